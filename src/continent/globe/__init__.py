@@ -1,0 +1,21 @@
+"""GLOBE (Mian, Marx and Vreeken, AAAI 2021): greedy edge search under an MDL score for additive MARS."""
+
+from dataclasses import dataclass
+
+from continent.globe.mars import MarsScore
+from continent.globe.search import greedy_search
+from continent.network import Array, Network
+
+
+@dataclass(frozen=True)
+class Globe:
+    """A learner. `knots` is the size of each variable's grid; an edge must save `min_bits` to be added."""
+
+    knots: int = 20
+    min_bits: float = 10.0
+
+    def __call__(self, rows: Array) -> Network:
+        score = MarsScore(rows, self.knots)
+        parents = greedy_search(score.bits, score.variables, self.min_bits)
+        mechanisms = tuple(score.mechanism(j, parents.get(j, frozenset())) for j in range(rows.shape[1]))
+        return Network(mechanisms, sum(score.bits(j, chosen) for j, chosen in parents.items()))
