@@ -64,7 +64,9 @@ def merge(models: list[Model], gain: Gain, guard: Callable[[Model, Model], bool]
     """Algorithm 4, best pair first. Without a guard it is the final merge."""
     offers: dict[tuple[Model, Model], tuple[float, Model] | None] = {}
     while True:
-        offers = {pair: offers[pair] if pair in offers else _offer(*pair, gain, guard) for pair in combinations(models, 2)}
+        offers = {
+            pair: offers[pair] if pair in offers else _offer(*pair, gain, guard) for pair in combinations(models, 2)
+        }
         accepted = [(*offer, pair) for pair, offer in offers.items() if offer]
         if not accepted:
             return models

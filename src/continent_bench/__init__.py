@@ -1,0 +1,1 @@
+"""The experiments: data, episodes, graphs, metrics, figures."""

@@ -1,0 +1,19 @@
+# The keys, their types and their defaults are in src/continent_bench/schema.py.
+# Every file under experiment/ and method/ is loaded; `experiments` and `methods` say which of them run.
+defaults:
+  - schema
+  - experiment: []
+  - method: []
+  - _self_
+  - preset: quick
+
+experiments:
+  - iid
+  - selection_bias
+  - interventions
+  - mechanism_change
+  - authors_iid
+  - authors_selection_bias
+  - reged5
+  - reged15
+methods: [continent, globe, globe_pooled, ges, resit, jci_pc, lingam]

@@ -1,0 +1,16 @@
+reged5:
+  title: REGED5
+  figure: appendix_reged5
+  source: reged
+  sizes: [5]
+  selection: hard
+  episodes: [5]
+  seeds: 10
+reged15:
+  title: REGED15
+  figure: fig6_reged15
+  source: reged
+  sizes: [15]
+  selection: hard
+  episodes: [5]
+  seeds: 10

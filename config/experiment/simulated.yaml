@@ -1,0 +1,18 @@
+iid:
+  title: i.i.d. episodes
+  figure: appendix_iid
+selection_bias:
+  title: Selection bias
+  figure: fig2_selection_bias
+  selection: hard
+interventions:
+  title: Unknown interventions
+  figure: fig3_interventions
+  change: interventions
+  episodes: [4, 3, 3]
+  held_out: 2
+mechanism_change:
+  title: Mechanism changes
+  change: networks
+  episodes: [3, 3, 3]
+  held_out: 2

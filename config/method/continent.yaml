@@ -1,0 +1,3 @@
+continent:
+  label: CONTINENT
+  contexts: true

@@ -1,0 +1,2 @@
+ges:
+  label: GES

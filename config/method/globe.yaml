@@ -1,0 +1,4 @@
+globe:
+  label: GLOBE
+globe_pooled:
+  label: GLOBE, pooled

@@ -1,0 +1,2 @@
+jci_pc:
+  label: JCI-PC

@@ -1,0 +1,2 @@
+lingam:
+  label: LiNGAM

@@ -1,0 +1,4 @@
+resit:
+  label: RESIT
+  settings:
+    regressor: splines # or forest, the authors' choice

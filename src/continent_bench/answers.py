@@ -1,0 +1,43 @@
+"""What a method returns. In every graph, [i, j] means that i causes j; an undirected edge is set both ways."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rows = NDArray[np.float64]
+Graph = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A method's graphs after some episodes. An online method yields one answer per episode; the last is its result."""
+
+    graphs: list[Graph]
+    episode: int | None = None  # how many episodes it has seen, or None for an answer after the stream
+    vote: bool = False  # the graphs are estimates of one graph, so their majority is scored too
+    labels: list[int] | None = None  # the graphs are contexts, and these say which one each episode is in
+    assign: Callable[[Rows], int] | None = None  # the context that compresses some rows best
+
+
+def each_episode(learn: Callable[[Rows], Graph], episodes: list[Rows]) -> Iterator[Answer]:
+    """Learn every episode alone. A column that is constant in an episode gets no edges there."""
+    graphs = []
+    for seen, rows in enumerate(episodes, 1):
+        varying = np.flatnonzero(np.ptp(rows, axis=0))
+        graphs.append(np.zeros((rows.shape[1],) * 2, dtype=bool))
+        graphs[-1][np.ix_(varying, varying)] = learn(rows[:, varying])
+        yield Answer(list(graphs), seen, vote=True)
+
+
+def from_edges(edges: list[tuple[int, int]], d: int) -> Graph:
+    graph = np.zeros((d, d), dtype=bool)
+    for cause, effect in edges:
+        graph[cause, effect] = True
+    return graph
+
+
+def from_causal_learn(endpoints: NDArray[np.int64]) -> Graph:
+    """causal-learn puts -1 at [i, j] for a tail at i, and 1 for an arrowhead there. Two arrowheads give no direction."""
+    return (endpoints == -1) | ((endpoints == 1) & (endpoints.T == 1))

@@ -1,0 +1,42 @@
+"""Figure 1: four months of ozone and temperature, each a biased slice of one mechanism."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from continent_bench.downloads import locate, verified
+from continent_bench.figures.style import Plate
+from continent_bench.sources import OZONE
+
+MONTHS = {"January": "#0072B2", "April": "#009E73", "July": "#E69F00", "October": "#CC79A7"}
+WARM = 10.0  # °C, the paper's border between the seasons
+
+
+def plates() -> Iterator[Plate]:
+    if not locate(OZONE):
+        return
+    ozone, temperature = np.loadtxt(verified(OZONE), unpack=True)
+    months = pd.date_range("2009-01-01", periods=len(ozone)).month_name()
+    seasons = {"Warm season S+": ("o", temperature >= WARM), "Cold season S−": ("*", temperature < WARM)}
+    figure = Figure(figsize=(5.2, 3.0))
+    axes = figure.subplots()
+    for month, colour in MONTHS.items():
+        for marker, season in seasons.values():
+            days = (months == month) & season
+            axes.scatter(temperature[days], ozone[days], s=22 if marker == "o" else 50, c=colour, marker=marker, lw=0)
+    axes.set(xlabel="Temperature X₁ (°C)", ylabel="Ozone X₂ (µg/m³)")
+    episodes = [Patch(color=colour, label=f"E{k}: {month}") for k, (month, colour) in enumerate(MONTHS.items(), 1)]
+    markers = [
+        Line2D([], [], color="#555555", ls="", marker=marker, label=name) for name, (marker, _) in seasons.items()
+    ]
+    figure.legend(handles=[*episodes, *markers], loc="outside right center")
+    caption = (
+        "Daily ozone against temperature in Switzerland in 2009 (Tübingen pair 49; Mooij et al., 2016; measured by BAFU)."
+        f" Colour is the monthly episode, and the marker is the season, split at {WARM:.0f} °C. The file has no dates:"
+        " its 365 rows are read as consecutive days."
+    )
+    yield Plate("fig1_ozone", figure, caption)

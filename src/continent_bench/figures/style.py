@@ -1,0 +1,76 @@
+"""One look for all figures: a colour-blind-safe palette (Okabe and Ito, then Tol), one colour and marker per method."""
+
+import textwrap
+from dataclasses import dataclass
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from continent_bench.figures.results import Results
+
+KNOWN = {
+    "continent_plus": ("#D55E00", "*"),
+    "continent": ("#0072B2", "o"),
+    "globe": ("#009E73", "s"),
+    "globe_pooled": ("#56B4E9", "D"),
+    "ges": ("#E69F00", "^"),
+    "resit": ("#CC79A7", "v"),
+    "jci_pc": ("#000000", "P"),
+    "lingam": ("#888888", "X"),
+}
+SPARE = [("#332288", "<"), ("#999933", ">"), ("#882255", "p"), ("#44AA99", "h"), ("#661100", "d"), ("#AA4499", "8")]
+WIDTH = 7.2  # inches: two columns of a paper
+
+mpl.rcParams.update(
+    {
+        "font.size": 8,
+        "axes.titlesize": 8.5,
+        "figure.titlesize": 9.5,
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.grid": True,
+        "grid.color": "#EBEBEB",
+        "axes.axisbelow": True,
+        "legend.frameon": False,
+        "lines.linewidth": 1.2,
+        "pdf.fonttype": 42,
+        "text.parse_math": False,
+        "figure.constrained_layout.use": True,
+    }
+)
+
+
+@dataclass(frozen=True)
+class Plate:
+    """A figure, its caption, and what a reader must know to trust it."""
+
+    stem: str
+    figure: Figure
+    caption: str
+    notes: tuple[str, ...] = ()
+
+    def save(self, folder: Path, *common_notes: str) -> None:
+        lines = [line for note in (*common_notes, *self.notes) for line in textwrap.wrap(note, 130)]
+        self.figure.text(0.5, -0.01, "\n".join(lines), ha="center", va="top", fontsize=7, color="#555555")
+        self.figure.draw_without_rendering()  # lay it out once for both formats
+        self.figure.set_layout_engine("none")
+        box = self.figure.get_tightbbox().padded(0.05)
+        self.figure.savefig(folder / f"{self.stem}.png", dpi=170, bbox_inches=box)
+        self.figure.savefig(folder / f"{self.stem}.pdf", bbox_inches=box, metadata={"CreationDate": None})
+
+
+def look(results: Results, method: str) -> dict[str, Any]:
+    others = [name for name in results.config["method"] if name not in KNOWN]
+    colour, marker = (KNOWN | dict(zip(others, cycle(SPARE))))[method]
+    return {"color": colour, "marker": marker, "markersize": 8 if marker == "*" else 4.5, "markeredgewidth": 0.3}
+
+
+def method_legend(figure: Figure, results: Results, methods: list[str], extra: list[Line2D] | None = None) -> None:
+    handles = [Line2D([], [], ls="", label=results.label(method), **look(results, method)) for method in methods]
+    handles += extra or []
+    columns = len(handles) if len(handles) <= 6 else -(-len(handles) // 2)
+    figure.legend(handles=handles, loc="outside lower center", ncols=columns, handletextpad=0.4, columnspacing=1.4)

@@ -1,0 +1,41 @@
+"""RESIT (lingam) on each episode alone, with spline regression or the authors' forest."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+from lingam import RESIT
+from sklearn.ensemble import RandomForestRegressor
+from sklearn.preprocessing import SplineTransformer, scale
+
+from continent_bench.answers import Answer, Graph, Rows, each_episode
+
+
+class SplineRidge:
+    """Additive cubic splines under a light ridge. RESIT predicts only the rows that it has just fitted."""
+
+    def fit(self, x: Rows, y: Rows) -> None:
+        features = np.hstack([_splines(column.tobytes()) for column in x.T])
+        gram = features.T @ features + 0.1 * np.eye(features.shape[1])
+        self.fitted = y.mean() + features @ np.linalg.solve(gram, features.T @ y)
+
+    def predict(self, x: Rows) -> Rows:
+        return self.fitted
+
+
+@lru_cache(maxsize=256)
+def _splines(column: bytes) -> Rows:
+    x = np.frombuffer(column)[:, None]
+    features = SplineTransformer(n_knots=round(len(x) ** (1 / 3))).fit_transform(x)
+    return features - features.mean(axis=0)
+
+
+def run(
+    episodes: list[Rows], seed: int, *, regressor: Literal["splines", "forest"] = "splines", alpha: float = 0.01
+) -> Iterator[Answer]:
+    def learn(rows: Rows) -> Graph:
+        model = SplineRidge() if regressor == "splines" else RandomForestRegressor(max_depth=4, random_state=seed)
+        return RESIT(model, alpha=alpha).fit(scale(rows)).adjacency_matrix_.T != 0  # lingam writes [effect, cause]
+
+    return each_episode(learn, episodes)

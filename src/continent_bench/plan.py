@@ -1,0 +1,77 @@
+"""From a config to jobs: which seeds each experiment and method has, and what each job depends on."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from continent_bench import registry
+from continent_bench.downloads import locate
+from continent_bench.schema import Config
+from continent_bench.sources import needed_files, runs
+
+MODULE = [sys.executable, "-m"]
+SEEDLESS = {"title", "figure", "seeds"}  # the keys of an experiment that do not change a seed's data
+
+
+class Plan:
+    """A study is one entry under `experiment`. A job holds all the runs of one study and seed."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.runs = {
+            study: [batch for seed in range(design.seeds) if (batch := runs(design, seed))]
+            for study, design in config.experiment.items()
+        }
+
+    def files(self, study: str) -> list[str]:
+        design = self.config.experiment[study]
+        return sorted({name for batch in self.runs[study] for run in batch for name in needed_files(design, run)})
+
+    def studies(self) -> list[str]:
+        """The studies whose data is at hand."""
+        return [study for study in self.runs if all(map(locate, self.files(study)))]
+
+    def seeds(self, study: str, name: str) -> range:
+        method, design, batches = self.config.method[name], self.config.experiment[study], self.runs[study]
+        if method.experiments is not None and study not in method.experiments:
+            return range(0)
+        if not batches or (design.change == "networks" and not method.contexts):
+            return range(0)
+        per_size = len(batches[0]) // len({run.d for run in batches[0]})
+        return range(min(len(batches), -(-method.max_runs // per_size)) if method.max_runs else len(batches))
+
+    def metrics(self) -> list[str]:
+        return [
+            f"metrics/{method}/{study}/{seed}.json"
+            for study in self.studies()
+            for method in self.config.method
+            for seed in self.seeds(study, method)
+        ]
+
+    def design(self, study: str) -> str:
+        return json.dumps({k: v for k, v in asdict(self.config.experiment[study]).items() if k not in SEEDLESS})
+
+    def method_file(self, name: str) -> Path:
+        return registry.modules()[self.config.method[name].module]
+
+    def settings(self, name: str) -> str:
+        return json.dumps(self.config.method[name].settings, sort_keys=True)
+
+    def limits(self, name: str) -> str:
+        method = self.config.method[name]
+        return json.dumps({"timeout": method.timeout, "memory_mb": method.memory_mb})
+
+    def minutes(self, study: str, name: str) -> int:
+        """Long enough for every run of a job to reach its timeout."""
+        return 5 + int(len(self.runs[study][0]) * self.config.method[name].timeout / 60)
+
+    def record(self) -> str:
+        """The config as results carry it."""
+        keep = asdict(self.config)
+        return json.dumps({key: keep[key] for key in ("note", "experiment", "method")} | {"studies": self.studies()})
+
+
+def code(module: str) -> str:
+    """The fingerprint of one of the workflow's own modules, so that editing it reruns its jobs."""
+    return registry.fingerprint(registry.PACKAGE / module)
