@@ -9,7 +9,7 @@ plan = Plan(load_config(config.get("preset", "quick"), config.get("overrides", [
 wildcard_constraints:
     method=r"\w+",
     study=r"\w+",
-    seed=r"\d+",
+    seeds=r"\d+-\d+",
 
 
 rule all:

@@ -6,6 +6,7 @@ reged5:
   selection: hard
   episodes: [5]
   seeds: 10
+  seeds_per_job: 5
 reged15:
   title: REGED15
   figure: fig6_reged15
@@ -14,3 +15,4 @@ reged15:
   selection: hard
   episodes: [5]
   seeds: 10
+  seeds_per_job: 5

@@ -1,10 +1,14 @@
 # @package _global_
-note: "Reduced grid (quick preset): not the paper's sizes"
+note: "Reduced grid (quick preset): fewer runs, variables, episodes and rows than the paper"
+experiments: [iid, selection_bias, interventions, mechanism_change, authors_selection_bias, reged5, reged15]
 seeds: 1
 sizes: [5, 10]
-rows: 300
+rows: 250
 experiment:
-  authors_iid: {seeds: 2, sizes: [5]}
-  authors_selection_bias: {seeds: 2, sizes: [5]}
-  reged5: {seeds: 2}
-  reged15: {seeds: 2}
+  iid: {episodes: [6], sizes: [5]}
+  selection_bias: {episodes: [6]}
+  interventions: {episodes: [2, 2, 2]}
+  mechanism_change: {episodes: [2, 2, 2]}
+  authors_selection_bias: {episodes: [6], sizes: [5], seeds: 2, seeds_per_job: 2}
+  reged5: {seeds: 3}
+  reged15: {seeds: 3}

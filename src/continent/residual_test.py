@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from scipy.stats import ks_2samp
+import numpy as np
+from scipy.special import kolmogorov
 
 from continent.models import Model
 from continent.network import Array
@@ -16,4 +17,11 @@ class ResidualTest:
 
     def __call__(self, model: Model, rows: Array) -> bool:
         own, new = model.network.residuals(model.rows).T, model.network.residuals(rows).T
-        return all(ks_2samp(a, b, method="asymp").pvalue >= self.alpha / len(own) for a, b in zip(own, new))
+        return all(ks_pvalue(a, b) >= self.alpha / len(own) for a, b in zip(own, new))
+
+
+def ks_pvalue(a: Array, b: Array) -> float:
+    """The two-sample test's asymptotic p-value. Importing scipy.stats for it would take longer than most streams."""
+    a, b, both = np.sort(a), np.sort(b), np.sort(np.concatenate([a, b]))
+    distance = np.abs(a.searchsorted(both, "right") / len(a) - b.searchsorted(both, "right") / len(b)).max()
+    return float(kolmogorov(distance * np.sqrt(len(a) * len(b) / len(both))))

@@ -39,5 +39,5 @@ def from_edges(edges: list[tuple[int, int]], d: int) -> Graph:
 
 
 def from_causal_learn(endpoints: NDArray[np.int64]) -> Graph:
-    """causal-learn puts -1 at [i, j] for a tail at i, and 1 for an arrowhead there. Two arrowheads give no direction."""
+    """causal-learn puts -1 at [i, j] for a tail at i, and 1 for an arrowhead there. Two heads give no direction."""
     return (endpoints == -1) | ((endpoints == 1) & (endpoints.T == 1))

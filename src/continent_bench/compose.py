@@ -93,7 +93,14 @@ def _check_experiment(key: str, design: Experiment) -> None:
     for name in ("sizes", "mechanisms", "noises"):
         values = getattr(design, name)
         require(0 < len(values) == len(set(values)), f"{key}.{name}", "at least one value, and none twice", values)
-    for name, least in (("seeds", 1), ("rows", 20), ("held_out", 0), ("softness", 0), ("edges_per_node", 0.25)):
+    for name, least in (
+        ("seeds", 1),
+        ("seeds_per_job", 1),
+        ("rows", 20),
+        ("held_out", 0),
+        ("softness", 0),
+        ("edges_per_node", 0.25),
+    ):
         require(getattr(design, name) >= least, f"{key}.{name}", f"at least {least}", getattr(design, name))
     require(min(design.sizes) >= 3, f"{key}.sizes", "at least 3 variables", design.sizes)
     counts = design.episodes

@@ -1,4 +1,4 @@
-"""The data job: write one seed's streams for the methods, and their truth to a file that no method is given."""
+"""The data job: write a batch's streams for the methods, and their truth to a file that no method is given."""
 
 import io
 import json
@@ -11,14 +11,14 @@ import numpy as np
 
 from continent_bench.files import write_atomically
 from continent_bench.schema import Experiment
-from continent_bench.sources import runs, stream
+from continent_bench.sources import runs, seed_range, stream
 
 
-def main(settings: str, seed: str, episodes_file: str, truth_file: str) -> None:
+def main(settings: str, seeds: str, episodes_file: str, truth_file: str) -> None:
     design = Experiment(**json.loads(settings))
     arrays: dict[str, Any] = {}
     truths = []
-    for k, run in enumerate(runs(design, int(seed))):
+    for k, run in enumerate(run for seed in seed_range(seeds) for run in runs(design, seed)):
         made = stream(design, run)
         arrays |= {f"{k}/episode/{e}": rows for e, rows in enumerate(made.episodes)}
         arrays |= {f"{k}/held_out/{e}": rows for e, rows in enumerate(made.held_out)}

@@ -11,11 +11,11 @@ from continent_bench.schema import Config
 from continent_bench.sources import needed_files, runs
 
 MODULE = [sys.executable, "-m"]
-SEEDLESS = {"title", "figure", "seeds"}  # the keys of an experiment that do not change a seed's data
+SEEDLESS = {"title", "figure", "seeds", "seeds_per_job"}  # the keys of an experiment that do not change a seed's data
 
 
 class Plan:
-    """A study is one entry under `experiment`. A job holds all the runs of one study and seed."""
+    """A study is one entry under `experiment`. A job holds all the runs of a few seeds of one study."""
 
     def __init__(self, config: Config) -> None:
         self.config = config
@@ -32,21 +32,24 @@ class Plan:
         """The studies whose data is at hand."""
         return [study for study in self.runs if all(map(locate, self.files(study)))]
 
-    def seeds(self, study: str, name: str) -> range:
-        method, design, batches = self.config.method[name], self.config.experiment[study], self.runs[study]
+    def batches(self, study: str, name: str) -> list[str]:
+        """The method's jobs in this study. `max_runs` is per graph size, and is rounded up to whole jobs."""
+        method, design, seeds = self.config.method[name], self.config.experiment[study], self.runs[study]
         if method.experiments is not None and study not in method.experiments:
-            return range(0)
-        if not batches or (design.change == "networks" and not method.contexts):
-            return range(0)
-        per_size = len(batches[0]) // len({run.d for run in batches[0]})
-        return range(min(len(batches), -(-method.max_runs // per_size)) if method.max_runs else len(batches))
+            return []
+        if design.change == "networks" and not method.contexts:
+            return []
+        per_size = len(seeds[0]) // len(design.sizes)
+        wanted = min(len(seeds), -(-method.max_runs // per_size)) if method.max_runs else len(seeds)
+        step = design.seeds_per_job
+        return [f"{first}-{min(first + step, len(seeds)) - 1}" for first in range(0, wanted, step)]
 
     def metrics(self) -> list[str]:
         return [
-            f"metrics/{method}/{study}/{seed}.json"
+            f"metrics/{method}/{study}/{seeds}.json"
             for study in self.studies()
             for method in self.config.method
-            for seed in self.seeds(study, method)
+            for seeds in self.batches(study, method)
         ]
 
     def design(self, study: str) -> str:
@@ -64,7 +67,8 @@ class Plan:
 
     def minutes(self, study: str, name: str) -> int:
         """Long enough for every run of a job to reach its timeout."""
-        return 5 + int(len(self.runs[study][0]) * self.config.method[name].timeout / 60)
+        count = len(self.runs[study][0]) * self.config.experiment[study].seeds_per_job
+        return 5 + int(count * self.config.method[name].timeout / 60)
 
     def record(self) -> str:
         """The config as results carry it."""

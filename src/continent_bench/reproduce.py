@@ -62,7 +62,7 @@ def _summarise(out: Path, left_out: list[str]) -> None:
     runs = pd.read_csv(out / "runs.csv").query("aggregate == 'union'")
     failed = runs[runs.status != "ok"]
     print(f"{len(runs)} runs, {len(failed)} failed. Open {out / 'report.html'}", file=sys.stderr)
-    for (method, study, seed), group in failed.groupby(["method", "study", "seed"]):
-        print(f"  {', '.join(group.status)}: {out}/logs/methods/{method}/{study}/{seed}.log", file=sys.stderr)
+    for (method, study), group in failed.groupby(["method", "study"]):
+        print(f"  {', '.join(group.status)}: {out}/logs/methods/{method}/{study}/", file=sys.stderr)
     if left_out:
         print(f"Left out for want of data (run `make data`): {', '.join(left_out)}", file=sys.stderr)

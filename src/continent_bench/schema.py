@@ -38,6 +38,7 @@ class Experiment:
     constant: bool = False
     episodes: list[int] = field(default_factory=lambda: [10])
     held_out: int = 0
+    seeds_per_job: int = 1
     seeds: int = INHERIT["seeds"]
     sizes: list[int] = INHERIT["sizes"]
     mechanisms: list[str] = INHERIT["mechanisms"]

@@ -50,7 +50,7 @@ class Run:
 
 
 def runs(design: Experiment, seed: int) -> list[Run]:
-    """The runs of one seed, which make one job. For the authors' data, the seed counts through the files."""
+    """The runs of one seed. For the authors' data, the seed counts through the files."""
     if design.source == "simulated":
         cells = list(product(design.mechanisms, design.noises, design.sizes))
     elif design.source == "authors":
@@ -59,6 +59,12 @@ def runs(design: Experiment, seed: int) -> list[Run]:
     else:
         cells = [("real", "real", d) for d in design.sizes]
     return [Run(design.name, design.source, *cell, seed) for cell in cells]
+
+
+def seed_range(batch: str) -> range:
+    """A job's files are named after its first and last seed, such as 0-4."""
+    first, last = map(int, batch.split("-"))
+    return range(first, last + 1)
 
 
 def needed_files(design: Experiment, run: Run) -> list[str]:

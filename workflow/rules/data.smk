@@ -1,16 +1,16 @@
 rule data:
     output:
-        episodes="episodes/{study}/{seed}.npz",
-        truth="truth/{study}/{seed}.json",
+        episodes="episodes/{study}/{seeds}.npz",
+        truth="truth/{study}/{seeds}.json",
     params:
         design=lambda w: plan.design(w.study),
         code=code("generate.py"),
     log:
-        "logs/data/{study}/{seed}.log",
+        "logs/data/{study}/{seeds}.log",
     benchmark:
-        "benchmarks/data/{study}/{seed}.tsv"
+        "benchmarks/data/{study}/{seeds}.tsv"
     resources:
         mem_mb=2000,
         runtime=15,
     shell:
-        "{MODULE:q} continent_bench.generate {params.design:q} {wildcards.seed} {output} > {log} 2>&1"
+        "{MODULE:q} continent_bench.generate {params.design:q} {wildcards.seeds} {output} > {log} 2>&1"

@@ -5,16 +5,16 @@ from continent_bench.collect import collect
 
 rule metrics:
     input:
-        "graphs/{method}/{study}/{seed}.json",
-        "truth/{study}/{seed}.json",
+        "graphs/{method}/{study}/{seeds}.json",
+        "truth/{study}/{seeds}.json",
     output:
-        "metrics/{method}/{study}/{seed}.json",
+        "metrics/{method}/{study}/{seeds}.json",
     params:
         code=code("scoring.py"),
     log:
-        "logs/metrics/{method}/{study}/{seed}.log",
+        "logs/metrics/{method}/{study}/{seeds}.log",
     benchmark:
-        "benchmarks/metrics/{method}/{study}/{seed}.tsv"
+        "benchmarks/metrics/{method}/{study}/{seeds}.tsv"
     resources:
         mem_mb=500,
         runtime=10,

@@ -52,7 +52,7 @@ class MarsScore:
 
 
 def _hinge_gram(rows: Array, knots: Array) -> tuple[Array, Array]:
-    """The centred Gram matrix of all hinges, and their means. Left hinges follow from max(0, t-x) = max(0, x-t) - (x-t)."""
+    """The centred Gram matrix of all hinges, and their means, using max(0, t-x) = max(0, x-t) - (x-t)."""
     right = np.maximum(rows[:, :, None] - knots, 0).reshape(len(rows), -1)
     means = right.mean(axis=0)
     right -= means

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from continent_bench.figures.results import Results, interval
-from continent_bench.figures.style import WIDTH, Plate, look, method_legend
+from continent_bench.figures.style import Plate, legend_rows, look, method_legend, panels
 
 VARIANTS = {  # by the stem's suffix: the aggregates to prefer, and how to say so
     "": ((), "Where a method has several graphs, their union is scored."),
@@ -29,21 +29,21 @@ def plates(results: Results) -> Iterator[Plate]:
             if preferred and preferred[0] not in set(rows["aggregate"]):
                 continue
             caption = (
-                f"{results.title(study)}. Left: normalised SHD against normalised SID, over all sizes; nearer the origin"
-                f" is better. Right: orientation F1; higher is better. Means with 95% intervals over runs. {how}"
+                f"{results.title(study)}. Left: normalised SHD against normalised SID, over all sizes;"
+                " nearer the origin is better. Right: orientation F1; higher is better."
+                f" Means with 95% intervals over runs. {how}"
             )
             notes = (f"{how} {_coverage(results, rows)}", results.failures(rows))
             yield Plate(design["figure"] + suffix, draw(results, rows, results.title(study)), caption, notes)
 
 
 def draw(results: Results, rows: pd.DataFrame, title: str) -> Figure:
-    figure = Figure(figsize=(WIDTH, 3.2))
-    left, right = figure.subplots(1, 2, width_ratios=[1, 1.5])
     methods, sizes = results.methods(rows), sorted(set(rows.d))
+    figure, [[left, right]] = panels(1, 2, 2.2, legend_rows(len(methods)), width_ratios=[1, 1.5])
     for k, method in enumerate(methods):
         own, style = rows[rows.method == method], look(results, method) | {"elinewidth": 0.8, "ls": ""}
         (shd, shd_error), (sid, sid_error) = interval(own.shd_norm), interval(own.sid_norm)
-        left.errorbar(sid, shd, shd_error, sid_error, **style)
+        left.errorbar(sid, shd, shd_error, sid_error, **style, mec="white", zorder=20 - k / 10)
         f1, error = np.transpose([interval(own.f1[own.d == d]) for d in sizes])
         right.errorbar(np.arange(len(sizes)) + 0.8 * ((k + 0.5) / len(methods) - 0.5), f1, error, **style)
     left.set(xlabel="Normalised SID", ylabel="Normalised SHD", xlim=(-0.04, 1.02), ylim=(-0.04, 1.02))

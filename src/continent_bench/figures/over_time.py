@@ -8,7 +8,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from continent_bench.figures.results import Results, interval
-from continent_bench.figures.style import WIDTH, Plate, look, method_legend
+from continent_bench.figures.style import Plate, look, method_legend, panels
 
 STUDIES = ["selection_bias", "interventions"]
 
@@ -22,7 +22,7 @@ def plates(results: Results) -> Iterator[Plate]:
         "fig4_shd_over_time",
         draw(results, studies, methods, "model_shd_norm", "Normalised SHD"),
         "Mean normalised SHD of the individual models after each episode, and after the final merge. A model is"
-        " compared with the graph of the context that most of its episodes come from. Bands are 95% intervals over runs.",
+        " compared with the graph of the context that most of its episodes come from. Bands are 95% intervals.",
         notes,
     )
     yield Plate(
@@ -38,8 +38,7 @@ def draw(results: Results, studies: list[str], methods: list[str], column: str, 
     """A row of panels per study, and a column per graph size."""
     steps, final = (t[t.study.isin(studies) & (t["aggregate"] == "union")] for t in (results.steps, results.runs))
     sizes = sorted(set(final.d))
-    figure = Figure(figsize=(WIDTH, 0.5 + 1.9 * len(studies)))
-    grid = figure.subplots(len(studies), len(sizes), sharey="row", squeeze=False)
+    figure, grid = panels(len(studies), len(sizes), 1.4, sharey="row")
     for (row, place), axes in np.ndenumerate(grid):
         during, after = (t[(t.study == studies[row]) & (t.d == sizes[place])] for t in (steps, final))
         episodes = np.arange(1, sum(results.design(studies[row])["episodes"]) + 1)

@@ -23,7 +23,7 @@ def plates() -> Iterator[Plate]:
     months = pd.date_range("2009-01-01", periods=len(ozone)).month_name()
     seasons = {"Warm season S+": ("o", temperature >= WARM), "Cold season S−": ("*", temperature < WARM)}
     figure = Figure(figsize=(5.2, 3.0))
-    axes = figure.subplots()
+    axes = figure.add_axes((0.11, 0.15, 0.6, 0.82))
     for month, colour in MONTHS.items():
         for marker, season in seasons.values():
             days = (months == month) & season
@@ -33,9 +33,9 @@ def plates() -> Iterator[Plate]:
     markers = [
         Line2D([], [], color="#555555", ls="", marker=marker, label=name) for name, (marker, _) in seasons.items()
     ]
-    figure.legend(handles=[*episodes, *markers], loc="outside right center")
+    figure.legend(handles=[*episodes, *markers], loc="center right")
     caption = (
-        "Daily ozone against temperature in Switzerland in 2009 (Tübingen pair 49; Mooij et al., 2016; measured by BAFU)."
+        "Daily ozone against temperature in Switzerland in 2009 (Tübingen pair 49; Mooij et al., 2016; data: BAFU)."
         f" Colour is the monthly episode, and the marker is the season, split at {WARM:.0f} °C. The file has no dates:"
         " its 365 rows are read as consecutive days."
     )

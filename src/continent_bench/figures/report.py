@@ -16,10 +16,12 @@ PAGE = """<!doctype html>
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
 img { max-width: 100% } figure { margin: 2rem 0 } figcaption { color: #444; font-size: .9rem }
 table { border-collapse: collapse; font-size: .9rem } th, td { padding: .15rem .7rem; text-align: left }
-tr:nth-child(even) { background: #f5f5f5 } .note { background: #fff4d6; padding: .5rem 1rem } summary { cursor: pointer }
+tr:nth-child(even) { background: #f5f5f5 } .note { background: #fff4d6; padding: .5rem 1rem }
+summary { cursor: pointer }
 </style>
 <h1>Learning causal networks from episodic data</h1>
-<p>The evaluation of CONTINENT (Mian, Mameche and Vreeken, KDD 2024), regenerated: {{ runs }} runs, {{ failed }} failed.</p>
+<p>The evaluation of CONTINENT (Mian, Mameche and Vreeken, KDD 2024), regenerated:
+{{ runs }} runs, {{ failed }} failed.</p>
 {% for note in notes if note %}<p class="note">{{ note }}</p>{% endfor %}
 {% for heading, group in sections.items() if group %}<h2>{{ heading }}</h2>
 {% for plate in group %}<figure id="{{ plate.stem }}">

@@ -9,6 +9,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.transforms import Bbox
 
 from continent_bench.figures.results import Results
 
@@ -39,7 +40,6 @@ mpl.rcParams.update(
         "lines.linewidth": 1.2,
         "pdf.fonttype": 42,
         "text.parse_math": False,
-        "figure.constrained_layout.use": True,
     }
 )
 
@@ -54,13 +54,22 @@ class Plate:
     notes: tuple[str, ...] = ()
 
     def save(self, folder: Path, *common_notes: str) -> None:
-        lines = [line for note in (*common_notes, *self.notes) for line in textwrap.wrap(note, 130)]
-        self.figure.text(0.5, -0.01, "\n".join(lines), ha="center", va="top", fontsize=7, color="#555555")
-        self.figure.draw_without_rendering()  # lay it out once for both formats
-        self.figure.set_layout_engine("none")
-        box = self.figure.get_tightbbox().padded(0.05)
+        """The notes go in a strip that is added below the figure."""
+        width, height = self.figure.get_size_inches()
+        lines = [line for note in (*common_notes, *self.notes) for line in textwrap.wrap(note, int(17 * width))]
+        self.figure.text(0.5, 0, "\n".join(lines), ha="center", va="top", fontsize=7, color="#555555", linespacing=1.3)
+        box = Bbox([[0, -0.05 - 0.13 * len(lines)], [width, height]])
         self.figure.savefig(folder / f"{self.stem}.png", dpi=170, bbox_inches=box)
         self.figure.savefig(folder / f"{self.stem}.pdf", bbox_inches=box, metadata={"CreationDate": None})
+
+
+def panels(rows: int, columns: int, height: float, legend_rows: int = 1, **options: Any) -> tuple[Figure, Any]:
+    """A figure whose panels are `height` inches high. Margins are fixed, as a layout engine would triple the time."""
+    top, between, bottom = 0.3, 0.7, 0.5 + 0.19 * legend_rows
+    total = top + rows * height + (rows - 1) * between + bottom
+    figure = Figure(figsize=(WIDTH, total))
+    figure.subplots_adjust(0.08, bottom / total, 0.985, 1 - top / total, 0.22, between / height)
+    return figure, figure.subplots(rows, columns, squeeze=False, **options)
 
 
 def look(results: Results, method: str) -> dict[str, Any]:
@@ -72,5 +81,9 @@ def look(results: Results, method: str) -> dict[str, Any]:
 def method_legend(figure: Figure, results: Results, methods: list[str], extra: list[Line2D] | None = None) -> None:
     handles = [Line2D([], [], ls="", label=results.label(method), **look(results, method)) for method in methods]
     handles += extra or []
-    columns = len(handles) if len(handles) <= 6 else -(-len(handles) // 2)
-    figure.legend(handles=handles, loc="outside lower center", ncols=columns, handletextpad=0.4, columnspacing=1.4)
+    columns = -(-len(handles) // legend_rows(len(handles)))
+    figure.legend(handles=handles, loc="lower center", ncols=columns, handletextpad=0.4, borderaxespad=0.1)
+
+
+def legend_rows(entries: int) -> int:
+    return -(-entries // 5)

@@ -1,4 +1,4 @@
-"""CONTINENT as the paper gives it. Answers during the stream are its running models; the last follows the final merge."""
+"""CONTINENT as the paper gives it. It answers with its running models, and at last with their final merge."""
 
 from collections.abc import Iterator
 

@@ -1,0 +1,44 @@
+import pytest
+
+from continent.cli import main
+from continent_bench.compose import load_config
+from continent_bench.plan import Plan
+
+
+@pytest.mark.parametrize(
+    ("override", "named"),
+    [
+        ("sedes=3", "sedes"),
+        ("+sedes=3", "sedes"),
+        ("seeds=many", "many"),
+        ("seeds=0", "seeds"),
+        ("sizes=[1]", "sizes"),
+        ("sizes=[5", "sizes"),
+        ("noises=[gausian]", "did you mean gaussian"),
+        ("methods=[gess]", "did you mean ges"),
+        ("experiments=[idd]", "did you mean iid"),
+        ("reged_rows=600", "20000"),
+        ("experiment.iid.selektion=hard", "selektion"),
+        ("method.resit.settings.regressor=tree", "forest"),
+        ("+method.resit.settings.alfa=0.1", "did you mean alpha"),
+        ("method.resti.max_runs=1", "resti"),
+        ("--preset=quik", "did you mean quick"),
+    ],
+)
+def test_a_bad_setting_gets_one_line(tmp_path, capsys, override, named):
+    assert main(["reproduce", "--out", str(tmp_path / "out"), override]) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert named in line
+    assert not (tmp_path / "out").exists()
+
+
+def test_top_level_keys_reach_every_experiment_that_does_not_set_them():
+    config = load_config("paper", ["seeds=2", "reged_rows=20000"])
+    assert (config.experiment["iid"].seeds, config.experiment["reged5"].seeds) == (2, 10)
+    assert "reged/reged0_test.data" in Plan(config).files("reged5")
+
+
+def test_the_paper_grid_takes_all_the_authors_files():
+    plan = Plan(load_config("paper"))
+    assert len(plan.files("authors_iid")) == 2 * 61
+    assert plan.batches("mechanism_change", "ges") == []
