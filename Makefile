@@ -28,6 +28,7 @@ setup: .venv/ready
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock -e .
+	$(BIN)/python -c 'import continent_bench.methods.continent' # compiles and caches the kernels
 	touch $@
 
 lock:

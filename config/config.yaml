@@ -12,8 +12,13 @@ experiments:
   - selection_bias
   - interventions
   - mechanism_change
+  - soft_selection
+  - mechanism_change_selection
   - authors_iid
   - authors_selection_bias
   - reged5
   - reged15
+  - sachs
+  - chamber
+  - chamber_interventions
 methods: [continent, globe, globe_pooled, ges, resit, jci_pc, lingam]

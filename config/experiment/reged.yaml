@@ -5,8 +5,8 @@ reged5:
   sizes: [5]
   selection: hard
   episodes: [5]
-  seeds: 10
-  seeds_per_job: 5
+  seeds: 20
+  seeds_per_job: 10
 reged15:
   title: REGED15
   figure: fig6_reged15
@@ -14,5 +14,5 @@ reged15:
   sizes: [15]
   selection: hard
   episodes: [5]
-  seeds: 10
-  seeds_per_job: 5
+  seeds: 20
+  seeds_per_job: 10

@@ -16,3 +16,11 @@ mechanism_change:
   change: networks
   episodes: [3, 3, 3]
   held_out: 2
+soft_selection:
+  title: Soft selection
+  selection: soft
+mechanism_change_selection:
+  title: Mechanism changes with selection
+  change: networks
+  selection: hard
+  episodes: [3, 3, 3]

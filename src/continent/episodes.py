@@ -1,6 +1,7 @@
 """From a table to an episode: a finite matrix whose columns are the model's variables."""
 
 from collections.abc import Hashable
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from continent.network import Array
 
-Table = pd.DataFrame | ArrayLike
+Table: TypeAlias = pd.DataFrame | ArrayLike
 
 
 class InputError(ValueError):

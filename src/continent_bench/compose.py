@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import cast
+from dataclasses import asdict
+from typing import Any, cast
 
 from hydra import compose, initialize_config_dir
 from hydra.core.config_store import ConfigStore
@@ -32,6 +33,7 @@ def load_config(preset: str, overrides: Sequence[str] = ()) -> Config:
     try:
         with initialize_config_dir(str(folder), version_base="1.3"):
             composed = compose("config", [f"preset={preset}", *every_file, *overrides])
+        _check_keys(OmegaConf.to_container(composed))
         for name in [*composed.methods, *composed.add_methods]:
             if name not in composed.method:
                 OmegaConf.update(composed, f"method.{name}", Method(), force_add=True)
@@ -41,9 +43,19 @@ def load_config(preset: str, overrides: Sequence[str] = ()) -> Config:
     return _checked(config)
 
 
+def _check_keys(composed: Any) -> None:
+    """Hydra's `+key=value` gets past the schema."""
+    require_among("a key", composed, asdict(Config()))
+    for group, entry in (("experiment", Experiment()), ("method", Method())):
+        for name, keys in composed[group].items():
+            require_among(f"a key of {group}.{name}", keys, asdict(entry))
+
+
 def _one_line(error: BaseException) -> str:
     lines = [str(error).splitlines()[0].rstrip(".")]
-    if cause := error.__cause__:
+    if override := getattr(error, "override", None):
+        lines.insert(0, override)
+    elif cause := error.__cause__:
         lines.append(str(cause).splitlines()[0])
     elif key := getattr(error, "full_key", None):
         lines.insert(0, key)

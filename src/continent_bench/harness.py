@@ -1,5 +1,6 @@
 """The method job: run one method on each stream of a batch, and record its graphs or how it failed."""
 
+import gc
 import json
 import random
 import runpy
@@ -60,11 +61,14 @@ def streams(path: str) -> Iterator[tuple[list[Rows], list[Rows]]]:
 
 
 def main(method: str, settings: str, limits: str, episodes_file: str, output: str) -> None:
+    gc.disable()  # collecting garbage during a large import, or among its objects afterwards, costs seconds a job
     try:
         run = partial(runpy.run_path(method)["run"], **json.loads(settings))
     except Exception:
         traceback.print_exc()
         run = None
+    gc.freeze()
+    gc.enable()
     results = []
     for k, stream in enumerate(streams(episodes_file)):
         outcome = isolated(partial(answers, run, *stream), **json.loads(limits)) if run else Outcome("error", 0)

@@ -19,7 +19,7 @@ def _signed(rng: Generator, size: int) -> Rows:
 def polynomial(rng: Generator) -> Function:
     """Degree 2 or 3, and flat beyond 2.5 standard deviations, so that deep chains do not explode."""
     coefficients = np.r_[0, _signed(rng, int(rng.integers(2, 4)))]
-    return lambda x: np.polynomial.legendre.legval(np.clip(x / 2.5, -1, 1), coefficients)
+    return lambda x: np.polynomial.legendre.legval(np.clip(x / 2.5, -1, 1), coefficients).astype(float)
 
 
 def oscillating(rng: Generator) -> Function:

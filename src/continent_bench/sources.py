@@ -102,7 +102,7 @@ def _reged(design: Experiment, run: Run, rng: Generator) -> Stream:
     genes = GENES[run.d]
     graph = from_edges([(genes.index(i), genes.index(j)) for i, j in edges if i in genes and j in genes], run.d)
     parts = np.array(np.split(rows[:, np.array(genes) - 1], 10))
-    return one_context(np.vstack(rng.choice(parts, sum(design.episodes), replace=False)), graph, design, rng)
+    return one_context(np.vstack(list(rng.choice(parts, sum(design.episodes), replace=False))), graph, design, rng)
 
 
 def _sachs(design: Experiment, run: Run, rng: Generator) -> Stream:

@@ -10,6 +10,7 @@ from continent_bench.plan import Plan
     [
         ("sedes=3", "sedes"),
         ("+sedes=3", "sedes"),
+        ("+experiment.iid.sedes=3", "did you mean seeds"),
         ("seeds=many", "many"),
         ("seeds=0", "seeds"),
         ("sizes=[1]", "sizes"),
@@ -26,7 +27,7 @@ from continent_bench.plan import Plan
     ],
 )
 def test_a_bad_setting_gets_one_line(tmp_path, capsys, override, named):
-    assert main(["reproduce", "--out", str(tmp_path / "out"), override]) == 2
+    assert main(["reproduce", "--out", str(tmp_path / "out"), "--snakemake=--dry-run", override]) == 2
     [line] = capsys.readouterr().err.splitlines()
     assert named in line
     assert not (tmp_path / "out").exists()
@@ -34,7 +35,7 @@ def test_a_bad_setting_gets_one_line(tmp_path, capsys, override, named):
 
 def test_top_level_keys_reach_every_experiment_that_does_not_set_them():
     config = load_config("paper", ["seeds=2", "reged_rows=20000"])
-    assert (config.experiment["iid"].seeds, config.experiment["reged5"].seeds) == (2, 10)
+    assert (config.experiment["iid"].seeds, config.experiment["reged5"].seeds) == (2, 20)
     assert "reged/reged0_test.data" in Plan(config).files("reged5")
 
 

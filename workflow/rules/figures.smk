@@ -18,6 +18,7 @@ rule figures:
         "logs/figures.log",
     benchmark:
         "benchmarks/figures.tsv"
+    threads: 4
     resources:
         mem_mb=2000,
         runtime=15,

@@ -4,6 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from continent.knots import knot_grid
 from continent.network import Additive, Array, Curve, GaussianNoise, Mechanism, varies
 
 MAX_TERMS = 60
@@ -21,9 +22,8 @@ class MarsScore:
     def __init__(self, rows: Array, knots: int) -> None:
         self.rows = rows
         self.variables: list[int] = np.flatnonzero(varies(rows)).tolist()
-        ordered = np.sort(rows, axis=0)
-        self.knots = ordered[np.arange(knots + 1) * len(rows) // (knots + 1)].T.copy()
-        self.highest = ordered[-1]
+        grid = np.array([knot_grid(column, knots + 2) for column in rows.T])
+        self.knots, self.highest = grid[:, :-1].copy(), grid[:, -1]
         self.gram, self.means = _hinge_gram(rows, self.knots)
         self._cache: dict[tuple[int, frozenset[int]], tuple] = {}
 
@@ -103,7 +103,7 @@ def _mars(gram: Array, knots: Array, n: int, node: int, parents: NDArray[np.int6
         variance = max(rss, TINY * gram[y, y]) / n
         bits = structure + integer_bits(size + 1) + n / 2 * np.log2(2 * np.pi * np.e * variance)
         weakest, loss = -1, np.inf
-        for t in np.flatnonzero(kept):
+        for t in [k for k in range(len(terms)) if kept[k]]:
             bits += term_bits[t] + number_bits(coefficients[t])
             if coefficients[t] ** 2 / inverse[t, t] < loss:
                 weakest, loss = t, coefficients[t] ** 2 / inverse[t, t]

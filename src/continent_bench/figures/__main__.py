@@ -1,10 +1,14 @@
 """Draw everything from a results folder: python -m continent_bench.figures FOLDER"""
 
+import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from pathlib import Path
 
 from continent_bench.figures import accuracy, over_time, ozone, report, tables
 from continent_bench.figures.results import Results
+from continent_bench.figures.style import Plate
 
 
 def draw_all(folder: Path) -> None:
@@ -13,8 +17,9 @@ def draw_all(folder: Path) -> None:
     summaries = list(tables.tables(results))
     for name in ("figures", "tables"):
         (folder / name).mkdir(exist_ok=True)
-    for plate in plates:
-        plate.save(folder / "figures", results.config["note"])
+    workers = int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1)  # Snakemake sets it to the job's threads
+    with ProcessPoolExecutor(workers) as pool:
+        list(pool.map(Plate.save, plates, repeat(folder / "figures"), repeat(results.config["note"])))
     for table in summaries:
         table.save(folder / "tables")
     (folder / "report.html").write_text(report.render(results, plates, summaries, folder / "figures"), encoding="utf-8")

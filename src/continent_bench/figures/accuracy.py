@@ -43,7 +43,7 @@ def draw(results: Results, rows: pd.DataFrame, title: str) -> Figure:
     for k, method in enumerate(methods):
         own, style = rows[rows.method == method], look(results, method) | {"elinewidth": 0.8, "ls": ""}
         (shd, shd_error), (sid, sid_error) = interval(own.shd_norm), interval(own.sid_norm)
-        left.errorbar(sid, shd, shd_error, sid_error, **style, mec="white", zorder=20 - k / 10)
+        left.errorbar(sid, shd, shd_error, sid_error, **style, zorder=20 - k / 10)
         f1, error = np.transpose([interval(own.f1[own.d == d]) for d in sizes])
         right.errorbar(np.arange(len(sizes)) + 0.8 * ((k + 0.5) / len(methods) - 0.5), f1, error, **style)
     left.set(xlabel="Normalised SID", ylabel="Normalised SHD", xlim=(-0.04, 1.02), ylim=(-0.04, 1.02))
