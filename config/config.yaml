@@ -21,4 +21,4 @@ experiments:
   - sachs
   - chamber
   - chamber_interventions
-methods: [continent, globe, globe_pooled, ges, resit, jci_pc, lingam]
+methods: [continent_plus, continent, globe, globe_pooled, ges, resit, jci_pc, lingam]

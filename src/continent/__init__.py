@@ -1,6 +1,6 @@
 """Causal discovery for data that arrives in episodes."""
 
-from continent.episodes import InputError
+from continent.errors import InputError, InputWarning
 from continent.estimator import Context, Continent
 
-__all__ = ["Context", "Continent", "InputError"]
+__all__ = ["Context", "Continent", "InputError", "InputWarning"]

@@ -1,6 +1,5 @@
 """Algorithms 3 and 4: keep a list of models, each a group of episodes with its network."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -9,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from continent.network import Array, Learner, Network, shared_precision
+from continent.sample import Sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,9 +16,13 @@ class Model:
     """The paper's G over data D. The network is learned when it is first needed."""
 
     episodes: tuple[int, ...]
-    rows: Array
+    sample: Sample
     learner: Learner
     kept: Network | None = None  # the network from before episodes were stacked on
+
+    @property
+    def rows(self) -> Array:
+        return self.sample.rows
 
     @cached_property
     def learned(self) -> Network:
@@ -29,20 +33,19 @@ class Model:
         return self.kept or self.learned
 
     def pool(self, other: "Model", keep: Network | None = None) -> "Model":
-        episodes = tuple(sorted(self.episodes + other.episodes))
-        return Model(episodes, np.vstack([self.rows, other.rows]), self.learner, keep)
+        return Model(tuple(sorted(self.episodes + other.episodes)), self.sample + other.sample, self.learner, keep)
 
 
 class Test(Protocol):
-    """The paper's T: could these rows have come from this model?"""
+    """The paper's T: could this episode have come from this model? False or 0 is no; higher is a firmer yes."""
 
-    def __call__(self, model: Model, rows: Array) -> bool: ...
+    def __call__(self, model: Model, episode: Model) -> float: ...
 
 
 class Gain(Protocol):
     """The paper's TestScoreDiff: None if two models must stay apart; otherwise, higher merges first."""
 
-    def __call__(self, a: Model, b: Model, pooled: Model) -> float | None: ...
+    def __call__(self, a: Model, b: Model) -> float | None: ...
 
 
 def code_lengths(models: list[Model], rows: Array) -> Array:
@@ -51,32 +54,26 @@ def code_lengths(models: list[Model], rows: Array) -> Array:
     return np.array([model.network.code_lengths(rows, precision).sum() for model in models])
 
 
-def update(models: list[Model], episode: Model, test: Test) -> list[Model]:
-    """Algorithm 3. The episode joins the one match that compresses it best, or becomes a model of its own."""
-    matches = [model for model in models if test(model, episode.rows)]
+def update(models: list[Model], episode: Model, test: Test, relearn: bool) -> list[Model]:
+    """Algorithm 3. The episode joins its firmest match, or becomes a model of its own. Compression breaks a tie."""
+    firmness = [test(model, episode) for model in models]
+    matches = [model for model, own in zip(models, firmness) if own and own == max(firmness)]
     if not matches:
         return [*models, episode]
-    home = matches[int(code_lengths(matches, episode.rows).argmin())]
-    return [home.pool(episode, keep=home.network) if model is home else model for model in models]
+    home = matches[int(code_lengths(matches, episode.rows).argmin())] if matches[1:] else matches[0]
+    return [home.pool(episode, None if relearn else home.network) if model is home else model for model in models]
 
 
-def merge(models: list[Model], gain: Gain, guard: Callable[[Model, Model], bool] | None = None) -> list[Model]:
+def merge(models: list[Model], gain: Gain, guard: Test | None = None, down_to: int = 1) -> list[Model]:
     """Algorithm 4, best pair first. Without a guard it is the final merge."""
-    offers: dict[tuple[Model, Model], tuple[float, Model] | None] = {}
-    while True:
-        offers = {
-            pair: offers[pair] if pair in offers else _offer(*pair, gain, guard) for pair in combinations(models, 2)
+    gains: dict[tuple[Model, Model], float | None] = {}
+    while len(models) > down_to:
+        gains = {
+            (a, b): gains[a, b] if (a, b) in gains else gain(a, b) if not guard or guard(b, a) else None
+            for a, b in combinations(models, 2)
         }
-        accepted = [(*offer, pair) for pair, offer in offers.items() if offer]
-        if not accepted:
-            return models
-        _, pooled, (a, b) = max(accepted, key=lambda offer: offer[0])
-        models = [pooled if model is a else model for model in models if model is not b]
-
-
-def _offer(a: Model, b: Model, gain: Gain, guard: Callable[[Model, Model], bool] | None) -> tuple[float, Model] | None:
-    if guard and not guard(a, b):
-        return None
-    pooled = a.pool(b)
-    saved = gain(a, b, pooled)
-    return None if saved is None else (saved, pooled)
+        if not (offers := {pair: saved for pair, saved in gains.items() if saved is not None}):
+            break
+        a, b = max(offers, key=offers.__getitem__)
+        models = [a.pool(b) if model is a else model for model in models if model is not b]
+    return models

@@ -1,12 +1,15 @@
 """A fitted causal model: one mechanism per variable. Every learner returns one, in the data's own units."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
+Parents = frozenset[int]
+LocalScore = Callable[[int, Parents], float]  # the bits of a node, given its parents
 
 PRECISION = 2.0**-16  # values are coded to this share of their variable's range
 RAW_BITS = 64.0  # no value costs more than writing it out
@@ -69,6 +72,12 @@ class Network:
 
     mechanisms: tuple[Mechanism, ...]
     bits: float
+    savings: dict[tuple[int, int], float] = field(default_factory=dict)  # by edge: the bits lost without it
+
+    @classmethod
+    def scored(cls, mechanisms: tuple[Mechanism, ...], bits: LocalScore, parents: dict[int, Parents]) -> "Network":
+        savings = {(i, j): bits(j, own - {i}) - bits(j, own) for j, own in parents.items() for i in own}
+        return cls(mechanisms, sum(bits(j, own) for j, own in parents.items()), savings)
 
     @property
     def edges(self) -> list[tuple[int, int]]:

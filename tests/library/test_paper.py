@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 
 from continent import Continent
-from continent.residual_test import ks_pvalue
-from continent.selection import label_bits
+from continent.contexts.labels import label_bits
+from continent.contexts.residual_test import ks_pvalue
 from continent_bench.metrics import same_partition
 
 
@@ -48,6 +48,6 @@ def test_the_learner_and_the_test_are_plug_ins(chain):
         learned.append(len(rows))
         return paper.learner(rows)
 
-    model = Continent(learner=learner, test=lambda model, rows: False, gain=lambda a, b, pooled: None, period=3)
+    model = Continent(learner=learner, test=lambda model, episode: False, gain=lambda a, b: None, period=3)
     assert [context.episodes for context in model.fit([chain(100), chain(200)]).contexts_] == [[0], [1]]
     assert sorted(learned) == [100, 200]

@@ -15,7 +15,10 @@ class Globe:
     min_bits: float = 10.0
 
     def __call__(self, rows: Array) -> Network:
-        score = MarsScore(rows, self.knots)
+        score = self.score(rows)
         parents = greedy_search(score.bits, score.variables, self.min_bits)
         mechanisms = tuple(score.mechanism(j, parents.get(j, frozenset())) for j in range(rows.shape[1]))
-        return Network(mechanisms, sum(score.bits(j, chosen) for j, chosen in parents.items()))
+        return Network.scored(mechanisms, score.bits, parents)
+
+    def score(self, rows: Array) -> MarsScore:
+        return MarsScore(rows, self.knots)

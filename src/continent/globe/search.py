@@ -1,9 +1,10 @@
 """GLOBE's forward and backward search. It knows a local score, and nothing of the regression behind it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+
+from continent.network import LocalScore
 
 Parents = dict[int, frozenset[int]]
-LocalScore = Callable[[int, frozenset[int]], float]
 
 
 def greedy_search(bits: LocalScore, variables: Sequence[int], min_bits: float) -> Parents:

@@ -82,7 +82,7 @@ def method_legend(figure: Figure, results: Results, methods: list[str], extra: l
     handles = [Line2D([], [], ls="", label=results.label(method), **look(results, method)) for method in methods]
     handles += extra or []
     columns = -(-len(handles) // legend_rows(len(handles)))
-    place = {"loc": "lower center", "bbox_to_anchor": (0.5, 0), "bbox_transform": figure.transFigure}
+    place: dict[str, Any] = {"loc": "lower center", "bbox_to_anchor": (0.5, 0), "bbox_transform": figure.transFigure}
     figure.legend(handles=handles, ncols=columns, handletextpad=0.4, borderaxespad=0.1, **place)
 
 

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from continent_bench.answers import Graph, Rows
-from continent_bench.methods import globe
+from continent.globe import Globe
+from continent_bench.answers import Graph, Rows, from_edges
+
+Globe()(np.random.default_rng(0).random((50, 2)))  # load the compiled code before any run is timed
 
 
-def run(episodes: list[Rows], seed: int, *, knots: int = globe.Globe.knots) -> Graph:
-    return next(globe.run([np.vstack(episodes)], seed, knots=knots)).graphs[0]
+def run(episodes: list[Rows], seed: int, *, knots: int = Globe.knots) -> Graph:
+    return from_edges(Globe(knots)(np.vstack(episodes)).edges, episodes[0].shape[1])

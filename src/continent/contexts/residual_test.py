@@ -15,8 +15,8 @@ class ResidualTest:
 
     alpha: float = 0.001
 
-    def __call__(self, model: Model, rows: Array) -> bool:
-        own, new = model.network.residuals(model.rows).T, model.network.residuals(rows).T
+    def __call__(self, model: Model, episode: Model) -> bool:
+        own, new = model.network.residuals(model.rows).T, model.network.residuals(episode.rows).T
         return all(ks_pvalue(a, b) >= self.alpha / len(own) for a, b in zip(own, new))
 
 

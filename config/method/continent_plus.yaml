@@ -1,0 +1,3 @@
+continent_plus:
+  label: CONTINENT+
+  contexts: true

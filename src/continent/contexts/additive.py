@@ -1,0 +1,44 @@
+"""Regress every variable on all the others at once. It shows dependence without a graph."""
+
+import numpy as np
+
+from continent.network import Array, varies
+from continent.splines.basis import Basis
+
+
+def basis_size(rows: int, columns: int) -> int:
+    """Up to eight functions per variable, with four rows or more for each."""
+    return int(np.clip(rows // (4 * columns), 1, 8))
+
+
+def full_residuals(rows: Array) -> Array:
+    """Standardised. A constant column has none."""
+    residuals, varying = np.zeros(rows.shape), varies(rows)
+    size = basis_size(len(rows), max(varying.sum(), 1))
+    residuals[:, varying] = residuals_of(Basis(rows[:, varying], size).design(size), size)
+    return residuals
+
+
+def residuals_of(design: Array, size: int) -> Array:
+    """The design holds `size` functions per variable, the variable itself first. One inverse serves all of them."""
+    design, d = design - design.mean(axis=0), design.shape[1] // size
+    inverse = np.linalg.inv(design.T @ design + 1e-6 * len(design) * np.eye(d * size)).reshape(d, size, d, size)
+    own = np.arange(d)
+    mixtures = np.linalg.inv(inverse[own, :, own, :])[:, 0]
+    return design @ np.einsum("ajb,jb->aj", inverse.reshape(-1, d, size), mixtures)
+
+
+def pooling_loss(a: Array, b: Array) -> Array:
+    """By variable: the bits a row that are lost when one regression must serve both sides."""
+    rows, d = np.vstack([a, b]), a.shape[1]
+    if not (varying := varies(rows)).all():
+        losses = np.zeros(d)
+        losses[varying] = pooling_loss(a[:, varying], b[:, varying]) if varying.any() else 0
+        return losses
+    size = basis_size(min(len(a), len(b)), d)
+    terms = (d - 1) * size + 1
+    if min(len(a), len(b)) < 2 * terms:
+        return np.zeros(d)
+    design = Basis(rows, size).design(size)
+    pooled, *apart = ((residuals_of(part, size) ** 2).sum(axis=0) for part in (design, *np.split(design, [len(a)])))
+    return np.log2((pooled / (len(rows) - terms) + 1e-4) / (sum(apart) / (len(rows) - 2 * terms) + 1e-4)) / 2

@@ -1,0 +1,102 @@
+"""Our test and our gain. Both rest on one comparison of two models' rows, and neither learns a network."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from continent.contexts.additive import pooling_loss
+from continent.contexts.gaps import left_behind, touching
+from continent.contexts.overlap import Overlap, overlap
+from continent.models import Model
+from continent.sample import Sample
+
+ROWS = 5000  # of each side
+DECISIVE = 100.0  # the information of a full overlap between two episodes of about 230 rows
+USUAL = 0.05  # a value that so many rows take is no sign of an intervention
+
+
+@dataclass(frozen=True)
+class OverlapTest:
+    """A match needs a wide overlap, and no difference in it at the level `alpha`. The wider, the firmer."""
+
+    alpha: float = 1e-5
+
+    def __call__(self, model: Model, episode: Model) -> float:
+        found = compare(model, episode)
+        return found.overlap.information if not found.differ(self.alpha) and found.decisive else 0.0
+
+
+@dataclass(frozen=True)
+class OverlapGain:
+    """Models merge unless something speaks against it: first those that overlap widely, then by least loss.
+
+    Without a wide overlap, pooling may lose `tolerance` bits a row and variable, or twice that if the sides touch.
+    """
+
+    alpha: float = 1e-5
+    tolerance: float = 0.15
+
+    def __call__(self, a: Model, b: Model) -> float | None:
+        found = compare(a, b)
+        if found.differ(self.alpha):
+            return None
+        if found.decisive:
+            return found.overlap.information
+        loss, touch, intervened = found.across_gap
+        return None if intervened or loss > self.tolerance * (2 if touch else 1) else -loss
+
+
+class Comparison:
+    """A column that no episode has varied, such as a batch number, has no say."""
+
+    def __init__(self, a: Sample, b: Sample) -> None:
+        self.held = _held(a, b) | _held(b, a)
+        first, second = a.rows[:ROWS], b.rows[:ROWS]
+        varying = (first != first[0]).any(axis=0) | (second != first[0]).any(axis=0)
+        self.columns = np.flatnonzero((a.varied | b.varied) & varying)
+        self._rows = first, second
+
+    def _sides(self, rows: int = ROWS) -> list[NDArray[np.float64]]:
+        return [side[:rows, self.columns] for side in self._rows]
+
+    @cached_property
+    def overlap(self) -> Overlap:
+        return overlap(*self._sides()) if len(self.columns) else Overlap(0, 0.0, DECISIVE, 0.0)
+
+    def differ(self, alpha: float) -> bool:
+        return bool(self.held.any() or self.overlap.surprise > -np.log(alpha))
+
+    @property
+    def decisive(self) -> bool:
+        return self.overlap.information >= DECISIVE
+
+    @cached_property
+    def across_gap(self) -> tuple[float, bool, bool]:
+        """The mean loss of pooling, whether the sides touch, and whether X_s looks intervened on."""
+        (a, b), s = self._sides(1500), self.overlap.variable
+        touch = touching(*(side[:, self.columns[s]] for side in self._rows))
+        loss = np.delete(pooling_loss(a, b), s).sum() / max(len(self.columns) - 1, 1)
+        return float(loss), touch, not touch and left_behind(a, b, s)
+
+
+def _held(one: Sample, other: Sample) -> NDArray[np.bool_]:
+    """The variables that one side holds still while the other varies them, at an unusual value: hard interventions."""
+    held = ~one.varied & other.varied
+    for j in np.flatnonzero(held):
+        held[j] = np.isin(other.rows[:, j], one.rows[:, j]).mean() < USUAL
+    return held
+
+
+_known: WeakKeyDictionary[Sample, WeakKeyDictionary[Sample, Comparison]] = WeakKeyDictionary()
+
+
+def compare(a: Model, b: Model) -> Comparison:
+    """A pair is compared once for as long as both models live."""
+    first, second = (model.sample for model in sorted((a, b), key=lambda model: model.episodes[0]))
+    known = _known.setdefault(first, WeakKeyDictionary())
+    if second not in known:
+        known[second] = Comparison(first, second)
+    return known[second]

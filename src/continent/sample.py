@@ -1,0 +1,36 @@
+"""The rows that a model keeps: all of them, or a uniform sample of bounded size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from continent.network import Array, varies
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """Each row draws a random key, and the rows with the least keys are kept.
+
+    So a pooled sample is uniform over all its episodes' rows, whatever the order in which they were pooled.
+    """
+
+    rows: Array
+    keys: Array
+    varied: NDArray[np.bool_]  # by column: has it varied inside any one episode?
+    limit: int | None
+
+    @classmethod
+    def of(cls, rows: Array, seed: int, limit: int | None) -> "Sample":
+        return cls(rows, np.random.default_rng(seed).random(len(rows)), varies(rows), limit)._bounded()
+
+    def __add__(self, other: "Sample") -> "Sample":
+        rows, keys = np.vstack([self.rows, other.rows]), np.concatenate([self.keys, other.keys])
+        return Sample(rows, keys, self.varied | other.varied, self.limit)._bounded()
+
+    def _bounded(self) -> "Sample":
+        """A bounded sample is in the order of its keys, so its first rows are a uniform sample too."""
+        if self.limit is None:
+            return self
+        least = np.argsort(self.keys, kind="stable")[: self.limit]
+        return Sample(self.rows[least], self.keys[least], self.varied, self.limit)

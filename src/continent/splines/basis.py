@@ -1,0 +1,127 @@
+"""Spline bases whose first k functions are a good basis of size k, from a straight line upwards."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+from scipy.linalg import eigh
+
+from continent.knots import knot_grid
+from continent.network import Array, Curve
+
+Indices = NDArray[np.int64]
+
+
+class Basis:
+    """`size` piecewise linear functions per variable: centred, orthonormal on the rows, and ever more wiggly.
+
+    Each value is stored as its cell between two knots and its place in that cell. Only two of the underlying hat
+    functions are then non-zero per row, so a weighted regression is one cheap pass.
+    """
+
+    def __init__(self, rows: Array, size: int) -> None:
+        n, d = rows.shape
+        self.size = size
+        self.knots = [_knots(column, size + 1) for column in rows.T]
+        self.cells, self.places = np.empty((d, n), dtype=np.int64), np.empty((d, n))
+        self.functions = np.zeros((d, size + 1, size))  # by variable, knot and function; ties leave some at zero
+        for j, knots in enumerate(self.knots):
+            cell = self.cells[j] = np.searchsorted(knots[1:-1], rows[:, j], "right")
+            self.places[j] = (rows[:, j] - knots[cell]) / np.diff(knots)[cell]
+            mass = _hat_gram(self.cells, self.places, np.array([j]), np.ones(n), size + 1)[: len(knots), : len(knots)]
+            self.functions[j, : len(knots), : len(knots) - 1] = _smoothest_first(knots, mass / n)
+
+    def design(self, size: int) -> Array:
+        """The first `size` functions of every variable, side by side."""
+        return _design(self.cells, self.places, np.ascontiguousarray(self.functions[:, :, :size]))
+
+    def gram(self, variables: Indices, weights: Array, size: int) -> Array:
+        p, hats, functions = len(variables), self.size + 1, self.functions[variables, :, :size]
+        sparse = _hat_gram(self.cells, self.places, variables, weights, hats)
+        half = (functions.transpose(0, 2, 1) @ sparse.reshape(p, hats, -1)).reshape(p * size, -1)
+        return (functions.transpose(0, 2, 1) @ half.T.reshape(p, hats, -1)).reshape(p * size, -1)
+
+    def project(self, variables: Indices, y: Array, size: int) -> Array:
+        sums = _hat_sums(self.cells, self.places, variables, y, self.size + 1)
+        return (sums[:, None] @ self.functions[variables, :, :size]).ravel()
+
+    def at_knots(self, variables: Indices, coefficients: Array) -> Array:
+        return (self.functions[variables, :, : coefficients.shape[1]] @ coefficients[:, :, None])[:, :, 0]
+
+    def evaluate(self, variables: Indices, coefficients: Array) -> Array:
+        return _interpolate(self.cells, self.places, variables, self.at_knots(variables, coefficients))
+
+    def curves(self, variables: Indices, coefficients: Array) -> dict[int, Curve]:
+        values = self.at_knots(variables, coefficients)
+        return {j: Curve(self.knots[j], own[: len(self.knots[j])]) for j, own in zip(variables.tolist(), values)}
+
+
+def _knots(column: Array, count: int) -> Array:
+    knots = np.unique(knot_grid(column, count))
+    return knots[np.r_[True, np.diff(knots) > 1e-9 * (knots[-1] - knots[0])]]
+
+
+def _smoothest_first(knots: Array, mass: Array) -> Array:
+    """The Demmler-Reinsch basis: the eigenfunctions of a penalty on changes of slope, with the straight line first."""
+    x = (knots - knots[0]) / (knots[-1] - knots[0])
+    gaps = np.diff(x)
+    bends = np.diff(np.diff(np.eye(len(x)), axis=0) / gaps[:, None], axis=0)
+    bends /= np.linalg.norm(bends, axis=1, keepdims=True)
+    functions = eigh(bends.T @ bends, mass, check_finite=False)[1][:, 1:]
+    line = x - mass.sum(axis=0) @ x
+    functions[:, 0] = line / np.sqrt(line @ mass @ line)
+    return functions
+
+
+@njit(cache=True)
+def _design(cells: Indices, places: Array, functions: Array) -> Array:
+    d, n, size = cells.shape[0], cells.shape[1], functions.shape[2]
+    design = np.empty((n, d * size))
+    for row in range(n):
+        for j in range(d):
+            cell, place = cells[j, row], places[j, row]
+            for k in range(size):
+                design[row, j * size + k] = (1 - place) * functions[j, cell, k] + place * functions[j, cell + 1, k]
+    return design
+
+
+@njit(cache=True)
+def _hat_gram(cells: Indices, places: Array, variables: Indices, weights: Array, hats: int) -> Array:
+    gram = np.empty((len(variables) * hats, len(variables) * hats))
+    for a in range(len(variables)):
+        for b in range(a + 1):
+            block = np.zeros((hats, hats))
+            cell_a, place_a = cells[variables[a]], places[variables[a]]
+            cell_b, place_b = cells[variables[b]], places[variables[b]]
+            for row in range(len(weights)):
+                i, j, v = np.uint64(cell_a[row]), np.uint64(cell_b[row]), place_b[row]
+                upper = weights[row] * place_a[row]
+                lower = weights[row] - upper
+                one = np.uint64(1)  # unsigned indices spare the check for negative ones
+                block[i, j] += lower - lower * v
+                block[i, j + one] += lower * v
+                block[i + one, j] += upper - upper * v
+                block[i + one, j + one] += upper * v
+            for k in range(hats):
+                for m in range(hats):
+                    gram[a * hats + k, b * hats + m] = gram[b * hats + m, a * hats + k] = block[k, m]
+    return gram
+
+
+@njit(cache=True)
+def _hat_sums(cells: Indices, places: Array, variables: Indices, y: Array, hats: int) -> Array:
+    sums = np.zeros((len(variables), hats))
+    for a, j in enumerate(variables):
+        for row in range(len(y)):
+            sums[a, cells[j, row]] += y[row] * (1 - places[j, row])
+            sums[a, cells[j, row] + 1] += y[row] * places[j, row]
+    return sums
+
+
+@njit(cache=True)
+def _interpolate(cells: Indices, places: Array, variables: Indices, values: Array) -> Array:
+    total = np.zeros(cells.shape[1])
+    for a, j in enumerate(variables):
+        for row in range(len(total)):
+            low = values[a, cells[j, row]]
+            total[row] += low + places[j, row] * (values[a, cells[j, row] + 1] - low)
+    return total
