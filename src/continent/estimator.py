@@ -17,7 +17,7 @@ from continent.episodes import Episode, Table, read_episode
 from continent.errors import InputError
 from continent.globe import Globe
 from continent.knowledge import Edge, Knowledge
-from continent.models import Gain, Model, Test, code_lengths, merge, update
+from continent.models import Gain, Model, Test, code_lengths, final_merge, merge, update
 from continent.network import Learner
 from continent.sample import Sample
 from continent.splines import Splines
@@ -102,7 +102,7 @@ class Continent:
         if (index + 1) % self.period == 0:
             models = merge(models, self.gain, guard=self.test)
         if self.max_models:
-            models = merge(models, self.gain, down_to=self.max_models)
+            models = final_merge(models, self.gain, down_to=self.max_models)
         self._models, self._columns, self._settled = models, columns, False
         self.episodes_.append(record)
         return self
@@ -122,7 +122,7 @@ class Continent:
             raise AttributeError("this model has seen no episode yet: call fit or partial_fit")
         if not self._settled:
             before = {model.episodes: model for model in self._final if self.relearn and self.max_rows}
-            self._final = [before.get(model.episodes, model) for model in merge(self._models, self.gain)]
+            self._final = [before.get(model.episodes, model) for model in final_merge(self._models, self.gain)]
             self._settled = True
         return self._final
 

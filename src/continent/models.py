@@ -64,8 +64,15 @@ def update(models: list[Model], episode: Model, test: Test, relearn: bool) -> li
     return [home.pool(episode, None if relearn else home.network) if model is home else model for model in models]
 
 
+def final_merge(models: list[Model], gain: Gain, down_to: int = 1) -> list[Model]:
+    """If the gain has a cheap `screen`, the pairs that pass it go first, and few pairs are left to be scored."""
+    if screen := getattr(gain, "screen", None):
+        models = merge(models, gain, screen, down_to)
+    return merge(models, gain, None, down_to)
+
+
 def merge(models: list[Model], gain: Gain, guard: Test | None = None, down_to: int = 1) -> list[Model]:
-    """Algorithm 4, best pair first. Without a guard it is the final merge."""
+    """Algorithm 4, best pair first."""
     gains: dict[tuple[Model, Model], float | None] = {}
     while len(models) > down_to:
         gains = {

@@ -11,6 +11,7 @@ from continent.contexts.additive import pooling_loss
 from continent.contexts.gaps import left_behind, touching
 from continent.contexts.overlap import Overlap, overlap
 from continent.models import Model
+from continent.network import Array
 from continent.sample import Sample
 
 ROWS = 5000  # of each side
@@ -45,8 +46,12 @@ class OverlapGain:
             return None
         if found.decisive:
             return found.overlap.information
-        loss, touch, intervened = found.across_gap
-        return None if intervened or loss > self.tolerance * (2 if touch else 1) else -loss
+        if found.loss > self.tolerance * (2 if found.touching else 1) or (not found.touching and found.intervened):
+            return None
+        return -found.loss
+
+    def screen(self, a: Model, b: Model) -> bool:
+        return compare(a, b).decisive or compare(a, b).touching
 
 
 class Comparison:
@@ -59,8 +64,8 @@ class Comparison:
         self.columns = np.flatnonzero((a.varied | b.varied) & varying)
         self._rows = first, second
 
-    def _sides(self, rows: int = ROWS) -> list[NDArray[np.float64]]:
-        return [side[:rows, self.columns] for side in self._rows]
+    def _sides(self, rows: int = ROWS) -> tuple[Array, Array]:
+        return self._rows[0][:rows, self.columns], self._rows[1][:rows, self.columns]
 
     @cached_property
     def overlap(self) -> Overlap:
@@ -74,12 +79,18 @@ class Comparison:
         return self.overlap.information >= DECISIVE
 
     @cached_property
-    def across_gap(self) -> tuple[float, bool, bool]:
-        """The mean loss of pooling, whether the sides touch, and whether X_s looks intervened on."""
-        (a, b), s = self._sides(1500), self.overlap.variable
-        touch = touching(*(side[:, self.columns[s]] for side in self._rows))
-        loss = np.delete(pooling_loss(a, b), s).sum() / max(len(self.columns) - 1, 1)
-        return float(loss), touch, not touch and left_behind(a, b, s)
+    def touching(self) -> bool:
+        return touching(*(side[:, self.columns[self.overlap.variable]] for side in self._rows))
+
+    @cached_property
+    def loss(self) -> float:
+        """The mean over the variables other than X_s."""
+        losses = np.delete(pooling_loss(*self._sides(1500)), self.overlap.variable)
+        return float(losses.mean()) if len(losses) else 0.0
+
+    @cached_property
+    def intervened(self) -> bool:
+        return left_behind(*self._sides(1500), self.overlap.variable)
 
 
 def _held(one: Sample, other: Sample) -> NDArray[np.bool_]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import partial
+from typing import cast
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from continent.splines.noise import ShapedNoise
 from continent.splines.order import improve_order
 from continent.splines.screen import Screen
 
+SCREEN_SIZE = 16  # functions per parent in the quick score
 ORDER_ROWS = 3000  # the full score judges orders on this many rows
 
 
@@ -67,7 +69,7 @@ class SplineScore:
             self.settings.constraints.among(self.columns),
             self.table[:: -(-len(self.table) // ORDER_ROWS)],
         )
-        screen = Screen(self.code.basis, min(16, self.code.basis.size), self.edge_bits, constraints)
+        screen = Screen(self.code.basis, min(SCREEN_SIZE, self.code.basis.size), self.edge_bits, constraints)
         sample = sample if varies(sample).all() else self.table
         judge = self._code(sample, self.settings.size // 2, self.edge_bits * len(sample) / len(self.table))
         order = constraints.first_order(len(self.columns))
@@ -98,7 +100,7 @@ class SplineScore:
             self.centre[k],
             self.unit[k],
         )
-        assert isinstance(noise := fitted.noise, ShapedNoise)
+        noise = cast(ShapedNoise, fitted.noise)
         by_mean = Curve(centre + unit * noise.by_mean.knots, unit * noise.by_mean.values)
         noise = ShapedNoise(by_mean, self._restore(noise.by_parents, 0, 1), noise.shape)
         return Mechanism(self._restore(fitted.mean, centre, unit), noise)

@@ -1,0 +1,36 @@
+"""Mean F1 of `Continent()` on ten biased episodes."""
+
+from common import authors, chamber, mean_f1, show, simulated
+
+import numpy as np
+
+from continent import Continent
+
+SIZES = (5, 10, 15)
+show(
+    "The authors' files",
+    [
+        {"Files": mechanism, "Split": split} | {f"d = {d}": mean_f1(authors(mechanism, d, selection)) for d in SIZES}
+        for mechanism in ("osc", "poly")
+        for split, selection in (("the authors'", "released"), ("a random variable", "hard"))
+    ],
+)
+show(
+    "Simulations at d = 10, four streams each",
+    [
+        {"Mechanism": mechanism}
+        | {
+            noise: mean_f1(simulated(4, 10, [mechanism], [noise], selection="hard"))
+            for noise in ("gaussian", "uniform", "student")
+        }
+        for mechanism in ("poly", "osc", "kinked", "linear")
+    ],
+)
+rng = np.random.default_rng(0)
+independent = [draw(size=(10, rows, 10)) for rows in (50, 1000) for draw in (rng.normal, rng.exponential, rng.poisson)]
+others = {
+    "F1 on the light tunnel, four streams": mean_f1(chamber(4)),
+    "F1 with episodes of 50 rows at d = 10, eight streams": mean_f1(simulated(8, 10, rows=50, selection="hard")),
+    "Edges among independent columns, six streams": sum(len(Continent().fit(e).graph_.edges) for e in independent),
+}
+show("Other data", [{"Measure": name, "Value": value} for name, value in others.items()])

@@ -1,0 +1,60 @@
+"""What the benchmarks share. Import it first: it limits BLAS to one thread, so that CPU time is comparable."""
+
+import os
+
+os.environ |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+import time
+
+import numpy as np
+import pandas as pd
+
+from continent import Continent
+from continent_bench.answers import from_edges
+from continent_bench.figures.tables import Table
+from continent_bench.methods._stream import load_kernels
+from continent_bench.metrics import scores
+from continent_bench.schema import Experiment
+from continent_bench.sources import Run, runs, stream
+
+FIRST_SEED = 1000  # the workflow's runs count from 0
+load_kernels(Continent())
+
+
+def design(**settings):
+    usual = {"sizes": [5], "mechanisms": ["poly", "osc"], "noises": ["gaussian", "uniform"], "rows": 1000}
+    return Experiment(**usual | {"edges_per_node": 2.0, "reged_rows": 500} | settings)
+
+
+def simulated(count, d, mechanisms=("poly", "osc"), noises=("gaussian", "uniform"), **settings):
+    for k in range(count):
+        mechanism, noise = mechanisms[k % len(mechanisms)], noises[k // len(mechanisms) % len(noises)]
+        yield stream(design(**settings), Run("benchmark", "simulated", mechanism, noise, d, FIRST_SEED + k))
+
+
+def authors(mechanism, d, selection="hard", count=13):
+    chosen = design(source="authors", mechanisms=[mechanism], sizes=[d], selection=selection)
+    return (stream(chosen, run) for seed in range(count) for run in runs(chosen, seed))
+
+
+def chamber(count):
+    chosen = design(source="chamber", sizes=[20], selection="hard")
+    return (stream(chosen, runs(chosen, FIRST_SEED + seed)[0]) for seed in range(count))
+
+
+def f1(made, graph):
+    return scores(made.truth.overall, from_edges(list(graph.edges), len(graph)))["f1"]
+
+
+def timed(function, *arguments):
+    start = time.process_time()
+    return function(*arguments), time.process_time() - start
+
+
+def mean_f1(streams, **settings):
+    return np.mean([f1(made, Continent(**settings).fit(made.episodes).graph_) for made in streams])
+
+
+def show(title, rows):
+    cells = pd.DataFrame(rows).map(lambda value: f"{value:.3g}" if isinstance(value, float) else value)
+    print(f"{title}\n\n{Table('', cells.fillna(''), '').markdown()}", flush=True)
