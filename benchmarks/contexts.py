@@ -46,7 +46,9 @@ def apart(count, d, change):
 
 if __name__ == "__main__":
     count, sizes = int(sys.argv[1]) if sys.argv[1:] else 40, (5, 10, 15)
-    rows = [{"Streams": name} | {f"d = {d}": cell(simulated(count, d, **c)) for d in sizes} for name, c in CASES.items()]
+    rows = [
+        {"Streams": name} | {f"d = {d}": cell(simulated(count, d, **c)) for d in sizes} for name, c in CASES.items()
+    ]
     show(f"Exact partitions (right counts on the way), of {count} streams", rows)
     changes = ("Another network", "A sink is set to far values", "A sink's mechanism gains an offset")
     show("Kept apart", [{"No overlap": c} | {f"d = {d}": apart(count, d, c) for d in sizes} for c in changes])

@@ -47,7 +47,11 @@ def many_variables(mechanism):
 def many_rows(n):
     rng = np.random.default_rng(0)
     rows = random_system(15, "osc", "gaussian", rng).sample(n, rng)
-    return {"Rows at d = 15": f"{n:,}", "Seconds": timed(lambda: Continent().fit([rows]).graph_)[1], "Peak MB": peak_mb()}
+    return {
+        "Rows at d = 15": f"{n:,}",
+        "Seconds": timed(lambda: Continent().fit([rows]).graph_)[1],
+        "Peak MB": peak_mb(),
+    }
 
 
 def second_process(_):

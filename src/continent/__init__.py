@@ -1,6 +1,6 @@
 """Causal discovery for data that arrives in episodes."""
 
 from continent.errors import InputError, InputWarning
-from continent.estimator import Context, Continent
+from continent.estimator import Assignment, Context, Continent
 
-__all__ = ["Context", "Continent", "InputError", "InputWarning"]
+__all__ = ["Assignment", "Context", "Continent", "InputError", "InputWarning"]

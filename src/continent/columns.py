@@ -109,16 +109,17 @@ def numbers(column: pd.Series) -> Array:
         raise InputError(f"column {column.name!r}: expected real numbers, got {column.dtype}")
     if not types.is_numeric_dtype(column):
         text = column.astype("string").str.strip().replace({"": pd.NA, "True": "1", "False": "0"})
-        stray = pd.to_numeric(text, errors="coerce").isna() & text.notna()
-        commas = text[stray].str.fullmatch(r"[-+]?[\d.]*,\d+([eE][-+]?\d+)?")
-        if not commas.all():  # one stray value keeps a whole column of decimal commas from being read
-            stray[stray] = ~commas.to_numpy(bool)
-        hint = (
-            "; if that is a decimal comma, pass --decimal ,"
-            if commas.all()
-            else "; mend it, blank it, or exclude the column"
+        if column.attrs.get("decimal") == ",":
+            text = text.str.translate(str.maketrans(",.", ".,"))
+        text = text.str.replace("−", "-")
+        stray = (pd.to_numeric(text, errors="coerce").isna() & text.notna()).to_numpy(bool)
+        marks = text[stray].head(1).str.fullmatch(r"[-+]?[\d.,'’\s]*\d([eE][-+]?\d+)?").any()
+        fix = (
+            "pass --decimal , for decimal commas, or --thousands"
+            if marks
+            else "mend it, blank it, or exclude the column"
         )
-        _refuse(column, stray.to_numpy(bool), "is not a number" + hint)
+        _refuse(column, stray, f"is not a number; {fix}")
         column = text.astype("Float64")
     values = column.to_numpy(float, na_value=np.nan)
     _refuse(column, np.isinf(values), "is infinite")

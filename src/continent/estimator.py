@@ -1,24 +1,28 @@
 """Algorithm 1: the loop over episodes."""
 
+import warnings
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from inspect import signature
+from os import PathLike
+from typing import Any, Self
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from continent import storage
 from continent.columns import Columns
 from continent.contexts.comparison import OverlapGain, OverlapTest
 from continent.contexts.residual_test import ResidualTest
 from continent.contexts.selection import PlainGain, SelectionGain
 from continent.episodes import Episode, Table, read_episode
-from continent.errors import InputError
+from continent.errors import InputError, InputWarning
 from continent.globe import Globe
 from continent.knowledge import Edge, Knowledge
 from continent.models import Gain, Model, Test, code_lengths, final_merge, merge, update
-from continent.network import Learner
+from continent.network import Learner, Network
 from continent.sample import Sample
 from continent.splines import Splines
 
@@ -27,6 +31,12 @@ from continent.splines import Splines
 class Context:
     graph: nx.DiGraph  # over the column names; each edge has the `bits` that it saves
     episodes: list[int]  # by their place in the stream, from 0
+
+
+@dataclass(frozen=True)
+class Assignment:
+    bits: list[float]  # the episode's code length under each context
+    context: int | None  # the shortest among the contexts that it could join; None if it fits none
 
 
 class Continent:
@@ -81,6 +91,8 @@ class Continent:
         self._models: list[Model] = []
         self._final: list[Model] = []
         self._settled = False
+        self._networks: dict[tuple[int, ...], Network] = {}  # by their episodes: those that need not be learned again
+        self.metadata_: dict[str, Any] = {}  # saved with the model, and otherwise untouched
 
     def fit(self, episodes: Iterable[Table]) -> Self:
         """Start afresh, and take the episodes in turn."""
@@ -93,10 +105,18 @@ class Continent:
             raise InputError("expected at least one episode, got none")
         return self
 
-    def partial_fit(self, episode: Table, name: str | None = None) -> Self:
-        """Take one more episode. A refused one changes nothing."""
+    def partial_fit(
+        self, episode: Table, name: str | None = None, *, source: str | None = None, skip_repeats: bool = False
+    ) -> Self:
+        """Take one more episode. A refused one changes nothing. Messages call it by its `source`, or else its name."""
         index = len(self.episodes_)
-        rows, record, columns = read_episode(episode, name or f"episode {index}", self._columns)
+        name = f"episode {index}" if name is None else str(name)
+        rows, record, columns = read_episode(episode, source or name, self._columns)
+        if twin := next((seen for seen in self.episodes_ if seen.digest == record.digest), None):
+            counted = "it is counted once" if skip_repeats else "it counts twice, unless you pass skip_repeats=True"
+            warnings.warn(f"{source or name}: the same rows as {twin.name}; {counted}", InputWarning, stacklevel=2)
+            if skip_repeats:
+                return self
         new = Model((index,), Sample.of(rows, index, self.max_rows), self._informed_learner(columns.variables))
         models = update(self._models, new, self.test, self.relearn)
         if (index + 1) % self.period == 0:
@@ -104,7 +124,9 @@ class Continent:
         if self.max_models:
             models = final_merge(models, self.gain, down_to=self.max_models)
         self._models, self._columns, self._settled = models, columns, False
-        self.episodes_.append(record)
+        self.episodes_.append(replace(record, name=name))
+        if not index and (still := [v for v, varied in zip(columns.variables, new.sample.varied) if not varied]):
+            warnings.warn(f"constant so far, so without edges until an episode varies them: {still}", InputWarning, 2)
         return self
 
     def _informed_learner(self, variables: list[Hashable]) -> Learner:
@@ -116,15 +138,21 @@ class Continent:
             self.learner, constraints=Knowledge(self.forbidden, self.required, self.tiers).resolve(variables)
         )
 
-    def _answer(self) -> list[Model]:
-        """The final merge. A context whose episodes are as before keeps its network."""
+    @property
+    def final_models_(self) -> list[Model]:
+        """The contexts with their rows and fitted mechanisms. One whose episodes are as before keeps its network."""
         if not self._models:
             raise AttributeError("this model has seen no episode yet: call fit or partial_fit")
         if not self._settled:
-            before = {model.episodes: model for model in self._final if self.relearn and self.max_rows}
-            self._final = [before.get(model.episodes, model) for model in final_merge(self._models, self.gain)]
-            self._settled = True
+            known, merged = self._networks | self._learned(), final_merge(self._models, self.gain)
+            self._final = [replace(m, kept=known[m.episodes]) if m.episodes in known else m for m in merged]
+            self._networks, self._settled = {}, True
         return self._final
+
+    def _learned(self) -> dict[tuple[int, ...], Network]:
+        """A bounded sample is the same however its episodes were pooled, and so is the network learned from it."""
+        networks = {model.episodes: model.kept or vars(model).get("learned") for model in self._final}
+        return {key: network for key, network in networks.items() if network and self.relearn and self.max_rows}
 
     def _context(self, model: Model) -> Context:
         graph, names, network = nx.DiGraph(), self.variables_, model.network
@@ -138,9 +166,14 @@ class Continent:
         return list(self._columns.variables)
 
     @property
+    def left_out_(self) -> dict[Hashable, str]:
+        """The columns that are no variables, each with its reason."""
+        return dict(self._columns.left_out)
+
+    @property
     def contexts_(self) -> list[Context]:
         """In the order of their first episodes."""
-        return [self._context(model) for model in self._answer()]
+        return [self._context(model) for model in self.final_models_]
 
     @property
     def graph_(self) -> nx.DiGraph:
@@ -160,10 +193,47 @@ class Continent:
     @property
     def labels_(self) -> NDArray[np.int64]:
         """The context of each episode, in order of arrival."""
-        label = {episode: k for k, model in enumerate(self._answer()) for episode in model.episodes}
+        label = {episode: k for k, model in enumerate(self.final_models_) for episode in model.episodes}
         return np.array([label[episode] for episode in range(len(label))])
 
     def predict(self, episode: Table) -> int:
         """The index of the context that compresses the episode best."""
-        models = self._answer()
+        models = self.final_models_
         return int(code_lengths(models, read_episode(episode, "episode", self._columns, least=1)[0]).argmin())
+
+    def assign(self, episode: Table, name: str = "episode") -> Assignment:
+        """Each context's bits for the episode, and whether it fits any. The model does not change."""
+        models, index = self.final_models_, len(self.episodes_)
+        rows = read_episode(episode, name, self._columns)[0]
+        new, bits = (
+            Model((index,), Sample.of(rows, index, self.max_rows), models[0].learner),
+            code_lengths(models, rows),
+        )
+        fits = (
+            k for k in np.argsort(bits).tolist() if self.test(models[k], new) or self.gain(models[k], new) is not None
+        )
+        return Assignment(bits.tolist(), next(fits, None))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write one file, in one step. If the path is a folder, the file is its model.npz."""
+        state = {
+            "settings": {name: getattr(self, name) for name in signature(Continent).parameters},
+            "columns": self._columns,
+            "episodes": self.episodes_,
+            "metadata": self.metadata_,
+            "models": [(model.episodes, model.sample, model.kept) for model in self._models],
+            "networks": self._networks | self._learned(),
+        }
+        storage.write(state, path)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """A saved model. It goes on exactly as the one that was saved would have."""
+        with storage.reading(path) as state:
+            self = cls(**state["settings"])
+            self._columns, self.episodes_, self.metadata_ = state["columns"], state["episodes"], state["metadata"]
+            if state["models"]:
+                learner = self._informed_learner(self.variables_)
+                self._models = [Model(episodes, sample, learner, kept) for episodes, sample, kept in state["models"]]
+            self._networks = state["networks"]
+        return self

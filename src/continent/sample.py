@@ -17,20 +17,23 @@ class Sample:
 
     rows: Array
     keys: Array
+    origins: NDArray[np.int64]  # by row: its episode
     varied: NDArray[np.bool_]  # by column: has it varied inside any one episode?
     limit: int | None
 
     @classmethod
-    def of(cls, rows: Array, seed: int, limit: int | None) -> "Sample":
-        return cls(rows, np.random.default_rng(seed).random(len(rows)), varies(rows), limit)._bounded()
+    def of(cls, rows: Array, episode: int, limit: int | None) -> "Sample":
+        keys = np.random.default_rng(episode).random(len(rows))
+        return cls(rows, keys, np.full(len(rows), episode), varies(rows), limit)._bounded()
 
     def __add__(self, other: "Sample") -> "Sample":
         rows, keys = np.vstack([self.rows, other.rows]), np.concatenate([self.keys, other.keys])
-        return Sample(rows, keys, self.varied | other.varied, self.limit)._bounded()
+        origins = np.concatenate([self.origins, other.origins])
+        return Sample(rows, keys, origins, self.varied | other.varied, self.limit)._bounded()
 
     def _bounded(self) -> "Sample":
         """A bounded sample is in the order of its keys, so its first rows are a uniform sample too."""
         if self.limit is None:
             return self
         least = np.argsort(self.keys, kind="stable")[: self.limit]
-        return Sample(self.rows[least], self.keys[least], self.varied, self.limit)
+        return Sample(self.rows[least], self.keys[least], self.origins[least], self.varied, self.limit)

@@ -51,7 +51,9 @@ class OverlapGain:
         return -found.loss
 
     def screen(self, a: Model, b: Model) -> bool:
-        return compare(a, b).decisive or compare(a, b).touching
+        """The clear cases. Few pairs touch, so few need their loss."""
+        found = compare(a, b)
+        return not found.differ(self.alpha) and (found.decisive or (found.touching and found.loss < self.tolerance / 3))
 
 
 class Comparison:
