@@ -3,7 +3,7 @@
 from continent_bench.compose import load_config
 from continent_bench.plan import MODULE, Plan, code
 
-plan = Plan(load_config(config.get("preset", "quick"), config.get("overrides", [])))
+plan = Plan(load_config(**config.get("request", {"preset": "quick"})))
 
 
 wildcard_constraints:

@@ -6,6 +6,7 @@ defaults:
   - method: []
   - _self_
   - preset: quick
+  - user # the file that --config names
 
 experiments:
   - iid

@@ -126,7 +126,9 @@ class Continent:
         self._models, self._columns, self._settled = models, columns, False
         self.episodes_.append(replace(record, name=name))
         if not index and (still := [v for v, varied in zip(columns.variables, new.sample.varied) if not varied]):
-            warnings.warn(f"constant so far, so without edges until an episode varies them: {still}", InputWarning, 2)
+            warnings.warn(
+                f"constant so far, so without edges until an episode varies them: {still}", InputWarning, stacklevel=2
+            )
         return self
 
     def _informed_learner(self, variables: list[Hashable]) -> Learner:

@@ -1,8 +1,10 @@
 """The rows that a model keeps: all of them, or a uniform sample of bounded size."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from continent.network import Array, varies
@@ -30,6 +32,11 @@ class Sample:
         rows, keys = np.vstack([self.rows, other.rows]), np.concatenate([self.keys, other.keys])
         origins = np.concatenate([self.origins, other.origins])
         return Sample(rows, keys, origins, self.varied | other.varied, self.limit)._bounded()
+
+    @cached_property
+    def widths(self) -> Array:
+        """By column: the standard deviation inside a typical episode."""
+        return pd.DataFrame(self.rows).groupby(self.origins).std().median().to_numpy()
 
     def _bounded(self) -> "Sample":
         """A bounded sample is in the order of its keys, so its first rows are a uniform sample too."""

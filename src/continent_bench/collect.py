@@ -13,7 +13,7 @@ SCORES = ["shd_norm", "sid_norm", "f1", "models"]
 CONTEXTS = ["true_models", "exact_partition", "model_shd_norm"]
 HELD_OUT = ["held_out_shd_norm", "held_out_sid_norm", "held_out_f1"]
 COLUMNS = {
-    "runs": [*RUN, "status", *SCORES, "seconds", *CONTEXTS, *HELD_OUT],
+    "runs": [*RUN, "status", *SCORES, "seconds", *CONTEXTS, *HELD_OUT, "f1_reversed"],
     "steps": [*RUN, "episode", *SCORES, *CONTEXTS],
 }
 

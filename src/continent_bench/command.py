@@ -15,6 +15,11 @@ def register(commands: Any) -> None:
     )
     parser.add_argument("--preset", default="quick", help="quick (the default) or paper")
     parser.add_argument("--out", type=Path, metavar="DIR", help="where the results go (default: results/PRESET)")
+    parser.add_argument("--config", default="", metavar="FILE", help="a YAML file of settings, above the preset's")
+    parser.add_argument(
+        "--profile", default="local", help="local (the default), slurm, or a Snakemake profile's folder"
+    )
+    parser.add_argument("--retry-failed", action="store_true", help="run the jobs with failed runs again")
     parser.add_argument("--cores", type=int, help="how many cores to use (default: all)")
     parser.add_argument("--snakemake", default="", metavar="OPTIONS", help="passed on, such as --snakemake=--dry-run")
     parser.set_defaults(run=_run)
@@ -29,8 +34,15 @@ def _run(options: argparse.Namespace) -> int:
         print(f"error: {error.name} is not installed; `reproduce` needs this package's extra [bench]", file=sys.stderr)
         return 2
     snakemake = [*(["--cores", str(options.cores)] if options.cores else []), *shlex.split(options.snakemake)]
+    request = {
+        "preset": options.preset,
+        "overrides": options.overrides,
+        "file": options.config,
+        "base": str(Path.cwd()),
+    }
+    out = options.out or Path("results", options.preset)
     try:
-        return reproduce(options.preset, options.out or Path("results", options.preset), options.overrides, snakemake)
+        return reproduce(request, out, options.profile, options.retry_failed, snakemake)
     except (ConfigError, DataError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

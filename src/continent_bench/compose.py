@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import asdict
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, cast
 
 from hydra import compose, initialize_config_dir
@@ -22,8 +24,11 @@ SIZES = {"authors": sorted({d for _, d in AUTHORS}), "reged": list(GENES), "sach
 ConfigStore.instance().store(name="schema", node=Config)
 
 
-def load_config(preset: str, overrides: Sequence[str] = ()) -> Config:
-    """The checked config. `experiment` and `method` hold just the entries that are to run, in their order."""
+def load_config(preset: str, overrides: Sequence[str] = (), file: str = "", base: str = ".") -> Config:
+    """The checked config. `experiment` and `method` hold just the entries that are to run, in their order.
+
+    The user's `file` goes above the preset and below the overrides. Paths are relative to `base`.
+    """
     folder = registry.workflow_root() / "config"
     groups = {
         name: sorted(p.stem for p in folder.glob(f"{name}/*.yaml")) for name in ("preset", "experiment", "method")
@@ -31,6 +36,8 @@ def load_config(preset: str, overrides: Sequence[str] = ()) -> Config:
     require_among("preset", [preset], groups["preset"])
     every_file = [f"{name}=[{','.join(groups[name])}]" for name in ("experiment", "method")]
     try:
+        user = OmegaConf.load(Path(base, file)) if file else {}
+        ConfigStore.instance().store(name="user", node=user, package="_global_")
         with initialize_config_dir(str(folder), version_base="1.3"):
             composed = compose("config", [f"preset={preset}", *every_file, *overrides])
         _check_keys(OmegaConf.to_container(composed))
@@ -38,9 +45,9 @@ def load_config(preset: str, overrides: Sequence[str] = ()) -> Config:
             if name not in composed.method:
                 OmegaConf.update(composed, f"method.{name}", Method(), force_add=True)
         config = cast(Config, OmegaConf.to_object(composed))
-    except (HydraException, OmegaConfBaseException, YAMLError) as error:
+    except (HydraException, OmegaConfBaseException, YAMLError, OSError) as error:
         raise ConfigError(_one_line(error)) from error
-    return _checked(config)
+    return _checked(config, Path(base).resolve())
 
 
 def _check_keys(composed: Any) -> None:
@@ -62,7 +69,10 @@ def _one_line(error: BaseException) -> str:
     return ": ".join(lines)
 
 
-def _checked(config: Config) -> Config:
+def _checked(config: Config, base: Path) -> Config:
+    if config.method_folder:
+        config.method_folder = str(base / config.method_folder)
+        require(Path(config.method_folder).is_dir(), "method_folder", "a folder", config.method_folder)
     config.experiments = list(dict.fromkeys(config.experiments + config.add_experiments))
     config.methods = list(dict.fromkeys(config.methods + config.add_methods))
     require(config.experiments, "experiments", "at least one", [])
@@ -77,24 +87,34 @@ def _checked(config: Config) -> Config:
     config.method = {key: config.method[key] for key in config.methods}
     for key, design in config.experiment.items():
         design.name, design.title, design.figure = design.name or key, design.title or key, design.figure or key
+        if design.source == "files":
+            from continent_bench.own_data import read  # it needs the library, which is slow to import
+
+            require(design.path and design.truth, f"experiment.{key}", "both path and truth", "")
+            design.path, design.truth = str(base / design.path), str(base / design.truth)
+            design.sizes = [len(read(design)[1])]
         _check_experiment(f"experiment.{key}", design)
     return config
 
 
 def _check_method(key: str, method: Method, config: Config) -> None:
-    require_among(key, [method.module], registry.modules())
-    require_among(f"{key}.settings", method.settings, registry.settings(method.module))
-    for name, choices in registry.settings(method.module).items():
-        if choices and name in method.settings:
-            require_among(f"{key}.settings.{name}", [method.settings[name]], choices)
+    files = registry.methods(config.method_folder)
+    require_among(key, [method.module], files)
+    if files[method.module].suffix == ".py" and key.removeprefix("method.") in config.methods:
+        known = registry.settings(files[method.module])
+        require_among(f"{key}.settings", method.settings, known)
+        for name, value in method.settings.items():
+            require_among(f"{key}.settings.{name}", [value], known[name] or [value])
     require_among(f"{key}.experiments", method.experiments or [], config.experiment)
-    for name in ("timeout", "memory_mb", "max_runs"):
+    for name in ("timeout", "memory_mb", "max_runs", "max_d"):
         value = getattr(method, name)
         require(value is None or value > 0, f"{key}.{name}", "a positive number", value)
 
 
 def _check_experiment(key: str, design: Experiment) -> None:
-    require_among(f"{key}.source", [design.source], ["simulated", *SIZES])
+    require_among(f"{key}.source", [design.source], ["simulated", "files", "cdt", *SIZES])
+    if design.source == "cdt":
+        require(find_spec("cdt"), key, "this package's extra [cdt] to be installed", "no cdt")
     require_among(f"{key}.selection", [design.selection], ["none", "hard", "soft", "released"])
     require_among(f"{key}.change", [design.change], ["none", "interventions", "networks"])
     require_among(f"{key}.mechanisms", design.mechanisms, AUTHORS_NOISE if design.source == "authors" else MECHANISMS)
@@ -114,7 +134,7 @@ def _check_experiment(key: str, design: Experiment) -> None:
         ("edges_per_node", 0.25),
     ):
         require(getattr(design, name) >= least, f"{key}.{name}", f"at least {least}", getattr(design, name))
-    require(min(design.sizes) >= 3, f"{key}.sizes", "at least 3 variables", design.sizes)
+    require(min(design.sizes) >= 3 or design.source == "files", f"{key}.sizes", "at least 3 variables", design.sizes)
     counts = design.episodes
     require(counts and min(counts) > 0, f"{key}.episodes", "a positive count per context", counts)
     if design.selection == "released":

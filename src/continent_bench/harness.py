@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import random
 import runpy
 import sys
@@ -14,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from continent_bench import external
 from continent_bench.answers import Answer, Graph, Rows
 from continent_bench.files import write_atomically
 from continent_bench.isolation import Outcome, isolated
@@ -27,6 +29,8 @@ def answers(run: Callable[..., Any], episodes: list[Rows], held_out: list[Rows])
     returned = run([rows.copy() for rows in episodes], seed)
     given = [Answer([returned])] if isinstance(returned, np.ndarray) else list(returned)
     d = episodes[0].shape[1]
+    if not all(isinstance(answer, Answer) for answer in given):
+        raise ValueError("expected a NumPy matrix, or some Answers")
     records: list[dict[str, Any]] = [
         {"graphs": [_edges(graph, d) for graph in a.graphs], "episode": a.episode, "vote": a.vote, "labels": a.labels}
         for a in given
@@ -60,18 +64,25 @@ def streams(path: str) -> Iterator[tuple[list[Rows], list[Rows]]]:
             yield episodes, held_out
 
 
-def main(method: str, settings: str, limits: str, episodes_file: str, output: str) -> None:
+def main(settings: str, limits: str, episodes_file: str, output: str, *method: str) -> None:
+    """The method is a Python file, or "--" and a command."""
     gc.disable()  # collecting garbage during a large import, or among its objects afterwards, costs seconds a job
     try:
-        run = partial(runpy.run_path(method)["run"], **json.loads(settings))
-    except Exception:
+        loaded = partial(external.run, list(method[1:])) if method[0] == "--" else runpy.run_path(method[0])["run"]
+        run = partial(loaded, **json.loads(settings))
+    except (Exception, SystemExit):
         traceback.print_exc()
         run = None
     gc.freeze()
     gc.enable()
-    results = []
+    results: list[dict[str, Any]] = []
+    bounds = json.loads(limits)
+    max_d = bounds.pop("max_d") or np.inf
     for k, stream in enumerate(streams(episodes_file)):
-        outcome = isolated(partial(answers, run, *stream), **json.loads(limits)) if run else Outcome("error", 0)
+        if stream[0][0].shape[1] > max_d:
+            results.append({"status": "not asked for"})
+            continue
+        outcome = isolated(partial(answers, run, *stream), **bounds) if run else Outcome("error", 0)
         print(f"run {k}: {outcome.status} after {outcome.seconds} s", flush=True)
         results.append({"status": outcome.status, "seconds": outcome.seconds, "answers": outcome.value})
     write_atomically(Path(output), json.dumps(results).encode())
@@ -79,3 +90,5 @@ def main(method: str, settings: str, limits: str, episodes_file: str, output: st
 
 if __name__ == "__main__":
     main(*sys.argv[1:])
+    sys.stdout.flush()
+    os._exit(0)  # unloading the baselines' libraries would take another second

@@ -36,7 +36,7 @@ def isolated(function: Callable[[], Any], timeout: float, memory_mb: float) -> O
             stopped = stopped or _enforce(psutil.Process(pid), elapsed > timeout, memory_mb)
             time.sleep(min(0.2, 0.01 + elapsed / 20))
         code, seconds = os.waitstatus_to_exitcode(ended[1]), round(ended[2].ru_utime + ended[2].ru_stime, 3)
-        if stopped or code:
+        if stopped or code or not os.fstat(channel.fileno()).st_size:
             return Outcome(stopped or ("memory" if code in (OUT_OF_MEMORY, -signal.SIGKILL) else "error"), seconds)
         channel.seek(0)
         return Outcome("ok", seconds, json.load(channel))

@@ -1,8 +1,10 @@
 """From a config to jobs: which seeds each experiment and method has, and what each job depends on."""
 
+import hashlib
 import json
 import sys
 from dataclasses import asdict
+from glob import glob
 from pathlib import Path
 
 from continent_bench import registry
@@ -19,6 +21,7 @@ class Plan:
 
     def __init__(self, config: Config) -> None:
         self.config = config
+        self._digests: dict[str, str] = {}
         self.runs = {
             study: [batch for seed in range(design.seeds) if (batch := runs(design, seed))]
             for study, design in config.experiment.items()
@@ -56,14 +59,31 @@ class Plan:
         return json.dumps({k: v for k, v in asdict(self.config.experiment[study]).items() if k not in SEEDLESS})
 
     def method_file(self, name: str) -> Path:
-        return registry.modules()[self.config.method[name].module]
+        return registry.methods(self.config.method_folder)[self.config.method[name].module]
+
+    def rule_files(self) -> list[Path]:
+        return sorted({file for name in self.config.method if (file := self.method_file(name)).suffix == ".smk"})
+
+    def names(self, rule: str | None = None) -> str:
+        """A pattern for the methods that this rule serves; by default, for the Python methods."""
+        files = {name: self.method_file(name) for name in self.config.method}
+        served = [name for name, file in files.items() if (file.stem if file.suffix == ".smk" else None) == rule]
+        return "|".join(served) or "(?!)"
+
+    def own_data(self, study: str) -> str:
+        """A hash of the user's files, so that editing one reruns its jobs."""
+        if study not in self._digests:
+            design = self.config.experiment[study]
+            files = [*sorted(glob(design.path)), design.truth] if design.source == "files" else []
+            self._digests[study] = " ".join(hashlib.sha256(Path(file).read_bytes()).hexdigest()[:16] for file in files)
+        return self._digests[study]
 
     def settings(self, name: str) -> str:
         return json.dumps(self.config.method[name].settings, sort_keys=True)
 
     def limits(self, name: str) -> str:
         method = self.config.method[name]
-        return json.dumps({"timeout": method.timeout, "memory_mb": method.memory_mb})
+        return json.dumps({"timeout": method.timeout, "memory_mb": method.memory_mb, "max_d": method.max_d})
 
     def minutes(self, study: str, name: str) -> int:
         """Long enough for every run of a job to reach its timeout."""
@@ -78,4 +98,4 @@ class Plan:
 
 def code(module: str) -> str:
     """The fingerprint of one of the workflow's own modules, so that editing it reruns its jobs."""
-    return registry.fingerprint(registry.PACKAGE / module)
+    return registry.fingerprint(registry.PACKAGE / module, "continent_bench")

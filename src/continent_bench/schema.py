@@ -32,6 +32,9 @@ class Experiment:
     title: str = ""
     figure: str = ""  # the stem of its figure; the default is its key
     source: str = "simulated"
+    path: str = ""  # for the source `files`: a table, or a pattern such as data/*.csv with one episode per file
+    by: str = ""  # the column that splits such a table into episodes
+    truth: str = ""  # its true graph
     selection: str = "none"
     softness: float = 0.5
     change: str = "none"
@@ -54,8 +57,10 @@ class Method:
     label: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
     contexts: bool = False  # it finds contexts, so it also runs where the networks differ
+    figures: bool = True  # if not, it appears in the tables only
     experiments: list[str] | None = None
     max_runs: int | None = None
+    max_d: int | None = None
     timeout: float = INHERIT["timeout"]
     memory_mb: int = INHERIT["memory_mb"]
 
@@ -68,6 +73,7 @@ class Config:
     add_methods: list[str] = field(default_factory=list)
     experiment: dict[str, Experiment] = field(default_factory=dict)
     method: dict[str, Method] = field(default_factory=dict)
+    method_folder: str = ""  # one more place for method files
     note: str = ""
     download: bool = False
     seeds: int = 5
@@ -77,7 +83,7 @@ class Config:
     rows: int = 1000
     edges_per_node: float = 2.0
     reged_rows: int = 500
-    timeout: float = 1800.0
+    timeout: float = 900.0
     memory_mb: int = 4000
 
 

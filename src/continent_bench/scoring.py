@@ -10,7 +10,7 @@ import numpy as np
 
 from continent_bench.answers import Graph, from_edges
 from continent_bench.files import write_atomically
-from continent_bench.metrics import same_partition, scores, shd
+from continent_bench.metrics import f1, same_partition, scores, shd
 
 Record = dict[str, Any]
 
@@ -46,7 +46,10 @@ def _score_answer(answer: Record, truth: Record) -> list[Record]:
     if "best" in answer:
         combined["best"] = graphs[answer["best"]]
     overall = from_edges(truth["overall"], d)
-    return [{"aggregate": name} | scores(overall, graph) | facts for name, graph in combined.items()]
+    return [
+        {"aggregate": name, "f1_reversed": f1(overall, graph.T)} | scores(overall, graph) | facts
+        for name, graph in combined.items()
+    ]
 
 
 def _score_contexts(graphs: list[Graph], labels: list[int], true: list[Graph], true_labels: list[int]) -> Record:
@@ -70,6 +73,8 @@ def main(study: str, method: str, graphs: str, truth: str, output: str) -> None:
     results, truths = (json.loads(Path(path).read_text()) for path in (graphs, truth))
     tables: dict[str, list[Record]] = {"runs": [], "steps": []}
     for result, known in zip(results, truths, strict=True):
+        if result["status"] == "not asked for":
+            continue
         for table, rows in zip(tables.values(), score_run(result, known)):
             table += [{"study": study, "method": method} | row for row in rows]
     write_atomically(Path(output), json.dumps(tables).encode())

@@ -1,6 +1,7 @@
 """Where each experiment's rows come from: the runs that it holds, the files that they need, and their streams."""
 
 import hashlib
+import random
 import zipfile
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -56,6 +57,8 @@ def runs(design: Experiment, seed: int) -> list[Run]:
     elif design.source == "authors":
         wanted = product(design.mechanisms, design.sizes)
         cells = [(m, AUTHORS_NOISE[m], d) for m, d in wanted if seed < len(AUTHORS.get((m, d), ()))]
+    elif design.source == "cdt":
+        cells = [("poly", "uniform", d) for d in design.sizes]
     else:
         cells = [("real", "real", d) for d in design.sizes]
     return [Run(design.name, design.source, *cell, seed) for cell in cells]
@@ -82,7 +85,8 @@ def stream(design: Experiment, run: Run) -> Stream:
         return simulate(
             partial(random_system, run.d, run.mechanism, run.noise, rng, design.edges_per_node), design, rng
         )
-    return {"authors": _authors, "reged": _reged, "sachs": _sachs, "chamber": _chamber}[run.source](design, run, rng)
+    makers = {"authors": _authors, "cdt": _cdt, "reged": _reged, "sachs": _sachs, "chamber": _chamber, "files": _files}
+    return makers[run.source](design, run, rng)
 
 
 def _sample(rows: Rows, graph: Graph, design: Experiment, rng: Generator) -> Stream:
@@ -92,6 +96,26 @@ def _sample(rows: Rows, graph: Graph, design: Experiment, rng: Generator) -> Str
 def _authors(design: Experiment, run: Run, rng: Generator) -> Stream:
     rows, truth = (np.loadtxt(verified(name), delimiter=",") for name in needed_files(design, run))
     return _sample(rows, truth > 0, design, rng)
+
+
+def _cdt(design: Experiment, run: Run, rng: Generator) -> Stream:
+    """The generator and the settings that made the authors' polynomial files. It draws from both global generators."""
+    import networkx as nx
+    from cdt.data import AcyclicGraphGenerator
+
+    np.random.seed(seed := int(rng.integers(2**32)))
+    random.seed(seed)
+    sizes = {"npoints": sum(design.episodes) * design.rows, "nodes": run.d, "expected_degree": design.edges_per_node}
+    table, graph = AcyclicGraphGenerator("polynomial", "uniform", 0.3, dag_type="erdos", **sizes).generate()
+    columns = rng.permutation(table.columns).tolist()
+    return _sample(table[columns].to_numpy(float), nx.to_numpy_array(graph, columns) > 0, design, rng)
+
+
+def _files(design: Experiment, run: Run, rng: Generator) -> Stream:
+    from continent_bench.own_data import read
+
+    episodes, graph = read(design)
+    return _as_recorded(episodes, graph, rng) if episodes[1:] else _sample(episodes[0], graph, design, rng)
 
 
 def _reged(design: Experiment, run: Run, rng: Generator) -> Stream:

@@ -4,11 +4,14 @@ rule data:
         truth="truth/{study}/{seeds}.json",
     params:
         design=lambda w: plan.design(w.study),
+        own_data=lambda w: plan.own_data(w.study),
         code=code("generate.py"),
     log:
         "logs/data/{study}/{seeds}.log",
     benchmark:
         "benchmarks/data/{study}/{seeds}.tsv"
+    group:
+        "data"
     resources:
         mem_mb=2000,
         runtime=15,

@@ -15,6 +15,8 @@ rule metrics:
         "logs/metrics/{method}/{study}/{seeds}.log",
     benchmark:
         "benchmarks/metrics/{method}/{study}/{seeds}.tsv"
+    group:
+        "runs"
     resources:
         mem_mb=500,
         runtime=10,

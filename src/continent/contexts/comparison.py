@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from continent.contexts.additive import pooling_loss
-from continent.contexts.gaps import left_behind, touching
+from continent.contexts.gaps import crossed, left_behind, touching
 from continent.contexts.overlap import Overlap, overlap
 from continent.models import Model
 from continent.network import Array
@@ -46,21 +46,23 @@ class OverlapGain:
             return None
         if found.decisive:
             return found.overlap.information
-        if found.loss > self.tolerance * (2 if found.touching else 1) or (not found.touching and found.intervened):
+        if found.crossed or found.loss > self.tolerance * (2 if found.touching else 1):
             return None
-        return -found.loss
+        return -found.loss if found.touching or not found.intervened else None
 
     def screen(self, a: Model, b: Model) -> bool:
         """The clear cases. Few pairs touch, so few need their loss."""
         found = compare(a, b)
-        return not found.differ(self.alpha) and (found.decisive or (found.touching and found.loss < self.tolerance / 3))
+        if found.differ(self.alpha) or found.decisive:
+            return found.decisive
+        return not found.crossed and found.touching and found.loss < self.tolerance / 3
 
 
 class Comparison:
     """A column that no episode has varied, such as a batch number, has no say."""
 
     def __init__(self, a: Sample, b: Sample) -> None:
-        self.held = _held(a, b) | _held(b, a)
+        self.held, self.crossed = _held(a, b) | _held(b, a), crossed(a, b)
         first, second = a.rows[:ROWS], b.rows[:ROWS]
         varying = (first != first[0]).any(axis=0) | (second != first[0]).any(axis=0)
         self.columns = np.flatnonzero((a.varied | b.varied) & varying)

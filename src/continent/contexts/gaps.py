@@ -4,6 +4,7 @@ import numpy as np
 
 from continent.contexts.overlap import BLOCK, rank_polynomials
 from continent.network import Array
+from continent.sample import Sample
 
 
 def touching(a: Array, b: Array) -> bool:
@@ -14,6 +15,16 @@ def touching(a: Array, b: Array) -> bool:
     spans = values[np.minimum(changes + BLOCK, len(both) - 1)] - values[np.maximum(changes - BLOCK, 0)]
     usual = max(np.median(np.diff(np.sort(side)[:: min(2 * BLOCK, len(side) - 1)])) for side in (a, b))
     return bool(spans.min() <= 5 * usual)
+
+
+def crossed(a: Sample, b: Sample) -> bool:
+    """Are each side's episodes thin slices where the other's are wide? Selection on one variable cannot do that."""
+    thin_a, thin_b = 5 * a.widths < b.widths, 5 * b.widths < a.widths
+    if not (thin_a.any() and thin_b.any()):
+        return False
+    (low_a, high_a), (low_b, high_b) = (np.quantile(side.rows[:2000], [0.01, 0.99], axis=0) for side in (a, b))
+    shared = (low_a < high_b) & (low_b < high_a) & a.varied & b.varied
+    return bool((shared & thin_a).any() and (shared & thin_b).any())
 
 
 def left_behind(a: Array, b: Array, variable: int) -> bool:

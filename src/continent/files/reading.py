@@ -78,9 +78,9 @@ def _excel(path: Path, how: Reading) -> pd.DataFrame:
             warnings.warn(
                 f"{path}: read the first sheet only; --sheet picks one of {others}", InputWarning, stacklevel=2
             )
-        head = book.parse(how.sheet or 0, header=None, dtype=str, nrows=how.skip_rows + HEAD, na_filter=False)
+        head = pd.read_excel(book, how.sheet or 0, header=None, dtype=str, nrows=how.skip_rows + HEAD, na_filter=False)
         start, names = _header(head.to_numpy().tolist(), path, how)
-        return _named(book.parse(how.sheet or 0, **_body(start, names, how)), start, names, Reading())
+        return _named(pd.read_excel(book, how.sheet or 0, **_body(start, names, how)), start, names, Reading())
 
 
 def _text(path: Path, how: Reading) -> pd.DataFrame:
@@ -92,7 +92,7 @@ def _text(path: Path, how: Reading) -> pd.DataFrame:
     head = [line.split() for line in lines] if sep == " " else list(csv.reader(lines, delimiter=sep))
     start, names = _header(head, path, how)
     dialect = {"sep": r"\s+" if sep == " " else sep, "encoding": how.encoding, "skipinitialspace": sep != "\t"}
-    exact = {"skip_blank_lines": False, "low_memory": False, "float_precision": "round_trip"}
+    exact = {"skip_blank_lines": False, "low_memory": False}
     with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
         frame = pd.read_csv(
             path, names=range(len(names)), index_col=False, **dialect, **exact, **_body(start, names, how)
@@ -135,11 +135,16 @@ def _header(head: list[list[str]], path: Path, how: Reading) -> tuple[int, list[
 
 
 def _body(start: int, names: list[str], how: Reading) -> dict[str, Any]:
-    """Reading stops just past the limits. The column that splits the table is kept as written, even a value "NA"."""
+    """Reading stops just past the limits. The column that splits the table may hold "NA" or "007"."""
     most = min(episodes.MAX_ROWS, episodes.MAX_CELLS // len(names)) + 1
-    as_written = {j: str for j, name in enumerate(names) if how.by and name.casefold() == how.by.casefold()}
+    as_written = {j: _as_written for j, name in enumerate(names) if how.by and name.casefold() == how.by.casefold()}
     marks = {"decimal": how.decimal, "thousands": how.thousands}
     return {"header": None, "skiprows": start, "nrows": most, "converters": as_written, **marks}
+
+
+def _as_written(cell: object) -> str:
+    """The space keeps pandas from taking the text for a gap. Splitting strips it."""
+    return "" if cell == "" else f" {cell}"
 
 
 def _named(frame: pd.DataFrame, start: int, names: list[str], how: Reading) -> pd.DataFrame:

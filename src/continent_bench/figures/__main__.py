@@ -6,15 +6,16 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import repeat
 from pathlib import Path
 
-from continent_bench.figures import accuracy, over_time, ozone, report, tables
+from continent_bench.figures import accuracy, contexts, cost, over_time, ozone, replication, report, tables
 from continent_bench.figures.results import Results
 from continent_bench.figures.style import Plate
 
 
 def draw_all(folder: Path) -> None:
     results = Results.read(folder)
-    plates = [*ozone.plates(), *accuracy.plates(results), *over_time.plates(results)]
-    summaries = list(tables.tables(results))
+    plates = [plate for kind in (accuracy, over_time, contexts, cost) for plate in kind.plates(results)]
+    plates += ozone.plates(folder / "figures")
+    summaries = [*tables.tables(results), *replication.tables(results)]
     for name in ("figures", "tables"):
         (folder / name).mkdir(exist_ok=True)
     workers = int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1)  # Snakemake sets it to the job's threads

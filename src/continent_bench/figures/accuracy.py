@@ -18,7 +18,7 @@ VARIANTS = {  # by the stem's suffix: the aggregates to prefer, and how to say s
 
 def plates(results: Results) -> Iterator[Plate]:
     for suffix, (preferred, note) in VARIANTS.items():
-        picked = results.pick(*preferred)
+        picked = results.drawn(results.pick(*preferred))
         for study in results.studies():
             rows, design = picked[picked.study == study], results.design(study)
             how = (
@@ -26,7 +26,7 @@ def plates(results: Results) -> Iterator[Plate]:
                 if design["change"] == "networks"
                 else note
             )
-            if preferred and preferred[0] not in set(rows["aggregate"]):
+            if rows.empty or (preferred and preferred[0] not in set(rows["aggregate"])):
                 continue
             caption = (
                 f"{results.title(study)}. Left: normalised SHD against normalised SID, over all sizes;"

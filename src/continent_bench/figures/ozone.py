@@ -1,6 +1,7 @@
 """Figure 1: four months of ozone and temperature, each a biased slice of one mechanism."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,11 +15,20 @@ from continent_bench.sources import OZONE
 
 MONTHS = {"January": "#0072B2", "April": "#009E73", "July": "#E69F00", "October": "#CC79A7"}
 WARM = 10.0  # °C, the paper's border between the seasons
+CAPTION = (
+    "Daily ozone against temperature in Switzerland in 2009 (Tübingen pair 49; Mooij et al., 2016; data: BAFU)."
+    f" Colour is the monthly episode, and the marker is the season, split at {WARM:.0f} °C. The file has no dates:"
+    " its 365 rows are read as consecutive days."
+)
 
 
-def plates() -> Iterator[Plate]:
-    if not locate(OZONE):
-        return
+def plates(folder: Path) -> Iterator[Plate]:
+    """Results do not hold the ozone data. Without it, a figure that is already in the folder stays."""
+    if locate(OZONE) or (folder / "fig1_ozone.png").exists():
+        yield Plate("fig1_ozone", draw() if locate(OZONE) else None, CAPTION)
+
+
+def draw() -> Figure:
     ozone, temperature = np.loadtxt(verified(OZONE), unpack=True)
     months = pd.date_range("2009-01-01", periods=len(ozone)).month_name()
     seasons = {"Warm season S+": ("o", temperature >= WARM), "Cold season S−": ("*", temperature < WARM)}
@@ -34,9 +44,4 @@ def plates() -> Iterator[Plate]:
         Line2D([], [], color="#555555", ls="", marker=marker, label=name) for name, (marker, _) in seasons.items()
     ]
     figure.legend(handles=[*episodes, *markers], loc="center right")
-    caption = (
-        "Daily ozone against temperature in Switzerland in 2009 (Tübingen pair 49; Mooij et al., 2016; data: BAFU)."
-        f" Colour is the monthly episode, and the marker is the season, split at {WARM:.0f} °C. The file has no dates:"
-        " its 365 rows are read as consecutive days."
-    )
-    yield Plate("fig1_ozone", figure, caption)
+    return figure

@@ -35,8 +35,12 @@ class Results:
     def methods(self, rows: pd.DataFrame) -> list[str]:
         return [method for method in self.config["method"] if method in set(rows.method)]
 
+    def drawn(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Without the methods that are for the tables only."""
+        return rows[rows.method.isin([name for name, method in self.config["method"].items() if method["figures"]])]
+
     def context_methods(self) -> list[str]:
-        return [method for method in self.methods(self.runs) if self.config["method"][method]["contexts"]]
+        return [method for method in self.methods(self.drawn(self.runs)) if self.config["method"][method]["contexts"]]
 
     def title(self, study: str) -> str:
         design = self.design(study)

@@ -22,8 +22,10 @@ KNOWN = {
     "resit": ("#CC79A7", "v"),
     "jci_pc": ("#000000", "P"),
     "lingam": ("#888888", "X"),
+    "cdnod": ("#999933", ">"),
+    "topic": ("#332288", "<"),
 }
-SPARE = [("#332288", "<"), ("#999933", ">"), ("#882255", "p"), ("#44AA99", "h"), ("#661100", "d"), ("#AA4499", "8")]
+SPARE = [("#882255", "p"), ("#44AA99", "h"), ("#661100", "d"), ("#AA4499", "8")]
 WIDTH = 7.2  # inches: two columns of a paper
 
 mpl.rcParams.update(
@@ -49,17 +51,19 @@ class Plate:
     """A figure, its caption, and what a reader must know to trust it."""
 
     stem: str
-    figure: Figure
+    figure: Figure | None  # None keeps the files that are there
     caption: str
     notes: tuple[str, ...] = ()
 
     def save(self, folder: Path, *common_notes: str) -> None:
         """The notes go in a strip that is added below the figure."""
+        if self.figure is None:
+            return
         width, height = self.figure.get_size_inches()
         lines = [line for note in (*common_notes, *self.notes) for line in textwrap.wrap(note, int(17 * width))]
         self.figure.text(0.5, 0, "\n".join(lines), ha="center", va="top", fontsize=7, color="#555555", linespacing=1.3)
         box = Bbox([[0, -0.05 - 0.13 * len(lines)], [width, height]])
-        self.figure.savefig(folder / f"{self.stem}.png", dpi=170, bbox_inches=box)
+        self.figure.savefig(folder / f"{self.stem}.png", dpi=150, bbox_inches=box)
         self.figure.savefig(folder / f"{self.stem}.pdf", bbox_inches=box, metadata={"CreationDate": None})
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
+from unittest.mock import patch
 
 import numpy as np
 from lingam import RESIT
@@ -10,6 +11,7 @@ from sklearn.ensemble import RandomForestRegressor
 from sklearn.preprocessing import SplineTransformer, scale
 
 from continent_bench.answers import Answer, Graph, Rows, each_episode
+from continent_bench.methods._hsic import hsic_test_gamma
 
 
 class SplineRidge:
@@ -36,6 +38,7 @@ def run(
 ) -> Iterator[Answer]:
     def learn(rows: Rows) -> Graph:
         model = SplineRidge() if regressor == "splines" else RandomForestRegressor(max_depth=4, random_state=seed)
-        return RESIT(model, alpha=alpha).fit(scale(rows)).adjacency_matrix_.T != 0  # lingam writes [effect, cause]
+        with patch("lingam.resit.hsic_test_gamma", hsic_test_gamma):
+            return RESIT(model, alpha=alpha).fit(scale(rows)).adjacency_matrix_.T != 0  # lingam writes [effect, cause]
 
     return each_episode(learn, episodes)

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+
+from continent import Continent
+from continent.explain import TOSS_UP, differences, direction_bits, selected_on, summary
+
+
+def test_a_linear_gaussian_chain_is_a_toss_up_and_a_collider_is_not(rng):
+    noise = rng.normal(size=(3000, 7))
+    rows = np.column_stack([noise[:, :4].cumsum(axis=1), noise[:, 4:6], noise[:, 4:].sum(axis=1)])
+    margins = direction_bits(Continent().fit([rows]), 0)
+    assert {edge for edge, bits in margins.items() if bits >= TOSS_UP} == {(4, 6), (5, 6)}
+    assert len(margins) == 5
+
+
+def test_nonlinear_directions_are_firm_and_required_ones_are_given(chain):
+    [context] = summary(Continent(required=[(0, 1)]).fit([chain()]))["contexts"]
+    assert {(e["cause"], e["effect"]): e["direction"] for e in context["edges"]} == {(2, 0): "firm", (0, 1): "given"}
+
+
+@pytest.mark.parametrize("selection", ["none", "hard", "soft"])
+def test_the_selected_variable_is_named(make_stream, selection):
+    stream = make_stream(selection=selection, episodes=[4])
+    assert selected_on(Continent().fit(stream.episodes), 0) == stream.truth.selected[0]
+
+
+def test_a_gap_between_episodes_is_reported(chain):
+    rows = chain(3000)
+    low, middle, high = np.split(rows[np.argsort(rows[:, 2])], 3)
+    assert [summary(Continent().fit([low, other]))["contexts"][0]["gap"] for other in (middle, high)] == [False, True]
+
+
+def test_the_changed_mechanism_is_named(chain, rng):
+    cut, bent, held = chain(), chain(), chain()
+    rng.shuffle(cut[:, 1])
+    bent[:, 1] *= -1
+    held[:, 1] = 0.123
+    model = Continent().fit([chain(), cut, bent, held])
+    assert [differences(model, 0, k) for k in (1, 2, 3)] == [{1: "parents"}, {1: "function"}, {1: "constant"}]
