@@ -63,7 +63,8 @@ def _fit_options(command: argparse.ArgumentParser) -> None:
     group = command.add_argument_group("prior knowledge (each may be repeated)")
     group.add_argument("--forbid", **EDGE, help="an edge that must not be there")
     group.add_argument("--require", **EDGE, help="an edge that must be there")
-    group.add_argument("--tier", **NAMES | {"action": "append"}, help="earliest first; no edge runs to an earlier tier")
+    tier: dict[str, Any] = NAMES | {"action": "append"}
+    group.add_argument("--tier", **tier, help="earliest first; no edge runs to an earlier tier")
 
 
 def _reading_options(command: argparse.ArgumentParser) -> None:

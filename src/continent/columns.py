@@ -92,7 +92,7 @@ def _no_variable(column: pd.Series) -> str:
     whole = bool((values % 1 == 0).all())
     if name in ("date", "datetime", "timestamp") or (whole and _spell_dates(values)):
         return "dates"
-    unnamed = name in ("", "index", "level_0") or name.startswith("unnamed: ")
+    unnamed = name in ("", "index", "level_0", "id", "row", "#") or name.startswith("unnamed: ")
     return "a row index" if whole and ((unnamed and values.is_unique) or (values.diff().iloc[1:] == 1).all()) else ""
 
 

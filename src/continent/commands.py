@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, fields
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from filelock import FileLock, Timeout
@@ -52,7 +53,8 @@ def update(options: Namespace) -> int:
 
 def assign(options: Namespace) -> int:
     """Say which context each episode fits, changing nothing."""
-    model, found = Continent.load(options.out), []
+    model = Continent.load(options.out)
+    found: list[dict[str, Any]] = []
     with _notices():
         for name, source, table in _episodes(model, options):
             answer = model.assign(table, source)

@@ -85,9 +85,7 @@ class Continent:
 
     def _reset(self) -> None:
         self.episodes_: list[Episode] = []
-        self._columns = Columns(
-            *([names] if isinstance(names, str) else list(names) for names in (self.columns, self.exclude))
-        )
+        self._columns = Columns(_listed(self.columns), _listed(self.exclude))
         self._models: list[Model] = []
         self._final: list[Model] = []
         self._settled = False
@@ -239,3 +237,7 @@ class Continent:
                 self._models = [Model(episodes, sample, learner, kept) for episodes, sample, kept in state["models"]]
             self._networks = state["networks"]
         return self
+
+
+def _listed(names: Sequence[Hashable]) -> list[Hashable]:
+    return [names] if isinstance(names, str) else list(names)

@@ -56,7 +56,7 @@ def reading(path: str | PathLike[str]) -> Iterator[dict[str, Any]]:
         raise InputError(f"{path}: there is no saved model here")
     with file.open("rb") as stream:
         try:
-            arrays = np.lib.npyio.NpzFile(stream, allow_pickle=False)
+            arrays: Any = np.lib.npyio.NpzFile(stream, allow_pickle=False)
             if broken := arrays.zip.testzip():
                 raise ValueError(f"{broken} fails its checksum")
             manifest = json.loads(arrays["manifest"].tobytes())

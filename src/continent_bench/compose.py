@@ -36,7 +36,7 @@ def load_config(preset: str, overrides: Sequence[str] = (), file: str = "", base
     require_among("preset", [preset], groups["preset"])
     every_file = [f"{name}=[{','.join(groups[name])}]" for name in ("experiment", "method")]
     try:
-        user = OmegaConf.load(Path(base, file)) if file else {}
+        user: Any = OmegaConf.load(Path(base, file)) if file else {}
         ConfigStore.instance().store(name="user", node=user, package="_global_")
         with initialize_config_dir(str(folder), version_base="1.3"):
             composed = compose("config", [f"preset={preset}", *every_file, *overrides])

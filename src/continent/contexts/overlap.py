@@ -7,7 +7,6 @@ That holds whatever the graph and the mechanisms are, so no network has to be le
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from continent.contexts.additive import full_residuals
 from continent.contexts.labels import label_bits
@@ -36,7 +35,7 @@ def overlap(a: Array, b: Array) -> Overlap:
     blocks = blocks[sides[blocks].any(axis=1) & ~sides[blocks].all(axis=1)]
     blocks = blocks[:: max(1, -(-len(blocks) // MAX_BLOCKS))]
     weights = sides[blocks] - sides[blocks].mean(axis=1, keepdims=True)
-    surprise = _surprise(rows[blocks.ravel()], weights, variable) if len(blocks) > 2 else 0.0
+    surprise = _surprise(rows[blocks.ravel()], weights, int(variable)) if len(blocks) > 2 else 0.0
     return Overlap(int(variable), 1 - informed[variable] / blind, float((weights**2).sum()), surprise)
 
 
@@ -65,6 +64,6 @@ def rank_polynomials(rows: Array, degree: int) -> Array:
     return polynomials * np.sqrt(2 * np.arange(1, degree + 1) + 1)
 
 
-def _mid_ranks(column: Array) -> NDArray[np.float64]:
+def _mid_ranks(column: Array) -> Array:
     _, which, counts = np.unique(column, return_inverse=True, return_counts=True)
-    return ((np.cumsum(counts) - counts / 2) / len(column))[which]
+    return np.asarray((np.cumsum(counts) - counts / 2) / len(column), dtype=float)[which]

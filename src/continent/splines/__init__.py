@@ -1,7 +1,6 @@
 """Our learner: additive splines, a search over causal orders, and a code that adapts to the noise."""
 
 from dataclasses import dataclass, field
-from functools import partial
 from typing import cast
 
 import numpy as np
@@ -21,10 +20,15 @@ ORDER_ROWS = 3000  # the full score judges orders on this many rows
 
 @dataclass(frozen=True)
 class Splines:
-    """A learner. `size` bounds the functions per parent, and an edge must save `min_bits` beyond its own cost."""
+    """A learner. `size` bounds the functions per parent.
+
+    Beyond its own cost, an edge must save `min_bits`, and `min_effect` bits a row: with many rows, the slightest misfit
+    would otherwise earn an edge.
+    """
 
     size: int = 48
     min_bits: float = 8.0
+    min_effect: float = 0.01
     shaped: bool = True  # noise may have any density
     scaled: bool = True  # its scale may depend on the parents
     constraints: Constraints = field(default_factory=Constraints)
@@ -75,16 +79,25 @@ class SplineScore:
         order = constraints.first_order(len(self.columns))
         for score in (screen, judge):
             order = improve_order(order, screen.select, score.bits)
-        found = {}
+        found: dict[int, Parents] = {}
         for k, node in enumerate(order):
-            required = constraints.required(node)
-            optional = screen.select(node, set(order[:k])) - required
-            kept = prune(node, optional, partial(self._bits_with, required))
-            found[self.columns[node]] = frozenset(self.columns[i] for i in kept | required)
-        return found
+            found[node] = self._settle(node, screen.select(node, set(order[:k])), found, constraints)
+        return {self.columns[j]: frozenset(self.columns[i] for i in own) for j, own in found.items()}
 
-    def _bits_with(self, required: Parents, node: int, parents: Parents) -> float:
-        return self.code.bits(node, parents | required)
+    def _settle(self, node: int, parents: Parents, found: dict[int, Parents], constraints: Constraints) -> Parents:
+        """Drop the parents that save too little. A parent that only stands in for its own cause gives way to it."""
+        required, floor = constraints.required(node), self.settings.min_effect * len(self.table)
+
+        def bits(node: int, optional: Parents) -> float:
+            return self.code.bits(node, optional | required) + floor * len(optional)
+
+        kept = prune(node, parents - required, bits)
+        for proxy in sorted(kept):
+            causes = found[proxy] - kept - required - constraints.forbidden(node)
+            if len(found[proxy]) == len(causes) == 1:
+                swapped = kept - {proxy} | causes
+                kept = swapped if bits(node, swapped) < bits(node, kept) + self.settings.min_bits else kept
+        return kept | required
 
     def bits(self, node: int, parents: Parents) -> float:
         own = self.code.bits(self.place[node], frozenset(self.place[i] for i in parents))

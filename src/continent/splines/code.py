@@ -74,7 +74,7 @@ class Code:
         centre, means = weights @ y / n, basis.project(parents, weights, size) / n
         y = y - centre
         with_y = basis.project(parents, weights * y, size)
-        beta, *_, bits = fit_sizes(gram - n * np.outer(means, means), with_y, weights @ y**2, n, size)
+        beta, *_, bits = fit_sizes(gram - n * np.outer(means, means), with_y, float(weights @ y**2), n, size)
         intercept, beta = float(centre - means @ beta), beta.reshape(-1, size)
         return Fitted(Additive(intercept, basis.curves(parents, beta)), intercept + basis.evaluate(parents, beta), bits)
 

@@ -29,7 +29,7 @@ def fit_sizes(gram: Array, with_y: Array, yy: float, n: int, width: int) -> tupl
         return with_y, sizes, savings, yy, model_bits
     inverse = np.ascontiguousarray(np.linalg.inv(gram + RIDGE * n * np.eye(m)))
     beta = inverse @ with_y
-    rss = max(yy - beta @ with_y, TINY * yy, 1e-300)
+    rss = max(yy - (beta * with_y).sum(), TINY * yy, 1e-300)
     for parent in range(len(sizes)):
         start, stop = parent * width, (parent + 1) * width
         block, own = inverse[start:stop, start:stop].copy(), beta[start:stop].copy()
