@@ -1,10 +1,10 @@
 PYTHON ?= python3
 PRESET ?= quick
-# Hydra overrides, such as ARGS="seeds=3 methods.resit=null"
+# Options and Hydra overrides for `continent reproduce`, such as ARGS="seeds=3 add_methods=[cdnod]"
 ARGS ?=
 BIN := .venv/bin
 
-.PHONY: figures data test lint setup lock
+.PHONY: figures data redraw snapshot test test-cluster test-install test-extras lint setup lock
 
 figures: setup
 	$(BIN)/continent reproduce --preset $(PRESET) $(ARGS)
@@ -12,8 +12,29 @@ figures: setup
 data: setup
 	$(BIN)/python -m continent_bench.downloads
 
+# Every figure and table from the committed snapshot, with no method run.
+redraw: setup
+	mkdir -p results/redrawn
+	cp -R results/snapshot/. results/redrawn
+	$(BIN)/python -m continent_bench.figures results/redrawn
+
+snapshot: setup
+	$(BIN)/python -m continent_bench.snapshot results/paper results/snapshot docs/replication.md
+
 test: setup
 	$(BIN)/pytest
+
+test-cluster: setup
+	bash tests/cluster/run.sh $(BIN)
+
+test-install: setup
+	bash tests/install.sh $(BIN)
+
+# The tests that install more: cdt with PyTorch, and TOPIC's environment.
+test-extras: setup
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock -e '.[cdt]'
+	$(BIN)/pytest -m extras
 
 lint: setup
 	$(BIN)/ruff check .
@@ -22,13 +43,13 @@ lint: setup
 
 setup: .venv/ready
 
-# Without bytecode, every job would spend seconds on its imports.
+# Without bytecode, every job would spend seconds on its imports. The last step compiles and caches the kernels.
 .venv/ready: requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Continent needs Python 3.11 or later: set PYTHON")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock -e .
-	$(BIN)/python -c 'import continent_bench.methods.continent' # compiles and caches the kernels
+	$(BIN)/python -c 'from continent_bench.methods import continent, continent_plus'
 	touch $@
 
 lock:

@@ -1,4 +1,4 @@
-# micromamba create -f environment.yml, from the top of a checkout
+# From the top of a checkout: micromamba create -f environment.yml
 name: continent
 channels: [conda-forge]
 dependencies:
@@ -6,4 +6,5 @@ dependencies:
   - pip
   - pip:
       - -r requirements.lock
-      - -e .
+      - torch==2.13.0
+      - -e .[cdt]

@@ -20,17 +20,18 @@ CASES = {
 }
 
 
-def cell(streams):
+def cell(streams, make=Continent, watched=True):
     final, counts = [], []
     for made in streams:
-        model, truth = Continent(), made.truth.labels
+        model, truth = make(), made.truth.labels
         for k, rows in enumerate(made.episodes, 1):
-            counts.append(len(set(model.partial_fit(rows).labels_)) == len(set(truth[:k])))
+            model.partial_fit(rows)
+            counts.append(watched and len(set(model.labels_)) == len(set(truth[:k])))
         final.append(same_partition(list(model.labels_), truth))
-    return f"{np.mean(final):.0%} ({np.mean(counts):.0%})"
+    return f"{np.mean(final):.0%}" + (f" ({np.mean(counts):.0%})" if watched else "")
 
 
-def apart(count, d, change):
+def apart(count, d, change, make=Continent):
     """Two episodes that share no value of a non-root: how often are they kept as two contexts?"""
     kept = []
     for made in simulated(count, d, change="networks", episodes=[2, 1]):
@@ -40,7 +41,7 @@ def apart(count, d, change):
         if change == "A sink is set to far values":
             second[:, target] = np.random.default_rng(0).permutation(second[:, target])
         second[:, target] += 10
-        kept.append(Continent().fit([first, second]).labels_[1])
+        kept.append(make().fit([first, second]).labels_[1])
     return f"{np.mean(kept):.0%}"
 
 

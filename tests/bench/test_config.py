@@ -23,11 +23,13 @@ from continent_bench.plan import Plan
         ("method.resit.settings.regressor=tree", "forest"),
         ("+method.resit.settings.alfa=0.1", "did you mean alpha"),
         ("method.resti.max_runs=1", "resti"),
+        ("--profile=slrum", "did you mean slurm"),
+        ("+experiment.own={source:files,path:none.csv,truth:none.csv} add_experiments=[own]", "none.csv"),
         ("--preset=quik", "did you mean quick"),
     ],
 )
 def test_a_bad_setting_gets_one_line(tmp_path, capsys, override, named):
-    assert main(["reproduce", "--out", str(tmp_path / "out"), "--snakemake=--dry-run", override]) == 2
+    assert main(["reproduce", "--out", str(tmp_path / "out"), "--snakemake=--dry-run", *override.split()]) == 2
     [line] = capsys.readouterr().err.splitlines()
     assert named in line
     assert not (tmp_path / "out").exists()

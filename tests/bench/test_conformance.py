@@ -1,46 +1,102 @@
-"""Every registered method must pass these, a new one included."""
+"""Every registered method must pass these, a new one included. A method that is a rule runs through the workflow."""
 
+import json
 import runpy
-from functools import cache
+import subprocess
+import sys
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from continent_bench import registry
 from continent_bench.harness import answers
 
-pytestmark = pytest.mark.parametrize("name", registry.modules())
-TRUTH = {(2, 0), (3, 0), (0, 1)}
+TRUTH, MOVED = {(2, 0), (3, 0), (0, 1)}, [1, 3, 0, 2]
 
 
-@cache
-def method(name):
-    return runpy.run_path(str(registry.modules()[name]))["run"]
-
-
-def episodes():
-    """A collider and its child. Every family of methods can orient it: it is nonlinear, non-Gaussian and monotone."""
+def cases():
+    """A collider and its child. No one data set suits all families of methods, so there are two."""
     a, b, c, e = np.random.default_rng(1).uniform(-1, 1, (4, 1500))
-    middle = a + b + 0.3 * (a**3 + b**3) + 0.5 * c
-    return np.split(np.column_stack([middle, middle + 0.03 * middle**3 + e, a, b]), 3)
+    straight, bent = a + b + 0.5 * c, 3 * a**2 + np.sin(4 * b) + 0.5 * c
+    tables = {
+        "linear": np.c_[straight, straight + 2 * e, a, b],
+        "nonlinear": np.c_[bent, 2 * np.sin(2 * bent) + e, a, b],
+    }
+    tables |= {f"{name}_moved": rows[:, MOVED] for name, rows in tables.items()}
+    return {name: np.split(rows, 3) for name, rows in (tables | {"nonlinear_again": tables["nonlinear"]}).items()}
 
 
-def majority(name, stream):
-    graphs = [set(map(tuple, edges)) for edges in answers(method(name), stream, [])[-1]["graphs"]]
+def through_the_workflow(name, folder):
+    experiments = {}
+    (folder / "truth.csv").write_text("cause,effect\nc,a\n")
+    for case, episodes in cases().items():
+        pd.DataFrame(np.vstack(episodes), columns=list("abcd")).assign(part=np.repeat(list("xyz"), 500)).to_csv(
+            folder / f"{case}.csv"
+        )
+        experiments[case] = {
+            "name": "one",
+            "source": "files",
+            "path": f"{case}.csv",
+            "by": "part",
+            "truth": "truth.csv",
+        }
+    (folder / "own.yaml").write_text(
+        json.dumps({"experiment": experiments, "experiments": [*experiments], "methods": [name]})
+    )
+    command = [
+        Path(sys.executable).with_name("continent"),
+        "reproduce",
+        "--preset=mini",
+        "--config=own.yaml",
+        "--out=out",
+    ]
+    subprocess.run([*command, "--snakemake=runs.csv"], cwd=folder, check=True)
+    results = {case: json.loads((folder / f"out/graphs/{name}/{case}/0-0.json").read_text())[0] for case in experiments}
+    assert {result["status"] for result in results.values()} == {"ok"}
+    return {case: result["answers"] for case, result in results.items()}
+
+
+def outcome(name, folders):
+    """The harness refuses invalid output, so all that comes back is valid."""
+    if (file := registry.methods()[name]).suffix == ".smk":
+        return through_the_workflow(name, folders.mktemp(name))
+    run = runpy.run_path(str(file))["run"]
+    return {case: answers(run, episodes, []) for case, episodes in cases().items()}
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        pytest.param(name, marks=[pytest.mark.extras] if "python_with(" in file.read_text() else [])
+        for name, file in registry.methods().items()
+    ],
+)
+def given(request, tmp_path_factory):
+    return outcome(request.param, tmp_path_factory)
+
+
+def majority(records):
+    graphs = [set(map(tuple, edges)) for edges in records[-1]["graphs"]]
     return {edge for edge in set().union(*graphs) if 2 * sum(edge in graph for graph in graphs) >= len(graphs)}
 
 
-def test_edges_point_from_cause_to_effect(name):
-    found = majority(name, episodes())
-    assert found >= TRUTH
-    assert not found & {(effect, cause) for cause, effect in TRUTH}
+def solved(given, flip=1):
+    true, turned = ({edge[::way] for edge in TRUTH} for way in (flip, -flip))
+    return [
+        case for case in ("linear", "nonlinear") if majority(given[case]) >= true and not majority(given[case]) & turned
+    ]
 
 
-def test_edges_follow_their_columns(name):
-    order = [1, 3, 0, 2]
-    moved = majority(name, [rows[:, order] for rows in episodes()])
-    assert {(order[i], order[j]) for i, j in moved} == majority(name, episodes())
+def test_edges_point_from_cause_to_effect(given):
+    assert solved(given) and not solved(given, flip=-1)
 
 
-def test_the_same_input_gives_the_same_valid_answers(name):
-    assert answers(method(name), episodes(), []) == answers(method(name), episodes(), [])
+def test_edges_follow_their_columns(given):
+    for case in solved(given):
+        assert {(MOVED[i], MOVED[j]) for i, j in majority(given[f"{case}_moved"])} == majority(given[case])
+
+
+def test_the_same_input_gives_the_same_answers(given):
+    assert given["nonlinear_again"] == given["nonlinear"]

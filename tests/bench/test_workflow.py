@@ -1,8 +1,10 @@
 """Miniature runs of the whole workflow."""
 
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -45,3 +47,67 @@ def test_every_output_is_written(finished):
 def test_the_numbers_do_not_depend_on_the_core_count(finished, tmp_path):
     reproduce(tmp_path / "out", "--cores", "1", "--snakemake=runs.csv")
     pd.testing.assert_frame_equal(numbers(tmp_path / "out"), numbers(finished[0]))
+
+
+def test_a_killed_workflow_is_finished_by_the_same_command(finished, tmp_path):
+    out = tmp_path / "out"
+    process = subprocess.Popen([*COMMAND, "--out", out, "--snakemake=runs.csv"], start_new_session=True)
+    while process.poll() is None and not list(out.glob("graphs/*/*/*.json")):
+        time.sleep(0.1)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    reproduce(out, "--snakemake=runs.csv")
+    pd.testing.assert_frame_equal(numbers(out), numbers(finished[0]))
+
+
+MINE = """
+from pathlib import Path
+import numpy as np
+
+def run(episodes, seed, *, edge=0):
+    if edge == 2 and not Path("mended").exists():
+        raise RuntimeError("out of luck")
+    graph = np.zeros((episodes[0].shape[1],) * 2, dtype=bool)
+    graph[edge, 3] = True
+    return graph
+"""
+CONFIG = """
+method_folder: .
+experiments: [iid]
+methods: [mine, other, unlucky, example]
+method:
+  other: {module: mine, settings: {edge: 1}}
+  unlucky: {module: mine, settings: {edge: 2}}
+experiment:
+  own: {source: files, path: "month*.csv", truth: truth.csv, seeds: 1}
+"""
+
+
+def test_adding_editing_and_retrying_run_only_what_they_must(tmp_path, monkeypatch, chain):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.py").write_text(MINE)
+    Path("my.yaml").write_text(CONFIG)
+    Path("truth.csv").write_text("cause,effect\nstart,alone\n")
+    for k in range(2):
+        pd.DataFrame(chain(50), columns=["start", "b", "c", "alone"]).to_csv(f"month{k}.csv", index=False)
+    out, stamps = tmp_path / "out", {}
+
+    def ran(*arguments, target="runs.csv"):
+        reproduce(out, "--config=my.yaml", f"--snakemake={target}", *arguments)
+        before = dict(stamps)
+        stamps.update({"/".join(f.parts[-3:])[:-5]: f.stat().st_mtime_ns for f in out.glob("graphs/*/*/*.json")})
+        return {job for job, stamp in stamps.items() if before.get(job) != stamp}
+
+    assert len(ran(target="report.html")) == 4
+    assert list(numbers(out).query("status == 'error'").method) == ["unlucky"] * 2
+    assert "out of luck" in (out / "logs/methods/unlucky/iid/0-0.log").read_text()
+    assert "unlucky 2 of 2 (2 error)" in (out / "report.html").read_text()
+    assert "| mine |" in (out / "tables/summary.md").read_text()
+    (out / "mended").touch()
+    assert ran("--retry-failed", "method.other.settings.edge=0", "timeout=99") == {"unlucky/iid/0-0", "other/iid/0-0"}
+    assert set(numbers(out).status) == {"ok"}
+    more = ("method.other.settings.edge=0", "seeds=2", "add_experiments=[own]")
+    assert {job.split("/", 1)[1] for job in ran(*more)} == {"iid/1-1", "own/0-0"}
+    assert numbers(out).query("study == 'own'").set_index("method").f1[["mine", "unlucky"]].tolist() == [1, 0]
+    Path("mine.py").write_text(MINE.replace("luck", "time"))
+    assert {job.split("/")[0] for job in ran(*more)} == {"mine", "other", "unlucky"}
