@@ -25,6 +25,7 @@ from continent.models import Gain, Model, Test, code_lengths, final_merge, merge
 from continent.network import Learner, Network
 from continent.sample import Sample
 from continent.splines import Splines
+from continent.threads import one_thread
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,7 @@ class Continent:
             raise InputError("expected at least one episode, got none")
         return self
 
+    @one_thread()
     def partial_fit(
         self, episode: Table, name: str | None = None, *, source: str | None = None, skip_repeats: bool = False
     ) -> Self:
@@ -201,6 +203,7 @@ class Continent:
         models = self.final_models_
         return int(code_lengths(models, read_episode(episode, "episode", self._columns, least=1)[0]).argmin())
 
+    @one_thread()
     def assign(self, episode: Table, name: str = "episode") -> Assignment:
         """Each context's bits for the episode, and whether it fits any. The model does not change."""
         models, index = self.final_models_, len(self.episodes_)

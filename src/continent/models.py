@@ -9,6 +9,7 @@ import numpy as np
 
 from continent.network import Array, Learner, Network, shared_precision
 from continent.sample import Sample
+from continent.threads import one_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,7 @@ class Model:
         return self.sample.rows
 
     @cached_property
+    @one_thread()
     def learned(self) -> Network:
         return self.learner(self.rows)
 
@@ -64,6 +66,7 @@ def update(models: list[Model], episode: Model, test: Test, relearn: bool) -> li
     return [home.pool(episode, None if relearn else home.network) if model is home else model for model in models]
 
 
+@one_thread()
 def final_merge(models: list[Model], gain: Gain, down_to: int = 1) -> list[Model]:
     """If the gain has a cheap `screen`, the pairs that pass it go first, and few pairs are left to be scored."""
     if screen := getattr(gain, "screen", None):

@@ -1,4 +1,4 @@
-"""TOPIC (Xu, Mameche and Vreeken, AISTATS 2025) on all rows pooled: EPISODES GRAPH SETTINGS"""
+"""TOPIC (causalchange) on all rows pooled: EPISODES GRAPH SETTINGS"""
 
 import json
 import sys

@@ -12,11 +12,13 @@ from continent.contexts.overlap import rank_polynomials
 from continent.estimator import Continent
 from continent.network import Array, varies
 from continent.splines import Splines
+from continent.threads import one_thread
 
 ROWS = 4000  # of each context
 CHANGE = 0.02  # bits a row: less may come from a regression's own errors
 
 
+@one_thread()
 def selected_on(model: Continent, context: int) -> Hashable | None:
     """The variable that tells the context's episodes apart best, or None if they are alike.
 
@@ -45,6 +47,7 @@ def has_gap(model: Continent, context: int, variable: Hashable) -> bool:
     return False
 
 
+@one_thread()
 def differences(model: Continent, first: int, second: int) -> dict[Hashable, str]:
     """The variables for which two mechanisms take fewer bits than one, each with the kind of its change.
 

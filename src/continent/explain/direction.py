@@ -10,10 +10,12 @@ from continent.estimator import Continent
 from continent.knowledge import Constraints
 from continent.network import LocalScore, Parents
 from continent.splines import Splines
+from continent.threads import one_thread
 
 TOSS_UP = 10.0  # bits: odds of about 1,000 to 1
 
 
+@one_thread()
 def direction_bits(model: Continent, context: int) -> dict[tuple[Hashable, Hashable], float]:
     """By edge. Below `TOSS_UP` the data hardly decides. It is infinite where prior knowledge does."""
     own, names = model.final_models_[context], model.variables_

@@ -1,0 +1,28 @@
+"""The committed results, and what is made from them."""
+
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from continent_bench.figures import replication, tables
+from continent_bench.figures.results import Results
+from continent_bench.snapshot import with_tables
+
+ROOT = Path(__file__).parents[2]
+SNAPSHOT = ROOT / "results/snapshot"
+
+
+def test_the_report_shows_what_the_snapshot_holds(tmp_path):
+    results, page = Results.read(SNAPSHOT), (ROOT / "docs/replication.md").read_text("utf-8")
+    for table in (*tables.tables(results), *replication.tables(results)):
+        table.save(tmp_path)
+    assert "<!-- table" in page and with_tables(page, tmp_path) == page
+
+
+@pytest.mark.parametrize("name", ["results", "stream"])
+def test_the_notebook_runs_and_draws(name):
+    notebook = nbformat.read(ROOT / f"notebooks/{name}.ipynb", as_version=4)
+    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": ROOT / "notebooks"}}).execute()
+    assert any("image/png" in output.get("data", {}) for cell in notebook.cells for output in cell.get("outputs", []))
