@@ -1,6 +1,7 @@
 """What each part buys: the defaults, and the defaults without one part."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
 
@@ -43,6 +44,7 @@ LEARNERS = {
     "Stand-ins stay": (Splines(), patch.object(SplineScore, "_settle", no_stand_ins(SplineScore._settle))),
 }
 DATA = {
+    "poly, d = 5": list(authors("poly", 5)),
     "poly, d = 10": list(authors("poly", 10, count=4)),
     "osc, d = 10": list(authors("osc", 10, count=2)),
     "Light tunnel": list(chamber(1)),
@@ -65,6 +67,17 @@ def never(name):
     return patch(f"continent.contexts.comparison.{name}", lambda *_: False)
 
 
+def windows(count):
+    """Three contexts. Each episode is a random tenth of its context's range in one variable."""
+    rng = np.random.default_rng(0)
+    for made in simulated(count, 5, change="networks", episodes=[1, 1, 1], rows=30_000):
+        labels, episodes = rng.integers(3, size=30).tolist(), []
+        for k in labels:
+            rows, start = rng.permutation(made.episodes[k])[:3000], rng.integers(2700)
+            episodes.append(rows[np.argsort(rows[:, k])[start : start + 300]])
+        yield replace(made, episodes=episodes, truth=replace(made.truth, labels=labels))
+
+
 def thin_slices(count):
     """Three contexts, each cut into 12 slices on a variable of its own."""
     return simulated(count, 5, change="networks", selection="hard", episodes=[12, 12, 12], rows=200)
@@ -74,6 +87,7 @@ MERGES = {
     "Defaults": (Continent, None),
     "The paper's test and gain": (Continent.paper, None),
     "No limit on the pooling loss": (partial(Continent, gain=OverlapGain(tolerance=1e9)), None),
+    "No preference for tiled slices": (Continent, never("tiled")),
     "No check for crossed slices": (Continent, never("crossed")),
     "No check for variables left behind": (Continent, never("left_behind")),
 }
@@ -85,6 +99,7 @@ def merge_row(name, make, change):
             "Contexts": name,
             "Interventions, d = 10": cell(simulated(8, 10, **CASES["Interventions"]), make, False),
             "Thin slices, d = 5": cell(thin_slices(8), make, False) if make != Continent.paper else "",
+            "Random windows, d = 5": cell(windows(8), make, False) if make != Continent.paper else "",
             "No overlap: another network": apart(20, 5, "Another network", make),
             "No overlap: an intervention": apart(20, 5, "A sink is set to far values", make),
         }

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from continent.contexts.additive import pooling_loss
-from continent.contexts.gaps import crossed, left_behind, touching
+from continent.contexts.gaps import crossed, left_behind, tiled, touching
 from continent.contexts.overlap import Overlap, overlap
 from continent.models import Model
 from continent.network import Array
@@ -32,7 +32,7 @@ class OverlapTest:
 
 @dataclass(frozen=True)
 class OverlapGain:
-    """Models merge unless something speaks against it: first those that overlap widely, then by least loss.
+    """Models merge unless something speaks against it: first those that overlap widely or tile, then by least loss.
 
     Without a wide overlap, pooling may lose `tolerance` bits a row and variable, or twice that if the sides touch.
     """
@@ -46,16 +46,19 @@ class OverlapGain:
             return None
         if found.decisive:
             return found.overlap.information
-        if found.crossed or found.loss > self.tolerance * (2 if found.touching else 1):
+        if (found.crossed and not found.tiled) or found.loss > self.tolerance * (2 if found.touching else 1):
             return None
-        return -found.loss if found.touching or not found.intervened else None
+        if not found.touching and found.intervened:
+            return None
+        evidence = 1.0 if found.tiled else found.overlap.information / DECISIVE - max(found.overlap.surprise, 0) / 10
+        return 0.3 * evidence - found.loss
 
     def screen(self, a: Model, b: Model) -> bool:
         """The clear cases. Few pairs touch, so few need their loss."""
         found = compare(a, b)
         if found.differ(self.alpha) or found.decisive:
             return found.decisive
-        return not found.crossed and found.touching and found.loss < self.tolerance / 3
+        return found.tiled and found.loss < self.tolerance
 
 
 class Comparison:
@@ -85,6 +88,10 @@ class Comparison:
     @cached_property
     def touching(self) -> bool:
         return touching(*(side[:, self.columns[self.overlap.variable]] for side in self._rows))
+
+    @cached_property
+    def tiled(self) -> bool:
+        return tiled(*(side[:, self.columns[self.overlap.variable]] for side in self._rows))
 
     @cached_property
     def loss(self) -> float:

@@ -17,6 +17,17 @@ def touching(a: Array, b: Array) -> bool:
     return bool(spans.min() <= 5 * usual)
 
 
+def tiled(a: Array, b: Array) -> bool:
+    """Does one column end just where the other begins, with no stray values among the other's and no seam?"""
+    both = np.concatenate([a, b])
+    order = np.argsort(both, kind="stable")
+    values, ends = both[order], np.flatnonzero(np.diff(order < len(a)))
+    if np.diff([-1, *ends, len(both) - 1]).min() <= BLOCK:
+        return False
+    before, after = values[ends] - values[ends - BLOCK], values[ends + 1 + BLOCK] - values[ends + 1]
+    return bool((values[ends + 1] - values[ends] <= np.minimum(before, after)).any())
+
+
 def crossed(a: Sample, b: Sample) -> bool:
     """Are each side's episodes thin slices where the other's are wide? Selection on one variable cannot do that."""
     thin_a, thin_b = 5 * a.widths < b.widths, 5 * b.widths < a.widths
@@ -33,6 +44,9 @@ def left_behind(a: Array, b: Array, variable: int) -> bool:
     Selection on X_s drags its causes along, and an intervention on it does not. Mirror images, such as the two arms
     of a parabola, do not count.
     """
+    (low_a, high_a), (low_b, high_b) = (np.quantile(rows[:, variable], [0.05, 0.95]) for rows in (a, b))
+    if low_a <= high_b and low_b <= high_a:  # X_s itself has not moved
+        return False
     sides = np.split(rank_polynomials(np.vstack([a, b]), 3), [len(a)])
     error = np.sqrt(sum(side.var(axis=0) / len(side) for side in sides) + 1e-12)
     unmoved = (np.abs(sides[0].mean(axis=0) - sides[1].mean(axis=0)) < 3 * error).all(axis=1)
