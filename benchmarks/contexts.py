@@ -46,7 +46,7 @@ def apart(count, d, change, make=Continent):
 
 
 if __name__ == "__main__":
-    count, sizes = int(sys.argv[1]) if sys.argv[1:] else 40, (5, 10, 15)
+    count, sizes = int(sys.argv[1]) if sys.argv[1:] else 20, (5, 10, 15)
     rows = [
         {"Streams": name} | {f"d = {d}": cell(simulated(count, d, **c)) for d in sizes} for name, c in CASES.items()
     ]

@@ -69,7 +69,7 @@ def alone(case, argument):
         return pool.submit(case, argument).result()
 
 
-CASES = {long_stream: [1.0, 0.1, 0.01], many_variables: ["poly", "osc"], many_rows: [10**5, 10**6], second_process: [0]}
+CASES = {long_stream: [1.0, 0.1], many_variables: ["poly", "osc"], many_rows: [10**5, 10**6], second_process: [0]}
 if __name__ == "__main__":
     for case, arguments in CASES.items():
         if case.__name__ in sys.argv[1:] or not sys.argv[1:]:
