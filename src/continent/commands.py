@@ -32,7 +32,8 @@ def fit(options: Namespace) -> int:
         raise InputError(f"{options.out} is a file; --out names a folder")
     _refuse_to_overwrite(options)
     knowledge = {"forbidden": options.forbid, "required": options.require, "tiers": options.tier}
-    model = Continent(columns=options.columns, exclude=options.exclude, **knowledge)
+    columns, exclude = ([name for name in names if name != options.by] for names in (options.columns, options.exclude))
+    model = Continent(columns=columns, exclude=exclude, **knowledge)
     model.metadata_["reading"] = asdict(_reading(options, model))
     _add_episodes(model, options)
     options.out.mkdir(parents=True, exist_ok=True)
