@@ -17,4 +17,4 @@ chamber_interventions:
   source: chamber
   sizes: [20]
   change: interventions
-  seeds: 2
+  seeds: 1

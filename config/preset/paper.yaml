@@ -14,4 +14,4 @@ method:
     experiments: [selection_bias, reged5]
   topic:
     max_runs: 4
-    experiments: [selection_bias, interventions, authors_selection_bias, reged5, reged15, sachs]
+    experiments: [selection_bias, authors_selection_bias, reged15, sachs]

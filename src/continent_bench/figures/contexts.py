@@ -29,7 +29,7 @@ def plates(results: Results) -> Iterator[Plate]:
         axes.set(xlim=(-0.6, len(sizes) - 0.4), ylim=(-0.05, 1.07), xlabel="d")
         axes.set_xticks(range(len(sizes)), sizes)
         if not row:
-            axes.set_title(textwrap.fill(results.title(studies[place]), 18), fontsize=7.5, pad=2)
+            axes.set_title(textwrap.fill(results.title(studies[place]), 18), fontsize=7, pad=2)
     grid[0, 0].set_ylabel("Exact final partition")
     grid[1, 0].set_ylabel("Right count on the way")
     method_legend(figure, results, methods)

@@ -58,7 +58,7 @@ def draw(results: Results, studies: list[str], methods: list[str], column: str, 
         axes.set_xticks([*ticks, end], [*map(str, ticks), "final"])
         axes.set(title=f"{results.title(studies[row])}, d = {sizes[place]}", xlabel="Episode")
     for axes in grid[:, 0]:
-        axes.set(ylabel=label, ylim=(0, None))
+        axes.set(ylabel=label, ylim=(-0.04 * axes.get_ylim()[1], None))
     truth = [Line2D([], [], color="black", ls="--", lw=0.8, label="True contexts so far")] if column == "models" else []
     method_legend(figure, results, methods, truth)
     return figure
