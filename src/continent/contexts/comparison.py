@@ -76,7 +76,7 @@ class Comparison:
 
     @cached_property
     def overlap(self) -> Overlap:
-        return overlap(*self._sides()) if len(self.columns) else Overlap(0, 0.0, DECISIVE, 0.0)
+        return overlap(*self._sides()) if len(self.columns) else Overlap(0, DECISIVE, 0.0)
 
     def differ(self, alpha: float) -> bool:
         return bool(self.held.any() or self.overlap.surprise > -np.log(alpha))

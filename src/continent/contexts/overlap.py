@@ -19,14 +19,13 @@ MAX_BLOCKS = 500
 @dataclass(frozen=True)
 class Overlap:
     variable: int  # X_s
-    label_saving: float  # the share of the side's entropy that X_s explains
     information: float  # a quarter of the rows, for two equal sides that overlap fully
     surprise: float  # -ln of a bound on the p-value of "they are alike"
 
 
 def overlap(a: Array, b: Array) -> Overlap:
     """Every column must vary on the two sides together."""
-    blind, informed = label_bits(a, b)
+    informed = label_bits(a, b)[1]
     shuffle = np.random.default_rng(0).permutation(len(a) + len(b))  # so that ties are not sorted by side
     rows, sides = np.vstack([a, b])[shuffle], shuffle < len(a)
     variable = min(np.flatnonzero(informed < informed.min() + 1e-6), key=lambda j: np.argsort(rows[:64, j]).tolist())
@@ -36,7 +35,7 @@ def overlap(a: Array, b: Array) -> Overlap:
     blocks = blocks[:: max(1, -(-len(blocks) // MAX_BLOCKS))]
     weights = sides[blocks] - sides[blocks].mean(axis=1, keepdims=True)
     surprise = _surprise(rows[blocks.ravel()], weights, int(variable)) if len(blocks) > 2 else 0.0
-    return Overlap(int(variable), 1 - informed[variable] / blind, float((weights**2).sum()), surprise)
+    return Overlap(int(variable), float((weights**2).sum()), surprise)
 
 
 def _surprise(rows: Array, weights: Array, variable: int) -> float:
