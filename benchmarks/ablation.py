@@ -1,5 +1,6 @@
 """What each part buys: the defaults, and the defaults without one part."""
 
+import re
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -9,6 +10,7 @@ from common import authors, chamber, f1, show, simulated, timed
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 from contexts import CASES, apart, cell
 
 from continent import Continent
@@ -17,6 +19,7 @@ from continent.globe import Globe
 from continent.globe.search import greedy_search
 from continent.splines import Splines, SplineScore, improve_order
 from continent.splines.code import Code
+from continent_bench.downloads import catalogue, verified
 
 
 def quick_order_only(order, select, score):
@@ -83,6 +86,7 @@ def thin_slices(count):
     return simulated(count, 5, change="networks", selection="hard", episodes=[12, 12, 12], rows=200)
 
 
+SACHS = [pd.read_csv(verified(name)) for name in catalogue() if re.match(r"sachs/\d", name)]
 MERGES = {
     "Defaults": (Continent, None),
     "The paper's test and gain": (Continent.paper, None),
@@ -98,10 +102,11 @@ def merge_row(name, make, change):
         return {
             "Contexts": name,
             "Interventions, d = 10": cell(simulated(8, 10, **CASES["Interventions"]), make, False),
-            "Thin slices, d = 5": cell(thin_slices(8), make, False) if make != Continent.paper else "",
-            "Random windows, d = 5": cell(windows(8), make, False) if make != Continent.paper else "",
+            "Thin slices, d = 5": cell(thin_slices(24), make, False) if make != Continent.paper else "",
+            "Random windows, d = 5": cell(windows(24), make, False) if make != Continent.paper else "",
             "No overlap: another network": apart(20, 5, "Another network", make),
             "No overlap: an intervention": apart(20, 5, "A sink is set to far values", make),
+            "Contexts in Sachs's nine files": len(set(make().fit(SACHS).labels_)),
         }
 
 

@@ -60,7 +60,7 @@ def rank_polynomials(rows: Array, degree: int) -> Array:
     """By row, column and degree: Legendre polynomials of the mid-ranks, each with a variance of about 1."""
     ranks = np.column_stack([_mid_ranks(column) for column in rows.T])
     polynomials = np.polynomial.legendre.legvander(2 * ranks - 1, degree)[:, :, 1:]
-    return polynomials * np.sqrt(2 * np.arange(1, degree + 1) + 1)
+    return np.asarray(polynomials * np.sqrt(2 * np.arange(1, degree + 1) + 1), dtype=float)
 
 
 def _mid_ranks(column: Array) -> Array:
