@@ -6,14 +6,9 @@ import numpy as np
 
 from continent import Continent
 
-SIZES = (5, 10, 15)
 show(
-    "The authors' files",
-    [
-        {"Files": mechanism, "Split": split} | {f"d = {d}": mean_f1(authors(mechanism, d, selection)) for d in SIZES}
-        for mechanism in ("osc", "poly")
-        for split, selection in (("the authors'", "released"), ("a random variable", "hard"))
-    ],
+    "The authors' files, sorted by a random variable",
+    [{"Files": name} | {f"d = {d}": mean_f1(authors(name, d)) for d in (5, 10, 15)} for name in ("osc", "poly")],
 )
 show(
     "Simulations at d = 10, four streams each",
