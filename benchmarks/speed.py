@@ -25,7 +25,7 @@ def topic_seconds(python, episodes, folder):
 
 
 def row(mechanism, d, python, folder):
-    streams = [made.episodes for made in authors(mechanism, d, count=3)]
+    streams = [made.episodes for made in authors(mechanism, d, count=1)]
     ours = np.mean([timed(lambda e: Continent().fit(e).contexts_, episodes)[1] for episodes in streams])
     topic = np.mean([topic_seconds(python, episodes, folder) for episodes in streams])
     return {"Files": mechanism, "d": d, "Stream": ours, "TOPIC": topic, "Ratio": ours / topic}
