@@ -32,8 +32,8 @@ def simulated(count, d, mechanisms=("poly", "osc"), noises=("gaussian", "uniform
         yield stream(design(**settings), Run("benchmark", "simulated", mechanism, noise, d, FIRST_SEED + k))
 
 
-def authors(mechanism, d, selection="hard", count=13):
-    chosen = design(source="authors", mechanisms=[mechanism], sizes=[d], selection=selection)
+def authors(mechanism, d, count=13):
+    chosen = design(source="authors", mechanisms=[mechanism], sizes=[d], selection="hard")
     return (stream(chosen, run) for seed in range(count) for run in runs(chosen, seed))
 
 
