@@ -1,0 +1,1 @@
+"""What every stage shares: networks, samples, the plug-ins' contracts, prior knowledge and errors."""
