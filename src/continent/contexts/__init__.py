@@ -1,1 +1,1 @@
-"""The tests and gains that decide which episodes belong together: the paper's, and ours."""
+"""The tests and gains that decide which episodes belong together: the paper's in paper.py, ours in comparison.py."""

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from continent.knots import knot_grid
-from continent.network import Array, varies
+from continent.core.knots import knot_grid
+from continent.core.network import Array, varies
 
 
 def basis_size(rows: int, columns: int) -> int:

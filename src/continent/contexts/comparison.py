@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +9,11 @@ from numpy.typing import NDArray
 from continent.contexts.additive import pooling_loss
 from continent.contexts.gaps import crossed, left_behind, tiled, touching
 from continent.contexts.overlap import Overlap, overlap
-from continent.models import Model
-from continent.network import Array
-from continent.sample import Sample
+from continent.core.errors import check_number
+from continent.core.model import Model
+from continent.core.network import Array
+from continent.core.plugins import Gain
+from continent.core.sample import Sample
 
 ROWS = 5000  # of each side
 DECISIVE = 100.0  # the information of a full overlap between two episodes of about 230 rows
@@ -25,13 +26,16 @@ class OverlapTest:
 
     alpha: float = 1e-5
 
+    def __post_init__(self) -> None:
+        check_number("alpha", self.alpha, 0, 1)
+
     def __call__(self, model: Model, episode: Model) -> float:
         found = compare(model, episode)
         return found.overlap.information if not found.differ(self.alpha) and found.decisive else 0.0
 
 
 @dataclass(frozen=True)
-class OverlapGain:
+class OverlapGain(Gain):
     """Models merge unless something speaks against it: first those that overlap widely or tile, then by least loss.
 
     Without a wide overlap, pooling may lose `tolerance` bits a row and variable, or twice that if the sides touch.
@@ -39,6 +43,10 @@ class OverlapGain:
 
     alpha: float = 1e-5
     tolerance: float = 0.15
+
+    def __post_init__(self) -> None:
+        check_number("alpha", self.alpha, 0, 1)
+        check_number("tolerance", self.tolerance, 0)
 
     def __call__(self, a: Model, b: Model) -> float | None:
         found = compare(a, b)
@@ -112,13 +120,7 @@ def _held(one: Sample, other: Sample) -> NDArray[np.bool_]:
     return held
 
 
-_known: WeakKeyDictionary[Sample, WeakKeyDictionary[Sample, Comparison]] = WeakKeyDictionary()
-
-
 def compare(a: Model, b: Model) -> Comparison:
     """A pair is compared once for as long as both models live."""
-    first, second = (model.sample for model in sorted((a, b), key=lambda model: model.episodes[0]))
-    known = _known.setdefault(first, WeakKeyDictionary())
-    if second not in known:
-        known[second] = Comparison(first, second)
-    return known[second]
+    first, second = sorted((a, b), key=lambda model: model.episodes[0])
+    return first.cache.of_pair(Comparison, first.sample, second.sample)

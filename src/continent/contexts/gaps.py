@@ -3,8 +3,8 @@
 import numpy as np
 
 from continent.contexts.overlap import BLOCK, rank_polynomials
-from continent.network import Array
-from continent.sample import Sample
+from continent.core.network import Array
+from continent.core.sample import Sample
 
 
 def touching(a: Array, b: Array) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from continent.contexts.additive import full_residuals
 from continent.contexts.labels import label_bits
-from continent.network import Array
+from continent.core.network import Array
 
 BLOCK = 8  # so many neighbours in X_s count as having the same value of it
 MAX_BLOCKS = 500

@@ -1,5 +1,6 @@
 """What sets episodes apart: the selected variable inside a context, and the mechanisms between two."""
 
+import math
 from collections.abc import Hashable
 
 import numpy as np
@@ -9,66 +10,108 @@ from scipy.special import chdtrc
 
 from continent.contexts.gaps import touching
 from continent.contexts.overlap import rank_polynomials
-from continent.estimator import Continent
-from continent.network import Array, varies
-from continent.splines import Splines
-from continent.threads import one_thread
+from continent.core.network import Array, Indices, Parents, thinned, varies
+from continent.core.plugins import Learner
+from continent.core.threads import one_thread
+from continent.explain.answer import Change
+from continent.explain.fitted import Fitted, local_score, stream_of
+from continent.stream.stream import Stream
 
-ROWS = 4000  # of each context
-CHANGE = 0.02  # bits a row: less may come from a regression's own errors
+DEGREE = 4  # polynomials of the ranks up to this see a change of place, spread, skew or tails
+RANK_TOLERANCE = 1e-8  # a variable with few values has fewer independent polynomials
+ALPHA = 1e-3  # how often alike episodes are said to differ
+MAX_CUTS = 50  # the places at which a gap is looked for
+
+ROWS = 4000  # of each context: enough to see a change, and a bound on the time
+MIN_CHANGE = 10.0  # bits: less may be chance
+MIN_CHANGE_PER_ROW = 0.02  # less may come from a regression's own errors
 
 
 @one_thread()
-def selected_on(model: Continent, context: int) -> Hashable | None:
+def selected_on(model: Fitted | Stream, context: int) -> Hashable | None:
     """The variable that tells the context's episodes apart best, or None if they are alike.
 
     If it is a root, an intervention on it would look the same.
     """
-    sample = model.final_models_[context].sample
-    _, episode, counts = np.unique(sample.origins, return_inverse=True, return_counts=True)
-    statistics, freedom = np.zeros((2, len(sample.varied)))
+    stream = stream_of(model)
+    sample = stream.contexts()[context].sample
+    _, episodes = np.unique(sample.origins, return_inverse=True)
+    d = len(stream.variables)
+    statistics, freedom = np.zeros(d), np.zeros(d)
     for j in np.flatnonzero(varies(sample.rows)):
-        features = rank_polynomials(sample.rows[:, [j]], 4)[:, 0]
-        for feature in orth(features - features.mean(axis=0), 1e-8).T:  # an analysis of variance for each
-            statistics[j] += len(feature) * (np.bincount(episode, feature) ** 2 / counts).sum()
-            freedom[j] += len(counts) - 1
-    differ = (chdtrc(np.maximum(freedom, 1), statistics) < 1e-3 / len(freedom)) & sample.varied
-    return model.variables_[int(np.argmax(statistics * differ))] if differ.any() else None
+        statistics[j], freedom[j] = _between_episodes(sample.rows[:, j], episodes)
+    p_values = chdtrc(np.maximum(freedom, 1), statistics)
+    differ = (p_values < ALPHA / d) & sample.varied
+    if not differ.any():
+        return None
+    return stream.variables[int(np.argmax(statistics * differ))]
 
 
-def has_gap(model: Continent, context: int, variable: Hashable) -> bool:
+def _between_episodes(column: Array, episodes: Indices) -> tuple[float, int]:
+    """An analysis of variance on polynomials of the ranks: its χ² statistic, and the degrees of freedom."""
+    counts = np.bincount(episodes)
+    polynomials = rank_polynomials(column[:, None], DEGREE)[:, 0]
+    features = orth(polynomials - polynomials.mean(axis=0), RANK_TOLERANCE).T
+    statistic = sum(len(column) * (np.bincount(episodes, feature) ** 2 / counts).sum() for feature in features)
+    return statistic, len(features) * (len(counts) - 1)
+
+
+def has_gap(model: Fitted | Stream, context: int, variable: Hashable) -> bool:
     """Do the context's episodes fall into two groups with next to no values of this variable between them?"""
-    sample = model.final_models_[context].sample
-    column = sample.rows[:, model.variables_.index(variable)]
-    order = pd.Series(column).groupby(sample.origins).median().sort_values().index
-    for lower in (np.isin(sample.origins, order[:k]) for k in range(1, len(order), -(-len(order) // 50))):
-        if min(lower.sum(), (~lower).sum()) > 1 and not touching(column[lower], column[~lower]):
+    stream = stream_of(model)
+    sample = stream.contexts()[context].sample
+    column = sample.rows[:, stream.variables.index(variable)]
+    medians = pd.Series(column).groupby(sample.origins).median()
+    ascending = medians.sort_values().index
+    for cut in range(1, len(ascending), math.ceil(len(ascending) / MAX_CUTS)):
+        is_lower = np.isin(sample.origins, ascending[:cut])
+        lower, upper = column[is_lower], column[~is_lower]
+        if min(len(lower), len(upper)) > 1 and not touching(lower, upper):
             return True
     return False
 
 
 @one_thread()
-def differences(model: Continent, first: int, second: int) -> dict[Hashable, str]:
+def differences(model: Fitted | Stream, first: int, second: int) -> dict[Hashable, Change]:
     """The variables for which two mechanisms take fewer bits than one, each with the kind of its change.
 
     The kinds are `parents`, `function` (or noise, with the same parents), `distribution` (of a root), and `constant`
     (held at one value in one context or both).
     """
-    contexts = model.final_models_[first], model.final_models_[second]
-    sides = [_thin(context.rows) for context in contexts]
-    *apart, pooled = (Splines().score(rows) for rows in (*sides, np.vstack(sides)))
-    changed = {}
-    for j in sorted(pooled.columns):
-        a, b = (frozenset(context.network.mechanisms[j].parents) for context in contexts)
-        if not all(j in side.place for side in apart):
-            changed[model.variables_[j]] = "constant"
+    stream = stream_of(model)
+    a, b = stream.contexts()[first], stream.contexts()[second]
+    rows_a, rows_b = thinned(a.rows, ROWS), thinned(b.rows, ROWS)
+    side_a, side_b = _Side(rows_a, a.learner), _Side(rows_b, b.learner)
+    pooled = _Side(np.vstack([rows_a, rows_b]), a.learner)
+    threshold = MIN_CHANGE + MIN_CHANGE_PER_ROW * min(len(rows_a), len(rows_b))
+
+    changed: dict[Hashable, Change] = {}
+    for j in sorted(pooled.varying):
+        name = stream.variables[j]
+        if j not in side_a.varying & side_b.varying:
+            changed[name] = "constant"
             continue
-        choices = [a, b, a | b]
-        one, *two = (min(s.bits(j, parents & set(s.place)) for parents in choices) for s in (pooled, *apart))
-        if one - sum(two) > 10 + CHANGE * min(map(len, sides)):
-            changed[model.variables_[j]] = "parents" if a != b else "function" if a else "distribution"
+        parents_a = frozenset(a.network.mechanisms[j].parents)
+        parents_b = frozenset(b.network.mechanisms[j].parents)
+        choices = [parents_a, parents_b, parents_a | parents_b]
+        apart = side_a.least_bits(j, choices) + side_b.least_bits(j, choices)
+        if pooled.least_bits(j, choices) - apart > threshold:
+            changed[name] = _kind(parents_a, parents_b)
     return changed
 
 
-def _thin(rows: Array) -> Array:
-    return rows[:: -(-len(rows) // ROWS)]
+class _Side:
+    """Some rows, under a learner's score."""
+
+    def __init__(self, rows: Array, learner: Learner) -> None:
+        self.varying = frozenset(np.flatnonzero(varies(rows)).tolist())
+        self.bits = local_score(learner, rows)
+
+    def least_bits(self, node: int, choices: list[Parents]) -> float:
+        return min(self.bits(node, parents & self.varying) for parents in choices)
+
+
+def _kind(parents_a: Parents, parents_b: Parents) -> Change:
+    if parents_a != parents_b:
+        return "parents"
+    return "function" if parents_a else "distribution"

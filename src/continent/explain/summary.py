@@ -1,53 +1,86 @@
-"""A model's whole answer as plain data: what `--json` prints, and what the report and the exports show."""
+"""Work out a model's answer."""
 
+from collections.abc import Hashable, Mapping
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from continent.estimator import Continent
+from continent.explain.answer import Answer, ContextAnswer, Difference, EdgeAnswer, EpisodeAnswer
 from continent.explain.changes import differences, has_gap, selected_on
 from continent.explain.direction import TOSS_UP, direction_bits
+from continent.explain.fitted import Fitted
+from continent.stream.stream import Stream
 
-ALL_PAIRS = 6  # with more contexts than this, each is compared with the largest only
+ALL_PAIRS = 6  # with more contexts than this, the pairs are too many to read, so each meets the largest only
+
+Answered = Fitted | Answer | Mapping[str, Any]
 
 
-def summary(model: Continent) -> dict[str, Any]:
-    sizes = [sum(model.episodes_[e].rows for e in own.episodes) for own in model.final_models_]
-    pairs = [pair for pair in combinations(range(len(sizes)), 2) if len(sizes) <= ALL_PAIRS or np.argmax(sizes) in pair]
-    varied = np.any([own.sample.varied for own in model.final_models_], axis=0)
-    spread = np.ptp(np.vstack([np.quantile(own.rows, [0, 1], axis=0) for own in model.final_models_]), axis=0)
-    return {
-        "variables": model.variables_,
-        "contexts": [{"rows": rows} | _context(model, k) for k, rows in enumerate(sizes)],
-        "differences": [{"contexts": [a, b], "changed": differences(model, a, b)} for a, b in pairs],
-        "episodes": [
-            {"name": episode.name, "rows": episode.rows, "dropped": episode.dropped, "context": int(label)}
-            for episode, label in zip(model.episodes_, model.labels_)
+def answer_of(source: Answered) -> Answer:
+    """A model's answer. An answer that is already at hand, also as a `summary`, is accepted in its place."""
+    if isinstance(source, Answer):
+        return source
+    if isinstance(source, Mapping):
+        return Answer.from_dict(source)
+    return source.stream_.derived(_answer)
+
+
+def summary(model: Fitted) -> dict[str, Any]:
+    """The answer as plain data: what `--json` prints."""
+    return answer_of(model).as_dict()
+
+
+def _answer(stream: Stream) -> Answer:
+    models = stream.contexts()
+    contexts = [_context(stream, k) for k in range(len(models))]
+    pairs = _pairs_to_compare([context.rows for context in contexts])
+
+    lowest = np.min([model.rows.min(axis=0) for model in models], axis=0)
+    highest = np.max([model.rows.max(axis=0) for model in models], axis=0)
+    varies_at_all = lowest < highest
+    varies_inside = np.any([model.sample.varied for model in models], axis=0)
+
+    return Answer(
+        variables=list(stream.variables),
+        contexts=contexts,
+        differences=[Difference([a, b], differences(stream, a, b)) for a, b in pairs],
+        episodes=[
+            EpisodeAnswer(episode.name, episode.rows, episode.dropped, label)
+            for episode, label in zip(stream.episodes, stream.labels().tolist())
         ],
-        "left_out": model.left_out_,
-        "constant": [name for name, width in zip(model.variables_, spread) if not width],
-        "per_episode": [name for name, width, inside in zip(model.variables_, spread, varied) if width and not inside],
-    }
+        left_out=dict(stream.columns.left_out),
+        constant=[stream.variables[j] for j in np.flatnonzero(~varies_at_all)],
+        per_episode=[stream.variables[j] for j in np.flatnonzero(varies_at_all & ~varies_inside)],
+    )
 
 
-def _context(model: Continent, k: int) -> dict[str, Any]:
-    context, margins, selected = model.contexts_[k], direction_bits(model, k), selected_on(model, k)
-    edges = [
-        {
-            "cause": cause,
-            "effect": effect,
-            "bits": round(bits, 1),
-            "direction": "given" if np.isinf(margin) else "firm" if margin >= TOSS_UP else "toss-up",
-            "direction_bits": None if np.isinf(margin) else round(margin, 1) + 0.0,
-        }
-        for cause, effect, bits in sorted(context.graph.edges(data="bits"), key=lambda edge: -edge[2])
-        for margin in [margins[cause, effect]]
-    ]
-    return {
-        "episodes": [model.episodes_[e].name for e in context.episodes],
-        "edges": edges,
-        "selected_on": selected,
-        "selected_root": selected is not None and not context.graph.in_degree(selected),
-        "gap": selected is not None and has_gap(model, k, selected),
-    }
+def _pairs_to_compare(sizes: list[int]) -> list[tuple[int, int]]:
+    pairs = list(combinations(range(len(sizes)), 2))
+    largest = sizes.index(max(sizes))
+    return pairs if len(sizes) <= ALL_PAIRS else [pair for pair in pairs if largest in pair]
+
+
+def _context(stream: Stream, k: int) -> ContextAnswer:
+    model = stream.contexts()[k]
+    episodes = [stream.episodes[index] for index in model.episodes]
+    savings = model.network.named_savings(stream.variables)
+    margins = direction_bits(stream, k)
+    strongest_first = sorted(savings, key=lambda edge: -savings[edge])
+    selected = selected_on(stream, k)
+    effects = {effect for _, effect in savings}
+    return ContextAnswer(
+        rows=sum(episode.rows for episode in episodes),
+        episodes=[episode.name for episode in episodes],
+        edges=[_edge(*edge, savings[edge], margins[edge]) for edge in strongest_first],
+        selected_on=selected,
+        selected_root=selected is not None and selected not in effects,
+        gap=selected is not None and has_gap(stream, k, selected),
+    )
+
+
+def _edge(cause: Hashable, effect: Hashable, bits: float, margin: float) -> EdgeAnswer:
+    if np.isinf(margin):
+        return EdgeAnswer(cause, effect, round(bits, 1), "given", None)
+    rounded = round(margin, 1) or 0.0  # never -0.0
+    return EdgeAnswer(cause, effect, round(bits, 1), "firm" if margin >= TOSS_UP else "toss-up", rounded)

@@ -2,17 +2,23 @@
 
 from dataclasses import dataclass
 
+from continent.core.errors import check_number
+from continent.core.network import Array, Network
+from continent.core.plugins import Learner
 from continent.globe.mars import MarsScore
-from continent.globe.search import greedy_search
-from continent.network import Array, Network
+from continent.search.greedy import greedy_search
 
 
 @dataclass(frozen=True)
-class Globe:
-    """A learner. `knots` is the size of each variable's grid; an edge must save `min_bits` to be added."""
+class Globe(Learner):
+    """The paper's learner. `knots` is the size of each variable's grid; an edge must save `min_bits` to be added."""
 
     knots: int = 20
-    min_bits: float = 10.0
+    min_bits: float = 10.0  # p ≤ 0.001, by the no-hypercompression bound
+
+    def __post_init__(self) -> None:
+        check_number("knots", self.knots, 0, whole=True)
+        check_number("min_bits", self.min_bits, 0)
 
     def __call__(self, rows: Array) -> Network:
         score = self.score(rows)

@@ -2,44 +2,54 @@
 
 import csv
 import io
-from typing import Any
 
 import networkx as nx
 
-from continent.output.text import visible
+from continent.explain.summary import Answered, answer_of
+from continent.output.escaping import visible
 
-FIELDS = ["cause", "effect", "bits", "direction", "direction_bits"]
+FORMULA_STARTS = ("=", "+", "-", "@")
+DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
-def edges_csv(answer: dict[str, Any]) -> str:
-    """A name that a spreadsheet would run as a formula gets a leading apostrophe."""
-
-    def cell(value: object) -> object:
-        formula = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-        return f"'{value}" if formula else value
-
-    writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(["context", *FIELDS])
-    for k, context in enumerate(answer["contexts"]):
-        writer.writerows([k, *(cell(edge[name]) for name in FIELDS)] for edge in context["edges"])
+def edges_csv(answer: Answered) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(["context", "cause", "effect", "bits", "direction", "direction_bits"])
+    for k, context in enumerate(answer_of(answer).contexts):
+        for edge in context.edges:
+            writer.writerow([k, _cell(edge.cause), _cell(edge.effect), edge.bits, edge.direction, edge.direction_bits])
     return text.getvalue()
 
 
-def graphml(answer: dict[str, Any], context: int) -> str:
+def _cell(name: object) -> object:
+    """A name that a spreadsheet would run as a formula gets a leading apostrophe."""
+    is_formula = isinstance(name, str) and name.lstrip().startswith(FORMULA_STARTS)
+    return f"'{name}" if is_formula else name
+
+
+def graphml(answer: Answered, context: int) -> str:
+    answer = answer_of(answer)
     graph = nx.DiGraph()
-    graph.add_nodes_from(map(visible, answer["variables"]))
-    for edge in answer["contexts"][context]["edges"]:
-        facts = {name: edge[name] for name in FIELDS[2:] if edge[name] is not None}
-        graph.add_edge(visible(edge["cause"]), visible(edge["effect"]), **facts)
-    nx.write_graphml(graph, buffer := io.BytesIO())
+    graph.add_nodes_from(map(visible, answer.variables))
+    for edge in answer.contexts[context].edges:
+        facts = {"bits": edge.bits, "direction": edge.direction}
+        if edge.direction_bits is not None:
+            facts["direction_bits"] = edge.direction_bits
+        graph.add_edge(visible(edge.cause), visible(edge.effect), **facts)
+    buffer = io.BytesIO()
+    nx.write_graphml(graph, buffer)
     return buffer.getvalue().decode()
 
 
-def dot(answer: dict[str, Any], context: int) -> str:
-    escapes = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
-    name = {variable: f'"{visible(variable).translate(escapes)}"' for variable in answer["variables"]}
-    lines = [f"  {quoted} [label={quoted}];" for quoted in name.values()]
-    for edge in answer["contexts"][context]["edges"]:
-        style = "dashed" if edge["direction"] == "toss-up" else "solid"
-        lines.append(f'  {name[edge["cause"]]} -> {name[edge["effect"]]} [label="{edge["bits"]:.0f}", style={style}];')
+def dot(answer: Answered, context: int) -> str:
+    answer = answer_of(answer)
+    lines = [f"  {_quoted(name)} [label={_quoted(name)}];" for name in answer.variables]
+    for edge in answer.contexts[context].edges:
+        style = "dashed" if edge.direction == "toss-up" else "solid"
+        lines.append(f'  {_quoted(edge.cause)} -> {_quoted(edge.effect)} [label="{edge.bits:.0f}", style={style}];')
     return "\n".join([f"digraph context_{context} {{", *lines, "}\n"])
+
+
+def _quoted(name: object) -> str:
+    return f'"{visible(name).translate(DOT_ESCAPES)}"'

@@ -1,9 +1,13 @@
 """The answer in sentences. The terminal and the report share them."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
 
-KINDS = {
+from continent.explain.answer import Answer, Change, ContextAnswer
+from continent.explain.summary import Answered, answer_of
+
+NAMES_IN_A_NOTE = 30  # a note is where a reader looks a column up, so it lists more names than a line of results
+
+KINDS: dict[Change, str] = {
     "parents": "other parents",
     "function": "same parents, another function or noise",
     "distribution": "a root with another distribution",
@@ -11,59 +15,69 @@ KINDS = {
 }
 
 
-def visible(text: object) -> str:
-    """Control characters are spelt out, as they would steer a terminal or break an XML file."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in str(text))
-
-
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def some(items: list[Any], most: int = 8) -> str:
-    return ", ".join(map(str, items[:most])) + (f" and {len(items) - most} more" if items[most:] else "")
+def some(items: Sequence[object], most: int = 8) -> str:
+    listed = ", ".join(map(str, items[:most]))
+    return listed if len(items) <= most else f"{listed} and {len(items) - most} more"
 
 
-def headline(answer: dict[str, Any]) -> str:
-    sizes = (count(len(answer[f"{noun}s"]), noun) for noun in ("context", "episode", "variable"))
-    return "{} in {} of {}".format(*sizes)
+def headline(answer: Answer) -> str:
+    contexts = count(len(answer.contexts), "context")
+    episodes = count(len(answer.episodes), "episode")
+    variables = count(len(answer.variables), "variable")
+    return f"{contexts} in {episodes} of {variables}"
 
 
-def selection(context: dict[str, Any]) -> str:
-    if context["selected_on"] is None:
-        return "Its episodes look alike." if context["episodes"][1:] else ""
-    root = " It is a root, so an intervention on it would look the same." if context["selected_root"] else ""
-    gap = " Their ranges leave a gap, across which only gross changes can be seen." if context["gap"] else ""
-    return f"Its episodes were selected on {context['selected_on']}.{root}{gap}"
+def selection(context: ContextAnswer) -> str:
+    if context.selected_on is None:
+        return "Its episodes look alike." if len(context.episodes) > 1 else ""
+    sentences = [f"Its episodes were selected on {context.selected_on}."]
+    if context.selected_root:
+        sentences.append("It is a root, so an intervention on it would look the same.")
+    if context.gap:
+        sentences.append("Their ranges leave a gap, across which only gross changes can be seen.")
+    return " ".join(sentences)
 
 
-def notes(answer: dict[str, Any]) -> Iterator[str]:
-    if answer["left_out"]:
-        yield f"Left out: {some([f'{name} ({why})' for name, why in answer['left_out'].items()], 30)}."
-    if dropped := sum(episode["dropped"] for episode in answer["episodes"]):
+def notes(answer: Answer) -> Iterator[str]:
+    if answer.left_out:
+        reasons = [f"{name} ({why})" for name, why in answer.left_out.items()]
+        yield f"Left out: {some(reasons, NAMES_IN_A_NOTE)}."
+    if dropped := sum(episode.dropped for episode in answer.episodes):
         yield f"Dropped for gaps: {count(dropped, 'row')}."
-    if answer["constant"]:
-        yield f"Constant so far, so without edges: {some(answer['constant'], 30)}."
-    if answer["per_episode"]:
-        yield f"Constant inside each episode: {some(answer['per_episode'], 30)}. Exclude any that is just a label."
+    if answer.constant:
+        yield f"Constant so far, so without edges: {some(answer.constant, NAMES_IN_A_NOTE)}."
+    if answer.per_episode:
+        names = some(answer.per_episode, NAMES_IN_A_NOTE)
+        yield f"Constant inside each episode: {names}. Exclude any that is just a label."
 
 
-def lines(answer: dict[str, Any], edges: int = 10, contexts: int = 10) -> Iterator[str]:
+def lines(answer: Answered, edges: int = 10, contexts: int = 10) -> Iterator[str]:
+    """What the terminal shows: at most so many contexts, each with at most so many edges."""
+    answer = answer_of(answer)
     yield headline(answer)
-    for k, context in enumerate(answer["contexts"][:contexts]):
+    for k, context in enumerate(answer.contexts[:contexts]):
         yield ""
-        sizes = f"{count(context['rows'], 'row')}, {count(len(context['edges']), 'edge')}"
-        yield f"Context {k} ({sizes}): {some(context['episodes'])}"
-        if said := selection(context):
-            yield f"  {said}"
-        for edge in context["edges"][:edges]:
-            yield "  {cause} -> {effect}: {bits:,.0f} bits, direction {direction}".format(**edge)
-        if rest := context["edges"][edges:]:
-            yield f"  and {count(len(rest), 'weaker edge')}"
-    if rest := answer["contexts"][contexts:]:
+        yield from _context_lines(k, context, edges)
+    if rest := answer.contexts[contexts:]:
         yield f"The report has {count(len(rest), 'more context')}."
     yield ""
-    for pair in answer["differences"][:contexts]:
-        changed = some(list(pair["changed"])) or "no single mechanism"
-        yield "Contexts {} and {} differ in: {}".format(*pair["contexts"], changed)
+    for difference in answer.differences[:contexts]:
+        first, second = difference.contexts
+        changed = some(list(difference.changed)) or "no single mechanism"
+        yield f"Contexts {first} and {second} differ in: {changed}"
     yield from notes(answer)
+
+
+def _context_lines(k: int, context: ContextAnswer, edges: int) -> Iterator[str]:
+    sizes = f"{count(context.rows, 'row')}, {count(len(context.edges), 'edge')}"
+    yield f"Context {k} ({sizes}): {some(context.episodes)}"
+    if said := selection(context):
+        yield f"  {said}"
+    for edge in context.edges[:edges]:
+        yield f"  {edge.cause} -> {edge.effect}: {edge.bits:,.0f} bits, direction {edge.direction}"
+    if rest := context.edges[edges:]:
+        yield f"  and {count(len(rest), 'weaker edge')}"

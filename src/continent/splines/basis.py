@@ -1,14 +1,13 @@
 """Spline bases whose first k functions are a good basis of size k, from a straight line upwards."""
 
 import numpy as np
-from numba import njit
-from numpy.typing import NDArray
 from scipy.linalg import eigh
 
-from continent.knots import knot_grid
-from continent.network import Array, Curve
+from continent.core.kernels import kernel
+from continent.core.knots import knot_grid
+from continent.core.network import Array, Curve, Indices
 
-Indices = NDArray[np.int64]
+MIN_GAP = 1e-9  # as a share of the range: knots closer than this differ only by rounding
 
 
 class Basis:
@@ -22,30 +21,41 @@ class Basis:
         n, d = rows.shape
         self.size = size
         self.knots = [_knots(column, size + 1) for column in rows.T]
-        self.cells, self.places = np.empty((d, n), dtype=np.int64), np.empty((d, n))
+        self.cells = np.empty((d, n), dtype=np.int64)
+        self.places = np.empty((d, n))
         self.functions = np.zeros((d, size + 1, size))  # by variable, knot and function; ties leave some at zero
         for j, knots in enumerate(self.knots):
-            cell = self.cells[j] = np.searchsorted(knots[1:-1], rows[:, j], "right")
-            self.places[j] = (rows[:, j] - knots[cell]) / np.diff(knots)[cell]
-            mass = _hat_gram(self.cells, self.places, np.array([j]), np.ones(n), size + 1)[: len(knots), : len(knots)]
-            self.functions[j, : len(knots), : len(knots) - 1] = _smoothest_first(knots, mass / n)
+            cells = np.searchsorted(knots[1:-1], rows[:, j], "right")
+            self.cells[j] = cells
+            self.places[j] = (rows[:, j] - knots[cells]) / np.diff(knots)[cells]
+            hats = len(knots)
+            gram = _hat_gram(self.cells, self.places, np.array([j]), np.ones(n), size + 1)
+            self.functions[j, :hats, : hats - 1] = _smoothest_first(knots, gram[:hats, :hats] / n)
 
     def design(self, size: int) -> Array:
         """The first `size` functions of every variable, side by side."""
         return _design(self.cells, self.places, np.ascontiguousarray(self.functions[:, :, :size]))
 
     def gram(self, variables: Indices, weights: Array, size: int) -> Array:
-        p, hats, functions = len(variables), self.size + 1, self.functions[variables, :, :size]
-        sparse = _hat_gram(self.cells, self.places, variables, weights, hats)
-        half = (functions.transpose(0, 2, 1) @ sparse.reshape(p, hats, -1)).reshape(p * size, -1)
-        return (functions.transpose(0, 2, 1) @ half.T.reshape(p, hats, -1)).reshape(p * size, -1)
+        """The weighted Gram matrix of these variables' first `size` functions."""
+        count, hats = len(variables), self.size + 1
+        from_hats = self.functions[variables, :, :size].transpose(0, 2, 1)
+
+        def rows_as_functions(matrix: Array) -> Array:
+            return (from_hats @ matrix.reshape(count, hats, -1)).reshape(count * size, -1)
+
+        of_hats = _hat_gram(self.cells, self.places, variables, weights, hats)
+        return rows_as_functions(rows_as_functions(of_hats).T)
 
     def project(self, variables: Indices, y: Array, size: int) -> Array:
+        """The product of y with each of those functions."""
         sums = _hat_sums(self.cells, self.places, variables, y, self.size + 1)
         return (sums[:, None] @ self.functions[variables, :, :size]).ravel()
 
     def at_knots(self, variables: Indices, coefficients: Array) -> Array:
-        return (self.functions[variables, :, : coefficients.shape[1]] @ coefficients[:, :, None])[:, :, 0]
+        """By variable and knot: the sum of its functions, given their coefficients by variable."""
+        functions = self.functions[variables, :, : coefficients.shape[1]]
+        return (functions @ coefficients[:, :, None])[:, :, 0]
 
     def evaluate(self, variables: Indices, coefficients: Array) -> Array:
         return _interpolate(self.cells, self.places, variables, self.at_knots(variables, coefficients))
@@ -57,24 +67,28 @@ class Basis:
 
 def _knots(column: Array, count: int) -> Array:
     knots = np.unique(knot_grid(column, count))
-    return knots[np.r_[True, np.diff(knots) > 1e-9 * (knots[-1] - knots[0])]]
+    apart = np.diff(knots) > MIN_GAP * (knots[-1] - knots[0])
+    return knots[np.r_[True, apart]]
 
 
 def _smoothest_first(knots: Array, mass: Array) -> Array:
     """The Demmler-Reinsch basis: the eigenfunctions of a penalty on changes of slope, with the straight line first."""
     x = (knots - knots[0]) / (knots[-1] - knots[0])
-    gaps = np.diff(x)
-    bends = np.diff(np.diff(np.eye(len(x)), axis=0) / gaps[:, None], axis=0)
+    slopes = np.diff(np.eye(len(x)), axis=0) / np.diff(x)[:, None]
+    bends = np.diff(slopes, axis=0)
     bends /= np.linalg.norm(bends, axis=1, keepdims=True)
-    functions = eigh(bends.T @ bends, mass, check_finite=False)[1][:, 1:]
+    _, eigenfunctions = eigh(bends.T @ bends, mass, check_finite=False)
+    # The first two have no bend, and come as any mixture of a constant and a line. Keep just the centred line.
+    functions = eigenfunctions[:, 1:]
     line = x - mass.sum(axis=0) @ x
     functions[:, 0] = line / np.sqrt(line @ mass @ line)
     return functions
 
 
-@njit(cache=True)
+@kernel
 def _design(cells: Indices, places: Array, functions: Array) -> Array:
-    d, n, size = cells.shape[0], cells.shape[1], functions.shape[2]
+    d, n = cells.shape
+    size = functions.shape[2]
     design = np.empty((n, d * size))
     for row in range(n):
         for j in range(d):
@@ -84,8 +98,9 @@ def _design(cells: Indices, places: Array, functions: Array) -> Array:
     return design
 
 
-@njit(cache=True)
+@kernel
 def _hat_gram(cells: Indices, places: Array, variables: Indices, weights: Array, hats: int) -> Array:
+    one = np.uint64(1)  # unsigned indices spare the check for negative ones
     gram = np.empty((len(variables) * hats, len(variables) * hats))
     for a in range(len(variables)):
         for b in range(a + 1):
@@ -93,10 +108,10 @@ def _hat_gram(cells: Indices, places: Array, variables: Indices, weights: Array,
             cell_a, place_a = cells[variables[a]], places[variables[a]]
             cell_b, place_b = cells[variables[b]], places[variables[b]]
             for row in range(len(weights)):
-                i, j, v = np.uint64(cell_a[row]), np.uint64(cell_b[row]), place_b[row]
+                i, j = np.uint64(cell_a[row]), np.uint64(cell_b[row])
+                v = place_b[row]
                 upper = weights[row] * place_a[row]
                 lower = weights[row] - upper
-                one = np.uint64(1)  # unsigned indices spare the check for negative ones
                 block[i, j] += lower - lower * v
                 block[i, j + one] += lower * v
                 block[i + one, j] += upper - upper * v
@@ -107,7 +122,7 @@ def _hat_gram(cells: Indices, places: Array, variables: Indices, weights: Array,
     return gram
 
 
-@njit(cache=True)
+@kernel
 def _hat_sums(cells: Indices, places: Array, variables: Indices, y: Array, hats: int) -> Array:
     sums = np.zeros((len(variables), hats))
     for a, j in enumerate(variables):
@@ -117,7 +132,7 @@ def _hat_sums(cells: Indices, places: Array, variables: Indices, y: Array, hats:
     return sums
 
 
-@njit(cache=True)
+@kernel
 def _interpolate(cells: Indices, places: Array, variables: Indices, values: Array) -> Array:
     total = np.zeros(cells.shape[1])
     for a, j in enumerate(variables):

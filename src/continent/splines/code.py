@@ -5,16 +5,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from continent.network import Additive, Array, Curve, Mechanism, Parents
-from continent.splines.basis import Basis, Indices
+from continent.core.network import Additive, Array, Curve, Indices, Mechanism, Parents
+from continent.splines.basis import Basis
 from continent.splines.noise import TINY, ShapedNoise, density, running_mean
 from continent.splines.regression import fit_sizes
 
-SCALE_SIZE = 6  # functions per parent in the logarithm of the scale
-UNIT = Curve(np.zeros(1), np.ones(1))
+FUNCTIONS_PER_ROOT_ROW = 0.6  # n rows get up to 0.6 √n functions per parent, so each cell keeps many rows
+MIN_FUNCTIONS = 3  # even ten rows may show a bend
+
+SCALE_SIZE = 6  # functions per parent in the logarithm of the scale, which the rows show less clearly than the mean
+SCALE_CELLS = (2, 8, 32)  # the choices of how finely the scale follows the mean
+CHOICE_BITS = 2  # to name one of those, or a constant scale
+SIZE_FLOOR = 0.05  # the share of the mean size that every residual gains, so that no scale comes out as zero
+LOG_OFFSET = 0.3  # steadies the logarithm of a tiny residual; it also flattens the fit by a factor of 1 + LOG_OFFSET
+
+ONE = Curve(np.zeros(1), np.ones(1))
+ZERO = Additive(0.0, {})
 
 
-class Fitted(NamedTuple):
+class Fit(NamedTuple):
+    bits: float
+    mechanism: Mechanism
+
+
+class Regression(NamedTuple):
     function: Additive
     values: Array  # at the rows
     bits: float  # of its parameters
@@ -22,83 +36,122 @@ class Fitted(NamedTuple):
 
 class Scale(NamedTuple):
     by_mean: Curve
-    by_parents: Additive
-    values: Array
-    bits: float
+    by_parents: Additive  # the logarithm of a further factor
+    values: Array  # at the rows
+    bits: float  # of its parameters
 
 
 class Code:
     """Local scores on one set of standardised rows, cached by (node, parents)."""
 
-    def __init__(self, rows: Array, basis: Basis, edge_bits: float, shaped: bool, scaled: bool) -> None:
-        self.columns, self.basis, self.n = np.ascontiguousarray(rows.T), basis, len(rows)
+    def __init__(self, rows: Array, size: int, edge_bits: float, shaped: bool, scaled: bool) -> None:
+        self.n = len(rows)
         self.edge_bits, self.shaped, self.scaled = edge_bits, shaped, scaled
-        # A rounded value stands for its whole cell. Without this, a fine histogram would code integers for nothing.
-        self.dither = np.random.default_rng(0).uniform(-0.5, 0.5, self.columns.shape)
-        self.dither *= np.array([_resolution(column) for column in self.columns])[:, None]
-        self._fits: dict[tuple[int, Parents], tuple[float, Mechanism]] = {}
+        supported = max(MIN_FUNCTIONS, int(FUNCTIONS_PER_ROOT_ROW * np.sqrt(self.n)))
+        self.basis = Basis(rows, min(size, supported))
+        self.columns = np.ascontiguousarray(rows.T)
+        self.blurred = self.columns + _dither(self.columns)
+        self._ones = np.ones(self.n)
+        self._fits: dict[tuple[int, Parents], Fit] = {}
 
     def bits(self, node: int, parents: Parents) -> float:
-        return self.fit(node, parents)[0]
+        return self.fit(node, parents).bits
 
-    def fit(self, node: int, parents: Parents) -> tuple[float, Mechanism]:
+    def fit(self, node: int, parents: Parents) -> Fit:
         if (node, parents) not in self._fits:
             self._fits[node, parents] = self._fit(node, np.array(sorted(parents), dtype=np.int64))
         return self._fits[node, parents]
 
-    def _fit(self, node: int, parents: Indices) -> tuple[float, Mechanism]:
-        y, blurred, ones = self.columns[node], self.columns[node] + self.dither[node], np.ones(self.n)
-        constant = Scale(UNIT, Additive(0.0, {}), ones, 0.0)
+    def _fit(self, node: int, parents: Indices) -> Fit:
+        """Curves are fitted to the values as they are, and the noise to the blurred ones."""
+        y, blurred = self.columns[node], self.blurred[node]
+        constant = Scale(ONE, ZERO, self._ones, 0.0)
         if not len(parents):
-            return self._total(blurred, Fitted(Additive(y.mean(), {}), y.mean() * ones, 0.0), constant)
+            level = Regression(Additive(y.mean(), {}), y.mean() * self._ones, 0.0)
+            return self._total(blurred, level, constant)
+
         size = self.basis.size
-        gram = self.basis.gram(parents, ones, size)
-        mean = self._regress(parents, y, ones, gram)
-        options = [self._total(blurred, mean, constant)]
-        few = (np.arange(len(gram)) % size) < SCALE_SIZE
-        if self.scaled and (scale := self._scale(parents, blurred, mean, gram[few][:, few])).bits:
-            weights = scale.values**-2 / np.mean(scale.values**-2)
-            mean = self._regress(parents, y, weights, self.basis.gram(parents, weights, size))
-            options.append(self._total(blurred, mean, self._scale(parents, blurred, mean, gram[few][:, few])))
-        return min(options, key=lambda option: option[0])
+        gram = self.basis.gram(parents, self._ones, size)
+        mean = self._regress(parents, y, self._ones, gram)
+        plain = self._total(blurred, mean, constant)
+        if not self.scaled:
+            return plain
 
-    def _total(self, y: Array, mean: Fitted, scale: Scale) -> tuple[float, Mechanism]:
-        bits, width, shape = density((y - mean.values) / scale.values, self.shaped)
-        bits += np.log2(scale.values).sum() + mean.bits + scale.bits + self.edge_bits * len(mean.function.curves)
+        smoothest = np.arange(len(gram)) % size < SCALE_SIZE
+        scale_gram = gram[smoothest][:, smoothest]
+        scale = self._scale(parents, blurred, mean, scale_gram)
+        if not scale.bits:  # the constant scale won
+            return plain
+
+        # Quiet rows say more about the curves than noisy ones, so fit the curves and the scale once more.
+        precisions = scale.values**-2
+        weights = precisions / np.mean(precisions)
+        mean = self._regress(parents, y, weights, self.basis.gram(parents, weights, size))
+        scale = self._scale(parents, blurred, mean, scale_gram)
+        return min(plain, self._total(blurred, mean, scale), key=lambda fit: fit.bits)
+
+    def _total(self, y: Array, mean: Regression, scale: Scale) -> Fit:
+        residual_bits, width, shape = density((y - mean.values) / scale.values, self.shaped)
+        change_of_scale = np.log2(scale.values).sum()
+        edge_bits = self.edge_bits * len(mean.function.curves)
+        bits = residual_bits + (change_of_scale + mean.bits + scale.bits + edge_bits)
         by_mean = replace(scale.by_mean, values=scale.by_mean.values * width)
-        return float(bits), Mechanism(mean.function, ShapedNoise(by_mean, scale.by_parents, shape))
+        return Fit(float(bits), Mechanism(mean.function, ShapedNoise(by_mean, scale.by_parents, shape)))
 
-    def _regress(self, parents: Indices, y: Array, weights: Array, gram: Array) -> Fitted:
+    def _regress(self, parents: Indices, y: Array, weights: Array, gram: Array) -> Regression:
         """Weighted least squares. The weights have a mean of 1."""
-        basis, n, size = self.basis, self.n, len(gram) // len(parents)
-        centre, means = weights @ y / n, basis.project(parents, weights, size) / n
-        y = y - centre
-        with_y = basis.project(parents, weights * y, size)
-        beta, *_, bits = fit_sizes(gram - n * np.outer(means, means), with_y, float(weights @ y**2), n, size)
-        intercept, beta = float(centre - means @ beta), beta.reshape(-1, size)
-        return Fitted(Additive(intercept, basis.curves(parents, beta)), intercept + basis.evaluate(parents, beta), bits)
+        basis, n = self.basis, self.n
+        size = len(gram) // len(parents)
+        y_mean = weights @ y / n
+        function_means = basis.project(parents, weights, size) / n
+        centred = y - y_mean
+        centred_gram = gram - n * np.outer(function_means, function_means)
+        with_y = basis.project(parents, weights * centred, size)
+        coefficients, *_, bits = fit_sizes(centred_gram, with_y, float(weights @ centred**2), n, size)
 
-    def _scale(self, parents: Indices, y: Array, mean: Fitted, gram: Array) -> Scale:
+        intercept = float(y_mean - function_means @ coefficients)
+        by_parent = coefficients.reshape(-1, size)
+        function = Additive(intercept, basis.curves(parents, by_parent))
+        return Regression(function, intercept + basis.evaluate(parents, by_parent), bits)
+
+    def _scale(self, parents: Indices, y: Array, mean: Regression, gram: Array) -> Scale:
         """The size of the residuals as a curve of the mean, times a factor per parent. Each part must pay."""
-        n, sizes = self.n, np.abs(y - mean.values)
-        sizes += 0.05 * sizes.mean() + TINY
+        sizes = np.abs(y - mean.values)
+        sizes += SIZE_FLOOR * sizes.mean() + TINY
 
-        def total(scale: Scale) -> float:  # under a Laplace code
-            return (np.log(scale.values).sum() + (sizes / scale.values).sum()) / np.log(2) + scale.bits
+        def laplace_bits(scale: Scale) -> float:
+            nats = np.log(scale.values).sum() + (sizes / scale.values).sum()
+            return nats / np.log(2) + scale.bits
 
-        low, span, none = mean.values.min(), np.ptp(mean.values) + TINY, Additive(0.0, {})
-        options = [Scale(Curve(np.zeros(1), sizes.mean(keepdims=True)), none, np.full(n, sizes.mean()), 0.0)]
-        for cells in (2, 8, 32):
-            at_knots, values = running_mean((mean.values - low) / span, sizes, cells)
-            curve = Curve(low + span * np.arange(cells + 1) / cells, at_knots)
-            options.append(Scale(curve, none, values, cells / 2 * np.log2(n) + 2))
-        best = min(options, key=total)
-        # The offset steadies the logarithm of a tiny residual. It also flattens the fit, which the factor undoes.
-        factor = self._regress(parents, 1.3 * np.log(sizes / best.values + 0.3), np.ones(n), gram)
-        values = best.values * np.exp(factor.values)
-        level = np.mean(sizes / values)
+        by_mean = min(self._scales_by_mean(sizes, mean.values), key=laplace_bits)
+        by_both = self._scale_by_parents(sizes, by_mean, parents, gram)
+        return min(by_mean, by_both, key=laplace_bits)
+
+    def _scales_by_mean(self, sizes: Array, mean: Array) -> list[Scale]:
+        flat = Curve(np.zeros(1), sizes.mean(keepdims=True))
+        scales = [Scale(flat, ZERO, np.full(self.n, sizes.mean()), 0.0)]
+        low, span = mean.min(), np.ptp(mean) + TINY
+        for cells in SCALE_CELLS:
+            at_knots, at_rows = running_mean((mean - low) / span, sizes, cells)
+            knots = low + span * np.arange(cells + 1) / cells
+            bits = cells / 2 * np.log2(self.n) + CHOICE_BITS
+            scales.append(Scale(Curve(knots, at_knots), ZERO, at_rows, bits))
+        return scales
+
+    def _scale_by_parents(self, sizes: Array, scale: Scale, parents: Indices, gram: Array) -> Scale:
+        """The same scale, times a factor for what it leaves unexplained."""
+        log_ratios = (1 + LOG_OFFSET) * np.log(sizes / scale.values + LOG_OFFSET)
+        factor = self._regress(parents, log_ratios, self._ones, gram)
+        values = scale.values * np.exp(factor.values)
+        level = np.mean(sizes / values)  # the mean of logarithms is not the logarithm of the mean
         by_parents = replace(factor.function, intercept=factor.function.intercept + float(np.log(level)))
-        return min(best, Scale(best.by_mean, by_parents, values * level, best.bits + factor.bits), key=total)
+        return Scale(scale.by_mean, by_parents, values * level, scale.bits + factor.bits)
+
+
+def _dither(columns: Array) -> Array:
+    """A rounded value stands for its whole cell. Without this, a fine histogram would code integers for nothing."""
+    steps = np.array([_resolution(column) for column in columns])
+    return np.random.default_rng(0).uniform(-0.5, 0.5, columns.shape) * steps[:, None]
 
 
 def _resolution(column: Array) -> float:

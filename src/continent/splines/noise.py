@@ -1,15 +1,28 @@
 """Noise of any shape, whose scale may follow the mechanism's mean and its parents."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
-from continent.network import Additive, Array, Curve
+from continent.core.kernels import kernel
+from continent.core.network import Additive, Array, Curve, gaussian_bits
+
+TINY = 1e-4  # in standard deviations of the variable: noise below this counts as none
 
 BINS = 256
-TINY = 1e-4  # in standard deviations of the variable: noise below this counts as none
-TAIL = 40.0  # how far the tails of a density reach on the arcsinh scale
+BANDWIDTHS = (1, 2, 4, 8, 16, 32, 128)  # in bins: from a histogram that follows every bump to a flat one
+NEGLIGIBLE = 1e-20  # smaller weights are set to zero, as subnormal numbers are slow
+EMPTY_BIN = 1e-9  # the count of a bin that no row is near, so that its logarithm is finite
+BULK = 3  # in mean absolute residuals: bins are about even within this, and ever wider beyond it
+MIN_SPAN = 1e-3  # added to the histogram's range, so that it holds its greatest value and is never a point
+
+# A new row may fall where none has yet.
+UNSEEN = 100  # inside the range, no bin is rarer than a single row spread over this many histograms
+TAIL = 40.0  # how far the tails reach beyond the range, on the arcsinh scale
+TAIL_SLOPE = 10  # the bits that they add per unit of that scale
+
+PRIOR_ROWS = 2.0  # a running mean starts each knot with so many rows at the overall mean
 
 
 @dataclass(frozen=True)
@@ -22,52 +35,75 @@ class ShapedNoise:
 
     def bits(self, residuals: Array, mean: Array, rows: Array) -> Array:
         scale = self.by_mean(mean) * np.exp(self.by_parents(rows))
-        return self.shape(np.arcsinh(residuals / scale)) + np.log2(np.hypot(scale, residuals))
+        stretch = np.log2(np.hypot(scale, residuals))  # the derivative of the residual by u
+        return self.shape(np.arcsinh(residuals / scale)) + stretch
 
 
-def _kernels() -> tuple[Array, Array]:
-    """Gaussian smoothers of a histogram, from narrow to flat. They reflect at its ends, so hard edges stay hard."""
+class Density(NamedTuple):
+    bits: float  # of the residuals and of the density itself
+    width: float  # a residual is this times sinh(u)
+    shape: Curve  # the bits of u
+
+
+def _smoothers() -> Array:
+    """By bandwidth: a Gaussian smoother of a histogram. It reflects at the ends, so hard edges stay hard."""
     centres = np.arange(BINS) + 0.5
-    mirrors = np.array([centres, -centres, 2 * BINS - centres])[:, None, :]
-    kernels = np.array(
-        [np.exp(-0.5 * ((centres[:, None] - mirrors) / h) ** 2).sum(axis=0) for h in (1, 2, 4, 8, 16, 32, 128)]
-    )
-    kernels /= kernels.sum(axis=1, keepdims=True)
-    kernels[kernels < 1e-20] = 0  # subnormal numbers are slow
-    return kernels.astype(np.float32), kernels.diagonal(axis1=1, axis2=2)
+    mirrored = np.array([centres, -centres, 2 * BINS - centres])
+    distances = centres[:, None] - mirrored[:, None, :]
+    smoothers = np.array([np.exp(-0.5 * (distances / bandwidth) ** 2).sum(axis=0) for bandwidth in BANDWIDTHS])
+    smoothers /= smoothers.sum(axis=1, keepdims=True)
+    smoothers[smoothers < NEGLIGIBLE] = 0
+    return smoothers
 
 
-KERNELS, SELF_WEIGHTS = _kernels()
+SELF_WEIGHTS = _smoothers().diagonal(axis1=1, axis2=2)
+SMOOTHERS = _smoothers().astype(np.float32).reshape(-1, BINS)  # stacked, so that one product applies them all
 
 
-def density(residuals: Array, shaped: bool = True) -> tuple[float, float, Curve]:
-    """The bits of the residuals under a Gaussian or under their own smoothed histogram, whichever are fewer.
-
-    The histogram pays for its degrees of freedom. Also returns the width and the shape that `ShapedNoise` needs.
-    """
-    n, sd = len(residuals), max(np.sqrt(residuals @ residuals / len(residuals)), TINY)
-    width = 3 * np.abs(residuals).mean() + TINY
+def density(residuals: Array, shaped: bool = True) -> Density:
+    """Code the residuals by a Gaussian or by their own smoothed histogram, whichever takes fewer bits."""
+    n = len(residuals)
+    width = BULK * np.abs(residuals).mean() + TINY
     u = np.arcsinh(residuals / width)
-    low, step = u.min(), (np.ptp(u) + 1e-3) / BINS
+    low, step = u.min(), (np.ptp(u) + MIN_SPAN) / BINS
     centres = low + step * (np.arange(BINS) + 0.5)
-    counts = np.bincount(((u - low) / step).astype(np.int64), minlength=BINS)
-    smoothed = (KERNELS.reshape(-1, BINS) @ counts.astype(np.float32)).reshape(-1, BINS).astype(float) + 1e-9
-    shapes, stretch = np.log2(n * step / smoothed), np.log2(width * np.cosh(centres))
-    totals = (shapes + stretch) @ counts + ((SELF_WEIGHTS / smoothed) @ counts + 1) / 2 * np.log2(n)
+    stretch = np.log2(width * np.cosh(centres))
+
+    sd = max(float(np.sqrt(residuals @ residuals / n)), TINY)
     bits = n * np.log2(sd * np.sqrt(2 * np.pi * np.e))
-    if shaped and totals.min() < bits:
-        bits, shape = totals.min(), shapes[totals.argmin()]
-    else:
-        shape = np.log2(sd * np.sqrt(2 * np.pi)) + (width * np.sinh(centres) / sd) ** 2 / (2 * np.log(2)) - stretch
-    shape = np.minimum(shape, np.log2(100 * n * step * BINS))  # a new row may fall where none has yet
+    shape = gaussian_bits(width * np.sinh(centres), sd) - stretch
+    if shaped:
+        counts = np.bincount(((u - low) / step).astype(np.int64), minlength=BINS)
+        histogram_bits, histogram = _best_histogram(counts, step, stretch)
+        if histogram_bits < bits:
+            bits, shape = histogram_bits, histogram
+
+    rarest = np.log2(UNSEEN * n * step * BINS)
+    return Density(bits, width, _with_tails(centres, np.minimum(shape, rarest)))
+
+
+def _best_histogram(counts: np.ndarray, step: float, stretch: Array) -> tuple[float, Array]:
+    """The bits and the shape under the best bandwidth. Each pays for its degrees of freedom."""
+    n = counts.sum()
+    smoothed = (SMOOTHERS @ counts.astype(np.float32)).reshape(-1, BINS).astype(float) + EMPTY_BIN
+    shapes = np.log2(n * step / smoothed)
+    freedom = (SELF_WEIGHTS / smoothed) @ counts + 1
+    totals = (shapes + stretch) @ counts + freedom / 2 * np.log2(n)
+    return totals.min(), shapes[totals.argmin()]
+
+
+def _with_tails(centres: Array, shape: Array) -> Curve:
+    rise = TAIL_SLOPE * TAIL
     knots = np.concatenate([[centres[0] - TAIL], centres, [centres[-1] + TAIL]])
-    return bits, width, Curve(knots, np.concatenate([[shape[0] + 10 * TAIL], shape, [shape[-1] + 10 * TAIL]]))
+    values = np.concatenate([[shape[0] + rise], shape, [shape[-1] + rise]])
+    return Curve(knots, values)
 
 
-@njit(cache=True)
+@kernel
 def running_mean(position: Array, values: Array, cells: int) -> tuple[Array, Array]:
     """A piecewise linear mean of the values along positions in [0, 1): at its knots, and at each row."""
-    sums, weights = np.full(cells + 1, 2 * values.mean()), np.full(cells + 1, 2.0)
+    sums = np.full(cells + 1, PRIOR_ROWS * values.mean())
+    weights = np.full(cells + 1, PRIOR_ROWS)
     for row in range(len(values)):
         cell = int(position[row] * cells)
         place = position[row] * cells - cell
@@ -75,8 +111,10 @@ def running_mean(position: Array, values: Array, cells: int) -> tuple[Array, Arr
         sums[cell + 1] += values[row] * place
         weights[cell] += 1 - place
         weights[cell + 1] += place
-    means, fitted = sums / weights, np.empty(len(values))
+    at_knots = sums / weights
+    at_rows = np.empty(len(values))
     for row in range(len(values)):
         cell = int(position[row] * cells)
-        fitted[row] = means[cell] + (position[row] * cells - cell) * (means[cell + 1] - means[cell])
-    return means, fitted
+        place = position[row] * cells - cell
+        at_rows[row] = at_knots[cell] + place * (at_knots[cell + 1] - at_knots[cell])
+    return at_knots, at_rows

@@ -1,22 +1,21 @@
 """Additive least squares on a Gram matrix, in which the score chooses how many functions each parent gets."""
 
 import numpy as np
-from numba import njit
 
-from continent.network import Array
-from continent.splines.basis import Indices
+from continent.core.kernels import fast_kernel, kernel
+from continent.core.network import SMALLEST, Array, Indices
 
 RIDGE = 1e-8  # relative to a function's own squared norm; it keeps collinear parents finite
 TINY = 1e-8  # a share of variance that counts as none
 
 
-@njit(cache=True)
+@kernel
 def size_bits(size: int, n: int) -> float:
     """A parent's coefficients at the usual precision, and their number."""
     return size / 2 * np.log2(n) + 2 * np.log2(size + 1)
 
 
-@njit(cache=True)
+@kernel
 def fit_sizes(gram: Array, with_y: Array, yy: float, n: int, width: int) -> tuple[Array, Indices, Array, float, float]:
     """Fit all functions, then cut each parent's tail where the bits are fewest.
 
@@ -24,22 +23,29 @@ def fit_sizes(gram: Array, with_y: Array, yy: float, n: int, width: int) -> tupl
     the coefficients.
     """
     m = len(with_y)
-    sizes, savings, model_bits = np.ones(m // width, dtype=np.int64), np.zeros(m // width), 0.0
+    sizes = np.ones(m // width, dtype=np.int64)
+    savings = np.zeros(m // width)
+    model_bits = 0.0
     if m == 0:
         return with_y, sizes, savings, yy, model_bits
     inverse = np.ascontiguousarray(np.linalg.inv(gram + RIDGE * n * np.eye(m)))
     beta = inverse @ with_y
-    rss = max(yy - (beta * with_y).sum(), TINY * yy, 1e-300)
+    rss = max(yy - (beta * with_y).sum(), TINY * yy, SMALLEST)
     for parent in range(len(sizes)):
         start, stop = parent * width, (parent + 1) * width
-        block, own = inverse[start:stop, start:stop].copy(), beta[start:stop].copy()
-        best, left = np.inf, rss
+        # Try every size on a copy of this parent's block, from all its functions down to none.
+        block = inverse[start:stop, start:stop].copy()
+        own = beta[start:stop].copy()
+        best = np.inf
+        left = rss
         for size in range(width, 0, -1):
             bits = n / 2 * np.log2(left) + size_bits(size, n)
             if bits < best:
-                best, sizes[parent], rss = bits, size, left
+                best, rss = bits, left
+                sizes[parent] = size
             left += _drop(block, own, size - 1, 0, size - 1, size - 1)
         savings[parent] = n / 2 * np.log2(left) - best
+        # Cut the tail for real, so that the later parents are judged without it.
         for column in range(stop - 1, start + sizes[parent] - 1, -1):
             _drop(inverse, beta, column, start, m, m)
             beta[column] = 0.0
@@ -47,24 +53,26 @@ def fit_sizes(gram: Array, with_y: Array, yy: float, n: int, width: int) -> tupl
     return beta, sizes, savings, rss, model_bits
 
 
-@njit(cache=True, fastmath=True)
+@fast_kernel
 def _drop(inverse: Array, beta: Array, column: int, first: int, rows: int, columns: int) -> float:
     """Take one column out of a fit, updating the given part of its inverse Gram matrix. Returns the rise in RSS."""
-    pivot, own = max(inverse[column, column], 1e-300), inverse[column]
+    own = inverse[column]
+    pivot = max(own[column], SMALLEST)
     step = beta[column] / pivot
     loss = beta[column] * step
     for k in range(columns):
         beta[k] -= step * own[k]
     for row in range(first, rows):
         if row != column and inverse[row, row] != 0:
-            target, factor = inverse[row], own[row] / pivot
+            target = inverse[row]
+            factor = own[row] / pivot
             for k in range(columns):
                 target[k] -= factor * own[k]
     inverse[column, column] = 0.0
     return loss
 
 
-@njit(cache=True, fastmath=True)
+@fast_kernel
 def candidate_gains(gram: Array, columns: Indices, y: int, n: int, width: int) -> Array:
     """The bits that each variable would save, at its best size, on top of the given columns."""
     m, total = len(columns), len(gram)
@@ -80,10 +88,14 @@ def candidate_gains(gram: Array, columns: Indices, y: int, n: int, width: int) -
         row *= 1 / np.sqrt(max(row[columns[a]], 0.0) + RIDGE * n)
     panel = np.ascontiguousarray(factor.T)
     with_y = gram[y] - panel @ panel[y] if m else gram[y].copy()
-    rss, gains = max(with_y[y], TINY * n), np.full(total // width, -np.inf)
+    rss = max(with_y[y], TINY * n)
+    gains = np.full(total // width, -np.inf)
     for j in range(len(gains)):
         start, stop = j * width, (j + 1) * width
-        block, own, left = gram[start:stop, start:stop].copy(), with_y[start:stop], rss
+        # What the given columns leave of this variable's functions. They then join one by one.
+        block = gram[start:stop, start:stop].copy()
+        own = with_y[start:stop]
+        left = rss
         if m:
             block -= panel[start:stop] @ panel[start:stop].T
         for a in range(width):
@@ -98,7 +110,7 @@ def candidate_gains(gram: Array, columns: Indices, y: int, n: int, width: int) -
     return gains
 
 
-@njit(cache=True)
+@kernel
 def submatrix(gram: Array, columns: Indices) -> Array:
     part = np.empty((len(columns), len(columns)))
     for a in range(len(columns)):

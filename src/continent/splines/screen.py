@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from continent.knowledge import Constraints
-from continent.network import Array, Parents
-from continent.splines.basis import Basis, Indices
+from continent.core.knowledge import Constraints
+from continent.core.network import Array, Indices, Parents
+from continent.splines.basis import Basis
 from continent.splines.regression import candidate_gains, fit_sizes, submatrix
+
+DECIMALS = 3  # of the bits by which parents are ranked, so that rounding errors break no tie
 
 
 class Fit(NamedTuple):
@@ -17,10 +19,13 @@ class Fit(NamedTuple):
 
 
 class Screen:
+    """Each variable has `width` columns in the Gram matrix, of which the first is the variable itself."""
+
     def __init__(self, basis: Basis, width: int, edge_bits: float, constraints: Constraints) -> None:
         design = basis.design(width)
-        self.gram, self.n, self.width, self.edge_bits = design.T @ design, len(design), width, edge_bits
-        self.constraints = constraints
+        self.gram = design.T @ design
+        self.n = len(design)
+        self.width, self.edge_bits, self.constraints = width, edge_bits, constraints
         self._fits: dict[tuple[int, Parents], Fit] = {}
         self._offers: dict[tuple[int, Parents], list[int]] = {}
         self._pruned: dict[tuple[int, Parents], Parents] = {}
@@ -31,33 +36,47 @@ class Screen:
     def select(self, node: int, allowed: set[int]) -> Parents:
         """Forward steps, then backward steps. Every step is cached, so most calls only walk a known path."""
         parents = self.constraints.required(node)
-        while (best := next((i for i in self._offer(node, parents) if i in allowed), None)) is not None:
+        while True:
+            offers = (cause for cause in self._offer(node, parents) if cause in allowed)
+            best = next(offers, None)
+            if best is None:
+                return self._prune(node, parents)
             parents |= {best}
-        return self._prune(node, parents)
 
     def _offer(self, node: int, parents: Parents) -> list[int]:
         """The variables that would pay as one more parent, best first."""
         if (node, parents) not in self._offers:
-            gains = candidate_gains(self.gram, self._fit(node, parents).columns, node * self.width, self.n, self.width)
+            in_use = self._fit(node, parents).columns
+            gains = candidate_gains(self.gram, in_use, node * self.width, self.n, self.width)
             gains[[node, *parents, *self.constraints.forbidden(node)]] = 0
-            ranked = np.argsort(-gains.round(3), kind="stable")
-            self._offers[node, parents] = ranked[: (gains > self.edge_bits).sum()].tolist()
+            ranked = np.argsort(-gains.round(DECIMALS), kind="stable")
+            paying = (gains > self.edge_bits).sum()
+            self._offers[node, parents] = ranked[:paying].tolist()
         return self._offers[node, parents]
 
     def _prune(self, node: int, parents: Parents) -> Parents:
+        """Drop the parents that no longer pay, now that others have joined them; the weakest first."""
         if (node, parents) not in self._pruned:
-            savings = zip(self._fit(node, parents).savings.round(3), sorted(parents))
-            useless = [(bits, i) for bits, i in savings if bits < self.edge_bits]
-            useless = [pair for pair in useless if pair[1] not in self.constraints.required(node)]
-            self._pruned[node, parents] = self._prune(node, parents - {min(useless)[1]}) if useless else parents
+            savings = dict(zip(sorted(parents), self._fit(node, parents).savings.round(DECIMALS)))
+            optional = sorted(parents - self.constraints.required(node))
+            useless = [parent for parent in optional if savings[parent] < self.edge_bits]
+            kept = parents
+            if useless:
+                weakest = min(useless, key=savings.__getitem__)
+                kept = self._prune(node, parents - {weakest})
+            self._pruned[node, parents] = kept
         return self._pruned[node, parents]
 
     def _fit(self, node: int, parents: Parents) -> Fit:
         if (node, parents) not in self._fits:
             n, width = self.n, self.width
-            grid = np.array(sorted(parents), dtype=np.int64)[:, None] * width + np.arange(width)
-            with_y = self.gram[node * width, grid.ravel()]  # a variable's first function is the variable itself
-            _, sizes, savings, rss, bits = fit_sizes(submatrix(self.gram, grid.ravel()), with_y, float(n), n, width)
-            bits += n / 2 * np.log2(rss / n) + self.edge_bits * len(parents)
-            self._fits[node, parents] = Fit(bits, grid[np.arange(width) < sizes[:, None]], savings)
+            first_columns = np.array(sorted(parents), dtype=np.int64) * width
+            grid = first_columns[:, None] + np.arange(width)  # by parent and function
+            gram = submatrix(self.gram, grid.ravel())
+            with_y = self.gram[node * width, grid.ravel()]
+            _, sizes, savings, rss, coefficient_bits = fit_sizes(gram, with_y, float(n), n, width)
+            residual_bits = n / 2 * np.log2(rss / n)
+            bits = coefficient_bits + (residual_bits + self.edge_bits * len(parents))
+            in_use = np.arange(width) < sizes[:, None]
+            self._fits[node, parents] = Fit(bits, grid[in_use], savings)
         return self._fits[node, parents]

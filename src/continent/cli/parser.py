@@ -1,0 +1,90 @@
+"""The commands' options. Nothing here loads a numerical library, so `--help` answers at once."""
+
+import argparse
+from importlib.metadata import entry_points, version
+from pathlib import Path
+from typing import Any
+
+from continent.data.periods import PERIODS
+
+NAMES: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "metavar": "COLUMN"}
+TIER: dict[str, Any] = {"nargs": "+", "action": "append", "default": [], "metavar": "COLUMN"}
+EDGE: dict[str, Any] = {"nargs": 2, "action": "append", "default": [], "metavar": ("CAUSE", "EFFECT")}
+
+COMMANDS = {
+    "fit": "Learn contexts and their graphs from episodes.",
+    "update": "Add episodes to a saved model.",
+    "assign": "Say which context each episode fits, changing nothing.",
+}
+
+
+def make_parser() -> argparse.ArgumentParser:
+    """Its result has a function `run`, which takes that result and returns the exit code."""
+    about = "Causal discovery for data that arrives in episodes."
+    parser = argparse.ArgumentParser(prog="continent", description=about)
+    parser.add_argument("--version", action="version", version=version("continent-causal"))
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = subparsers.add_parser(name, help=summary, description=summary)
+        command.set_defaults(run=_run, command=name)
+        if name == "fit":
+            _common_options(command)
+            _fit_options(command)
+        else:
+            _saved_model_options(command)
+            _common_options(command)
+        _reading_options(command)
+    for plugin in entry_points(group="continent.commands"):  # the benchmark's, so the library need not know it
+        plugin.load()(subparsers)
+    return parser
+
+
+def _run(options: argparse.Namespace) -> int:
+    from continent.cli import commands
+
+    runs = {"fit": commands.fit, "update": commands.update, "assign": commands.assign}
+    return runs[options.command](options)
+
+
+def _common_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, Parquet or xlsx")
+    command.add_argument("--json", action="store_true", help="print the answer as JSON")
+
+
+def _saved_model_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("out", type=Path, metavar="DIR", help="the saved model")
+    command.add_argument("--exclude", **NAMES, help="new columns to leave out")
+    command.epilog = "Files are read and split as `fit` was told to, unless an option here says otherwise."
+
+
+def _fit_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--out", type=Path, required=True, metavar="DIR", help="where the model and its report go")
+    command.add_argument("--force", action="store_true", help="replace a model that is already there")
+    command.add_argument("--columns", **NAMES, help="use just these columns (default: all that hold numbers)")
+    command.add_argument("--exclude", **NAMES, help="leave these columns out")
+    group = command.add_argument_group("prior knowledge (each may be repeated)")
+    group.add_argument("--forbid", **EDGE, help="an edge that must not be there")
+    group.add_argument("--require", **EDGE, help="an edge that must be there")
+    group.add_argument("--tier", **TIER, help="earliest first; no edge runs to an earlier tier")
+
+
+def _reading_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("episodes (default: one per file)").add_argument
+    add("--by", metavar="COLUMN", help="one episode per value of this column")
+    add("--per", choices=PERIODS, help="the column holds dates: one episode per period")
+    add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
+    add = command.add_argument_group("reading").add_argument
+    add("--sep", type=_character, help="the separator (default: tab, semicolon, bar or comma, whichever fits)")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark (default: a point)")
+    add("--thousands", type=_character, metavar="MARK", help="the mark between thousands (default: none)")
+    add("--encoding", help="such as cp1252 or utf-16 (default: UTF-8)")
+    add("--skip-rows", type=int, metavar="N", help="skip the first N lines")
+    add("--header", action=argparse.BooleanOptionalAction, help="whether there is a line of names; if not: X1, X2, ...")
+    add("--sheet", help="the sheet of a workbook (default: the first)")
+
+
+def _character(text: str) -> str:
+    character = "\t" if text in ("\\t", "tab") else text
+    if len(character) != 1:
+        raise argparse.ArgumentTypeError(f"expected one character, got {text!r}")
+    return character

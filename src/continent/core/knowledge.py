@@ -1,0 +1,81 @@
+"""Prior knowledge: edges that must or must not be in a graph."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import networkx as nx
+
+from continent.core.errors import InputError
+from continent.core.network import Parents
+
+Edge = tuple[Hashable, Hashable]
+Edges = frozenset[tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """Knowledge as a learner sees it: pairs of (cause, effect) by column number."""
+
+    forbidden_edges: Edges = frozenset()
+    required_edges: Edges = frozenset()
+
+    def forbidden(self, node: int) -> Parents:
+        return frozenset(cause for cause, effect in self.forbidden_edges if effect == node)
+
+    def required(self, node: int) -> Parents:
+        return frozenset(cause for cause, effect in self.required_edges if effect == node)
+
+    def among(self, columns: Sequence[int]) -> "Constraints":
+        """The same knowledge about a table that holds just these columns."""
+        return Constraints(_by_place(self.forbidden_edges, columns), _by_place(self.required_edges, columns))
+
+    def first_order(self, d: int) -> list[int]:
+        """An order of d variables in which every required edge runs forwards."""
+        graph = nx.DiGraph(list(self.required_edges))
+        graph.add_nodes_from(range(d))
+        return list(nx.lexicographical_topological_sort(graph))
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """Edges are pairs of (cause, effect). No edge runs from a later tier to an earlier one."""
+
+    forbidden: Sequence[Edge] = ()
+    required: Sequence[Edge] = ()
+    tiers: Sequence[Sequence[Hashable]] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.forbidden or self.required or self.tiers)
+
+    def resolve(self, variables: list[Hashable]) -> Constraints:
+        """Check the knowledge against itself and the variables, and turn its names into column numbers."""
+        self._check_names(variables)
+        forbidden = {*map(tuple, self.forbidden), *self._edges_against_tiers()}
+        for cause, effect in self.required:
+            if (cause, effect) in forbidden:
+                raise InputError(f"the edge {cause!r} -> {effect!r} is required, but forbidden or against the tiers")
+        cycles = nx.simple_cycles(nx.DiGraph([tuple(edge) for edge in self.required]))
+        if cycle := next(cycles, None):
+            raise InputError(f"the required edges form a cycle through {cycle}")
+        return Constraints(_by_place(forbidden, variables), _by_place(self.required, variables))
+
+    def _check_names(self, variables: list[Hashable]) -> None:
+        for group in (*self.forbidden, *self.required, *self.tiers):
+            for name in group:
+                if name not in variables:
+                    raise InputError(f"prior knowledge names {name!r}, which is not among the variables {variables}")
+
+    def _edges_against_tiers(self) -> set[Edge]:
+        edges: set[Edge] = set()
+        for earlier, later in combinations(self.tiers, 2):
+            if twice := [name for name in earlier if name in later]:
+                raise InputError(f"{twice[0]!r} is in two tiers")
+            edges |= {(cause, effect) for cause in later for effect in earlier}
+        return edges
+
+
+def _by_place(edges: Iterable[Sequence[Hashable]], columns: Sequence[Hashable]) -> Edges:
+    """The edges between these columns, with each end given by its place among them."""
+    place = {column: k for k, column in enumerate(columns)}
+    return frozenset((place[cause], place[effect]) for cause, effect in edges if cause in place and effect in place)

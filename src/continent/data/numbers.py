@@ -1,0 +1,103 @@
+"""A column's values as numbers, and the signs that a column holds something else."""
+
+import numpy as np
+import pandas as pd
+from pandas.api import types
+
+from continent.core.errors import InputError
+from continent.core.network import Array, Mask
+
+MAX_VALUE = 1e100  # squares of larger values overflow
+
+DATE = r"\d{1,4}([-./])\d{1,2}\1\d{1,4}\.?"
+DATE_NUMBERS = (1900_01_01, 2100_12_31)  # dates that are spelt as one number
+DATE_NAMES = ("date", "datetime", "timestamp")
+INDEX_NAMES = ("", "index", "level_0", "id", "row", "#")
+MARKED_NUMBER = r"[-+]?[\d.,'’\s]*\d([eE][-+]?\d+)?"  # digits with any marks for decimals and thousands
+NEARLY_A_NUMBER = r"[<>≤≥~=$€£]*\s*[-+−]?[\d.,'’\s]*\d([eE][-+]?\d+)?\s*[%$€£]?"
+
+# A reader may leave these in a frame's `attrs`, for the cells that it could not convert itself.
+DECIMAL_MARK = "decimal"
+MARKS_ADVICE = "marks_advice"  # how to tell that reader of other marks
+
+
+def plain(name: object) -> str:
+    """A name without its letter case and outer spaces."""
+    return str(name).strip().casefold()
+
+
+def why_no_variable(column: pd.Series) -> str:
+    """Why a column is no variable, or nothing if it is one."""
+    values = column.dropna()
+    if values.empty:
+        return "empty"
+    if column.dtype.kind in "mM":
+        return "dates"
+    if not types.is_numeric_dtype(column):
+        return _kind_of_text(values)
+    if not isinstance(column.name, str) or column.dtype.kind in "bc":  # an array's columns are all meant
+        return ""
+    return _kind_of_numbers(values, plain(column.name))
+
+
+def _kind_of_text(values: pd.Series) -> str:
+    """A single number makes it a variable, so that the strays in it are refused, and not the column dropped."""
+    text = pd.Series(values.unique()).astype(str).str.strip()
+    is_date = text.str.fullmatch(DATE) | text.str.match(DATE + "[ T]")
+    if is_date.all():
+        return "dates"
+    is_number = pd.to_numeric(text, errors="coerce").notna()
+    is_nearly_one = text.str.fullmatch(NEARLY_A_NUMBER) & ~is_date
+    is_truth_value = text.isin(["True", "False"])
+    return "" if is_number.any() or is_nearly_one.any() or is_truth_value.all() else "text"
+
+
+def _kind_of_numbers(values: pd.Series, name: str) -> str:
+    if name in DATE_NAMES:
+        return "dates"
+    if not (values % 1 == 0).all():
+        return ""
+    if _spell_dates(values):
+        return "dates"
+    named_as_index = name in INDEX_NAMES or name.startswith("unnamed: ")
+    counts_up = (values.diff().iloc[1:] == 1).all()
+    return "a row index" if counts_up or (named_as_index and values.is_unique) else ""
+
+
+def _spell_dates(values: pd.Series) -> bool:
+    """Numbers such as 20240131."""
+    if not values.between(*DATE_NUMBERS).all():
+        return False
+    dates = pd.to_datetime(values.astype(int).astype(str), format="%Y%m%d", errors="coerce")
+    return bool(dates.notna().all())
+
+
+def numbers(column: pd.Series) -> Array:
+    """A gap becomes NaN. Anything else that is not a finite number is refused."""
+    if column.dtype.kind in "mMc":
+        raise InputError(f"column {column.name!r}: expected real numbers, got {column.dtype}")
+    if not types.is_numeric_dtype(column):
+        column = _parsed(column)
+    values = column.to_numpy(float, na_value=np.nan)
+    _refuse(column, np.isinf(values), "is infinite")
+    _refuse(column, np.abs(values) > MAX_VALUE, f"is past the limit of {MAX_VALUE:g}")
+    return values
+
+
+def _parsed(column: pd.Series) -> pd.Series:
+    text = column.astype("string").str.strip()
+    text = text.replace({"": pd.NA, "True": "1", "False": "0"}).str.replace("−", "-")
+    if column.attrs.get(DECIMAL_MARK) == ",":
+        text = text.str.translate(str.maketrans(",.", ".,"))
+    stray = (pd.to_numeric(text, errors="coerce").isna() & text.notna()).to_numpy(bool)
+    advice = "mend it, blank it, or exclude the column"
+    if text[stray].head(1).str.fullmatch(MARKED_NUMBER).any():
+        advice = column.attrs.get(MARKS_ADVICE, "read the table with its marks for decimals and thousands")
+    _refuse(column, stray, f"is not a number; {advice}")
+    return text.astype("Float64")
+
+
+def _refuse(column: pd.Series, bad: Mask, why: str) -> None:
+    if bad.any():
+        row = int(bad.argmax())
+        raise InputError(f"column {column.name!r}, row {column.index[row]}: {str(column.iloc[row])!r} {why}")
