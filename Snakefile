@@ -1,7 +1,8 @@
 """data -> episodes -> graphs -> metrics -> figures. Start it with `make figures` or `continent reproduce`."""
 
-from continent_bench.compose import load_config
-from continent_bench.plan import MODULE, Plan, code
+from continent_bench.running.config import load_config
+from continent_bench.running.fingerprints import code
+from continent_bench.running.plan import MODULE, Plan
 
 plan = Plan(load_config(**config.get("request", {"preset": "quick"})))
 

@@ -19,7 +19,7 @@ from continent.globe import Globe
 from continent.globe.search import greedy_search
 from continent.splines import Splines, SplineScore, improve_order
 from continent.splines.code import Code
-from continent_bench.downloads import catalogue, verified
+from continent_bench.sources.downloads import catalogue, verified
 
 
 def quick_order_only(order, select, score):

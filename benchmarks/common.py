@@ -13,9 +13,11 @@ from continent import Continent
 from continent_bench.answers import from_edges
 from continent_bench.figures.tables import Table
 from continent_bench.methods._stream import load_kernels
-from continent_bench.metrics import scores
-from continent_bench.schema import Experiment
-from continent_bench.sources import Run, runs, stream
+from continent_bench.scoring.metrics import scores
+from continent_bench.settings.schema import Experiment
+from continent_bench.sources.known import runs
+from continent_bench.sources.source import Run
+from continent_bench.streams.make import stream
 
 FIRST_SEED = 1000  # the workflow's runs count from 0
 load_kernels(Continent())

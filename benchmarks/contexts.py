@@ -7,7 +7,7 @@ from common import show, simulated
 import numpy as np
 
 from continent import Continent
-from continent_bench.metrics import same_partition
+from continent_bench.scoring.metrics import same_partition
 
 THREE = {"episodes": [3, 3, 3]}
 CASES = {

@@ -9,8 +9,9 @@ import numpy as np
 
 from continent import Continent
 from continent.explain import differences, selected_on
-from continent_bench.episodes import cut
-from continent_bench.simulation import MECHANISMS, random_system
+from continent_bench.sources.mechanisms import MECHANISMS
+from continent_bench.sources.simulation import random_system
+from continent_bench.streams.selection import cut
 
 
 def selection(streams):

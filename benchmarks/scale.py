@@ -11,8 +11,8 @@ import numpy as np
 import psutil
 
 from continent import Continent
-from continent_bench.metrics import same_partition
-from continent_bench.simulation import random_system
+from continent_bench.scoring.metrics import same_partition
+from continent_bench.sources.simulation import random_system
 
 
 def peak_mb():

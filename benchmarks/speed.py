@@ -10,8 +10,8 @@ from common import authors, show, timed
 import numpy as np
 
 from continent import Continent
-from continent_bench.environments import build
-from continent_bench.external import write_episodes
+from continent_bench.running.environments import build
+from continent_bench.running.external import write_episodes
 
 METHODS = Path(__file__).parents[1] / "workflow/methods"
 

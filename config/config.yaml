@@ -1,4 +1,4 @@
-# The keys, their types and their defaults are in src/continent_bench/schema.py.
+# The keys, their types and their defaults are in src/continent_bench/settings/schema.py.
 # Every file under experiment/ and method/ is loaded; `experiments` and `methods` say which of them run.
 defaults:
   - schema

@@ -5,9 +5,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 import numpy as np
 import pytest
 
-from continent_bench.episodes import simulate
-from continent_bench.schema import Experiment
-from continent_bench.simulation import random_system
+from continent_bench.settings.schema import Experiment
+from continent_bench.sources.simulation import random_system
+from continent_bench.streams.contexts import simulate
 
 
 @pytest.fixture

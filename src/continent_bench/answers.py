@@ -26,8 +26,9 @@ def each_episode(learn: Callable[[Rows], Graph], episodes: list[Rows]) -> Iterat
     graphs = []
     for seen, rows in enumerate(episodes, 1):
         varying = np.flatnonzero(np.ptp(rows, axis=0))
-        graphs.append(np.zeros((rows.shape[1],) * 2, dtype=bool))
-        graphs[-1][np.ix_(varying, varying)] = learn(rows[:, varying])
+        graph = from_edges([], rows.shape[1])
+        graph[np.ix_(varying, varying)] = learn(rows[:, varying])
+        graphs.append(graph)
         yield Answer(list(graphs), seen, vote=True)
 
 
@@ -38,6 +39,12 @@ def from_edges(edges: list[tuple[int, int]], d: int) -> Graph:
     return graph
 
 
+def to_edges(graph: Graph) -> list[list[int]]:
+    return np.argwhere(graph).tolist()
+
+
 def from_causal_learn(endpoints: NDArray[np.int64]) -> Graph:
     """causal-learn puts -1 at [i, j] for a tail at i, and 1 for an arrowhead there. Two heads give no direction."""
-    return (endpoints == -1) | ((endpoints == 1) & (endpoints.T == 1))
+    tails = endpoints == -1
+    heads = endpoints == 1
+    return tails | (heads & heads.T)

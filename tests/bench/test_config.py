@@ -1,8 +1,8 @@
 import pytest
 
 from continent.cli import main
-from continent_bench.compose import load_config
-from continent_bench.plan import Plan
+from continent_bench.running.config import load_config
+from continent_bench.running.plan import Plan
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from continent_bench import registry
-from continent_bench.harness import answers
+from continent_bench.running.harness import answers
+from continent_bench.settings import registry
 
 TRUTH, MOVED = {(2, 0), (3, 0), (0, 1)}, [1, 3, 0, 2]
 

@@ -6,9 +6,11 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from continent_bench import downloads, sources
-from continent_bench.compose import load_config
-from continent_bench.downloads import DataError, Remote
+from continent_bench.running.config import load_config
+from continent_bench.sources import downloads
+from continent_bench.sources.downloads import DataError, Remote
+from continent_bench.sources.known import runs
+from continent_bench.streams.make import stream
 
 HELLO = b"hello\n"
 SHA256 = hashlib.sha256(HELLO).hexdigest()
@@ -49,6 +51,6 @@ def test_a_bad_download_leaves_nothing(server, tmp_path, name, message):
 )
 def test_public_data_has_its_documented_shape(study, shape, edges):
     design = load_config("paper").experiment[study]
-    stream = sources.stream(design, sources.runs(design, 0)[0])
-    assert stream.episodes[0].shape == shape
-    assert stream.truth.overall.sum() == edges
+    made = stream(design, runs(design, 0)[0])
+    assert made.episodes[0].shape == shape
+    assert made.truth.overall.sum() == edges

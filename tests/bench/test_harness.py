@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from lingam.hsic import hsic_test_gamma
 
-from continent_bench import external
-from continent_bench.harness import answers
-from continent_bench.isolation import isolated
 from continent_bench.methods import _hsic
+from continent_bench.running import external
+from continent_bench.running.harness import answers
+from continent_bench.running.isolation import isolated
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from continent_bench.answers import from_edges
-from continent_bench.metrics import consistent_extension, f1, same_partition, scores, shd, sid
-from continent_bench.scoring import score_run
+from continent_bench.scoring.metrics import consistent_extension, f1, same_partition, scores, shd, sid
+from continent_bench.scoring.rows import score_run
 
 CHAIN = from_edges([(0, 1), (1, 2)], 3)
 

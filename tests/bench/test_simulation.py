@@ -1,10 +1,13 @@
 import numpy as np
 import pytest
 
-from continent_bench.episodes import cut, intervention_targets
-from continent_bench.schema import Experiment
-from continent_bench.simulation import MECHANISMS, random_system
-from continent_bench.sources import Run, stream
+from continent_bench.settings.schema import Experiment
+from continent_bench.sources.mechanisms import MECHANISMS
+from continent_bench.sources.simulation import random_system
+from continent_bench.sources.source import Run
+from continent_bench.streams.contexts import intervention_targets
+from continent_bench.streams.make import stream
+from continent_bench.streams.selection import cut
 
 
 @pytest.mark.parametrize("mechanism", MECHANISMS)

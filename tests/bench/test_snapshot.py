@@ -6,9 +6,9 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from continent_bench.cli.snapshot import with_tables
 from continent_bench.figures import replication, tables
 from continent_bench.figures.results import Results
-from continent_bench.snapshot import with_tables
 
 ROOT = Path(__file__).parents[2]
 SNAPSHOT = ROOT / "results/snapshot"

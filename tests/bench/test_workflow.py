@@ -60,6 +60,39 @@ def test_a_killed_workflow_is_finished_by_the_same_command(finished, tmp_path):
     pd.testing.assert_frame_equal(numbers(out), numbers(finished[0]))
 
 
+SLEEPER = """
+import time
+from pathlib import Path
+
+def run(episodes, seed):
+    Path("asleep").touch()
+    time.sleep(600)
+"""
+
+
+@pytest.mark.parametrize("sign", ["request.json", ".snakemake/log", "asleep"], ids=["starting", "planning", "running"])
+def test_ctrl_c_ends_the_workflow_without_a_traceback(tmp_path, sign):
+    (tmp_path / "sleeper.py").write_text(SLEEPER)
+    out = tmp_path / "out"
+    command = [*COMMAND, "--out", out, f"method_folder={tmp_path}", "methods=[sleeper]", "experiments=[iid]"]
+    process = subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's background jobs ignore it
+    )
+    while process.poll() is None and not (out / sign).exists():
+        time.sleep(0.05)
+    os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+    _, messages = process.communicate(timeout=120)
+    assert process.returncode == 130
+    assert "Traceback" not in messages
+    assert not list(out.glob("graphs/*/*/*.json"))  # an interrupted run is not recorded as a failed one
+    if sign == "asleep":
+        assert "Terminating processes on user request" in messages
+
+
 MINE = """
 from pathlib import Path
 import numpy as np

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from continent_bench.compose import load_config
-from continent_bench.metrics import shd
-from continent_bench.sources import runs, stream
+from continent_bench.running.config import load_config
+from continent_bench.scoring.metrics import shd
+from continent_bench.sources.known import runs
+from continent_bench.streams.make import stream
 
 pytestmark = pytest.mark.extras
 

@@ -5,7 +5,7 @@ rule data:
     params:
         design=lambda w: plan.design(w.study),
         own_data=lambda w: plan.own_data(w.study),
-        code=code("generate.py"),
+        code=code("streams/job.py"),
     log:
         "logs/data/{study}/{seeds}.log",
     benchmark:
@@ -16,4 +16,4 @@ rule data:
         mem_mb=2000,
         runtime=15,
     shell:
-        "{MODULE:q} continent_bench.generate {params.design:q} {wildcards.seeds} {output} > {log} 2>&1"
+        "{MODULE:q} continent_bench.streams.job {params.design:q} {wildcards.seeds} {output} > {log} 2>&1"

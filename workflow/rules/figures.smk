@@ -1,5 +1,4 @@
-from continent_bench.downloads import locate
-from continent_bench.sources import OZONE
+from continent_bench.sources.downloads import OZONE, locate
 
 
 rule figures:

@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from continent_bench.registry import fingerprint
+from continent_bench.running.fingerprints import fingerprint
 
 EPISODES = "episodes/{study}/{seeds}.npz"
 THREADS = "NUMBA_NUM_THREADS={threads} RAYON_NUM_THREADS={threads}"  # Snakemake caps OpenMP and BLAS itself
-HARNESS = THREADS + " {MODULE:q} continent_bench.harness {params.settings:q} {params.limits:q} {input[0]} {output}"
+HARNESS = THREADS + " {MODULE:q} continent_bench.running.job {params.settings:q} {params.limits:q} {input[0]} {output}"
 requirements = {}
 
 
@@ -55,7 +55,7 @@ use rule method as external with:
     wildcard_constraints:
         method="(?!)",
     params:
-        code=code("external.py"),
+        code=code("running/external.py"),
         method=["--"],
 
 
@@ -68,7 +68,7 @@ rule environment:
         "logs/environments/{name}.log",
     localrule: True
     shell:
-        "{MODULE:q} continent_bench.environments {input:q} environments/{wildcards.name} > {log} 2>&1"
+        "{MODULE:q} continent_bench.running.environments {input:q} environments/{wildcards.name} > {log} 2>&1"
 
 
 for file in plan.rule_files():

@@ -1,8 +1,3 @@
-from pathlib import Path
-
-from continent_bench.collect import collect
-
-
 rule metrics:
     input:
         "graphs/{method}/{study}/{seeds}.json",
@@ -10,7 +5,7 @@ rule metrics:
     output:
         "metrics/{method}/{study}/{seeds}.json",
     params:
-        code=code("scoring.py"),
+        code=code("scoring/job.py"),
     log:
         "logs/metrics/{method}/{study}/{seeds}.log",
     benchmark:
@@ -21,11 +16,11 @@ rule metrics:
         mem_mb=500,
         runtime=10,
     shell:
-        "RAYON_NUM_THREADS={threads} {MODULE:q} continent_bench.scoring {wildcards.study} {wildcards.method}"
+        "RAYON_NUM_THREADS={threads} {MODULE:q} continent_bench.scoring.job {wildcards.study} {wildcards.method}"
         " {input} {output} > {log} 2>&1"
 
 
-# A large grid has more inputs than a command line holds, so this rule runs inside Snakemake.
+# A large grid has more inputs than a command line holds, so the shell's own printf pipes them in.
 rule collect:
     input:
         plan.metrics(),
@@ -35,7 +30,9 @@ rule collect:
         "config.json",
     params:
         record=lambda w: plan.record(),
-        code=code("collect.py"),
+        code=code("scoring/collect.py"),
+    log:
+        "logs/collect.log",
     localrule: True
-    run:
-        collect(input, params.record, Path())
+    shell:
+        r"printf '%s\n' {params.record:q} {input:q} | {MODULE:q} continent_bench.scoring.collect > {log} 2>&1"

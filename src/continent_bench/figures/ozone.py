@@ -9,9 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from continent_bench.downloads import locate, verified
 from continent_bench.figures.style import Plate
-from continent_bench.sources import OZONE
+from continent_bench.sources.downloads import OZONE, locate, verified
 
 MONTHS = {"January": "#0072B2", "April": "#009E73", "July": "#E69F00", "October": "#CC79A7"}
 WARM = 10.0  # °C, the paper's border between the seasons

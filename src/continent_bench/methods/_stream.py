@@ -11,13 +11,17 @@ from continent_bench.answers import Answer, Rows, from_edges
 def describe(
     contexts: list[Context], episode: int | None = None, assign: Callable[[Rows], int] | None = None
 ) -> Answer:
-    label = {e: k for k, context in enumerate(contexts) for e in context.episodes}
+    label_of = {member: label for label, context in enumerate(contexts) for member in context.episodes}
+    labels = [label_of[member] for member in range(len(label_of))]
     graphs = [from_edges(list(context.graph.edges), len(context.graph)) for context in contexts]
-    return Answer(graphs, episode, labels=[label[e] for e in range(len(label))], assign=assign)
+    return Answer(graphs, episode, labels=labels, assign=assign)
 
 
 def load_kernels(model: Continent) -> None:
     """Run a toy stream at import, so that no timed run pays for loading compiled code."""
     x, noise = np.random.default_rng(0).standard_normal((2, 600))
-    rows = np.column_stack([np.sort(x), np.sort(x) ** 2 + noise])
-    model.fit([rows[:200], rows[400:], rows[:200:2]]).predict(rows)
+    cause = np.sort(x)
+    rows = np.column_stack([cause, cause**2 + noise])
+    low, high = rows[:200], rows[400:]
+    low_again = low[::2]  # so that episodes are compared both where they overlap and where they do not
+    model.fit([low, high, low_again]).predict(rows)

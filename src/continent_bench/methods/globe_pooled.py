@@ -9,4 +9,6 @@ Globe()(np.random.default_rng(0).random((50, 2)))  # load the compiled code befo
 
 
 def run(episodes: list[Rows], seed: int, *, knots: int = Globe.knots) -> Graph:
-    return from_edges(Globe(knots)(np.vstack(episodes)).edges, episodes[0].shape[1])
+    rows = np.vstack(episodes)
+    network = Globe(knots)(rows)
+    return from_edges(network.edges, rows.shape[1])

@@ -11,4 +11,5 @@ def run(episodes: list[Rows], seed: int) -> list[Answer]:
         matrices = [DirectLiNGAM(random_state=seed).fit(episodes[0]).adjacency_matrix_]
     else:
         matrices = MultiGroupDirectLiNGAM(random_state=seed).fit(episodes).adjacency_matrices_
-    return [Answer([np.transpose(matrix) != 0 for matrix in matrices], vote=True)]  # lingam writes [effect, cause]
+    graphs = [np.transpose(matrix) != 0 for matrix in matrices]  # lingam writes [effect, cause]
+    return [Answer(graphs, vote=True)]

@@ -13,23 +13,29 @@ from sklearn.preprocessing import SplineTransformer, scale
 from continent_bench.answers import Answer, Graph, Rows, each_episode
 from continent_bench.methods._hsic import hsic_test_gamma
 
+RIDGE = 0.1  # centred splines are collinear, and this keeps their Gram matrix invertible
+FOREST_DEPTH = 4  # the authors' choice
+CACHED_COLUMNS = 256  # RESIT regresses on each column many times; this holds all the columns of an episode
+
 
 class SplineRidge:
     """Additive cubic splines under a light ridge. RESIT predicts only the rows that it has just fitted."""
 
     def fit(self, x: Rows, y: Rows) -> None:
         features = np.hstack([_splines(column.tobytes()) for column in x.T])
-        gram = features.T @ features + 0.1 * np.eye(features.shape[1])
-        self.fitted = y.mean() + features @ np.linalg.solve(gram, features.T @ y)
+        gram = features.T @ features + RIDGE * np.eye(features.shape[1])
+        weights = np.linalg.solve(gram, features.T @ y)
+        self.fitted = y.mean() + features @ weights
 
     def predict(self, x: Rows) -> Rows:
         return self.fitted
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=CACHED_COLUMNS)
 def _splines(column: bytes) -> Rows:
     x = np.frombuffer(column)[:, None]
-    features = SplineTransformer(n_knots=round(len(x) ** (1 / 3))).fit_transform(x)
+    knots = round(len(x) ** (1 / 3))
+    features = SplineTransformer(n_knots=knots).fit_transform(x)
     return features - features.mean(axis=0)
 
 
@@ -37,8 +43,12 @@ def run(
     episodes: list[Rows], seed: int, *, regressor: Literal["splines", "forest"] = "splines", alpha: float = 0.01
 ) -> Iterator[Answer]:
     def learn(rows: Rows) -> Graph:
-        model = SplineRidge() if regressor == "splines" else RandomForestRegressor(max_depth=4, random_state=seed)
+        if regressor == "splines":
+            model = SplineRidge()
+        else:
+            model = RandomForestRegressor(max_depth=FOREST_DEPTH, random_state=seed)
         with patch("lingam.resit.hsic_test_gamma", hsic_test_gamma):
-            return RESIT(model, alpha=alpha).fit(scale(rows)).adjacency_matrix_.T != 0  # lingam writes [effect, cause]
+            found = RESIT(model, alpha=alpha).fit(scale(rows))
+        return found.adjacency_matrix_.T != 0  # lingam writes [effect, cause]
 
     return each_episode(learn, episodes)

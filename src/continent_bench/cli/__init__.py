@@ -1,0 +1,1 @@
+"""What a person starts: `continent reproduce`, and publishing its results."""

@@ -1,0 +1,62 @@
+"""Load the config, and check all of it before any job starts. That takes the methods, the sources and the streams."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from continent_bench.settings.checks import check_method
+from continent_bench.settings.compose import compose_config
+from continent_bench.settings.errors import require, require_among
+from continent_bench.settings.schema import Config
+from continent_bench.streams.checks import complete_and_check
+
+
+def load_config(preset: str, overrides: Sequence[str] = (), file: str = "", base: str = ".") -> Config:
+    """The checked config. `experiment` and `method` hold just the entries that are to run, in their order.
+
+    The user's `file` goes above the preset and below the overrides. Paths are relative to `base`.
+    """
+    config = compose_config(preset, overrides, Path(base, file) if file else None)
+    folder = Path(base).resolve()
+    _find_method_folder(config, folder)
+    _settle_lists(config)
+    _settle_methods(config)  # first, as a method may name experiments that are not to run
+    _settle_experiments(config, folder)
+    return config
+
+
+def _find_method_folder(config: Config, base: Path) -> None:
+    if config.method_folder:
+        config.method_folder = str(base / config.method_folder)
+        require(Path(config.method_folder).is_dir(), "method_folder", "a folder", config.method_folder)
+
+
+def _settle_lists(config: Config) -> None:
+    config.experiments = _without_repeats(config.experiments + config.add_experiments)
+    config.methods = _without_repeats(config.methods + config.add_methods)
+    require(config.experiments, "experiments", "at least one", [])
+    require(config.methods, "methods", "at least one", [])
+    require_among("experiments", config.experiments, config.experiment)
+    for name in [*config.experiment, *config.method]:  # they become parts of paths
+        require(re.fullmatch(r"\w+", name, re.ASCII), "a name", "letters, digits and underscores", name)
+
+
+def _without_repeats(names: list[str]) -> list[str]:
+    return list(dict.fromkeys(names))
+
+
+def _settle_methods(config: Config) -> None:
+    for name, method in config.method.items():
+        method.module = method.module or name
+        method.label = method.label or name
+        check_method(name, config)
+    config.method = {name: config.method[name] for name in config.methods}
+
+
+def _settle_experiments(config: Config, base: Path) -> None:
+    config.experiment = {study: config.experiment[study] for study in config.experiments}
+    for study, design in config.experiment.items():
+        design.name = design.name or study
+        design.title = design.title or study
+        design.figure = design.figure or study
+        complete_and_check(f"experiment.{study}", design, base)

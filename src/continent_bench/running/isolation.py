@@ -1,0 +1,106 @@
+"""Call a function in a process of its own, so that a crash, a hang or a memory leak is a result."""
+
+import json
+import os
+import signal
+import sys
+import tempfile
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import IO, Any, NoReturn
+
+import psutil
+
+from continent_bench.running import status
+
+OUT_OF_MEMORY = 3  # the child's exit code for a MemoryError
+MEMORY_CODES = (OUT_OF_MEMORY, -signal.SIGKILL)  # the system kills a process when memory runs out
+BYTES_PER_MB = 2**20
+
+# The pause between looks at the child grows with its age: a short run is not kept waiting, and a long one costs little.
+SHORTEST_PAUSE = 0.01  # seconds
+LONGEST_PAUSE = 0.2
+PAUSE_PER_SECOND = 0.05
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: str  # ok, error, timeout or memory
+    seconds: float  # CPU time
+    value: Any = None
+
+
+def isolated(function: Callable[[], Any], timeout: float, memory_mb: float) -> Outcome:
+    """The function's value must suit JSON. The limits cover the programs that it starts too."""
+    sys.stdout.flush()  # or else the child would print what is waiting there again
+    with tempfile.TemporaryFile("w+") as channel:
+        pid = os.fork()
+        if pid == 0:
+            _child(function, channel)
+        ending = _watch(pid, timeout, memory_mb)
+        if ending.status != status.OK:
+            return ending
+        has_answered = os.fstat(channel.fileno()).st_size > 0
+        if not has_answered:
+            return Outcome(status.ERROR, ending.seconds)
+        channel.seek(0)
+        return Outcome(status.OK, ending.seconds, json.load(channel))
+
+
+def _child(function: Callable[[], Any], channel: IO[str]) -> NoReturn:
+    code = 0
+    try:
+        json.dump(function(), channel)
+        channel.flush()
+    except BaseException as error:
+        traceback.print_exc()
+        code = OUT_OF_MEMORY if isinstance(error, MemoryError) else 1
+    finally:
+        sys.stdout.flush()
+        os._exit(code)
+
+
+def _watch(pid: int, timeout: float, memory_mb: float) -> Outcome:
+    """Hold the child to its limits until it ends."""
+    start = time.monotonic()
+    broken_limit = None
+    while True:
+        ended, wait_status, usage = os.wait4(pid, os.WNOHANG)
+        if ended:
+            break
+        elapsed = time.monotonic() - start
+        if broken_limit is None:
+            broken_limit = _enforce(psutil.Process(pid), elapsed > timeout, memory_mb)
+        time.sleep(min(LONGEST_PAUSE, SHORTEST_PAUSE + PAUSE_PER_SECOND * elapsed))
+    seconds = round(usage.ru_utime + usage.ru_stime, 3)
+    code = os.waitstatus_to_exitcode(wait_status)
+    return Outcome(broken_limit or _status_of(code), seconds)
+
+
+def _status_of(code: int) -> str:
+    if code == 0:
+        return status.OK
+    return status.MEMORY if code in MEMORY_CODES else status.ERROR
+
+
+def _enforce(process: psutil.Process, is_late: bool, memory_mb: float) -> str | None:
+    """Kill the process and its descendants if they are past a limit, and say which."""
+    family = [process, *process.children(recursive=True)]
+    is_too_large = _resident_bytes(family) > memory_mb * BYTES_PER_MB
+    if not is_too_large and not is_late:
+        return None
+    for member in family:
+        with suppress(psutil.NoSuchProcess):
+            member.kill()
+    return status.MEMORY if is_too_large else status.TIMEOUT
+
+
+def _resident_bytes(family: list[psutil.Process]) -> int:
+    total = 0
+    for member in family:
+        with suppress(psutil.NoSuchProcess):
+            total += member.memory_info().rss
+    return total

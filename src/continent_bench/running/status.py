@@ -1,0 +1,7 @@
+"""How a run can end, in the words of the method job's output and of runs.csv."""
+
+OK = "ok"
+ERROR = "error"
+TIMEOUT = "timeout"
+MEMORY = "memory"
+NOT_ASKED_FOR = "not asked for"  # the stream has more variables than the method's `max_d`; it gets no row

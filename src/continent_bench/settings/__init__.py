@@ -1,0 +1,1 @@
+"""The config: its types, its composition by Hydra, and the methods that it can name."""

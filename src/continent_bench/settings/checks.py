@@ -1,0 +1,31 @@
+"""Check a method's entry in the config against the method's file."""
+
+from pathlib import Path
+
+from continent_bench.settings import registry
+from continent_bench.settings.errors import require, require_among
+from continent_bench.settings.schema import Config, Method
+
+LIMITS = ("timeout", "memory_mb", "max_runs", "max_d")
+
+
+def check_method(name: str, config: Config) -> None:
+    key = f"method.{name}"
+    method = config.method[name]
+    files = registry.methods(config.method_folder)
+    require_among(key, [method.module], files)
+    file = files[method.module]
+    if name in config.methods and file.suffix == ".py":  # a rule does not declare its settings
+        _check_settings(key, method, file)
+    require_among(f"{key}.experiments", method.experiments or [], config.experiment)
+    for limit in LIMITS:
+        value = getattr(method, limit)
+        require(value is None or value > 0, f"{key}.{limit}", "a positive number", value)
+
+
+def _check_settings(key: str, method: Method, file: Path) -> None:
+    choices = registry.settings(file)
+    require_among(f"{key}.settings", method.settings, choices)
+    for name, value in method.settings.items():
+        if choices[name]:
+            require_among(f"{key}.settings.{name}", [value], choices[name])

@@ -1,0 +1,41 @@
+"""Methods are found by where their files lie. Their source is read, not imported, so planning stays fast."""
+
+import ast
+from functools import cache
+from pathlib import Path
+
+from continent_bench.settings.errors import ConfigError
+from continent_bench.settings.paths import PACKAGE, workflow_root
+
+MODULES = "[!_]*.py"  # a leading underscore marks code that methods share
+RULES = "*.smk"
+
+
+@cache
+def methods(folder: str = "") -> dict[str, Path]:
+    """Each method's file: a Python module, or a Snakemake rule (.smk). `folder` is the user's."""
+    places = [(PACKAGE / "methods", MODULES), (workflow_root() / "workflow/methods", RULES)]
+    if folder:
+        places += [(Path(folder), MODULES), (Path(folder), RULES)]
+    # Of two files with one stem the later wins, so a rule's own script gives way to the rule.
+    files = {file.stem: file for place, pattern in places for file in place.glob(pattern)}
+    return dict(sorted(files.items()))
+
+
+def settings(file: Path) -> dict[str, list[object]]:
+    """The keyword-only arguments of a method's `run`, each with its choices if it is annotated as a Literal."""
+    try:
+        tree = ast.parse(file.read_bytes())
+    except SyntaxError as error:
+        raise ConfigError(f"{file}, line {error.lineno}: {error.msg}") from None
+    arguments = []
+    for statement in tree.body:
+        if isinstance(statement, ast.FunctionDef) and statement.name == "run":
+            arguments += statement.args.kwonlyargs
+    return {argument.arg: _choices(argument.annotation) for argument in arguments}
+
+
+def _choices(annotation: ast.expr | None) -> list[object]:
+    if isinstance(annotation, ast.Subscript) and ast.unparse(annotation.value) == "Literal":
+        return [node.value for node in ast.walk(annotation.slice) if isinstance(node, ast.Constant)]
+    return []

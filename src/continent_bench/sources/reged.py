@@ -1,0 +1,44 @@
+"""The source `reged`: two small networks of REGED's genes."""
+
+import numpy as np
+from numpy.random import Generator
+
+from continent_bench.answers import from_edges
+from continent_bench.settings.errors import require
+from continent_bench.settings.schema import Experiment
+from continent_bench.sources.downloads import DataError, verified
+from continent_bench.sources.source import Pool, Run, Source
+
+GENES = {  # by size; REGED numbers its genes from 1
+    5: [22, 29, 65, 711, 995],
+    15: [354, 327, 72, 809, 138, 586, 459, 720, 916, 309, 567, 984, 473, 733, 446],
+}
+REGED_FILES = {500: "reged/reged0_train.data", 20000: "reged/reged0_test.data"}  # by their number of rows
+ALL_GENES = 999
+PARTS = 10  # a file is split into this many disjoint parts, each the size of an episode
+
+
+class Reged(Source):
+    sizes = tuple(GENES)
+
+    def load(self, design: Experiment, run: Run, rng: Generator) -> Pool:
+        """Pool as many of the parts as there are to be episodes."""
+        rows_file, truth_file = self.public_files(design, run)
+        rows = np.loadtxt(verified(rows_file))
+        all_edges = np.loadtxt(verified(truth_file))
+        if rows.shape != (design.reged_rows, ALL_GENES):
+            expected = f"{design.reged_rows} rows of {ALL_GENES} genes"
+            raise DataError(f"expected {expected} in REGED, got the shape {rows.shape}")
+
+        genes = GENES[run.d]
+        edges = [(genes.index(i), genes.index(j)) for i, j in all_edges if i in genes and j in genes]
+        columns = np.array(genes) - 1
+        parts = np.array(np.split(rows[:, columns], PARTS))
+        chosen = rng.choice(parts, sum(design.episodes), replace=False)
+        return Pool(np.vstack(list(chosen)), from_edges(edges, run.d))
+
+    def public_files(self, design: Experiment, run: Run) -> list[str]:
+        return [REGED_FILES[design.reged_rows], "reged/reged_truth.txt"]
+
+    def check(self, key: str, design: Experiment) -> None:
+        require(sum(design.episodes) <= PARTS, f"{key}.episodes", f"at most {PARTS}", design.episodes)

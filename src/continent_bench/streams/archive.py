@@ -1,0 +1,32 @@
+"""The file in which a batch's streams reach the methods. It holds none of their truth."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from continent.atomic import write_atomically
+from continent_bench.answers import Rows
+from continent_bench.streams.stream import Stream
+
+
+def write_streams(batch: list[Stream], path: Path) -> None:
+    arrays: dict[str, Any] = {}
+    for number, stream in enumerate(batch):
+        arrays |= {f"{number}/episode/{k}": rows for k, rows in enumerate(stream.episodes)}
+        arrays |= {f"{number}/held_out/{k}": rows for k, rows in enumerate(stream.held_out)}
+    buffer = io.BytesIO()
+    np.savez(buffer, **arrays)
+    write_atomically(path, buffer.getvalue())
+
+
+def streams(path: str) -> Iterator[tuple[list[Rows], list[Rows]]]:
+    """Each stream's episodes and held-out episodes, read one stream at a time."""
+    with np.load(path) as arrays:
+        numbers = dict.fromkeys(name.split("/")[0] for name in arrays)
+        for number in numbers:
+            episodes = [arrays[name] for name in arrays if name.startswith(f"{number}/episode/")]
+            held_out = [arrays[name] for name in arrays if name.startswith(f"{number}/held_out/")]
+            yield episodes, held_out

@@ -1,0 +1,98 @@
+"""Streams whose contexts are known: one context from given rows, or several that are simulated."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.random import Generator
+
+from continent_bench.answers import Graph, Rows
+from continent_bench.settings.schema import Experiment
+from continent_bench.sources.simulation import System
+from continent_bench.streams.selection import cut, shuffled
+from continent_bench.streams.stream import Stream, Truth
+
+CHANGES = ("none", "interventions", "networks")  # how an experiment's contexts can differ
+
+# An intervention stays within the central 95% of its target's usual values, where the children's mechanisms are known.
+USUAL_QUANTILES = (0.025, 0.975)
+USUAL_ROWS = 2000  # to estimate those quantiles, with 50 rows beyond each
+
+
+@dataclass(frozen=True)
+class Regime:
+    """What generates one context: a system, and the variables that are intervened on."""
+
+    system: System
+    targets: list[int] = field(default_factory=list)
+
+    def graph(self) -> Graph:
+        graph = self.system.graph.copy()
+        graph[:, self.targets] = False
+        return graph
+
+    def sample(self, n: int, constant: bool, rng: Generator) -> Rows:
+        """Each target is drawn uniformly: once if it is `constant`, or else afresh for every row."""
+        usual = self.system.sample(USUAL_ROWS, rng)
+        low, high = np.quantile(usual, USUAL_QUANTILES, axis=0)
+        draws = 1 if constant else n
+        do = {target: rng.uniform(low[target], high[target], draws) for target in self.targets}
+        return self.system.sample(n, rng, do)
+
+
+def one_context(rows: Rows, graph: Graph, design: Experiment, rng: Generator) -> Stream:
+    episodes, column = cut(rows, sum(design.episodes), design, rng)
+    truth = Truth(graphs=[graph], labels=[0] * len(episodes), overall=graph, selected=[column])
+    return Stream(episodes, truth)
+
+
+def simulate(draw: Callable[[], System], design: Experiment, rng: Generator) -> Stream:
+    """One context per entry of `design.episodes`, interleaved at random."""
+    regimes = _regimes(draw, design, rng)
+    episodes: list[tuple[int, Rows]] = []  # each with its context's label
+    held_out: list[tuple[int, Rows]] = []
+    selected = []
+    for label, (regime, count) in enumerate(zip(regimes, design.episodes)):
+        rows = regime.sample((count + design.held_out) * design.rows, design.constant, rng)
+        streamed, spare = np.split(rows, [count * design.rows])
+        parts, column = cut(streamed, count, design, rng)
+        spare_parts = spare.reshape(design.held_out, design.rows, rows.shape[1])
+        episodes += [(label, part) for part in parts]
+        held_out += [(label, part) for part in spare_parts]
+        selected.append(column)
+    episodes = shuffled(episodes, rng)
+
+    truth = Truth(
+        graphs=[regime.graph() for regime in regimes],
+        labels=[label for label, _ in episodes],
+        overall=None if design.change == "networks" else regimes[0].system.graph,
+        held_out=[label for label, _ in held_out],
+        selected=selected,
+    )
+    return Stream([rows for _, rows in episodes], truth, [rows for _, rows in held_out])
+
+
+def _regimes(draw: Callable[[], System], design: Experiment, rng: Generator) -> list[Regime]:
+    """The first is a system left alone. The others intervene on it, or are systems of their own."""
+    first = draw()
+    further = len(design.episodes) - 1
+    if design.change == "interventions":
+        others = [Regime(first, targets) for targets in intervention_targets(first.graph, further, rng)]
+    else:
+        others = [Regime(draw()) for _ in range(further)]
+    return [Regime(first), *others]
+
+
+def intervention_targets(graph: Graph, count: int, rng: Generator) -> list[list[int]]:
+    """Sets of at most log2(d) variables. Each holds a non-root, and no two hold the same non-roots."""
+    d = len(graph)
+    most_targets = int(np.log2(d))
+    non_roots = frozenset(np.flatnonzero(graph.any(axis=0)).tolist())
+    found: dict[frozenset[int], list[int]] = {}
+    while len(found) < count:
+        size = rng.integers(1, most_targets + 1)
+        targets = rng.choice(d, size, replace=False).tolist()
+        cut_off = non_roots.intersection(targets)  # only these change the graph
+        if cut_off:
+            found.setdefault(cut_off, targets)
+    return list(found.values())
