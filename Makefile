@@ -4,7 +4,7 @@ PRESET ?= quick
 ARGS ?=
 BIN := .venv/bin
 
-.PHONY: figures data redraw snapshot test test-cluster test-install test-extras lint setup lock
+.PHONY: figures data redraw snapshot test test-cluster test-install test-extras test-lowest lint setup lock
 
 figures: setup
 	$(BIN)/continent reproduce --preset $(PRESET) $(ARGS)
@@ -29,6 +29,10 @@ test-cluster: setup
 
 test-install: setup
 	bash tests/install.sh $(BIN)
+
+# The library's tests, with the oldest version of each dependency that pyproject.toml allows.
+test-lowest: setup
+	bash tests/lowest.sh $(BIN)
 
 # The tests that install more: cdt with PyTorch, and TOPIC's environment.
 test-extras: setup

@@ -16,8 +16,9 @@ from contexts import CASES, apart, cell
 from continent import Continent
 from continent.contexts.comparison import OverlapGain
 from continent.globe import Globe
-from continent.globe.search import greedy_search
-from continent.splines import Splines, SplineScore, improve_order
+from continent.search.greedy import greedy_search
+from continent.search.order import improve_order
+from continent.splines import Splines
 from continent.splines.code import Code
 from continent_bench.sources.downloads import catalogue, verified
 
@@ -26,25 +27,20 @@ def quick_order_only(order, select, score):
     return order if isinstance(score.__self__, Code) else improve_order(order, select, score)
 
 
-def no_stand_ins(settle):
-    return lambda self, node, parents, found, known: settle(
-        self, node, parents, dict.fromkeys(found, frozenset()), known
-    )
+def greedy(learner, score):
+    return greedy_search(score.bits, score.columns, 0)
 
 
 LEARNERS = {
     "Defaults": (Splines(), None),
     "GLOBE": (Globe(), None),
-    "Greedy edge search": (
-        Splines(),
-        patch.object(SplineScore, "search", lambda s: greedy_search(s.bits, s.columns, 0)),
-    ),
-    "Order by the quick score only": (Splines(), patch("continent.splines.improve_order", quick_order_only)),
+    "Greedy edge search": (Splines(), patch.object(Splines, "search", greedy)),
+    "Order by the quick score only": (Splines(), patch("continent.splines.learner.improve_order", quick_order_only)),
     "Gaussian noise": (Splines(shaped=False), None),
     "Constant noise scale": (Splines(scaled=False), None),
     "At most 8 functions per parent": (Splines(size=8), None),
     "No least effect": (Splines(min_effect=0), None),
-    "Stand-ins stay": (Splines(), patch.object(SplineScore, "_settle", no_stand_ins(SplineScore._settle))),
+    "Stand-ins stay": (Splines(), patch("continent.splines.learner.swap_stand_ins", lambda node, kept, *_: kept)),
 }
 DATA = {
     "poly, d = 5": list(authors("poly", 5)),

@@ -16,7 +16,7 @@ MODULES = {
         "continent_bench.streams.contexts",
     ],
     "continent_bench.external": ["continent_bench.running.external"],
-    "continent_bench.files": ["continent.atomic"],
+    "continent_bench.files": ["continent.storage.atomic"],
     "continent_bench.generate": ["continent_bench.streams.job"],
     "continent_bench.harness": [
         "continent_bench.streams.archive",

@@ -6,7 +6,7 @@ import pytest
 
 from continent.globe import Globe
 from continent.globe.mars import MarsScore, integer_bits, number_bits
-from continent.globe.search import greedy_search
+from continent.search.greedy import greedy_search
 
 
 def test_universal_code_on_worked_examples():

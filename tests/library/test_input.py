@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 from continent import Continent, InputError, InputWarning
-from continent.columns import Columns
-from continent.episodes import read_episode
-from continent.files import Reading, read_table, split
+from continent.data.columns import Columns
+from continent.data.episodes import read_episode
+from continent.data.reading import Reading, read_table
+from continent.data.splitting import split
 
 pytestmark = pytest.mark.filterwarnings("ignore::continent.InputWarning")
 TABLE = pd.DataFrame(np.random.default_rng(0).normal(size=(12, 3)), columns=["a", "b", "c"])

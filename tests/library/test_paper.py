@@ -4,7 +4,7 @@ from scipy import stats
 
 from continent import Continent
 from continent.contexts.labels import label_bits
-from continent.contexts.residual_test import ks_pvalue
+from continent.contexts.paper import ks_pvalue
 from continent_bench.metrics import same_partition
 
 

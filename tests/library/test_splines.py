@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from continent.search.order import improve_order
 from continent.splines import Splines
 from continent.splines.basis import Basis
 from continent.splines.noise import density
-from continent.splines.order import improve_order
 from continent.splines.regression import candidate_gains, fit_sizes, size_bits
 
 

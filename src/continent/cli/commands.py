@@ -100,7 +100,7 @@ def _finish(model: Continent, options: Namespace) -> int:
     if options.json:
         print(json.dumps(model.answer_.as_dict()))
     else:
-        print("\n".join(map(visible, text.lines(model))))
+        print("\n".join(text.lines(model)))
     say(f"Saved. Open {options.out / 'report.html'}" if options.out.is_dir() else "Saved.")
     return 0
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from continent.explain.answer import Answer, Change, ContextAnswer
 from continent.explain.summary import Answered, answer_of
+from continent.output.escaping import visible
 
 NAMES_IN_A_NOTE = 30  # a note is where a reader looks a column up, so it lists more names than a line of results
 
@@ -57,7 +58,10 @@ def notes(answer: Answer) -> Iterator[str]:
 
 def lines(answer: Answered, edges: int = 10, contexts: int = 10) -> Iterator[str]:
     """What the terminal shows: at most so many contexts, each with at most so many edges."""
-    answer = answer_of(answer)
+    return map(visible, _lines(answer_of(answer), edges, contexts))
+
+
+def _lines(answer: Answer, edges: int, contexts: int) -> Iterator[str]:
     yield headline(answer)
     for k, context in enumerate(answer.contexts[:contexts]):
         yield ""

@@ -28,7 +28,7 @@ class Fit(NamedTuple):
     mechanism: Mechanism
 
 
-class Regression(NamedTuple):
+class Fitted(NamedTuple):
     function: Additive
     values: Array  # at the rows
     bits: float  # of its parameters
@@ -67,7 +67,7 @@ class Code:
         y, blurred = self.columns[node], self.blurred[node]
         constant = Scale(ONE, ZERO, self._ones, 0.0)
         if not len(parents):
-            level = Regression(Additive(y.mean(), {}), y.mean() * self._ones, 0.0)
+            level = Fitted(Additive(y.mean(), {}), y.mean() * self._ones, 0.0)
             return self._total(blurred, level, constant)
 
         size = self.basis.size
@@ -90,7 +90,7 @@ class Code:
         scale = self._scale(parents, blurred, mean, scale_gram)
         return min(plain, self._total(blurred, mean, scale), key=lambda fit: fit.bits)
 
-    def _total(self, y: Array, mean: Regression, scale: Scale) -> Fit:
+    def _total(self, y: Array, mean: Fitted, scale: Scale) -> Fit:
         residual_bits, width, shape = density((y - mean.values) / scale.values, self.shaped)
         change_of_scale = np.log2(scale.values).sum()
         edge_bits = self.edge_bits * len(mean.function.curves)
@@ -98,7 +98,7 @@ class Code:
         by_mean = replace(scale.by_mean, values=scale.by_mean.values * width)
         return Fit(float(bits), Mechanism(mean.function, ShapedNoise(by_mean, scale.by_parents, shape)))
 
-    def _regress(self, parents: Indices, y: Array, weights: Array, gram: Array) -> Regression:
+    def _regress(self, parents: Indices, y: Array, weights: Array, gram: Array) -> Fitted:
         """Weighted least squares. The weights have a mean of 1."""
         basis, n = self.basis, self.n
         size = len(gram) // len(parents)
@@ -112,9 +112,9 @@ class Code:
         intercept = float(y_mean - function_means @ coefficients)
         by_parent = coefficients.reshape(-1, size)
         function = Additive(intercept, basis.curves(parents, by_parent))
-        return Regression(function, intercept + basis.evaluate(parents, by_parent), bits)
+        return Fitted(function, intercept + basis.evaluate(parents, by_parent), bits)
 
-    def _scale(self, parents: Indices, y: Array, mean: Regression, gram: Array) -> Scale:
+    def _scale(self, parents: Indices, y: Array, mean: Fitted, gram: Array) -> Scale:
         """The size of the residuals as a curve of the mean, times a factor per parent. Each part must pay."""
         sizes = np.abs(y - mean.values)
         sizes += SIZE_FLOOR * sizes.mean() + TINY

@@ -4,6 +4,8 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 from typing import Any
 
@@ -22,14 +24,24 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, Typ
 
 
 def save(saved: Saved, path: str | PathLike[str]) -> None:
-    content, arrays = CODECS[VERSION].encode(saved)
-    manifest = json.dumps({"format": FORMAT, "version": VERSION} | content).encode()
+    pack(VERSION, *CODECS[VERSION].encode(saved), path)
+
+
+def load(path: str | PathLike[str]) -> Saved:
+    with unpacked(path) as (manifest, arrays):
+        return CODECS[manifest["version"]].decode(manifest, arrays)
+
+
+def pack(version: int, content: dict[str, Any], arrays: dict[str, Any], path: str | PathLike[str]) -> None:
+    manifest = json.dumps({"format": FORMAT, "version": version} | content).encode()
     buffer = io.BytesIO()
     np.savez(buffer, manifest=np.frombuffer(manifest, np.uint8), **arrays)
     write_atomically(locate(path), buffer.getvalue())
 
 
-def load(path: str | PathLike[str]) -> Saved:
+@contextmanager
+def unpacked(path: str | PathLike[str]) -> Iterator[tuple[dict[str, Any], Any]]:
+    """The manifest and the arrays. If they cannot be read or put to use, the error says that the file is damaged."""
     file = locate(path)
     if not file.is_file():
         raise InputError(f"{path}: there is no saved model here")
@@ -38,11 +50,13 @@ def load(path: str | PathLike[str]) -> Saved:
             arrays = np.lib.npyio.NpzFile(handle, allow_pickle=False)
             manifest = _manifest(arrays)
             version = manifest["version"]
-            if version <= VERSION:
-                return CODECS[version].decode(manifest, arrays)
+            if version > VERSION:
+                raise InputError(f"{file}: format version {version} is newer than this release's {VERSION}; upgrade")
+            yield manifest, arrays
+        except InputError:
+            raise
         except DAMAGE as error:
             raise InputError(f"{file}: this is a damaged model, or no model at all ({error})") from error
-    raise InputError(f"{file}: format version {version} is newer than this release's {VERSION}; upgrade")
 
 
 def _manifest(arrays: Any) -> dict[str, Any]:

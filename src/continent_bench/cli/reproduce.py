@@ -10,7 +10,7 @@ from typing import Any
 
 import pandas as pd
 
-from continent.atomic import write_atomically
+from continent.storage.atomic import write_atomically
 from continent_bench.cli.launch import run_snakemake
 from continent_bench.running import status
 from continent_bench.running.config import load_config

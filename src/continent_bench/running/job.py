@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from continent.atomic import write_atomically
+from continent.storage.atomic import write_atomically
 from continent_bench.running import external, status
 from continent_bench.running.harness import answers
 from continent_bench.running.isolation import Outcome, isolated

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from continent.atomic import write_atomically
+from continent.storage.atomic import write_atomically
 
 RUN = ["study", "experiment", "source", "mechanism", "noise", "d", "seed", "method", "aggregate"]
 SCORES = ["shd_norm", "sid_norm", "f1", "models"]

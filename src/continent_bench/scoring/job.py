@@ -4,7 +4,7 @@ import json
 import sys
 from pathlib import Path
 
-from continent.atomic import write_atomically
+from continent.storage.atomic import write_atomically
 from continent_bench.running import status
 from continent_bench.scoring.rows import Record, score_run
 

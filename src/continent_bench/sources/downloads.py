@@ -11,7 +11,7 @@ from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
 
-from continent.atomic import write_atomically
+from continent.storage.atomic import write_atomically
 
 OZONE = "tuebingen/pair0049.txt"  # Figure 1 draws it; no experiment runs on it
 PATIENCE_SECONDS = 60  # for a server that has gone silent, not for the whole download

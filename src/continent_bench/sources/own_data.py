@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from continent import InputError, InputWarning
-from continent.columns import Columns, find
-from continent.episodes import read_episode
-from continent.files import Reading, read_table, split
+from continent.data.columns import Columns, find
+from continent.data.episodes import read_episode
+from continent.data.reading import Reading, read_table
+from continent.data.splitting import split
 from continent_bench.answers import Graph, Rows, from_edges
 from continent_bench.settings.errors import ConfigError, require
 from continent_bench.settings.schema import Experiment

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from continent.atomic import write_atomically
+from continent.storage.atomic import write_atomically
 from continent_bench.answers import Rows
 from continent_bench.streams.stream import Stream
 

@@ -5,7 +5,7 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from continent.atomic import write_atomically
+from continent.storage.atomic import write_atomically
 from continent_bench.answers import to_edges
 from continent_bench.settings.schema import Experiment
 from continent_bench.sources.known import runs
