@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 import networkx as nx
 import pandas as pd
 import pytest
+from pyarrow.csv import read_csv
 
 from continent import Continent
 from continent.cli import main
@@ -59,7 +60,7 @@ def test_fit_then_update_is_one_fit_and_a_repeat_counts_once(tmp_path, files, ru
         ("middle", "end"),
     }
     assert "start -> middle" in run("fit", *files[:2], "--out", tmp_path / "parts")
-    pd.read_csv(files[0]).iloc[:, ::-1].to_parquet(tmp_path / "again.parquet")
+    read_csv(files[0]).to_pandas().iloc[:, ::-1].to_parquet(tmp_path / "again.parquet")
     assert run("update", tmp_path / "parts", tmp_path / "again.parquet", *files[1:], "--json") == whole
 
 

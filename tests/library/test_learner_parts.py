@@ -1,10 +1,13 @@
 """Each part of the default learner, on a problem that is not solved without it."""
 
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 
 from continent.core.knots import knot_grid
 from continent.core.knowledge import Constraints
+from continent.search.order import improve_order
 from continent.splines import Splines
 from continent.splines.basis import Basis
 from continent.splines.screen import Screen
@@ -21,6 +24,12 @@ def bits_per_row(*columns):
 
 def edges(*columns, **settings):
     return set(Splines(**settings)(np.column_stack(columns)).edges)
+
+
+def uncorrelated(rng, count, n):
+    """Gaussian columns whose sample correlations are exactly 0."""
+    orthonormal, _ = np.linalg.qr(np.c_[np.ones(n), rng.normal(size=(n, count))])
+    return orthonormal.T[1:]
 
 
 def test_the_noises_shape_orients_a_linear_chain(rng):
@@ -71,7 +80,7 @@ def test_few_rows_get_few_functions(rng):
 def test_knots_reach_the_bulk_and_the_tail_but_not_for_an_outlier(rng):
     column = rng.lognormal(size=N)
     column[0] = 1e6
-    knots = knot_grid(column, 20)
+    knots = np.unique(knot_grid(column, 20))
     assert (knots < np.median(column)).sum() >= 5
     assert (knots > np.quantile(column, 0.95)).sum() >= 7
 
@@ -84,18 +93,27 @@ def test_an_edge_must_save_bits_on_every_row(rng):
 
 
 def test_an_edge_must_save_more_than_its_own_cost(rng):
-    cause, noise = np.linalg.qr(np.c_[np.ones(100), rng.normal(size=(100, 2))])[0].T[1:]
+    cause, noise = uncorrelated(rng, 2, 100)
     effect = 0.4 * cause + noise  # it saves 10.7 bits, and costs about 6
     assert not edges(cause, effect)
     assert edges(cause, effect, min_bits=0)
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_a_near_copy_gives_way_to_its_cause(seed):
-    """The quick score can hardly tell the two apart, and takes the copy on about half of the seeds."""
-    cause, blur, noise = np.random.default_rng(seed).uniform(-1, 1, (3, 1000))
+def test_a_near_copy_gives_way_to_its_cause(rng):
+    """A trace of the copy's own noise reaches the effect, so the copy is the better parent by about a bit."""
+    cause, blur, noise = uncorrelated(rng, 3, 1000)
     order = Constraints(required_edges=frozenset({(0, 1)}), forbidden_edges=frozenset({(2, 0), (2, 1)}))
-    assert edges(cause, cause + 0.02 * blur, cause + 2 * noise, constraints=order) == {(0, 1), (0, 2)}
+    assert edges(cause, cause + 0.05 * blur, cause + 0.1 * blur + 2 * noise, constraints=order) == {(0, 1), (0, 2)}
+
+
+def test_the_full_score_starts_from_the_quick_scores_order(make_stream):
+    """That spares it passes over the rows."""
+    stream = make_stream(d=8, rows=100)
+    score = Splines().score(np.vstack(stream.episodes))
+    with patch("continent.splines.learner.improve_order", wraps=improve_order) as search:
+        Splines().search(score)
+    start = [score.columns[k] for k in search.call_args.args[0]]
+    assert all(start.index(cause) < start.index(effect) for cause, effect in np.argwhere(stream.truth.overall))
 
 
 def test_a_mediator_does_not_give_way(rng):
@@ -109,9 +127,10 @@ def test_the_quick_score_drops_a_parent_that_later_ones_explain(rng):
 
 
 def test_a_tie_is_not_decided_by_the_columns_places(rng):
-    a, b = rng.normal(size=(2, N)).cumsum(axis=0)
-    [edge] = edges(a, b)
-    assert edges(b, a) == {edge[::-1]}
+    for _ in range(10):
+        a, b = rng.normal(size=(2, 300)).cumsum(axis=0)
+        [edge] = edges(a, b)
+        assert edges(b, a) == {edge[::-1]}
 
 
 def test_a_fresh_row_far_out_costs_more_but_not_everything(rng):
