@@ -14,12 +14,12 @@ from continent import Continent, InputError, InputWarning, explain, plots
 NAMES = ["middle", "end", "start", "alone"]
 CHAIN = {("start", "middle"), ("middle", "end")}
 KINDS = {
-    "polars": lambda frame: pl.DataFrame(frame.to_dict("list")),
+    "polars": lambda frame: pl.DataFrame({name: frame[name].tolist() for name in frame}),
     "arrow": lambda frame: pa.Table.from_pandas(frame),
     "record batch": lambda frame: pa.RecordBatch.from_pandas(frame),
     "backed by arrow": lambda frame: frame.convert_dtypes(dtype_backend="pyarrow"),
     "nullable": lambda frame: frame.convert_dtypes(),
-    "dict of columns": lambda frame: frame.to_dict("list"),
+    "dict of columns": lambda frame: {name: frame[name].tolist() for name in frame},
 }
 
 pytestmark = pytest.mark.filterwarnings("ignore::continent.InputWarning")

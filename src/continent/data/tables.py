@@ -1,6 +1,6 @@
 """Whatever table a caller has, as a pandas DataFrame with NumPy's types."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sized
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
@@ -17,7 +17,9 @@ class ForeignFrame(Protocol):
     """A table with named columns from another library, such as Polars or Arrow."""
 
     @property
-    def shape(self) -> tuple[int, ...]: ...
+    def columns(self) -> Sized: ...
+
+    def __len__(self) -> int: ...
 
     def to_pandas(self) -> pd.DataFrame: ...
 
@@ -27,15 +29,15 @@ Table: TypeAlias = pd.DataFrame | ForeignFrame | Mapping[Any, ArrayLike] | Array
 
 def is_table(value: object) -> bool:
     """Is this a frame or an array of rows by columns?"""
-    return isinstance(value, pd.DataFrame | ForeignFrame | np.ndarray) and len(value.shape) == 2
+    return isinstance(value, pd.DataFrame | ForeignFrame) or (isinstance(value, np.ndarray) and value.ndim == 2)
 
 
 def as_frame(table: Table, variables: list[Hashable]) -> pd.DataFrame:
     """An array has no names, so its columns are taken to be the variables, in their order."""
     if isinstance(table, pd.DataFrame):
         frame = table
-    elif isinstance(table, ForeignFrame) and is_table(table):
-        check_size(*table.shape)
+    elif isinstance(table, ForeignFrame):
+        check_size(len(table), len(table.columns))
         frame = table.to_pandas()
     elif isinstance(table, Mapping):
         frame = _from_columns(table)

@@ -24,7 +24,8 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, Typ
 
 
 def save(saved: Saved, path: str | PathLike[str]) -> None:
-    pack(VERSION, *CODECS[VERSION].encode(saved), path)
+    content, arrays = CODECS[VERSION].encode(saved)
+    pack(VERSION, content, arrays, path)
 
 
 def load(path: str | PathLike[str]) -> Saved:
