@@ -10,6 +10,10 @@ Rows = NDArray[np.float64]
 Graph = NDArray[np.bool_]
 
 
+class Unsupported(Exception):
+    """A method raises this for data that it cannot take. The run is then shown as such, and not as a failure."""
+
+
 @dataclass(frozen=True)
 class Answer:
     """A method's graphs after some episodes. An online method yields one answer per episode; the last is its result."""
@@ -19,6 +23,12 @@ class Answer:
     vote: bool = False  # the graphs are estimates of one graph, so their majority is scored too
     labels: list[int] | None = None  # the graphs are contexts, and these say which one each episode is in
     assign: Callable[[Rows], int] | None = None  # the context that compresses some rows best
+    changes: NDArray[np.int64] | None = None  # by episode and variable: which mechanism holds there
+    firm: Graph | None = None  # the edges whose direction it vouches for
+
+    # A method that keeps running models, and merges them into contexts when asked, may show both.
+    running: "Answer | None" = None
+    merged: "Answer | None" = None
 
 
 def each_episode(learn: Callable[[Rows], Graph], episodes: list[Rows]) -> Iterator[Answer]:

@@ -18,17 +18,25 @@ def load_config(preset: str, overrides: Sequence[str] = (), file: str = "", base
     """
     config = compose_config(preset, overrides, Path(base, file) if file else None)
     folder = Path(base).resolve()
-    _find_method_folder(config, folder)
+    _find_folders(config, folder)
     _settle_lists(config)
     _settle_methods(config)  # first, as a method may name experiments that are not to run
     _settle_experiments(config, folder)
     return config
 
 
-def _find_method_folder(config: Config, base: Path) -> None:
-    if config.method_folder:
-        config.method_folder = str(base / config.method_folder)
-        require(Path(config.method_folder).is_dir(), "method_folder", "a folder", config.method_folder)
+def _find_folders(config: Config, base: Path) -> None:
+    config.method_folder = _folder("method_folder", config.method_folder, base)
+    config.plugin_folder = _folder("plugin_folder", config.plugin_folder, base)
+    for design in config.experiment.values():
+        design.plugin_folder = _folder("plugin_folder", design.plugin_folder, base)
+
+
+def _folder(key: str, given: str, base: Path) -> str:
+    if not given:
+        return ""
+    require((base / given).is_dir(), key, "a folder", str(base / given))
+    return str(base / given)
 
 
 def _settle_lists(config: Config) -> None:

@@ -55,7 +55,7 @@ class Plan:
         design = self.config.experiment[study]
         if method.experiments is not None and study not in method.experiments:
             return 0
-        if design.change == "networks" and not method.contexts:
+        if design.change == "networks" and not (method.contexts or method.everywhere):
             return 0
         available = len(self.runs[study])
         if not method.max_runs:

@@ -4,4 +4,7 @@ OK = "ok"
 ERROR = "error"
 TIMEOUT = "timeout"
 MEMORY = "memory"
+UNSUPPORTED = "unsupported"  # the method cannot take this data
 NOT_ASKED_FOR = "not asked for"  # the stream has more variables than the method's `max_d`; it gets no row
+
+FAILURES = (ERROR, TIMEOUT, MEMORY)

@@ -4,7 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 # The keys that an experiment or a method takes from the top level, unless it sets them itself.
-SHARED = ("seeds", "sizes", "mechanisms", "noises", "rows", "edges_per_node", "reged_rows", "timeout", "memory_mb")
+SHARED = (
+    *("seeds", "sizes", "mechanisms", "noises", "rows", "edges_per_node", "reged_rows"),
+    *("timeout", "memory_mb", "plugin_folder"),
+)
 INHERIT: dict[str, Any] = {key: "${" + key + "}" for key in SHARED}  # OmegaConf reads ${key} as that key's value
 
 
@@ -12,7 +15,10 @@ INHERIT: dict[str, Any] = {key: "${" + key + "}" for key in SHARED}  # OmegaConf
 class Experiment:
     name: str = ""  # in runs.csv; the default is its key
     title: str = ""
-    figure: str = ""  # the stem of its figure; the default is its key
+    figure: str = ""  # the stem of its figure, which several experiments may share; the default is its key
+    sweep: dict[str, list[Any]] = field(default_factory=dict)  # by setting: the values to try, in all combinations
+    watched_seeds: int | None = None  # on so many seeds, online methods give a full answer after every episode
+    plugin_folder: str = INHERIT["plugin_folder"]
     source: str = "simulated"
     path: str = ""  # for the source `files`: a table, or a pattern such as data/*.csv with one episode per file
     by: str = ""  # the column that splits such a table into episodes
@@ -39,10 +45,14 @@ class Method:
     label: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
     contexts: bool = False  # it finds contexts, so it also runs where the networks differ
+    everywhere: bool = False  # it runs there although it finds none
+    gaps: bool = False  # it takes rows with gaps; if not, it gets the complete rows
+    in_paper: bool = False  # the paper has it, so it also appears in the figures that show just those methods
     figures: bool = True  # if not, it appears in the tables only
     experiments: list[str] | None = None
     max_runs: int | None = None
-    max_d: int | None = None
+    max_d: int | None = None  # larger streams are not asked of it
+    limit_d: int | None = None  # it cannot take larger ones, and their runs are recorded as unsupported
     timeout: float = INHERIT["timeout"]
     memory_mb: int = INHERIT["memory_mb"]
 
@@ -56,6 +66,8 @@ class Config:
     experiment: dict[str, Experiment] = field(default_factory=dict)
     method: dict[str, Method] = field(default_factory=dict)
     method_folder: str = ""  # one more place for method files
+    plugin_folder: str = ""  # holds the user's metrics/, mechanisms/ and sources/
+    sweep: dict[str, list[Any]] = field(default_factory=dict)  # for the experiments that have no sweep of their own
     note: str = ""
     download: bool = False
     seeds: int = 5

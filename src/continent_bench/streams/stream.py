@@ -7,15 +7,21 @@ from continent_bench.answers import Graph, Rows
 
 @dataclass(frozen=True)
 class Truth:
-    graphs: list[Graph]  # one per context
+    graphs: list[Graph]  # one per context; none if no true graph is known
     labels: list[int] | None  # the context of each episode, where it is known
     overall: Graph | None  # what a single graph is scored against, if the contexts share one
     held_out: list[int] = field(default_factory=list)  # the context of each held-out episode
     selected: list[int | None] = field(default_factory=list)  # per context, the variable that it was sorted by
+    changes: list[list[int]] | None = None  # by episode and variable: which mechanism holds there; 0 is the usual one
+    tiers: list[list[int]] | None = None  # variables, earliest first; no true edge runs to an earlier tier
+    weight: float = 1.0  # of this stream in a mean over streams
 
 
 @dataclass(frozen=True)
 class Stream:
+    """A gap in an episode is NaN."""
+
     episodes: list[Rows]
     truth: Truth
     held_out: list[Rows] = field(default_factory=list)
+    categorical: list[int] = field(default_factory=list)  # the columns whose numbers are codes of unordered levels

@@ -1,0 +1,42 @@
+"""Metrics, mechanisms and data sources are found by where their files lie, so adding one edits nothing central."""
+
+import sys
+from functools import cache
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Literal
+
+from continent_bench.settings.paths import PACKAGE
+
+Kind = Literal["metrics", "mechanisms", "sources"]
+
+# Ours lie in these packages. A user's lie in a folder of the kind's name, inside the `plugin_folder`.
+HOMES: dict[Kind, str] = {
+    "metrics": "scoring/measures",
+    "mechanisms": "sources/functions",
+    "sources": "sources/origins",
+}
+
+
+@cache
+def files(kind: Kind, plugin_folder: str = "") -> dict[str, Path]:
+    """By name, which is the file's stem. A leading underscore marks shared code. A user's file replaces ours."""
+    folders = [PACKAGE / HOMES[kind]]
+    if plugin_folder:
+        folders.append(Path(plugin_folder, kind))
+    return {file.stem: file for folder in folders for file in sorted(folder.glob("[!_]*.py"))}
+
+
+@cache
+def load(kind: Kind, name: str, plugin_folder: str = "") -> ModuleType:
+    """Only the plug-ins that are used are imported."""
+    file = files(kind, plugin_folder)[name]
+    if file.is_relative_to(PACKAGE):
+        return import_module(".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts))
+    spec = spec_from_file_location(f"user_{kind}_{name}", file)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = module_from_spec(spec)  # dataclasses look their module up there
+    spec.loader.exec_module(module)
+    return module
