@@ -1,10 +1,24 @@
-"""data -> episodes -> graphs -> metrics -> figures. Start it with `make figures` or `continent reproduce`."""
+"""data -> graphs -> metrics -> figures. docs/workflow.md is the manual.
 
-from continent_bench.running.config import load_config
-from continent_bench.running.fingerprints import code
-from continent_bench.running.plan import MODULE, Plan
+snakemake --cores 2 --config preset=mini results/mini/figures/fig2_selection_bias.png
+"""
 
-plan = Plan(load_config(**config.get("request", {"preset": "quick"})))
+import sys
+from pathlib import Path
+
+from continent_bench.running.driver import mark_driver
+from continent_bench.running.plan import MODULE
+from continent_bench.running.request import Request
+from continent_bench.settings.errors import ConfigError
+
+try:
+    request = Request.from_snakemake(config)
+    # `continent reproduce` works inside the results folder.
+    OUT = Path() if "request" in config else Path("results", request.chosen_preset())
+    plan = request.plan(OUT)
+except ConfigError as error:
+    sys.exit(f"error: {error}")
+DRIVER = mark_driver(OUT)
 
 
 wildcard_constraints:
@@ -20,13 +34,12 @@ onstart:
         workflow.scheduler.job_rate_limiter = None
 
 
-rule all:
-    input:
-        "report.html",
-    localrule: True
-
-
+include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/methods.smk"
-include: "workflow/rules/metrics.smk"
-include: "workflow/rules/figures.smk"
+
+
+rule runs:
+    input:
+        [graphs for pair in plan.pairs() for _, graphs, _ in plan.parts(*pair)],
+    localrule: True

@@ -6,7 +6,6 @@ defaults:
   - method: []
   - _self_
   - preset: quick
-  - user # the file that --config names
 
 experiments:
   - iid

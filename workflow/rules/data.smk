@@ -1,19 +1,23 @@
 rule data:
+    input:
+        DRIVER,
     output:
-        episodes="episodes/{study}/{seeds}.npz",
-        truth="truth/{study}/{seeds}.json",
+        episodes=EPISODES,
+        truth=OUT / "truth/{study}/{seeds}.json",
     params:
-        design=lambda w: plan.design(w.study),
-        own_data=lambda w: plan.own_data(w.study),
-        code=code("streams/job.py"),
+        stamp=lambda w: plan.data_stamp(w.study, w.seeds),
+        design=unnoted(lambda w: plan.design(w.study)),
+        python=unnoted(lambda w: MODULE),
     log:
-        "logs/data/{study}/{seeds}.log",
+        OUT / "logs/data/{study}/{seeds}.log",
     benchmark:
-        "benchmarks/data/{study}/{seeds}.tsv"
+        str(OUT / "benchmarks/data/{study}/{seeds}.tsv")
+    conda:
+        TOOLS
     group:
         "data"
     resources:
         mem_mb=2000,
         runtime=15,
     shell:
-        "{MODULE:q} continent_bench.streams.job {params.design:q} {wildcards.seeds} {output} > {log} 2>&1"
+        "{params.python:q} continent_bench.streams.job {params.design:q} {wildcards.seeds} {output:q} > {log:q} 2>&1"

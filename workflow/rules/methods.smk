@@ -1,45 +1,28 @@
-from pathlib import Path
-
-from continent_bench.running.fingerprints import fingerprint
-
-EPISODES = "episodes/{study}/{seeds}.npz"
-THREADS = "NUMBA_NUM_THREADS={threads} RAYON_NUM_THREADS={threads}"  # Snakemake caps OpenMP and BLAS itself
-HARNESS = THREADS + " {MODULE:q} continent_bench.running.job {params.settings:q} {params.limits:q} {input[0]} {output}"
-requirements = {}
+from continent_bench.streams.batches import seed_range
 
 
-def beside(name):
-    """A file next to the rule that names it."""
-    return str(Path(workflow.current_basedir.get_path_or_uri(secret_free=True), name))
-
-
-def python_with(name):
-    """The Python of an environment that is built from this requirements file, next to the rule."""
-    requirements[Path(name).stem] = beside(name)
-    return f"environments/{Path(name).stem}/bin/python"
-
-
-# Snakemake reruns a job when a param changes, unless the param's function takes `input`. So raising a limit, or moving
-# the checkout, reruns nothing.
 rule method:
     wildcard_constraints:
         method=plan.names(),
     input:
         EPISODES,
     output:
-        "graphs/{method}/{study}/{seeds}.json",
+        OUT / "graphs/{method}/{study}/{seeds}.json",
     params:
-        settings=lambda w: plan.settings(w.method),
-        max_d=lambda w: plan.config.method[w.method].max_d,
-        limits=lambda w, input: plan.limits(w.method),
-        code=lambda w: fingerprint(plan.method_file(w.method)),
-        method=lambda w, input: [str(plan.method_file(w.method))],
+        stamps=lambda w: [plan.stamp(w.study, w.method, seed) for seed in seed_range(w.seeds)],
+        python=unnoted(lambda w: MODULE),
+        settings=unnoted(lambda w: plan.settings(w.method)),
+        terms=unnoted(lambda w: plan.terms(w.study, w.method, w.seeds)),
+        episodes=lambda w, input: input[0],
+        method=unnoted(lambda w: [str(plan.method_file(w.method))]),
         interpreter=[],
         program=lambda w, input: input[1:],
     log:
-        "logs/methods/{method}/{study}/{seeds}.log",
+        OUT / "logs/methods/{method}/{study}/{seeds}.log",
     benchmark:
-        "benchmarks/methods/{method}/{study}/{seeds}.tsv"
+        str(OUT / "benchmarks/methods/{method}/{study}/{seeds}.tsv")
+    conda:
+        TOOLS
     group:
         "runs"
     threads: 1
@@ -47,7 +30,9 @@ rule method:
         mem_mb=lambda w: plan.config.method[w.method].memory_mb + 500,
         runtime=lambda w: plan.minutes(w.study, w.method),
     shell:
-        HARNESS + " {params.method:q} {params.interpreter:q} {params.program:q} > {log} 2>&1"
+        "NUMBA_NUM_THREADS={threads} RAYON_NUM_THREADS={threads}"  # Snakemake caps OpenMP and BLAS itself
+        " {params.python:q} continent_bench.running.job {params.settings:q} {params.terms:q} {params.episodes:q}"
+        " {output:q} {params.method:q} {params.interpreter:q} {params.program:q} > {log:q} 2>&1"
 
 
 # The pattern for a method in any language. Its command is `interpreter`, then its inputs after the episodes.
@@ -55,20 +40,45 @@ use rule method as external with:
     wildcard_constraints:
         method="(?!)",
     params:
-        code=code("running/external.py"),
         method=["--"],
 
 
 rule environment:
+    wildcard_constraints:
+        name=r"[\w.-]+",
     input:
         lambda w: requirements[w.name],
     output:
-        "environments/{name}/bin/python",
+        OUT / "environments/{name}/bin/python",
+    params:
+        python=unnoted(lambda w: MODULE),
+        folder=lambda w, output: str(Path(output[0]).parents[1]),
     log:
-        "logs/environments/{name}.log",
+        OUT / "logs/environments/{name}.log",
+    conda:
+        TOOLS
     localrule: True
     shell:
-        "{MODULE:q} continent_bench.running.environments {input:q} environments/{wildcards.name} > {log} 2>&1"
+        "{params.python:q} continent_bench.running.environments {input:q} {params.folder:q} > {log:q} 2>&1"
+
+
+rule conda_environment:
+    wildcard_constraints:
+        name=r"[\w.-]+",
+        program=r"[\w.+-]+",
+    input:
+        lambda w: requirements[w.name, "conda"],
+    output:
+        OUT / "environments/conda/{name}/{program}",
+    params:
+        python=unnoted(lambda w: MODULE),
+    log:
+        OUT / "logs/environments/conda/{name}/{program}.log",
+    conda:
+        TOOLS
+    localrule: True
+    shell:
+        "{params.python:q} continent_bench.running.conda {input:q} {output:q} > {log:q} 2>&1"
 
 
 for file in plan.rule_files():

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from continent_bench.settings.checks import check_method
 from continent_bench.settings.compose import compose_config
@@ -11,12 +12,15 @@ from continent_bench.settings.schema import Config
 from continent_bench.streams.checks import complete_and_check
 
 
-def load_config(preset: str, overrides: Sequence[str] = (), file: str = "", base: str = ".") -> Config:
+def load_config(
+    preset: str, overrides: Sequence[str] = (), file: str = "", base: str = ".", settings: dict[str, Any] | None = None
+) -> Config:
     """The checked config. `experiment` and `method` hold just the entries that are to run, in their order.
 
-    The user's `file` goes above the preset and below the overrides. Paths are relative to `base`.
+    The user's `file` goes above the preset, then come the `settings`, and then the overrides.
+    Paths are relative to `base`.
     """
-    config = compose_config(preset, overrides, Path(base, file) if file else None)
+    config = compose_config(preset, overrides, Path(base, file) if file else None, settings)
     folder = Path(base).resolve()
     _find_folders(config, folder)
     _settle_lists(config)
@@ -67,4 +71,11 @@ def _settle_experiments(config: Config, base: Path) -> None:
         design.name = design.name or study
         design.title = design.title or study
         design.figure = design.figure or study
+        design.sweep = design.sweep or config.sweep
         complete_and_check(f"experiment.{study}", design, base)
+        require(
+            design.watched_seeds is None or design.watched_seeds >= 0,
+            f"experiment.{study}.watched_seeds",
+            "at least 0",
+            design.watched_seeds,
+        )

@@ -5,17 +5,19 @@ import json
 import signal
 import subprocess
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from continent_bench.answers import Graph, Rows, from_edges
+from continent_bench.answers import Answer, Graph, Rows, Unsupported, from_edges
 
 EXACT_FORMAT = "%.17g"  # 17 digits give back the same double
 SEEDS = 2**31  # many languages take a signed 32-bit integer
 # The system kills a program when memory runs out. A shell reports a signal as 128 plus its number.
 KILLED_CODES = (-signal.SIGKILL, 128 + signal.SIGKILL)
+UNSUPPORTED_CODE = 3  # the program cannot take this data; 1 and 2 usually mean a crash and a wrong call
 
 
 def write_episodes(episodes: list[Rows], path: Path) -> list[str]:
@@ -33,24 +35,54 @@ def read_graph(path: Path, names: list[str]) -> Graph:
     lines = [[cell.strip() for cell in line] for line in csv.reader(text.splitlines()) if line]
     if lines[:1] != [["cause", "effect"]]:
         raise ValueError(f"expected the graph file to begin with cause,effect, got {lines[:1]}")
+    return _graph(lines[1:], names)
+
+
+def read_answers(path: Path, names: list[str]) -> Graph | list[Answer]:
+    """The file holds one graph as CSV, or a list of answers as JSON."""
+    text = path.read_text("utf-8-sig")
+    if not text.lstrip().startswith(("[", "{")):
+        return read_graph(path, names)
+    given = json.loads(text)
+    return [_answer(fields, names) for fields in (given if isinstance(given, list) else [given])]
+
+
+def _answer(fields: dict[str, Any], names: list[str]) -> Answer:
+    """The keys are those of an `Answer`, which refuses any other."""
+    readers: dict[str, Callable[[Any], Any]] = {
+        "graphs": lambda graphs: [_graph(edges, names) for edges in graphs],
+        "firm": lambda edges: _graph(edges, names),
+        "changes": np.array,
+        "running": lambda view: _answer(view, names),
+        "merged": lambda view: _answer(view, names),
+    }
+    given = {key: value for key, value in fields.items() if value is not None}
+    return Answer(**{key: readers[key](value) if key in readers else value for key, value in given.items()})
+
+
+def _graph(named_edges: list[list[str]], names: list[str]) -> Graph:
     edges = []
-    for line in lines[1:]:
-        if len(line) != 2 or not set(line) <= set(names):
-            raise ValueError(f"expected each edge as two of {names}, got {line}")
-        cause, effect = line
+    for edge in named_edges:
+        if len(edge) != 2 or not set(edge) <= set(names):
+            raise ValueError(f"expected each edge as two of {names}, got {edge}")
+        cause, effect = edge
         edges.append((names.index(cause), names.index(effect)))
     return from_edges(edges, len(names))
 
 
-def run(command: list[str], episodes: list[Rows], seed: int, /, **settings: Any) -> Graph:
+def run(command: list[str], episodes: list[Rows], seed: int, /, **settings: Any) -> Graph | list[Answer]:
     with tempfile.TemporaryDirectory() as folder:
         episodes_file = Path(folder, "episodes.csv")
         graph_file = Path(folder, "graph.csv")
         settings_file = Path(folder, "settings.json")
         names = write_episodes(episodes, episodes_file)
+        if isinstance(settings.get("categorical"), list):
+            settings["categorical"] = [names[j] for j in settings["categorical"]]
         settings_file.write_text(json.dumps({"seed": seed % SEEDS} | settings))
         done = subprocess.run([*command, episodes_file, graph_file, settings_file])
         if done.returncode in KILLED_CODES:
             raise MemoryError(f"{command} was killed")
+        if done.returncode == UNSUPPORTED_CODE:
+            raise Unsupported("the program says so")
         done.check_returncode()
-        return read_graph(graph_file, names)
+        return read_answers(graph_file, names)

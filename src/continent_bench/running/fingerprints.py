@@ -1,14 +1,35 @@
-"""Hashes of code and data. A job takes them as parameters, so Snakemake reruns it when one changes."""
+"""Hashes of code. A job takes them as parameters, so Snakemake reruns it when one changes, and only then.
+
+A fingerprint covers some files, and the definitions in this project that they can reach through imports. So a new or
+edited function that a method does not use reruns nothing. Comments, docstrings and layout never count.
+"""
 
 import ast
 import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cache
+from importlib.metadata import packages_distributions, version
 from pathlib import Path
 
+import continent
+from continent_bench import moved
+from continent_bench.settings.errors import ConfigError
 from continent_bench.settings.paths import PACKAGE
 
-SCHEMA = PACKAGE / "settings/schema.py"
 DIGITS = 16  # 64 bits: enough to tell one version from the next
+OWN = ("continent", "continent_bench")
+WHOLE = "*"  # in place of a name: all of a module
+MOVED = continent.MOVED | moved.MODULES
+
+# These change no result. Settings reach a job as parameters, and public files are pinned by their checksums.
+INERT = {PACKAGE / name for name in ("settings/schema.py", "settings/errors.py", "sources/downloads.py", "moved.py")}
+# The lock file has other versions of these for other Pythons, and they serve a method without being it.
+NUMERICAL_BASE = {"networkx", "numba", "numpy", "pandas", "scipy", "sklearn"}
+
+Reference = tuple[str, str]  # a module, and a name in it
 
 
 def digest(content: bytes) -> str:
@@ -17,42 +38,158 @@ def digest(content: bytes) -> str:
 
 def code(module: str) -> str:
     """The fingerprint of one of the workflow's own modules, so that editing it reruns its jobs."""
-    return fingerprint(PACKAGE / module, "continent_bench")
+    return fingerprint(PACKAGE / module)
 
 
 @cache
 def fingerprint(path: Path, within: str = "continent") -> str:
-    """A hash of a module's code and of the code that it imports from packages whose names begin with `within`.
-
-    Comments and layout do not count, and nor does the schema, whose values reach a job as parameters.
-    """
-    sources: dict[Path, str] = {}
-    waiting = [path]
+    """Of a whole file, and of what it reaches in our packages whose names begin with `within`."""
+    reached: set[tuple[Path, str]] = set()
+    statements: set[str] = set()
+    waiting = [(path, WHOLE)]
     while waiting:
-        file = waiting.pop()
-        if file in sources:
+        file, name = place = waiting.pop()
+        if place in reached or file in INERT:
             continue
+        reached.add(place)
+        module = _read(file)
+        for statement in module.statements_for(name):
+            statements.add(statement.form)
+            waiting += [(file, used) for used in statement.names]
+        for other, wanted in module.imports_for(name):
+            if other.startswith(within):
+                waiting += _places(other, wanted)
+    return digest("\n".join(sorted(statements)).encode())
+
+
+@cache
+def method_fingerprint(file: Path) -> str:
+    """Of all that decides a method's answers: its code, the packages that it wraps, and the code that calls it."""
+    if file.suffix == ".smk":
+        own = [_rule_fingerprint(file), code("running/external.py")]
+    else:
+        own = [fingerprint(file), *_wrapped_packages(file)]
+    return digest(" ".join([*own, code("running/harness.py")]).encode())
+
+
+def _rule_fingerprint(rule: Path) -> str:
+    """Of a rule, and of every file that it names."""
+    text = re.sub(r"(?m)^\s*#.*\n", "", rule.read_text("utf-8"))
+    named = [rule.parent / name for name in re.findall(r"""["']([\w./ -]{1,200})["']""", text)]
+    return digest(b"\0".join([text.encode(), *(file.read_bytes() for file in named if file.is_file())]))
+
+
+def _wrapped_packages(file: Path) -> list[str]:
+    """The third-party packages that the file itself imports, with their versions."""
+    imported = {module.partition(".")[0] for module, _ in _read(file).imports_for(WHOLE)}
+    wrapped = sorted(imported - NUMERICAL_BASE - set(OWN))
+    return [f"{name} {version(name)}" for top in wrapped for name in _distributions().get(top, [])]
+
+
+_distributions = cache(packages_distributions)
+
+
+@dataclass(frozen=True)
+class _Statement:
+    form: str
+    names: set[str]  # that it uses
+    imports: list[Reference]  # inside it
+
+
+@dataclass
+class _Module:
+    definitions: dict[str, list[_Statement]] = field(default_factory=lambda: defaultdict(list))
+    effects: list[_Statement] = field(default_factory=list)  # they define nothing, and run whenever it is imported
+    imports: dict[str, list[Reference]] = field(default_factory=lambda: defaultdict(list))  # by the name that they bind
+
+    def statements_for(self, name: str) -> list[_Statement]:
+        names = list(self.definitions) if name == WHOLE else [name]
+        return [*self.effects, *(statement for own in names for statement in self.definitions.get(own, []))]
+
+    def imports_for(self, name: str) -> list[Reference]:
+        names = list(self.imports) if name == WHOLE else [name, WHOLE]
+        outer = [reference for own in names for reference in self.imports.get(own, [])]
+        return outer + [reference for statement in self.statements_for(name) for reference in statement.imports]
+
+
+@cache
+def _read(file: Path) -> _Module:
+    try:
         tree = ast.parse(file.read_bytes())
-        sources[file] = ast.unparse(tree)
-        for module in _imports(tree):
-            if module.startswith(within):
-                waiting += _files_of(module)
-    return digest("".join(sorted(sources.values())).encode())
+    except SyntaxError as error:
+        raise ConfigError(f"{file}, line {error.lineno}: {error.msg}") from None
+    module = _Module()
+    for node in _top_level(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            for bound, reference in _imports(node):
+                module.imports[bound].append(reference)
+                # Where a name comes from matters. Our own paths do not, as the definition behind them is covered.
+                if reference[0].partition(".")[0] not in OWN:
+                    module.definitions[bound].append(_Statement(f"{bound} {reference}", set(), []))
+            continue
+        names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+        imports = [reference for part in ast.walk(node) for _, reference in _imports(part)]
+        statement = _Statement(_form(node), names, imports)
+        defined = _defined_by(node)
+        for name in defined:
+            module.definitions[name].append(statement)
+        if not defined and file.name != "__init__.py":  # a package's own only keep released paths importable
+            module.effects.append(statement)
+    return module
 
 
-def _imports(tree: ast.AST) -> set[str]:
-    """Every name that may be an imported module. In `from a import b`, both a and a.b may be."""
-    names = set()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            names |= {alias.name for alias in node.names}
-        elif isinstance(node, ast.ImportFrom):
-            names.add(f"{node.module}")
-            names |= {f"{node.module}.{alias.name}" for alias in node.names}
-    return names
+def _top_level(tree: ast.Module) -> Iterator[ast.stmt]:
+    """Imports for the type checker count as imports: `continent` names its lazy ones in that way."""
+    for node in tree.body:
+        if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+            yield from node.body
+        elif not _is_docstring(node):
+            yield node
+
+
+def _defined_by(node: ast.stmt) -> list[str]:
+    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+        return [node.name]
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        stored = [part for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)]
+        return [part.id for part in stored]
+    return []
+
+
+def _imports(node: ast.AST) -> list[tuple[str, Reference]]:
+    """Each name that an import binds, and what it stands for."""
+    if isinstance(node, ast.Import):
+        return [(alias.asname or alias.name.partition(".")[0], (alias.name, WHOLE)) for alias in node.names]
+    if isinstance(node, ast.ImportFrom):
+        return [(alias.asname or alias.name, (str(node.module), alias.name)) for alias in node.names]
+    return []
+
+
+def _places(module: str, name: str) -> list[tuple[Path, str]]:
+    """Where a name may be defined. In `from a import b`, b may also be a module."""
+    places = [(file, name) for file in _files_of(module)]
+    return places + [(file, WHOLE) for file in _files_of(f"{module}.{name}")]
 
 
 def _files_of(module: str) -> list[Path]:
-    stem = PACKAGE.parent.joinpath(*module.split("."))
-    candidates = (stem.with_suffix(".py"), stem / "__init__.py")
-    return [file for file in candidates if file.is_file() and file != SCHEMA]
+    if module.partition(".")[0] not in OWN:
+        return []
+    stems = [PACKAGE.parent.joinpath(*home.split(".")) for home in MOVED.get(module, [module])]
+    return [file for stem in stems for file in (stem.with_suffix(".py"), stem / "__init__.py") if file.is_file()]
+
+
+def _is_docstring(node: object) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+def _form(node: object) -> str:
+    """The syntax tree as text. Unlike `ast.dump`, it leaves out empty parts, which differ between Pythons."""
+    if isinstance(node, list):
+        return " ".join(_form(item) for item in node if not _is_docstring(item))
+    if isinstance(node, ast.Constant):
+        return repr(node.value)
+    if not isinstance(node, ast.AST):
+        return "" if node is None else repr(node)
+    parts = {name: _form(value) for name, value in ast.iter_fields(node)}
+    filled = ", ".join(f"{name}={text}" for name, text in parts.items() if text)
+    return f"{type(node).__name__}({filled})"

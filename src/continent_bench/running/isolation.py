@@ -14,9 +14,11 @@ from typing import IO, Any, NoReturn
 
 import psutil
 
+from continent_bench.answers import Unsupported
 from continent_bench.running import status
 
 OUT_OF_MEMORY = 3  # the child's exit code for a MemoryError
+CANNOT_TAKE = 4  # and for data that its method does not support
 MEMORY_CODES = (OUT_OF_MEMORY, -signal.SIGKILL)  # the system kills a process when memory runs out
 BYTES_PER_MB = 2**20
 
@@ -28,7 +30,7 @@ PAUSE_PER_SECOND = 0.05
 
 @dataclass(frozen=True)
 class Outcome:
-    status: str  # ok, error, timeout or memory
+    status: str  # one of those in status.py
     seconds: float  # CPU time
     value: Any = None
 
@@ -55,6 +57,9 @@ def _child(function: Callable[[], Any], channel: IO[str]) -> NoReturn:
     try:
         json.dump(function(), channel)
         channel.flush()
+    except Unsupported as reason:
+        print(f"unsupported: {reason}")
+        code = CANNOT_TAKE
     except BaseException as error:
         traceback.print_exc()
         code = OUT_OF_MEMORY if isinstance(error, MemoryError) else 1
@@ -81,9 +86,9 @@ def _watch(pid: int, timeout: float, memory_mb: float) -> Outcome:
 
 
 def _status_of(code: int) -> str:
-    if code == 0:
-        return status.OK
-    return status.MEMORY if code in MEMORY_CODES else status.ERROR
+    if code in MEMORY_CODES:
+        return status.MEMORY
+    return {0: status.OK, CANNOT_TAKE: status.UNSUPPORTED}.get(code, status.ERROR)
 
 
 def _enforce(process: psutil.Process, is_late: bool, memory_mb: float) -> str | None:

@@ -1,56 +1,124 @@
 """The method job: run one method on each stream of a batch, and record its graphs or how it failed."""
 
 import gc
+import hashlib
 import json
 import os
 import runpy
 import sys
 import traceback
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from continent.storage.atomic import write_atomically
-from continent_bench.running import external, status
-from continent_bench.running.harness import answers
+from continent_bench.running import external, origin, status
+from continent_bench.running.harness import answers, complete_rows
 from continent_bench.running.isolation import Outcome, isolated
-from continent_bench.streams.archive import streams
+from continent_bench.running.store import Record, Store
+from continent_bench.streams.archive import Given, read_streams
+
+COMMAND = "--"  # in place of a Python file: the rest of the arguments are a command
+
+
+@dataclass(frozen=True)
+class Terms:
+    """On what terms a job runs its method. `Plan.terms` fills them in."""
+
+    timeout: float
+    memory_mb: float
+    max_d: int | None = None
+    limit_d: int | None = None
+    code: str = ""  # the method's fingerprint
+    gaps: bool = False  # the method takes them
+    categorical: bool = False  # it wants to be told which columns are
+    unwatched: list[int] = field(default_factory=list)  # the runs in which it need not answer after every episode
+    store: str = ""
+    published: str = ""
+    retry: bool = False
+
+
+class Method:
+    """A Python file, or "--" and a command. It is loaded only if a run needs it."""
+
+    def __init__(self, arguments: Sequence[str]) -> None:
+        self.file, *self.command = arguments
+
+    @cached_property
+    def run(self) -> Callable[..., Any] | None:
+        """None if it cannot be loaded. Then the log says why."""
+        if self.file == COMMAND:
+            return partial(external.run, self.command)
+        gc.disable()  # collecting garbage during a large import, or among its objects afterwards, costs seconds a job
+        try:
+            return runpy.run_path(self.file)["run"]
+        except (Exception, SystemExit):
+            traceback.print_exc()
+            return None
+        finally:
+            gc.freeze()
+            gc.enable()
+
+    @cached_property
+    def scripts(self) -> list[str]:
+        """Hashes of the command's files, which a rule may name in ways that its fingerprint cannot follow."""
+        files = [Path(part) for part in self.command if "environments" not in Path(part).parts]
+        return [hashlib.sha256(file.read_bytes()).hexdigest() for file in files if file.is_file()]
 
 
 def main(settings: str, limits: str, episodes_file: str, output: str, *method: str) -> None:
-    """The method is a Python file, or "--" and a command."""
-    gc.disable()  # collecting garbage during a large import, or among its objects afterwards, costs seconds a job
-    run = _load(method, settings)
-    gc.freeze()
-    gc.enable()
-
-    limit = json.loads(limits)
-    results: list[dict[str, Any]] = []
-    for number, (episodes, held_out) in enumerate(streams(episodes_file)):
-        d = episodes[0].shape[1]
-        if limit["max_d"] and d > limit["max_d"]:
-            results.append({"status": status.NOT_ASKED_FOR})
-            continue
-        if run is None:
-            outcome = Outcome(status.ERROR, seconds=0)
-        else:
-            call = partial(answers, run, episodes, held_out)
-            outcome = isolated(call, limit["timeout"], limit["memory_mb"])
-        print(f"run {number}: {outcome.status} after {outcome.seconds} s", flush=True)
-        results.append({"status": outcome.status, "seconds": outcome.seconds, "answers": outcome.value})
+    terms = Terms(**json.loads(limits))
+    store = Store(_path(terms.store), _path(terms.published), terms.retry)
+    loaded = Method(method)
+    results = []
+    for number, given in enumerate(read_streams(episodes_file)):
+        own = json.loads(settings)
+        if number in terms.unwatched:
+            own["every_episode"] = False
+        if terms.categorical:
+            own["categorical"] = given.categorical
+        print(f"run {number}:", flush=True)
+        results.append(_result(loaded, own, given, terms, store))
     write_atomically(Path(output), json.dumps(results).encode())
 
 
-def _load(method: Sequence[str], settings: str) -> Callable[..., Any] | None:
-    """The method with its settings, or None if it cannot be loaded. Then the log says why."""
-    try:
-        first, *command = method
-        run = partial(external.run, command) if first == "--" else runpy.run_path(first)["run"]
-        return partial(run, **json.loads(settings))
-    except (Exception, SystemExit):
-        traceback.print_exc()
-        return None
+def _result(method: Method, settings: dict[str, Any], given: Given, terms: Terms, store: Store) -> Record:
+    d = given.episodes[0].shape[1]
+    if terms.max_d and d > terms.max_d:
+        return {"status": status.NOT_ASKED_FOR}
+    if terms.limit_d and d > terms.limit_d:
+        print(f"unsupported: it takes at most {terms.limit_d} variables")
+        return _stamped(Outcome(status.UNSUPPORTED, seconds=0))
+
+    decisive = json.dumps([terms.code, method.scripts, settings, terms.gaps], sort_keys=True)
+    key = hashlib.sha256(decisive.encode()).hexdigest()[:16]
+    if record := store.find(key, given):
+        print(f"{record['status']}, in a stored run of {record['commit']}")
+        return record
+    if method.run is None:  # it may only lack a package, so this result is not kept
+        return _stamped(Outcome(status.ERROR, seconds=0))
+
+    run = partial(method.run, **settings)
+    outcome = isolated(partial(_answers, run, given, terms.gaps), terms.timeout, terms.memory_mb)
+    print(f"{outcome.status} after {outcome.seconds} s", flush=True)
+    return store.keep(key, given, _stamped(outcome))
+
+
+def _answers(run: Callable[..., Any], given: Given, takes_gaps: bool) -> list[Record]:
+    if takes_gaps:
+        return answers(run, given.episodes, given.held_out)
+    return answers(run, list(map(complete_rows, given.episodes)), list(map(complete_rows, given.held_out)))
+
+
+def _stamped(outcome: Outcome) -> Record:
+    result = {"status": outcome.status, "seconds": outcome.seconds, "answers": outcome.value}
+    return result | {"commit": origin.commit(), "processor": origin.processor()}
+
+
+def _path(given: str) -> Path | None:
+    return Path(given) if given else None
 
 
 if __name__ == "__main__":

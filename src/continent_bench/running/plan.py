@@ -1,75 +1,129 @@
-"""From a config to jobs: which seeds each experiment and method has, and what each job depends on."""
+"""From a config to jobs: which of them there are, and what each is given.
+
+A study is one entry under `experiment`, and has a point for each combination of its swept values. In the paths of the
+jobs and in the methods below, a point goes by its folder's name, which is the study's own if nothing is swept.
+"""
 
 import json
 import math
 import sys
+from collections import defaultdict
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-from continent_bench.running.fingerprints import digest
+from continent_bench.running import stamps
+from continent_bench.running.fingerprints import method_fingerprint
+from continent_bench.running.points import points
+from continent_bench.running.published import Published
 from continent_bench.settings import registry
 from continent_bench.settings.schema import Config, Experiment
 from continent_bench.sources.downloads import locate
-from continent_bench.sources.known import SOURCES, needed_files, runs
+from continent_bench.sources.known import needed_files, runs
 from continent_bench.sources.source import Run
-from continent_bench.streams.batches import batch_name
+from continent_bench.streams.batches import batch_name, seed_range
 
 MODULE = [sys.executable, "-m"]
-SEEDLESS = {"title", "figure", "seeds", "seeds_per_job"}  # the keys of an experiment that do not change a seed's data
 NO_NAME = "(?!)"  # a pattern that matches nothing
 SPARE_MINUTES = 5  # for a job to start, import its method and write its result
 
 
 class Plan:
-    """A study is one entry under `experiment`. A job holds all the runs of a few seeds of one study."""
+    """A job holds all the runs of one method on a few seeds of one point. Its files lie in `out`.
 
-    def __init__(self, config: Config) -> None:
-        self.config = config
-        self.runs = {study: _runs_by_seed(design) for study, design in config.experiment.items()}
-        self._digests: dict[str, str] = {}
+    Runs that the snapshot `published` holds need no job. With `retry`, failed runs do not count as held.
+    """
+
+    def __init__(self, config: Config, out: Path = Path(), published: Path | None = None, retry: bool = False) -> None:
+        self.config, self.out, self.retry = config, out, retry
+        self.published = Published(published)
+        every_point = [point for study, design in config.experiment.items() for point in points(study, design)]
+        self.points = {point.folder: point for point in every_point}
+        self.runs = {name: _runs_by_seed(point.design) for name, point in self.points.items()}
+        # Snakemake asks for these once per job.
+        self.data_stamp = cache(self._data_stamp)
+        self.has_data = cache(self._has_data)
 
     # Which jobs there are
 
-    def files(self, study: str) -> list[str]:
-        """The public files that the study reads."""
-        design = self.config.experiment[study]
-        names = set()
-        for seed_runs in self.runs[study]:
-            for run in seed_runs:
-                names.update(needed_files(design, run))
-        return sorted(names)
+    def files(self, point: str, seeds: str | None = None) -> list[str]:
+        """The public files that the point reads, or that a batch of its seeds does."""
+        design = self.points[point].design
+        wanted = seed_range(seeds) if seeds else range(len(self.runs[point]))
+        return sorted({name for seed in wanted for run in self.runs[point][seed] for name in needed_files(design, run)})
 
-    def studies(self) -> list[str]:
-        """The studies whose data is at hand."""
-        return [study for study in self.runs if all(map(locate, self.files(study)))]
+    def _has_data(self, point: str) -> bool:
+        return all(map(locate, self.files(point)))
 
-    def batches(self, study: str, name: str) -> list[str]:
-        """The method's jobs in this study. `max_runs` is rounded up to whole jobs."""
-        seeds = range(len(self.runs[study]))
-        per_job = self.config.experiment[study].seeds_per_job
-        first_seeds = range(0, self._seeds_wanted(study, name), per_job)
+    def batches(self, point: str, name: str) -> list[str]:
+        """The method's jobs at this point. `max_runs` is rounded up to whole jobs."""
+        seeds = range(len(self.runs[point]))
+        per_job = self.points[point].design.seeds_per_job
+        first_seeds = range(0, self._seeds_wanted(point, name), per_job)
         return [batch_name(seeds[first : first + per_job]) for first in first_seeds]
 
-    def _seeds_wanted(self, study: str, name: str) -> int:
+    def _seeds_wanted(self, point: str, name: str) -> int:
         method = self.config.method[name]
-        design = self.config.experiment[study]
-        if method.experiments is not None and study not in method.experiments:
+        design = self.points[point].design
+        if method.experiments is not None and self.points[point].study not in method.experiments:
             return 0
         if design.change == "networks" and not (method.contexts or method.everywhere):
             return 0
-        available = len(self.runs[study])
+        if method.max_d and min(design.sizes) > method.max_d:
+            return 0
+        available = len(self.runs[point])
         if not method.max_runs:
             return available
-        runs_per_seed_and_size = len(self.runs[study][0]) // len(design.sizes)  # `max_runs` is per graph size
+        runs_per_seed_and_size = max(1, len(self.runs[point][0]) // len(design.sizes))  # `max_runs` is per graph size
         return min(available, math.ceil(method.max_runs / runs_per_seed_and_size))
 
+    def to_run(self, point: str, name: str) -> list[str]:
+        """The batches that need a job, as the snapshot does not hold them."""
+        return [seeds for seeds in self.batches(point, name) if not self._is_published(point, name, seeds)]
+
+    def _is_published(self, point: str, name: str, seeds: str) -> bool:
+        """A job that has already run here goes before the snapshot, as it may have been a retry."""
+        entry = self.published.entry(point, name)
+        if not entry or (self.out / f"graphs/{name}/{point}/{seeds}.json").exists():
+            return False
+        held = {int(seed): stamp for seed, stamp in entry["stamps"].items()}
+        failed = entry["failed"] if self.retry else []
+        return all(held.get(seed) == self.stamp(point, name, seed) and seed not in failed for seed in seed_range(seeds))
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """Each point and method that will have results: its data is at hand, or its runs are published."""
+        wanted = [(point, name) for point in self.points for name in self.config.method if self.batches(point, name)]
+        return [(point, name) for point, name in wanted if self.has_data(point) or not self.to_run(point, name)]
+
+    def studies(self) -> list[str]:
+        return list(dict.fromkeys(self.points[point].study for point, _ in self.pairs()))
+
     def metrics(self) -> list[str]:
-        """The last file of every job."""
-        files = []
-        for study in self.studies():
-            for method in self.config.method:
-                files += [f"metrics/{method}/{study}/{seeds}.json" for seeds in self.batches(study, method)]
-        return files
+        """The file of scores of each of those pairs."""
+        return [self.metrics_file(point, name) for point, name in self.pairs()]
+
+    def metrics_file(self, point: str, name: str) -> str:
+        return str(self.out / f"metrics/{name}/{point}.json")
+
+    def outdated(self) -> list[str]:
+        """A sentence for each method whose published runs cannot be taken as they stand."""
+        studies: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for point, name in self.pairs():
+            entry = self.published.entry(point, name)
+            if not entry:
+                continue
+            seeds = [seed for batch in self.batches(point, name) for seed in seed_range(batch)]
+            held = [seed for seed in seeds if str(seed) in entry["stamps"]]
+            if entry["method"] != self.method_stamp(name):
+                studies[name, "its code or its settings have"].append(self.points[point].study)
+            elif any(entry["stamps"][str(seed)] != self.stamp(point, name, seed) for seed in held):
+                studies[name, "the code or the settings of its data have"].append(self.points[point].study)
+        return [
+            f"{name}: {what} changed since the snapshot, in {', '.join(dict.fromkeys(where))}. A published run is"
+            " reused only if its method and its rows turn out to be the same."
+            for (name, what), where in studies.items()
+        ]
 
     # Which rule serves a method
 
@@ -90,30 +144,74 @@ class Plan:
         file = self.method_file(name)
         return file.stem if file.suffix == ".smk" else None
 
+    # What decides a job's result
+
+    def _data_stamp(self, point: str, seeds: str) -> str:
+        return stamps.data_stamp(self.points[point].design, self.files(point, seeds))
+
+    def method_stamp(self, name: str) -> str:
+        return stamps.method_stamp(self.config.method[name], self.method_file(name))
+
+    def stamp(self, point: str, name: str, seed: int) -> str:
+        """Of a method's runs on one seed."""
+        data = self.data_stamp(point, f"{seed}-{seed}")
+        return f"{self.method_stamp(name)} {data} {'watched' if self._is_watched(point, name, seed) else 'unwatched'}"
+
+    def _is_watched(self, point: str, name: str, seed: int) -> bool:
+        watched_seeds = self.points[point].design.watched_seeds
+        return watched_seeds is None or seed < watched_seeds or not self._has_setting(name, "every_episode")
+
+    def _has_setting(self, name: str, setting: str) -> bool:
+        """A Python method declares it as an argument, and a rule's entry in the config sets it to true."""
+        file = self.method_file(name)
+        if file.suffix == ".py":
+            return setting in registry.settings(file)
+        return self.config.method[name].settings.get(setting) is True
+
     # What a job is given
 
-    def design(self, study: str) -> str:
-        design = asdict(self.config.experiment[study])
-        return json.dumps({key: value for key, value in design.items() if key not in SEEDLESS})
-
-    def own_data(self, study: str) -> str:
-        """A hash of the user's files, so that editing one reruns its jobs."""
-        if study not in self._digests:
-            design = self.config.experiment[study]
-            files = SOURCES[design.source].own_files(design)
-            self._digests[study] = " ".join(digest(Path(file).read_bytes()) for file in files)
-        return self._digests[study]
+    def design(self, point: str) -> str:
+        return json.dumps(asdict(self.points[point].design))
 
     def settings(self, name: str) -> str:
         return json.dumps(self.config.method[name].settings, sort_keys=True)
 
-    def limits(self, name: str) -> str:
+    def terms(self, point: str, name: str, seeds: str) -> str:
+        """The fields of `job.Terms`."""
         method = self.config.method[name]
-        return json.dumps({"timeout": method.timeout, "memory_mb": method.memory_mb, "max_d": method.max_d})
+        batch = [run for seed in seed_range(seeds) for run in self.runs[point][seed]]
+        terms: dict[str, Any] = {
+            key: getattr(method, key) for key in ("timeout", "memory_mb", "max_d", "limit_d", "gaps")
+        }
+        terms["code"] = method_fingerprint(self.method_file(name))
+        terms["categorical"] = self._has_setting(name, "categorical")
+        terms["unwatched"] = [k for k, run in enumerate(batch) if not self._is_watched(point, name, run.seed)]
+        terms["store"] = str(self.out / "store" / name / point)
+        terms["retry"] = self.retry
+        if self.published.entry(point, name):
+            terms["published"] = str(self.published.graphs(point, name))
+        return json.dumps(terms)
 
-    def minutes(self, study: str, name: str) -> int:
+    def parts(self, point: str, name: str) -> list[tuple[str, str, str]]:
+        """For each of a method's batches: its seeds, the file with its graphs, and the file with their truth."""
+        to_run = self.to_run(point, name)
+        parts = []
+        for seeds in self.batches(point, name):
+            if seeds in to_run:
+                files = self.out / f"graphs/{name}/{point}/{seeds}.json", self.out / f"truth/{point}/{seeds}.json"
+            else:
+                files = self.published.graphs(point, name), self.published.truth(point)
+            parts.append((seeds, str(files[0]), str(files[1])))
+        return parts
+
+    def columns(self, point: str, name: str) -> str:
+        """The cells that all rows of this pair share."""
+        own = self.points[point]
+        return json.dumps(own.values | {"study": own.study, "point": own.label, "method": name})
+
+    def minutes(self, point: str, name: str) -> int:
         """Long enough for every run of a job to reach its timeout."""
-        runs_per_job = len(self.runs[study][0]) * self.config.experiment[study].seeds_per_job
+        runs_per_job = len(self.runs[point][0]) * self.points[point].design.seeds_per_job
         seconds = runs_per_job * self.config.method[name].timeout
         return SPARE_MINUTES + int(seconds / 60)
 

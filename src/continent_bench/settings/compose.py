@@ -1,4 +1,4 @@
-"""Compose the config with Hydra: the files in config/, then the preset, the user's file and the overrides."""
+"""Compose the config: Hydra reads the files in config/ and the preset, and the user's settings go on top in turn."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -7,12 +7,13 @@ from typing import Any, cast
 
 from hydra import compose, initialize_config_dir
 from hydra.core.config_store import ConfigStore
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import HydraException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
-from continent_bench.settings.errors import ConfigError, require_among
+from continent_bench.settings.errors import ConfigError, require, require_among
 from continent_bench.settings.paths import workflow_root
 from continent_bench.settings.schema import Config, Experiment, Method
 
@@ -21,16 +22,23 @@ ENTRIES = {"experiment": Experiment, "method": Method}  # the folders of config/
 ConfigStore.instance().store(name="schema", node=Config)
 
 
-def compose_config(preset: str, overrides: Sequence[str], user_file: Path | None) -> Config:
+def compose_config(
+    preset: str, overrides: Sequence[str], user_file: Path | None, settings: dict[str, Any] | None = None
+) -> Config:
     """A config with the right keys and types. Its values are yet to be checked."""
     require_among("preset", [preset], _files_in("preset"))
     every_file = [f"{group}=[{','.join(_files_in(group))}]" for group in ENTRIES]
     try:
-        user: Any = OmegaConf.load(user_file) if user_file else {}
-        ConfigStore.instance().store(name="user", node=user, package="_global_")
         with initialize_config_dir(str(workflow_root() / "config"), version_base="1.3"):
-            composed = compose("config", [f"preset={preset}", *every_file, *overrides])
-        _check_keys(OmegaConf.to_container(composed))
+            composed = compose("config", [f"preset={preset}", *every_file])
+        OmegaConf.set_struct(composed, False)  # a user may add entries; `_merge` checks the keys
+        if user_file:
+            _merge(composed, OmegaConf.to_container(OmegaConf.load(user_file)))
+        known = set(composed.experiment)
+        _merge(composed, settings or {})
+        for override in overrides:
+            _apply(composed, override)
+        _check_new_experiments(composed, known)
         _add_default_entries(composed)
         return cast(Config, OmegaConf.to_object(composed))
     except (HydraException, OmegaConfBaseException, YAMLError, OSError) as error:
@@ -42,19 +50,44 @@ def _files_in(group: str) -> list[str]:
     return sorted(file.stem for file in folder.glob("*.yaml"))
 
 
-def _check_keys(composed: Any) -> None:
-    """Hydra's `+key=value` gets past the schema."""
-    require_among("a key", composed, asdict(Config()))
+def _apply(composed: DictConfig, text: str) -> None:
+    """An override in Hydra's grammar. Hydra itself would refuse the settings of a method that has no entry yet."""
+    [override] = OverridesParser.create().parse_overrides([text])
+    require(not override.is_sweep_override(), text, "one value; to try several, set sweep.KEY=[...]", text)
+    *path, last = override.key_or_group.split(".")
+    if override.is_delete():
+        parent = OmegaConf.select(composed, ".".join(path)) or {}
+        require_among(text, [last], parent)
+        del parent[last]
+        return
+    layer = {last: override.value()}
+    for key in reversed(path):
+        layer = {key: layer}
+    _merge(composed, layer)
+
+
+def _merge(composed: DictConfig, layer: Any) -> None:
+    require(isinstance(layer, dict), "the config", "keys with values", layer)
+    require_among("a key", layer, asdict(Config()))
     for group, entry in ENTRIES.items():
-        for name, keys in composed[group].items():
+        entries = layer.get(group, {})
+        require(isinstance(entries, dict), group, f"entries by name; {group}s=[...] chooses among them", entries)
+        for name, keys in entries.items():
+            require(isinstance(keys, dict), f"{group}.{name}", "keys with values", keys)
             require_among(f"a key of {group}.{name}", keys, asdict(entry()))
+    composed.merge_with(layer)
+
+
+def _check_new_experiments(composed: DictConfig, known: set[str]) -> None:
+    """One that is made on the command line, and is not to run, is a misspelling."""
+    chosen = [*composed.experiments, *composed.add_experiments]
+    require_among("experiment", composed.experiment, sorted({*known, *chosen}))
 
 
 def _add_default_entries(composed: DictConfig) -> None:
     """A method needs no entry in config/method/: its file is enough."""
-    for name in [*composed.methods, *composed.add_methods]:
-        if name not in composed.method:
-            OmegaConf.update(composed, f"method.{name}", Method(), force_add=True)
+    missing = [name for name in [*composed.methods, *composed.add_methods] if name not in composed.method]
+    composed.merge_with({"method": {name: {} for name in missing}})
 
 
 def _one_line(error: BaseException) -> str:

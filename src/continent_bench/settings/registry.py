@@ -22,6 +22,7 @@ def methods(folder: str = "") -> dict[str, Path]:
     return dict(sorted(files.items()))
 
 
+@cache
 def settings(file: Path) -> dict[str, list[object]]:
     """The keyword-only arguments of a method's `run`, each with its choices if it is annotated as a Literal."""
     try:

@@ -29,3 +29,11 @@ def runs(design: Experiment, seed: int) -> list[Run]:
 
 def needed_files(design: Experiment, run: Run) -> list[str]:
     return SOURCES[run.source].public_files(design, run)
+
+
+def source_of(design: Experiment) -> Source:
+    return SOURCES[design.source]
+
+
+def plugin_files(design: Experiment) -> list:
+    return []

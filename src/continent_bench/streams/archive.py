@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,21 +12,35 @@ from continent_bench.answers import Rows
 from continent_bench.streams.stream import Stream
 
 
+class Given(NamedTuple):
+    """All that a method may know of a stream."""
+
+    episodes: list[Rows]
+    held_out: list[Rows]
+    categorical: list[int]
+
+
 def write_streams(batch: list[Stream], path: Path) -> None:
     arrays: dict[str, Any] = {}
     for number, stream in enumerate(batch):
         arrays |= {f"{number}/episode/{k}": rows for k, rows in enumerate(stream.episodes)}
         arrays |= {f"{number}/held_out/{k}": rows for k, rows in enumerate(stream.held_out)}
+        arrays[f"{number}/categorical"] = np.array(stream.categorical, dtype=int)
     buffer = io.BytesIO()
     np.savez(buffer, **arrays)
     write_atomically(path, buffer.getvalue())
 
 
-def streams(path: str) -> Iterator[tuple[list[Rows], list[Rows]]]:
-    """Each stream's episodes and held-out episodes, read one stream at a time."""
+def read_streams(path: str) -> Iterator[Given]:
+    """One stream at a time."""
     with np.load(path) as arrays:
         numbers = dict.fromkeys(name.split("/")[0] for name in arrays)
         for number in numbers:
             episodes = [arrays[name] for name in arrays if name.startswith(f"{number}/episode/")]
             held_out = [arrays[name] for name in arrays if name.startswith(f"{number}/held_out/")]
-            yield episodes, held_out
+            yield Given(episodes, held_out, arrays[f"{number}/categorical"].tolist())
+
+
+def streams(path: str) -> Iterator[tuple[list[Rows], list[Rows]]]:
+    """Just each stream's episodes and held-out episodes."""
+    return ((given.episodes, given.held_out) for given in read_streams(path))

@@ -1,0 +1,37 @@
+"""The runs that a snapshot holds. cli/snapshot.py writes these files, and docs/workflow.md describes them."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from continent_bench.settings.errors import require
+
+INDEX = "index.json"
+
+
+class Published:
+    """The index has, by point and method: the `stamp` of all that decided its runs, their `seeds`, and the `failed`."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self.folder = folder or Path()
+        self.index: dict[str, dict[str, Any]] = {}
+        if folder:
+            require((folder / INDEX).is_file(), "from", f"a snapshot with stored runs and an {INDEX}", str(folder))
+            self.index = json.loads((folder / INDEX).read_text())
+
+    def entry(self, point: str, method: str) -> dict[str, Any] | None:
+        return self.index.get(point, {}).get(method)
+
+    def graphs(self, point: str, method: str) -> Path:
+        return graphs_file(self.folder, point, method)
+
+    def truth(self, point: str) -> Path:
+        return truth_file(self.folder, point)
+
+
+def graphs_file(snapshot: Path, point: str, method: str) -> Path:
+    return snapshot / "graphs" / method / f"{point}.json.gz"
+
+
+def truth_file(snapshot: Path, point: str) -> Path:
+    return snapshot / "truth" / f"{point}.json.gz"

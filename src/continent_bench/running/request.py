@@ -1,0 +1,70 @@
+"""What a user has asked of the workflow, whether through `continent reproduce` or through Snakemake's own options."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from continent_bench.running.config import load_config
+from continent_bench.running.plan import Plan
+from continent_bench.settings.errors import require
+
+DEFAULT_PRESET = "quick"
+FILE = "request.json"  # in the results folder
+
+
+@dataclass(frozen=True)
+class Request:
+    preset: str = ""  # by default, the snapshot's if there is one
+    overrides: list[str] = field(default_factory=list)
+    file: str = ""
+    base: str = "."  # the user's paths are relative to it
+    settings: dict[str, Any] = field(default_factory=dict)  # above the file, below the overrides
+    snapshot: str = ""  # whose runs are taken
+    retry: bool = False
+
+    @classmethod
+    def from_snakemake(cls, config: dict[str, Any]) -> "Request":
+        """What `continent reproduce` wrote, or else the keys of --config and --configfile."""
+        settings = dict(config)
+        if written := settings.pop("request", None):
+            return cls(**written | {"settings": written.get("settings", {}) | _typed(settings)})
+        preset = str(settings.pop("preset", ""))
+        snapshot = str(settings.pop("from", ""))
+        return cls(preset, base=str(Path.cwd()), settings=_typed(settings), snapshot=snapshot)
+
+    def chosen_preset(self) -> str:
+        return self.preset or self._provenance().get("preset", DEFAULT_PRESET)
+
+    def all_overrides(self) -> list[str]:
+        """A snapshot's grid is its preset with the overrides that it was made with."""
+        provenance = self._provenance()
+        inherited = provenance["overrides"] if provenance.get("preset") == self.chosen_preset() else []
+        return [*inherited, *self.overrides]
+
+    def plan(self, out: Path) -> Plan:
+        config = load_config(self.chosen_preset(), self.all_overrides(), self.file, self.base, self.settings)
+        snapshot = Path(self.base, self.snapshot) if self.snapshot else None
+        return Plan(config, out, snapshot, self.retry)
+
+    def _provenance(self) -> dict[str, Any]:
+        if not self.snapshot:
+            return {}
+        file = Path(self.base, self.snapshot, "provenance.json")
+        require(file.is_file(), "from", "the folder of a snapshot", self.snapshot)
+        return json.loads(file.read_text())
+
+
+def _typed(value: Any) -> Any:
+    """Inside a list or a dict, --config leaves every value as text. Numbers, truth values and null get their types."""
+    if isinstance(value, dict):
+        return {key: item if key in ("label", "title", "note") else _typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_typed(item) for item in value]
+    if not isinstance(value, str):
+        return value
+    try:
+        parsed = json.loads(value.lower())
+    except ValueError:
+        return value
+    return parsed if parsed is None or isinstance(parsed, int | float) else value

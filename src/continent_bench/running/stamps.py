@@ -1,0 +1,35 @@
+"""What decides each job's result, as short hashes. Snakemake reruns a job when its stamp changes."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from continent_bench.running.fingerprints import code, digest, fingerprint, method_fingerprint
+from continent_bench.running.points import PRESENTATION
+from continent_bench.settings import plugins
+from continent_bench.settings.schema import Experiment, Method
+from continent_bench.sources.downloads import catalogue
+from continent_bench.sources.known import plugin_files, source_of
+
+
+def data_stamp(design: Experiment, public_files: list[str]) -> str:
+    """The settings, the code that makes the streams, and the files that it reads."""
+    settings = {key: value for key, value in asdict(design).items() if key not in PRESENTATION}
+    own_code = [code("streams/job.py"), *map(fingerprint, plugin_files(design))]
+    own_data = [digest(Path(file).read_bytes()) for file in source_of(design).own_files(design)]
+    checksums = [catalogue()[name].checksum for name in public_files]
+    return _stamp(settings, own_code, own_data, checksums)
+
+
+def method_stamp(method: Method, file: Path) -> str:
+    """The limits on time and memory have no part in it: raising one reruns nothing."""
+    return _stamp(method_fingerprint(file), method.settings, method.gaps, method.max_d, method.limit_d)
+
+
+def metrics_stamp(plugin_folder: str) -> str:
+    files = plugins.files("metrics", plugin_folder)
+    return _stamp(code("scoring/job.py"), {name: fingerprint(file) for name, file in files.items()})
+
+
+def _stamp(*parts: object) -> str:
+    return digest(json.dumps(parts, sort_keys=True).encode())
