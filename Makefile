@@ -1,5 +1,6 @@
 PYTHON ?= python3
-PRESET ?= quick
+# quick, paper or mini. The default is quick, or with ARGS="--from results/snapshot" the snapshot's.
+PRESET ?=
 # Options and Hydra overrides for `continent reproduce`, such as ARGS="seeds=3 add_methods=[cdnod]"
 ARGS ?=
 BIN := .venv/bin
@@ -7,7 +8,7 @@ BIN := .venv/bin
 .PHONY: figures data redraw snapshot test test-cluster test-install test-extras test-lowest lint setup lock
 
 figures: setup
-	$(BIN)/continent reproduce --preset $(PRESET) $(ARGS)
+	$(BIN)/continent reproduce $(if $(PRESET),--preset $(PRESET)) $(ARGS)
 
 data: setup
 	$(BIN)/python -m continent_bench.downloads

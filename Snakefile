@@ -6,6 +6,7 @@ snakemake --cores 2 --config preset=mini results/mini/figures/fig2_selection_bia
 import sys
 from pathlib import Path
 
+from continent_bench.running import orders
 from continent_bench.running.driver import mark_driver
 from continent_bench.running.plan import MODULE
 from continent_bench.running.request import Request
@@ -19,6 +20,12 @@ try:
 except ConfigError as error:
     sys.exit(f"error: {error}")
 DRIVER = mark_driver(OUT)
+if workflow.is_main_process:
+    for notice in plan.outdated():
+        logger.warning(notice)
+
+
+report: "workflow/report/workflow.rst"
 
 
 wildcard_constraints:
@@ -37,8 +44,20 @@ onstart:
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/methods.smk"
+include: "workflow/rules/metrics.smk"
+include: "workflow/rules/figures.smk"
 
 
+rule all:
+    input:
+        OUT / "report.html",
+        TABLES,
+        DRAWN,
+    default_target: True
+    localrule: True
+
+
+# Just the methods, with nothing scored or drawn.
 rule runs:
     input:
         [graphs for pair in plan.pairs() for _, graphs, _ in plan.parts(*pair)],

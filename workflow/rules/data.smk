@@ -6,7 +6,7 @@ rule data:
         truth=OUT / "truth/{study}/{seeds}.json",
     params:
         stamp=lambda w: plan.data_stamp(w.study, w.seeds),
-        design=unnoted(lambda w: plan.design(w.study)),
+        design=unnoted(lambda w: orders.design(plan, w.study)),
         python=unnoted(lambda w: MODULE),
     log:
         OUT / "logs/data/{study}/{seeds}.log",

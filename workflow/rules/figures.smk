@@ -1,25 +1,72 @@
-from continent_bench.sources.downloads import OZONE, locate
+# A rule per target of the catalogue. Each needs only the metrics that it shows, so it can be asked for by name.
+
+import re
+
+from continent_bench.figures.catalogue import targets
+
+DRAW = (
+    r"printf '%s\n' {params.record:q} {params.metrics:q}"
+    " | {params.python:q} continent_bench.figures.job {params.name} {params.folder:q} > {log:q} 2>&1"
+)
+STAMP = digest(f"{code('figures/job.py')} {RECORD}".encode())
+PAIRS = {(point, method): (plan.points[point].study, method) for point, method in plan.pairs()}
+DRAWN = []
+
+for target in targets(json.loads(RECORD), set(PAIRS.values())):
+    needs = set(target.needs)
+    shown = [OUT / f"figures/{stem}.png" for stem in target.figures]
+    shown += [OUT / f"tables/{stem}.csv" for stem in target.tables]
+    copies = [OUT / f"figures/{stem}.pdf" for stem in target.figures]
+    copies += [OUT / f"tables/{stem}.{kind}" for stem in target.tables for kind in ("md", "tex")]
+    category = "Figures" if target.figures else "Tables"
+    DRAWN += shown + copies
+
+    rule:
+        name:
+            f"draw_{target.name}"
+        input:
+            [plan.metrics_file(*pair) for pair, wanted in PAIRS.items() if wanted in needs],
+        output:
+            [report(file, caption="../report/caption.rst", category=category) for file in shown],
+            copies,
+        params:
+            stamp=STAMP,
+            name=target.name,
+            caption=re.sub(r"([\\*`|_<>:\[\]])", r"\\\1", target.caption),  # reStructuredText, in which it stays text
+            record=unnoted(lambda w: RECORD),
+            metrics=lambda w, input: list(input),
+            python=unnoted(lambda w: MODULE),
+            folder=unnoted(lambda w: str(OUT)),
+        log:
+            OUT / f"logs/figures/{target.name}.log",
+        conda:
+            TOOLS
+        group:
+            "figures"
+        resources:
+            mem_mb=2000,
+            runtime=5,
+        shell:
+            DRAW
 
 
-rule figures:
+rule report_page:
     input:
-        "runs.csv",
-        "steps.csv",
-        "config.json",
+        TABLES,
+        DRAWN,
     output:
-        "report.html",
-        directory("figures"),
-        directory("tables"),
+        OUT / "report.html",
     params:
-        code=code("figures/__main__.py"),
-        ozone=bool(locate(OZONE)),
+        stamp=STAMP,
+        name="report",
+        record=unnoted(lambda w: RECORD),
+        metrics=[],
+        python=unnoted(lambda w: MODULE),
+        folder=unnoted(lambda w: str(OUT)),
     log:
-        "logs/figures.log",
-    benchmark:
-        "benchmarks/figures.tsv"
-    threads: 4
-    resources:
-        mem_mb=2000,
-        runtime=15,
+        OUT / "logs/figures/report.log",
+    conda:
+        TOOLS
+    localrule: True
     shell:
-        "{MODULE:q} continent_bench.figures . > {log} 2>&1"
+        DRAW

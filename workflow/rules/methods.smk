@@ -12,7 +12,7 @@ rule method:
         stamps=lambda w: [plan.stamp(w.study, w.method, seed) for seed in seed_range(w.seeds)],
         python=unnoted(lambda w: MODULE),
         settings=unnoted(lambda w: plan.settings(w.method)),
-        terms=unnoted(lambda w: plan.terms(w.study, w.method, w.seeds)),
+        terms=unnoted(lambda w: orders.terms(plan, w.study, w.method, w.seeds)),
         episodes=lambda w, input: input[0],
         method=unnoted(lambda w: [str(plan.method_file(w.method))]),
         interpreter=[],

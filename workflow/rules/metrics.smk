@@ -1,23 +1,36 @@
+import json
+
+from continent_bench.running.fingerprints import code, digest
+from continent_bench.running.stamps import metrics_stamp
+
+RECORD = plan.record()
+TABLES = [OUT / name for name in ("runs.csv", "steps.csv", "config.json", "manifest.json")]
+
+
 rule metrics:
     input:
-        "graphs/{method}/{study}/{seeds}.json",
-        "truth/{study}/{seeds}.json",
+        DRIVER,
+        lambda w: sorted({file for _, *files in plan.parts(w.study, w.method) for file in files}),
     output:
-        "metrics/{method}/{study}/{seeds}.json",
+        OUT / "metrics/{method}/{study}.json",
     params:
-        code=code("scoring/job.py"),
+        stamp=metrics_stamp(plan.config.plugin_folder),
+        order=lambda w: orders.scoring(plan, w.study, w.method),
+        python=unnoted(lambda w: MODULE),
     log:
-        "logs/metrics/{method}/{study}/{seeds}.log",
+        OUT / "logs/metrics/{method}/{study}.log",
     benchmark:
-        "benchmarks/metrics/{method}/{study}/{seeds}.tsv"
+        str(OUT / "benchmarks/metrics/{method}/{study}.tsv")
+    conda:
+        TOOLS
     group:
-        "runs"
+        "metrics"
     resources:
-        mem_mb=500,
-        runtime=10,
+        mem_mb=1000,
+        runtime=5,
     shell:
-        "RAYON_NUM_THREADS={threads} {MODULE:q} continent_bench.scoring.job {wildcards.study} {wildcards.method}"
-        " {input} {output} > {log} 2>&1"
+        "RAYON_NUM_THREADS={threads} {params.python:q} continent_bench.scoring.job {params.order:q} {output:q}"
+        " > {log:q} 2>&1"
 
 
 # A large grid has more inputs than a command line holds, so the shell's own printf pipes them in.
@@ -25,14 +38,17 @@ rule collect:
     input:
         plan.metrics(),
     output:
-        "runs.csv",
-        "steps.csv",
-        "config.json",
+        TABLES,
     params:
-        record=lambda w: plan.record(),
+        record=json.dumps(json.loads(RECORD) | {"request": request.grid()}),
         code=code("scoring/collect.py"),
+        python=unnoted(lambda w: MODULE),
+        folder=unnoted(lambda w: str(OUT)),
     log:
-        "logs/collect.log",
+        OUT / "logs/collect.log",
+    conda:
+        TOOLS
     localrule: True
     shell:
-        r"printf '%s\n' {params.record:q} {input:q} | {MODULE:q} continent_bench.scoring.collect > {log} 2>&1"
+        r"printf '%s\n' {params.record:q} {input:q}"
+        " | {params.python:q} continent_bench.scoring.collect {params.folder:q} > {log:q} 2>&1"

@@ -13,13 +13,16 @@ def register(commands: Any) -> None:
     parser.add_argument(
         "overrides", nargs="*", metavar="HYDRA_OVERRIDE", help="such as seeds=3 or 'methods=[continent,ges]'"
     )
-    parser.add_argument("--preset", default="quick", help="quick (the default) or paper")
+    parser.add_argument("--preset", default="", help="quick (the default), paper or mini; with --from, the snapshot's")
+    parser.add_argument(
+        "--from", dest="snapshot", default="", metavar="DIR", help="take every run that this snapshot holds from there"
+    )
     parser.add_argument("--out", type=Path, metavar="DIR", help="where the results go (default: results/PRESET)")
     parser.add_argument("--config", default="", metavar="FILE", help="a YAML file of settings, above the preset's")
     parser.add_argument(
         "--profile", default="local", help="local (the default), slurm, or a Snakemake profile's folder"
     )
-    parser.add_argument("--retry-failed", action="store_true", help="run the jobs with failed runs again")
+    parser.add_argument("--retry-failed", action="store_true", help="run the failed runs again")
     parser.add_argument("--cores", type=int, help="how many cores to use (default: all)")
     parser.add_argument("--snakemake", default="", metavar="OPTIONS", help="passed on, such as --snakemake=--dry-run")
     parser.set_defaults(run=_run)
@@ -40,10 +43,10 @@ def _run(options: argparse.Namespace) -> int:
         "overrides": options.overrides,
         "file": options.config,
         "base": str(Path.cwd()),
+        "snapshot": options.snapshot,
     }
-    out = options.out or Path("results", options.preset)
     try:
-        return reproduce(request, out, options.profile, options.retry_failed, snakemake)
+        return reproduce(request, options.out, options.profile, options.retry_failed, snakemake)
     except (ConfigError, DataError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

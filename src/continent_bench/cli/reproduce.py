@@ -3,8 +3,10 @@
 import fcntl
 import json
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +15,25 @@ import pandas as pd
 from continent.storage.atomic import write_atomically
 from continent_bench.cli.launch import run_snakemake
 from continent_bench.running import status
-from continent_bench.running.config import load_config
 from continent_bench.running.plan import Plan
+from continent_bench.running.request import REQUEST_FILE, Request
 from continent_bench.settings.errors import ConfigError, require_among
 from continent_bench.settings.paths import workflow_root
 from continent_bench.sources.downloads import OZONE, fetch, locate, verified
 
 
-def reproduce(request: dict[str, Any], out: Path, profile: str, retry: bool, snakemake: Sequence[str]) -> int:
-    """The request holds the arguments of `load_config`, with which the Snakefile composes the same config."""
-    plan = Plan(load_config(**request))
+def reproduce(request: dict[str, Any], out: Path | None, profile: str, retry: bool, snakemake: Sequence[str]) -> int:
+    """The request holds the fields of a `Request`, from which the Snakefile makes the same plan."""
+    asked = Request(**request, retry=retry)
+    out = out or Path("results", asked.chosen_preset())
+    plan = asked.plan(out)
     profile_folder = _find_profile(profile)
     left_out = _find_data(plan)
     if not plan.metrics():
         raise ConfigError("nothing to run: no chosen method runs on a chosen experiment whose data is at hand")
 
     out.mkdir(parents=True, exist_ok=True)
-    request_file = out.resolve() / "request.json"
+    request_file = out.resolve() / REQUEST_FILE
     options = [
         *("--snakefile", str(workflow_root() / "Snakefile")),
         *("--configfile", str(request_file)),
@@ -38,11 +42,11 @@ def reproduce(request: dict[str, Any], out: Path, profile: str, retry: bool, sna
         *snakemake,
     ]
     with _locked(out) as lock:
-        write_atomically(request_file, json.dumps({"request": request}).encode())
+        write_atomically(request_file, json.dumps({"request": asdict(asked)}).encode())
         if retry:
             _forget_failures(plan, out)
         code = run_snakemake(options, lock)
-    if code == 0 and (out / "report.html").exists():
+    if code == 0 and (out / "report.html").exists() and (out / "runs.csv").exists():
         _summarise(out, left_out)
     return code
 
@@ -57,16 +61,21 @@ def _find_profile(profile: str) -> Path:
 
 
 def _find_data(plan: Plan) -> list[str]:
-    """Download or check the public files, and name the figures that lack theirs."""
-    by_figure = {design.figure: plan.files(study) for study, design in plan.config.experiment.items()}
-    by_figure["fig1_ozone"] = [OZONE]
-    names = sorted({name for files in by_figure.values() for name in files})
-    if plan.config.download:
+    """Download or check the public files that some job reads, and name the figures that lack theirs."""
+    by_figure: dict[str, set[str]] = defaultdict(set)
+    for point, own in plan.points.items():
+        for method in plan.config.method:
+            for seeds in plan.to_run(point, method):
+                by_figure[own.design.figure].update(plan.files(point, seeds))
+    needs_data = any(by_figure.values())
+    by_figure["fig1_ozone"] = {OZONE}
+    names = sorted(set().union(*by_figure.values()))
+    if plan.config.download and (needs_data or not plan.published.index):  # Figure 1 alone is not worth going online
         fetch(names)
     at_hand = [name for name in names if locate(name)]
     for name in at_hand:
         verified(name)
-    return [figure for figure, files in by_figure.items() if not set(files).issubset(at_hand)]
+    return [figure for figure, files in by_figure.items() if not files.issubset(at_hand)]
 
 
 @contextmanager
@@ -81,24 +90,28 @@ def _locked(out: Path) -> Iterator[int]:
 
 
 def _forget_failures(plan: Plan, out: Path) -> None:
-    """Delete the jobs that hold a failed run, and what was made from them, so that Snakemake makes them again."""
-    for metrics in plan.metrics():
-        graphs = out / metrics.replace("metrics", "graphs", 1)
-        if not graphs.exists():
-            continue
-        results = json.loads(graphs.read_text())
-        if any(result["status"] != status.OK for result in results):
-            for file in (out / "report.html", out / "runs.csv", out / metrics, graphs):
-                file.unlink(missing_ok=True)
+    """Delete the jobs that hold a failed run, and what was made from them, so that Snakemake makes them again.
+
+    Their other runs are then found in the store.
+    """
+    for point, method in plan.pairs():
+        for seeds in plan.to_run(point, method):
+            graphs = out / f"graphs/{method}/{point}/{seeds}.json"
+            results = json.loads(graphs.read_text()) if graphs.exists() else []
+            if any(result["status"] in status.FAILURES for result in results):
+                for file in (out / "report.html", out / "runs.csv", Path(plan.metrics_file(point, method)), graphs):
+                    file.unlink(missing_ok=True)
 
 
 def _summarise(out: Path, left_out: list[str]) -> None:
     rows = pd.read_csv(out / "runs.csv")
     runs = rows[rows["aggregate"] == "union"]  # every run has one such row
-    failed = runs[runs.status != status.OK]
+    failed = runs[runs.status.isin(status.FAILURES)]
     lines = [f"{len(runs)} runs, {len(failed)} failed. Open {out / 'report.html'}"]
+    if unsupported := (runs.status == status.UNSUPPORTED).sum():
+        lines.append(f"In {unsupported} of the runs, the method cannot take the data.")
     for (method, study), group in failed.groupby(["method", "study"]):
-        lines.append(f"  {', '.join(group.status)}: {out}/logs/methods/{method}/{study}/")
+        lines.append(f"  {', '.join(group.status)}: {out}/logs/methods/{method}/{study}*/")
     if len(failed):
         lines.append("--retry-failed runs them again.")
     if left_out:

@@ -1,19 +1,23 @@
-"""Publish a finished run, and bring the tables in the docs up to date."""
+"""Publish a finished run with all its graphs, and bring the tables in the docs up to date."""
 
 import json
 import os
 import platform
 import re
 import shutil
-import subprocess
+from collections import defaultdict
 from datetime import date
 from importlib.metadata import distributions
 from pathlib import Path
+from typing import Any
 
-import pandas as pd
 import psutil
 
-from continent_bench.settings.paths import workflow_root
+from continent_bench.running import origin, status
+from continent_bench.running.published import INDEX, graphs_file, truth_file
+from continent_bench.running.store import Record, pack, write_packed
+from continent_bench.scoring.collect import MANIFEST
+from continent_bench.scoring.job import paired
 
 BYTES_PER_GIB = 2**30
 TABLE = re.compile(r"<!-- table (?P<name>\w+) -->.*?<!-- end -->", re.DOTALL)
@@ -27,44 +31,55 @@ def publish(results: Path, snapshot: Path, *pages: Path) -> None:
 
 
 def take(results: Path, snapshot: Path) -> None:
+    manifest = json.loads((results / MANIFEST).read_text())
+    provenance = _provenance(manifest["request"])  # before the checkout is changed
+    _take_runs(manifest["sources"], results, snapshot)
     for name in ("figures", "tables"):
         shutil.rmtree(snapshot / name, ignore_errors=True)
         shutil.copytree(results / name, snapshot / name)
     for name in ("runs.csv", "config.json"):
         shutil.copy(results / name, snapshot / name)
-    steps = pd.read_csv(results / "steps.csv")
-    # With no time in its header, the same steps give the same file.
-    steps.to_csv(snapshot / "steps.csv.gz", index=False, compression={"method": "gzip", "mtime": 0})
-    (snapshot / "provenance.json").write_text(json.dumps(_provenance(results), indent=1) + "\n")
+    (snapshot / "steps.csv.gz").write_bytes(pack((results / "steps.csv").read_bytes()))
+    (snapshot / "provenance.json").write_text(json.dumps(provenance, indent=1) + "\n")
 
 
-def _provenance(results: Path) -> dict[str, object]:
-    request = json.loads((results / "request.json").read_text())["request"]
+def _take_runs(sources: list[dict[str, Any]], results: Path, snapshot: Path) -> None:
+    """Everything is read before anything is written, since some runs may come from this very snapshot."""
+    files: dict[Path, list[Record]] = {}
+    index: dict[str, dict[str, Any]] = defaultdict(dict)
+    for source in sources:
+        point, method = source["point"], source["method"]
+        parts = [(seeds, str(results / graphs), str(results / truth)) for seeds, graphs, truth in source["parts"]]
+        pairs = list(paired(parts))
+        files[graphs_file(snapshot, point, method)] = [result | {"run": truth["run"]} for result, truth in pairs]
+        # Every method's seeds count from 0, so the one with the most runs has the truth of all.
+        so_far = files.get(truth_file(snapshot, point), [])
+        files[truth_file(snapshot, point)] = max(so_far, [truth for _, truth in pairs], key=len)
+        failed = {truth["run"]["seed"] for result, truth in pairs if result["status"] in status.FAILURES}
+        index[point][method] = source["stamps"] | {"failed": sorted(failed)}
+
+    for name in ("graphs", "truth"):
+        shutil.rmtree(snapshot / name, ignore_errors=True)
+    for path, records in files.items():
+        write_packed(path, records)
+    write_packed(snapshot / INDEX, index)
+
+
+def _provenance(request: dict[str, Any]) -> dict[str, object]:
+    """Of the machine that publishes. Each run also has its own commit and processor."""
     versions = sorted((package.name, package.version) for package in distributions())
     return {
         "date": str(date.today()),
         "preset": request["preset"],
         "overrides": request["overrides"],
-        "commit": _commit(),
-        "processor": _processor(),
+        "commit": origin.commit(),
+        "processor": origin.processor(),
         "cores": os.cpu_count(),
         "memory_gib": round(psutil.virtual_memory().total / BYTES_PER_GIB),
         "system": f"{platform.system()} {platform.machine()}",
         "python": platform.python_version(),
         "packages": dict(versions),
     }
-
-
-def _commit() -> str:
-    describe = ["git", "describe", "--always", "--dirty", "--abbrev=40"]
-    return subprocess.check_output(describe, cwd=workflow_root(), text=True).strip()
-
-
-def _processor() -> str:
-    """On Linux, `platform` gives no more than the architecture."""
-    info = Path("/proc/cpuinfo")
-    found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    return found[1] if found else platform.processor()
 
 
 def with_tables(page: str, tables: Path) -> str:

@@ -3,24 +3,20 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from continent_bench.settings.checks import check_method
-from continent_bench.settings.compose import compose_config
+from continent_bench.settings.compose import Override, compose_config
 from continent_bench.settings.errors import require, require_among
 from continent_bench.settings.schema import Config
 from continent_bench.streams.checks import complete_and_check
 
 
-def load_config(
-    preset: str, overrides: Sequence[str] = (), file: str = "", base: str = ".", settings: dict[str, Any] | None = None
-) -> Config:
+def load_config(preset: str, overrides: Sequence[Override] = (), file: str = "", base: str = ".") -> Config:
     """The checked config. `experiment` and `method` hold just the entries that are to run, in their order.
 
-    The user's `file` goes above the preset, then come the `settings`, and then the overrides.
-    Paths are relative to `base`.
+    The user's `file` goes above the preset and below the overrides. Paths are relative to `base`.
     """
-    config = compose_config(preset, overrides, Path(base, file) if file else None, settings)
+    config = compose_config(preset, overrides, Path(base, file) if file else None)
     folder = Path(base).resolve()
     _find_folders(config, folder)
     _settle_lists(config)

@@ -16,8 +16,8 @@ from pathlib import Path
 
 import continent
 from continent_bench import moved
-from continent_bench.settings.errors import ConfigError
 from continent_bench.settings.paths import PACKAGE
+from continent_bench.settings.registry import parse
 
 DIGITS = 16  # 64 bits: enough to tell one version from the next
 OWN = ("continent", "continent_bench")
@@ -114,12 +114,8 @@ class _Module:
 
 @cache
 def _read(file: Path) -> _Module:
-    try:
-        tree = ast.parse(file.read_bytes())
-    except SyntaxError as error:
-        raise ConfigError(f"{file}, line {error.lineno}: {error.msg}") from None
     module = _Module()
-    for node in _top_level(tree):
+    for node in _top_level(parse(file)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             for bound, reference in _imports(node):
                 module.imports[bound].append(reference)

@@ -1,4 +1,4 @@
-"""From a config to jobs: which of them there are, and what each is given.
+"""From a config to jobs: which of them there are, and what decides their results.
 
 A study is one entry under `experiment`, and has a point for each combination of its swept values. In the paths of the
 jobs and in the methods below, a point goes by its folder's name, which is the study's own if nothing is swept.
@@ -11,15 +11,13 @@ from collections import defaultdict
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from continent_bench.running import stamps
-from continent_bench.running.fingerprints import method_fingerprint
 from continent_bench.running.points import points
 from continent_bench.running.published import Published
-from continent_bench.settings import registry
+from continent_bench.settings import plugins, registry
 from continent_bench.settings.schema import Config, Experiment
-from continent_bench.sources.downloads import locate
+from continent_bench.sources.downloads import OZONE, locate
 from continent_bench.sources.known import needed_files, runs
 from continent_bench.sources.source import Run
 from continent_bench.streams.batches import batch_name, seed_range
@@ -43,6 +41,9 @@ class Plan:
         self.runs = {name: _runs_by_seed(point.design) for name, point in self.points.items()}
         # Snakemake asks for these once per job.
         self.data_stamp = cache(self._data_stamp)
+        self.method_stamp = cache(self._method_stamp)
+        self.stamps = cache(self._stamps)
+        self.to_run = cache(self._to_run)
         self.has_data = cache(self._has_data)
 
     # Which jobs there are
@@ -78,7 +79,7 @@ class Plan:
         runs_per_seed_and_size = max(1, len(self.runs[point][0]) // len(design.sizes))  # `max_runs` is per graph size
         return min(available, math.ceil(method.max_runs / runs_per_seed_and_size))
 
-    def to_run(self, point: str, name: str) -> list[str]:
+    def _to_run(self, point: str, name: str) -> list[str]:
         """The batches that need a job, as the snapshot does not hold them."""
         return [seeds for seeds in self.batches(point, name) if not self._is_published(point, name, seeds)]
 
@@ -87,9 +88,9 @@ class Plan:
         entry = self.published.entry(point, name)
         if not entry or (self.out / f"graphs/{name}/{point}/{seeds}.json").exists():
             return False
-        held = {int(seed): stamp for seed, stamp in entry["stamps"].items()}
         failed = entry["failed"] if self.retry else []
-        return all(held.get(seed) == self.stamp(point, name, seed) and seed not in failed for seed in seed_range(seeds))
+        now = self.stamps(point, name)
+        return all(entry["seeds"].get(str(seed)) == now[str(seed)] and seed not in failed for seed in seed_range(seeds))
 
     def pairs(self) -> list[tuple[str, str]]:
         """Each point and method that will have results: its data is at hand, or its runs are published."""
@@ -113,12 +114,11 @@ class Plan:
             entry = self.published.entry(point, name)
             if not entry:
                 continue
-            seeds = [seed for batch in self.batches(point, name) for seed in seed_range(batch)]
-            held = [seed for seed in seeds if str(seed) in entry["stamps"]]
+            now, study = self.stamps(point, name), self.points[point].study
             if entry["method"] != self.method_stamp(name):
-                studies[name, "its code or its settings have"].append(self.points[point].study)
-            elif any(entry["stamps"][str(seed)] != self.stamp(point, name, seed) for seed in held):
-                studies[name, "the code or the settings of its data have"].append(self.points[point].study)
+                studies[name, "its code or its settings have"].append(study)
+            elif any(now.get(seed, stamp) != stamp for seed, stamp in entry["seeds"].items()):
+                studies[name, "the code or the settings of its data have"].append(study)
         return [
             f"{name}: {what} changed since the snapshot, in {', '.join(dict.fromkeys(where))}. A published run is"
             " reused only if its method and its rows turn out to be the same."
@@ -149,19 +149,23 @@ class Plan:
     def _data_stamp(self, point: str, seeds: str) -> str:
         return stamps.data_stamp(self.points[point].design, self.files(point, seeds))
 
-    def method_stamp(self, name: str) -> str:
+    def _method_stamp(self, name: str) -> str:
         return stamps.method_stamp(self.config.method[name], self.method_file(name))
 
+    def _stamps(self, point: str, name: str) -> dict[str, str]:
+        """By seed, as text: the stamp of the method's runs on it."""
+        seeds = [seed for batch in self.batches(point, name) for seed in seed_range(batch)]
+        return {str(seed): self.stamp(point, name, seed) for seed in seeds}
+
     def stamp(self, point: str, name: str, seed: int) -> str:
-        """Of a method's runs on one seed."""
         data = self.data_stamp(point, f"{seed}-{seed}")
-        return f"{self.method_stamp(name)} {data} {'watched' if self._is_watched(point, name, seed) else 'unwatched'}"
+        return stamps.combined(self.method_stamp(name), data, self.is_watched(point, name, seed))
 
-    def _is_watched(self, point: str, name: str, seed: int) -> bool:
+    def is_watched(self, point: str, name: str, seed: int) -> bool:
         watched_seeds = self.points[point].design.watched_seeds
-        return watched_seeds is None or seed < watched_seeds or not self._has_setting(name, "every_episode")
+        return watched_seeds is None or seed < watched_seeds or not self.has_setting(name, "every_episode")
 
-    def _has_setting(self, name: str, setting: str) -> bool:
+    def has_setting(self, name: str, setting: str) -> bool:
         """A Python method declares it as an argument, and a rule's entry in the config sets it to true."""
         file = self.method_file(name)
         if file.suffix == ".py":
@@ -170,27 +174,8 @@ class Plan:
 
     # What a job is given
 
-    def design(self, point: str) -> str:
-        return json.dumps(asdict(self.points[point].design))
-
     def settings(self, name: str) -> str:
         return json.dumps(self.config.method[name].settings, sort_keys=True)
-
-    def terms(self, point: str, name: str, seeds: str) -> str:
-        """The fields of `job.Terms`."""
-        method = self.config.method[name]
-        batch = [run for seed in seed_range(seeds) for run in self.runs[point][seed]]
-        terms: dict[str, Any] = {
-            key: getattr(method, key) for key in ("timeout", "memory_mb", "max_d", "limit_d", "gaps")
-        }
-        terms["code"] = method_fingerprint(self.method_file(name))
-        terms["categorical"] = self._has_setting(name, "categorical")
-        terms["unwatched"] = [k for k, run in enumerate(batch) if not self._is_watched(point, name, run.seed)]
-        terms["store"] = str(self.out / "store" / name / point)
-        terms["retry"] = self.retry
-        if self.published.entry(point, name):
-            terms["published"] = str(self.published.graphs(point, name))
-        return json.dumps(terms)
 
     def parts(self, point: str, name: str) -> list[tuple[str, str, str]]:
         """For each of a method's batches: its seeds, the file with its graphs, and the file with their truth."""
@@ -204,11 +189,6 @@ class Plan:
             parts.append((seeds, str(files[0]), str(files[1])))
         return parts
 
-    def columns(self, point: str, name: str) -> str:
-        """The cells that all rows of this pair share."""
-        own = self.points[point]
-        return json.dumps(own.values | {"study": own.study, "point": own.label, "method": name})
-
     def minutes(self, point: str, name: str) -> int:
         """Long enough for every run of a job to reach its timeout."""
         runs_per_job = len(self.runs[point][0]) * self.points[point].design.seeds_per_job
@@ -219,7 +199,8 @@ class Plan:
         """The config as results carry it."""
         config = asdict(self.config)
         kept = {key: config[key] for key in ("note", "experiment", "method")}
-        return json.dumps(kept | {"studies": self.studies()})
+        metrics = plugins.descriptions("metrics", self.config.plugin_folder)
+        return json.dumps(kept | {"studies": self.studies(), "metrics": metrics, "ozone": bool(locate(OZONE))})
 
 
 def _runs_by_seed(design: Experiment) -> list[list[Run]]:

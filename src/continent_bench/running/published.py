@@ -1,23 +1,23 @@
 """The runs that a snapshot holds. cli/snapshot.py writes these files, and docs/workflow.md describes them."""
 
-import json
 from pathlib import Path
 from typing import Any
 
+from continent_bench.running.store import read_packed
 from continent_bench.settings.errors import require
 
-INDEX = "index.json"
+INDEX = "index.json.gz"
 
 
 class Published:
-    """The index has, by point and method: the `stamp` of all that decided its runs, their `seeds`, and the `failed`."""
+    """By point and method, the index has the stamps of the `method` and of its `seeds`, and the `failed` seeds."""
 
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder or Path()
         self.index: dict[str, dict[str, Any]] = {}
         if folder:
             require((folder / INDEX).is_file(), "from", f"a snapshot with stored runs and an {INDEX}", str(folder))
-            self.index = json.loads((folder / INDEX).read_text())
+            self.index = read_packed(folder / INDEX)
 
     def entry(self, point: str, method: str) -> dict[str, Any] | None:
         return self.index.get(point, {}).get(method)

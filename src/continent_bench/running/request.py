@@ -1,25 +1,25 @@
 """What a user has asked of the workflow, whether through `continent reproduce` or through Snakemake's own options."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from continent_bench.running.config import load_config
 from continent_bench.running.plan import Plan
+from continent_bench.settings.compose import Override
 from continent_bench.settings.errors import require
 
 DEFAULT_PRESET = "quick"
-FILE = "request.json"  # in the results folder
+REQUEST_FILE = "request.json"  # in the results folder
 
 
 @dataclass(frozen=True)
 class Request:
     preset: str = ""  # by default, the snapshot's if there is one
-    overrides: list[str] = field(default_factory=list)
+    overrides: list[Override] = field(default_factory=list)
     file: str = ""
     base: str = "."  # the user's paths are relative to it
-    settings: dict[str, Any] = field(default_factory=dict)  # above the file, below the overrides
     snapshot: str = ""  # whose runs are taken
     retry: bool = False
 
@@ -27,23 +27,28 @@ class Request:
     def from_snakemake(cls, config: dict[str, Any]) -> "Request":
         """What `continent reproduce` wrote, or else the keys of --config and --configfile."""
         settings = dict(config)
-        if written := settings.pop("request", None):
-            return cls(**written | {"settings": written.get("settings", {}) | _typed(settings)})
-        preset = str(settings.pop("preset", ""))
-        snapshot = str(settings.pop("from", ""))
-        return cls(preset, base=str(Path.cwd()), settings=_typed(settings), snapshot=snapshot)
+        written = settings.pop("request", {"base": str(Path.cwd())})
+        request = cls(**written)
+        preset = str(settings.pop("preset", request.preset))
+        snapshot = str(settings.pop("from", request.snapshot))
+        overrides = [*request.overrides, _typed(settings)] if settings else request.overrides
+        return replace(request, preset=preset, snapshot=snapshot, overrides=overrides)
 
     def chosen_preset(self) -> str:
         return self.preset or self._provenance().get("preset", DEFAULT_PRESET)
 
-    def all_overrides(self) -> list[str]:
+    def all_overrides(self) -> list[Override]:
         """A snapshot's grid is its preset with the overrides that it was made with."""
         provenance = self._provenance()
         inherited = provenance["overrides"] if provenance.get("preset") == self.chosen_preset() else []
         return [*inherited, *self.overrides]
 
+    def grid(self) -> dict[str, Any]:
+        """What a snapshot records, so that its grid can be planned again."""
+        return {"preset": self.chosen_preset(), "overrides": self.all_overrides()}
+
     def plan(self, out: Path) -> Plan:
-        config = load_config(self.chosen_preset(), self.all_overrides(), self.file, self.base, self.settings)
+        config = load_config(self.chosen_preset(), self.all_overrides(), self.file, self.base)
         snapshot = Path(self.base, self.snapshot) if self.snapshot else None
         return Plan(config, out, snapshot, self.retry)
 

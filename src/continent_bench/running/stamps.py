@@ -18,18 +18,18 @@ def data_stamp(design: Experiment, public_files: list[str]) -> str:
     own_code = [code("streams/job.py"), *map(fingerprint, plugin_files(design))]
     own_data = [digest(Path(file).read_bytes()) for file in source_of(design).own_files(design)]
     checksums = [catalogue()[name].checksum for name in public_files]
-    return _stamp(settings, own_code, own_data, checksums)
+    return combined(settings, own_code, own_data, checksums)
 
 
 def method_stamp(method: Method, file: Path) -> str:
     """The limits on time and memory have no part in it: raising one reruns nothing."""
-    return _stamp(method_fingerprint(file), method.settings, method.gaps, method.max_d, method.limit_d)
+    return combined(method_fingerprint(file), method.settings, method.gaps, method.max_d, method.limit_d)
 
 
 def metrics_stamp(plugin_folder: str) -> str:
     files = plugins.files("metrics", plugin_folder)
-    return _stamp(code("scoring/job.py"), {name: fingerprint(file) for name, file in files.items()})
+    return combined(code("scoring/job.py"), {name: fingerprint(file) for name, file in files.items()})
 
 
-def _stamp(*parts: object) -> str:
+def combined(*parts: object) -> str:
     return digest(json.dumps(parts, sort_keys=True).encode())

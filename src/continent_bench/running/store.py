@@ -82,6 +82,10 @@ def read_packed(path: Path) -> Any:
 
 
 def write_packed(path: Path, content: Any) -> None:
-    """With no time in its header, the same content gives the same file."""
     text = json.dumps(content, separators=(",", ":"))
-    write_atomically(path, gzip.compress(text.encode(), mtime=0))
+    write_atomically(path, pack(text.encode()))
+
+
+def pack(content: bytes) -> bytes:
+    """With no time in its header, the same content gives the same file."""
+    return gzip.compress(content, mtime=0)

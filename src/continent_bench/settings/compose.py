@@ -19,12 +19,12 @@ from continent_bench.settings.schema import Config, Experiment, Method
 
 ENTRIES = {"experiment": Experiment, "method": Method}  # the folders of config/ of which every file is loaded
 
+Override = str | dict[str, Any]  # such as "seeds=3", or {"seeds": 3}
+
 ConfigStore.instance().store(name="schema", node=Config)
 
 
-def compose_config(
-    preset: str, overrides: Sequence[str], user_file: Path | None, settings: dict[str, Any] | None = None
-) -> Config:
+def compose_config(preset: str, overrides: Sequence[Override], user_file: Path | None) -> Config:
     """A config with the right keys and types. Its values are yet to be checked."""
     require_among("preset", [preset], _files_in("preset"))
     every_file = [f"{group}=[{','.join(_files_in(group))}]" for group in ENTRIES]
@@ -35,9 +35,11 @@ def compose_config(
         if user_file:
             _merge(composed, OmegaConf.to_container(OmegaConf.load(user_file)))
         known = set(composed.experiment)
-        _merge(composed, settings or {})
         for override in overrides:
-            _apply(composed, override)
+            if isinstance(override, str):
+                _apply(composed, override)
+            else:
+                _merge(composed, override)
         _check_new_experiments(composed, known)
         _add_default_entries(composed)
         return cast(Config, OmegaConf.to_object(composed))

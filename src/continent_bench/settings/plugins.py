@@ -1,5 +1,6 @@
 """Metrics, mechanisms and data sources are found by where their files lie, so adding one edits nothing central."""
 
+import ast
 import sys
 from functools import cache
 from importlib import import_module
@@ -9,6 +10,7 @@ from types import ModuleType
 from typing import Literal
 
 from continent_bench.settings.paths import PACKAGE
+from continent_bench.settings.registry import parse
 
 Kind = Literal["metrics", "mechanisms", "sources"]
 
@@ -27,6 +29,12 @@ def files(kind: Kind, plugin_folder: str = "") -> dict[str, Path]:
     if plugin_folder:
         folders.append(Path(plugin_folder, kind))
     return {file.stem: file for folder in folders for file in sorted(folder.glob("[!_]*.py"))}
+
+
+def descriptions(kind: Kind, plugin_folder: str = "") -> dict[str, str]:
+    """The first line of each file's docstring."""
+    docstrings = {name: ast.get_docstring(parse(file)) for name, file in files(kind, plugin_folder).items()}
+    return {name: (text or name).splitlines()[0] for name, text in docstrings.items()}
 
 
 @cache

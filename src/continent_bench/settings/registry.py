@@ -25,15 +25,18 @@ def methods(folder: str = "") -> dict[str, Path]:
 @cache
 def settings(file: Path) -> dict[str, list[object]]:
     """The keyword-only arguments of a method's `run`, each with its choices if it is annotated as a Literal."""
-    try:
-        tree = ast.parse(file.read_bytes())
-    except SyntaxError as error:
-        raise ConfigError(f"{file}, line {error.lineno}: {error.msg}") from None
     arguments = []
-    for statement in tree.body:
+    for statement in parse(file).body:
         if isinstance(statement, ast.FunctionDef) and statement.name == "run":
             arguments += statement.args.kwonlyargs
     return {argument.arg: _choices(argument.annotation) for argument in arguments}
+
+
+def parse(file: Path) -> ast.Module:
+    try:
+        return ast.parse(file.read_bytes())
+    except SyntaxError as error:
+        raise ConfigError(f"{file}, line {error.lineno}: {error.msg}") from None
 
 
 def _choices(annotation: ast.expr | None) -> list[object]:

@@ -1,0 +1,48 @@
+"""What each job is told, as JSON for its command line."""
+
+import json
+import os
+from dataclasses import asdict
+from typing import Any
+
+from continent_bench.running.fingerprints import method_fingerprint
+from continent_bench.running.plan import Plan
+from continent_bench.streams.batches import seed_range
+
+LIMITS = ("timeout", "memory_mb", "max_d", "limit_d", "gaps")
+
+
+def design(plan: Plan, point: str) -> str:
+    return json.dumps(asdict(plan.points[point].design))
+
+
+def terms(plan: Plan, point: str, name: str, seeds: str) -> str:
+    """The fields of `job.Terms`."""
+    batch = [run for seed in seed_range(seeds) for run in plan.runs[point][seed]]
+    fields: dict[str, Any] = {key: getattr(plan.config.method[name], key) for key in LIMITS}
+    fields["code"] = method_fingerprint(plan.method_file(name))
+    fields["categorical"] = plan.has_setting(name, "categorical")
+    fields["unwatched"] = [k for k, run in enumerate(batch) if not plan.is_watched(point, name, run.seed)]
+    fields["store"] = str(plan.out / "store" / name / point)
+    fields["retry"] = plan.retry
+    if plan.published.entry(point, name):
+        fields["published"] = str(plan.published.graphs(point, name))
+    return json.dumps(fields)
+
+
+def scoring(plan: Plan, point: str, name: str) -> str:
+    """For the metrics job. It passes the `source` on to the manifest, with paths that start at the results folder."""
+    own, parts = plan.points[point], plan.parts(point, name)
+    out = plan.out.resolve()
+    source = {
+        "point": point,
+        "method": name,
+        "parts": [
+            [seeds, *(os.path.relpath(os.path.realpath(file), out) for file in files)] for seeds, *files in parts
+        ],
+        "stamps": {"method": plan.method_stamp(name), "seeds": plan.stamps(point, name)},
+    }
+    columns = own.values | {"study": own.study, "point": own.label, "method": name}
+    return json.dumps(
+        {"columns": columns, "parts": parts, "plugin_folder": plan.config.plugin_folder, "source": source}
+    )
