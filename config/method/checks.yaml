@@ -4,6 +4,7 @@ sort_variance: &check
   label: Sort by variance
   figures: false
   experiments: [iid, selection_bias, interventions, authors_iid]
+  limit_d: 300 # its lasso needs more rows than variables
   settings: {by: variance}
 sort_r2:
   <<: *check
@@ -12,4 +13,5 @@ sort_r2:
 empty:
   <<: *check
   label: Empty graph
+  limit_d: null
   settings: {by: nothing}

@@ -1,6 +1,8 @@
 continent:
   label: CONTINENT
   contexts: true
+  in_paper: true
+  limit_d: 100 # as for GLOBE, its learner
 continent_eq3:
   module: continent
   label: CONTINENT, Eq. 3 as printed
@@ -9,3 +11,4 @@ continent_eq3:
   settings: {selection_aware: false}
   experiments: [iid, selection_bias, interventions]
   max_runs: 8
+  limit_d: 100

@@ -1,3 +1,6 @@
 continent_plus:
   label: CONTINENT+
   contexts: true
+continent_pooled:
+  label: Our learner, pooled
+  everywhere: true

@@ -1,2 +1,4 @@
 lingam:
   label: LiNGAM
+  in_paper: true
+  limit_d: 50

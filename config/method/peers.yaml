@@ -1,5 +1,6 @@
 cdnod:
   label: CD-NOD
+  limit_d: 50
 cdnod_kernel: # far more accurate on nonlinear data, but it takes a minute a run at d=10
   module: cdnod
   label: CD-NOD, kernel test
@@ -7,3 +8,14 @@ cdnod_kernel: # far more accurate on nonlinear data, but it takes a minute a run
   max_d: 10
 topic:
   label: TOPIC
+  limit_d: 30
+boss:
+  label: BOSS
+  limit_d: 100
+gnies:
+  label: GnIES
+  limit_d: 20
+linc:
+  label: LINC
+  contexts: true
+  limit_d: 15

@@ -10,6 +10,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from continent import Continent
+from continent_bench.answers import Unsupported
+from continent_bench.methods import continent, continent_plus, continent_pooled
 from continent_bench.running.harness import answers
 from continent_bench.settings import registry
 
@@ -101,3 +104,36 @@ def test_edges_follow_their_columns(given):
 
 def test_the_same_input_gives_the_same_answers(given):
     assert given["nonlinear_again"] == given["nonlinear"]
+
+
+@pytest.mark.parametrize("selection_aware", [True, False])
+def test_remembering_changes_no_result_of_the_papers_method(selection_aware):
+    rows = np.vstack(cases()["nonlinear"])
+    slices = np.split(rows[rows[:, 0].argsort()], 6)
+    episodes = [slices[k] for k in (3, 0, 5, 1, 4, 2)]
+    *steps, final = continent.run(episodes, 0, selection_aware=selection_aware)
+    plain = Continent.paper(selection_aware=selection_aware)
+    for step, episode in zip(steps, episodes, strict=True):
+        plain.partial_fit(episode)
+        assert step.merged.labels == plain.labels_.tolist()
+        for view, contexts in ((step, plain.models_), (step.running, plain.models_), (step.merged, plain.contexts_)):
+            edges = [set(zip(*graph.nonzero())) for graph in view.graphs]
+            assert edges == [set(context.graph.edges) for context in contexts]
+    *unwatched, same_final = continent.run(episodes, 0, selection_aware=selection_aware, every_episode=False)
+    assert [(step.running.labels, step.merged) for step in unwatched] == [(step.labels, None) for step in steps]
+    assert np.array_equal(same_final.graphs, final.graphs)
+
+
+def test_our_method_says_what_changed_and_what_is_firm():
+    changed, *usual = cases()["nonlinear"]
+    changed[:, 1] *= -1
+    [final] = continent_plus.run([changed, *usual], 0, every_episode=False)
+    assert final.changes.tolist() == [[0, 1, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]
+    assert set(zip(*final.firm.nonzero())) == TRUTH
+    assert final.running.labels == final.merged.labels == final.labels == [0, 1, 1]
+
+
+@pytest.mark.parametrize("method", [continent, continent_plus, continent_pooled])
+def test_what_the_library_refuses_is_unsupported(method):
+    with pytest.raises(Unsupported, match="too few rows"):
+        list(method.run([np.eye(3)], 0))

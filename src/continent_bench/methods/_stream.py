@@ -5,7 +5,17 @@ from collections.abc import Callable
 import numpy as np
 
 from continent import Context, Continent
-from continent_bench.answers import Answer, Rows, from_edges
+from continent.core.errors import InputError
+from continent.explain import TOSS_UP, direction_bits
+from continent_bench.answers import Answer, Graph, Rows, Unsupported, from_edges
+
+
+def feed(model: Continent, rows: Rows) -> None:
+    """An episode that the library refuses makes the stream unsupported."""
+    try:
+        model.partial_fit(rows)
+    except InputError as refusal:
+        raise Unsupported(str(refusal)) from refusal
 
 
 def describe(
@@ -15,6 +25,18 @@ def describe(
     labels = [label_of[member] for member in range(len(label_of))]
     graphs = [from_edges(list(context.graph.edges), len(context.graph)) for context in contexts]
     return Answer(graphs, episode, labels=labels, assign=assign)
+
+
+def firm_edges(model: Continent) -> Graph:
+    """The edges that are firm in some context, and not firm the other way in another."""
+    names = model.variables_
+    edges = []
+    for context in range(len(model.final_models_)):
+        for (cause, effect), bits in direction_bits(model, context).items():
+            if bits >= TOSS_UP:
+                edges.append((names.index(cause), names.index(effect)))
+    firm = from_edges(edges, len(names))
+    return firm & ~firm.T
 
 
 def load_kernels(model: Continent) -> None:

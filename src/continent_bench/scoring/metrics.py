@@ -1,16 +1,31 @@
 """Distances between a true DAG and a predicted graph, which may have cycles and undirected edges."""
 
+from collections.abc import Iterator
+from functools import lru_cache
+
 import gadjid
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from continent_bench.answers import Graph
+
+REMEMBERED_PAIRS = 1024  # a run's steps repeat their graphs, and this holds all the pairs of a long stream
 
 
 def scores(truth: Graph, graph: Graph) -> dict[str, float]:
     """The three metrics as the figures show them. The extension's seed follows from the two graphs alone."""
-    ordered_pairs = len(truth) * (len(truth) - 1)
-    rng = np.random.default_rng(np.packbits([truth, graph]))
+    packed = np.packbits([truth, graph])
+    return dict(_scores(packed.tobytes(), len(truth)))
+
+
+@lru_cache(maxsize=REMEMBERED_PAIRS)
+def _scores(pair: bytes, d: int) -> dict[str, float]:
+    """The graphs come as bytes, as arrays cannot be keys."""
+    packed = np.frombuffer(pair, dtype=np.uint8)
+    truth, graph = np.unpackbits(packed, count=2 * d * d).reshape(2, d, d).astype(bool)
+    rng = np.random.default_rng(packed.astype(np.uint32))  # the same seed as the bytes, which NumPy reads one by one
+    ordered_pairs = d * (d - 1)
     return {
         "shd_norm": 2 * shd(truth, graph) / ordered_pairs,
         "sid_norm": sid(truth, graph, rng) / ordered_pairs,
@@ -35,17 +50,33 @@ def f1(truth: Graph, graph: Graph) -> float:
 def sid(truth: Graph, graph: Graph, rng: Generator) -> int:
     """The wrongly inferred interventions. They depend only on each node's parents, so cycles need no repair.
 
-    gadjid takes only DAGs, so it gets one node's parents at a time. Each such graph also counts the mistakes of the
-    other d - 1 nodes without their parents, and those add up to d - 1 times the empty graph's.
+    gadjid takes only DAGs, so it gets the parents of one acyclic group of nodes at a time. Each such graph also counts
+    the mistakes of the other nodes without their parents. Over k groups, those add up to k - 1 times the empty graph's.
     """
-    d = len(truth)
     graph = consistent_extension(graph, rng)
-    total = 0
-    for node in range(d):
-        only_its_parents = graph & (np.arange(d) == node)
-        total += _sid_of_dag(truth, only_its_parents)
-    surplus = (d - 1) * _sid_of_dag(truth, np.zeros_like(graph))
-    return total - surplus
+    mistakes = [_sid_of_dag(truth, graph & group) for group in _acyclic_groups(graph)]
+    if len(mistakes) == 1:
+        return mistakes[0]
+    surplus = (len(mistakes) - 1) * _sid_of_dag(truth, np.zeros_like(graph))
+    return sum(mistakes) - surplus
+
+
+def _acyclic_groups(graph: Graph) -> Iterator[NDArray[np.bool_]]:
+    """Masks that share out the nodes so that no cycle lies within one. A DAG is one group."""
+    waiting = np.ones(len(graph), dtype=bool)
+    while waiting.any():
+        group = np.zeros_like(waiting)
+        candidates = waiting.copy()
+        while candidates.any():
+            parents = graph[candidates].sum(axis=0)
+            roots = candidates & (parents == 0)
+            if not roots.any():
+                roots[np.flatnonzero(candidates)[parents[candidates].argmin()]] = True
+                candidates &= ~graph[:, roots].any(axis=1)  # its parents wait for a later group, which cuts the cycles
+            group |= roots
+            candidates &= ~roots
+        waiting &= ~group
+        yield group
 
 
 def _sid_of_dag(truth: Graph, dag: Graph) -> int:
@@ -55,6 +86,8 @@ def _sid_of_dag(truth: Graph, dag: Graph) -> int:
 
 def consistent_extension(graph: Graph, rng: Generator) -> Graph:
     """Orient undirected edges with no new cycle or collider (Dor and Tarsi, 1992), or leave them if none can."""
+    if not (graph & graph.T).any():
+        return graph
     oriented = graph.copy()
     rest = graph.copy()
     waiting = rng.permutation(len(graph)).tolist()
@@ -74,9 +107,11 @@ def _can_be_sink(graph: Graph, node: int) -> bool:
     children = graph[node] & ~graph[:, node]
     if children.any():
         return False
-    undirected_neighbours = graph[node]
-    adjacent = graph | graph.T | np.eye(len(graph), dtype=bool)
-    return bool(adjacent[np.ix_(undirected_neighbours, adjacent[node])].all())
+    undirected = np.flatnonzero(graph[node])
+    neighbours = np.flatnonzero(graph[:, node])
+    adjacent = graph[undirected][:, neighbours] | graph[neighbours][:, undirected].T
+    is_itself = undirected[:, None] == neighbours
+    return bool((adjacent | is_itself).all())
 
 
 def same_partition(a: list[int], b: list[int]) -> bool:

@@ -1,0 +1,36 @@
+"""What a metric is given. See docs/metrics.md."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from continent_bench.answers import Graph
+
+
+@dataclass(frozen=True)
+class Case:
+    """A run's final answer beside its truth. What the method does not report, or the data does not tell, is None."""
+
+    truth: Graph | None  # None if no graph is known, or if the contexts share none
+    graph: Graph  # the prediction, under the row's aggregate
+    firm: Graph | None = None  # the edges whose direction the method vouches for
+    changes: NDArray[np.int64] | None = None  # by episode and variable: which mechanism holds; 0 is the usual one
+    true_changes: NDArray[np.int64] | None = None
+    tiers: list[list[int]] | None = None  # variables, earliest first
+    labels: list[int] | None = None  # by episode: its index in `graphs`
+    true_labels: list[int] | None = None  # by episode: its index in `true_graphs`
+    graphs: list[Graph] = field(default_factory=list)  # before they were combined
+    true_graphs: list[Graph] = field(default_factory=list)
+
+    @property
+    def pairs(self) -> list[tuple[Graph, Graph]]:
+        """The true and the predicted graph: once, or per episode where the contexts share no graph, or not at all."""
+        if self.truth is not None:
+            return [(self.truth, self.graph)]
+        if not self.true_graphs or not self.true_labels:
+            return []
+        truths = [self.true_graphs[label] for label in self.true_labels]
+        if not self.labels:
+            return [(truth, self.graph) for truth in truths]
+        return [(truth, self.graphs[label]) for truth, label in zip(truths, self.labels)]

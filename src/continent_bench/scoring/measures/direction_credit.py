@@ -1,0 +1,15 @@
+"""The mean credit per true edge: 1 if right, 0 if reversed, and a half if absent or undirected."""
+
+from continent_bench.scoring.case import Case
+from continent_bench.scoring.measures._edges import directed, share
+
+
+def score(case: Case) -> float | None:
+    credit = 0.0
+    true = 0
+    for truth, graph in case.pairs:
+        right = truth & directed(graph)
+        undecided = truth & (graph == graph.T)
+        credit += right.sum() + undecided.sum() / 2  # what a coin would earn
+        true += int(truth.sum())
+    return share(credit, true)
