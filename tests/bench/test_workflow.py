@@ -107,11 +107,13 @@ def run(episodes, seed, *, edge=0):
 CONFIG = """
 method_folder: .
 experiments: [iid]
-methods: [mine, other, unlucky, example]
+methods: [mine, other, unlucky, example, small]
 method:
   other: {module: mine, settings: {edge: 1}}
   unlucky: {module: mine, settings: {edge: 2}}
+  small: {module: mine, max_d: 4, experiments: [iid]}
 experiment:
+  iid: {sizes: [4, 5], mechanisms: [osc]}
   own: {source: files, path: "month*.csv", truth: truth.csv, seeds: 1}
 """
 
@@ -131,7 +133,7 @@ def test_adding_editing_and_retrying_run_only_what_they_must(tmp_path, monkeypat
         stamps.update({"/".join(f.parts[-3:])[:-5]: f.stat().st_mtime_ns for f in out.glob("graphs/*/*/*.json")})
         return {job for job, stamp in stamps.items() if before.get(job) != stamp}
 
-    assert len(ran(target="report.html")) == 4
+    assert len(ran(target="report.html")) == 5
     assert list(numbers(out).query("status == 'error'").method) == ["unlucky"] * 2
     assert "out of luck" in (out / "logs/methods/unlucky/iid/0-0.log").read_text()
     assert "unlucky 2 of 2 (2 error)" in (out / "report.html").read_text()
@@ -143,4 +145,4 @@ def test_adding_editing_and_retrying_run_only_what_they_must(tmp_path, monkeypat
     assert {job.split("/", 1)[1] for job in ran(*more)} == {"iid/1-1", "own/0-0"}
     assert numbers(out).query("study == 'own'").set_index("method").f1[["mine", "unlucky"]].tolist() == [1, 0]
     Path("mine.py").write_text(MINE.replace("luck", "time"))
-    assert {job.split("/")[0] for job in ran(*more)} == {"mine", "other", "unlucky"}
+    assert {job.split("/")[0] for job in ran(*more)} == {"mine", "other", "unlucky", "small"}

@@ -16,7 +16,9 @@ rule method:
         episodes=lambda w, input: input[0],
         method=unnoted(lambda w: [str(plan.method_file(w.method))]),
         interpreter=[],
-        program=lambda w, input: input[1:],
+        program=lambda w, input: input[1:2],
+        options=[],
+        scripts=lambda w, input: input[2:],
     log:
         OUT / "logs/methods/{method}/{study}/{seeds}.log",
     benchmark:
@@ -32,7 +34,8 @@ rule method:
     shell:
         "NUMBA_NUM_THREADS={threads} RAYON_NUM_THREADS={threads}"  # Snakemake caps OpenMP and BLAS itself
         " {params.python:q} continent_bench.running.job {params.settings:q} {params.terms:q} {params.episodes:q}"
-        " {output:q} {params.method:q} {params.interpreter:q} {params.program:q} > {log:q} 2>&1"
+        " {output:q} {params.method:q} {params.interpreter:q} {params.program:q} {params.options:q}"
+        " {params.scripts:q} > {log:q} 2>&1"
 
 
 # The pattern for a method in any language. Its command is `interpreter`, then its inputs after the episodes.

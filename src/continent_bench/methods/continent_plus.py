@@ -20,7 +20,8 @@ def run(episodes: list[Rows], seed: int, *, every_episode: bool = True) -> Itera
         feed(model, rows)
         if every_episode:
             yield _both_views(model, seen)
-    final = _both_views(model)  # the model keeps its networks, so none is learned again
+    # The model keeps its networks, so none is learned again. Those of the running models serve only the figures.
+    final = _both_views(model) if every_episode else describe(model.contexts_)
     yield replace(final, assign=model.predict, firm=firm_edges(model), changes=_changes(model))
 
 

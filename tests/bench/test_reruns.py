@@ -1,0 +1,160 @@
+"""What an edit reruns, and what the store finds again."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from continent_bench.running import job
+from continent_bench.running.config import load_config
+from continent_bench.running.plan import Plan
+from continent_bench.running.store import Store, write_packed
+from continent_bench.settings.errors import ConfigError
+from continent_bench.streams.archive import Given, write_streams
+from continent_bench.streams.stream import Stream, Truth
+
+ROOT = Path(__file__).parents[2]
+METHODS = {"ges", "globe", "continent_plus", "example"}
+STAMPS = f"""
+import json
+from continent_bench.running.config import load_config
+from continent_bench.running.plan import Plan
+plan = Plan(load_config("mini", ["methods=[{",".join(METHODS)}]", "mechanisms=[osc]"]))
+stamps = {{name: plan.method_stamp(name) for name in plan.config.method}}
+print(json.dumps(stamps | {{"data": plan.data_stamp("selection_bias", "0-0")}}))
+"""
+NEW_CODE = "\n\ndef unused():\n    return 1\n"
+
+
+@pytest.fixture(scope="module")
+def copy(tmp_path_factory):
+    root = tmp_path_factory.mktemp("copy")
+    for name in ("src", "config", "workflow"):
+        shutil.copytree(ROOT / name, root / name, ignore=shutil.ignore_patterns("__pycache__"))
+    return root
+
+
+def stamps(root):
+    environment = os.environ | {"PYTHONPATH": str(root / "src")}
+    return json.loads(subprocess.check_output([sys.executable, "-c", STAMPS], env=environment))
+
+
+@pytest.fixture(scope="module")
+def before(copy):
+    return stamps(copy)
+
+
+def append(text):
+    return lambda old: old + text
+
+
+@pytest.mark.parametrize(
+    ("edits", "rerun"),
+    [
+        pytest.param(
+            {
+                "src/continent_bench/sources/functions/new.py": append(NEW_CODE),
+                "src/continent_bench/sources/functions/poly.py": append(NEW_CODE),
+                "src/continent_bench/sources/downloads.py": lambda old: old.replace("urlopen(", "other("),
+                "src/continent_bench/methods/ges.py": lambda old: "# a comment\n" + old.replace("alone", "by itself"),
+                "src/continent/core/network.py": append(NEW_CODE),
+                "src/continent/output/plots.py": append(NEW_CODE),
+            },
+            set(),
+            id="code that is not used",
+        ),
+        ({"src/continent_bench/running/harness.py": append(NEW_CODE)}, METHODS),
+        ({"src/continent_bench/sources/functions/osc.py": append(NEW_CODE)}, {"data"}),
+        (
+            {
+                "src/continent/splines/noise.py": lambda old: old.replace("BINS = 256", "BINS = 128"),
+                "workflow/methods/example.awk": lambda old: old.replace("0.09", "0.1"),
+            },
+            {"continent_plus", "example"},
+        ),
+    ],
+)
+def test_an_edit_reruns_just_what_it_can_change(copy, before, edits, rerun):
+    originals = {name: (copy / name).read_text() if (copy / name).exists() else "" for name in edits}
+    try:
+        for name, edit in edits.items():
+            assert edit(originals[name]) != originals[name]
+            (copy / name).write_text(edit(originals[name]))
+        assert {name for name, stamp in stamps(copy).items() if stamp != before[name]} == rerun
+    finally:
+        for name, text in originals.items():
+            (copy / name).write_text(text)
+
+
+def test_a_published_run_is_found_despite_rounding_but_not_after_an_edit(tmp_path, rng):
+    rows = rng.normal(size=(5000, 3)) * [1e-6, 1, 1e6]
+    record = Store(None).keep("key", Given([rows], [], []), {"status": "ok"})
+    write_packed(tmp_path / "runs.json.gz", [record])
+    store = Store(None, tmp_path / "runs.json.gz")
+    edited = rows.copy()
+    edited[77, 0] *= 1.001
+    assert store.find("key", Given([np.nextafter(rows, np.inf)], [], [])) == record
+    assert store.find("another", Given([rows], [], [])) is None
+    for other in ([edited], [rows[::-1]], [rows * [2, 1, 1]], np.split(rows, 2)):
+        assert store.find("key", Given(other, [], [])) is None
+    assert store.find("key", Given([rows], [], [1])) is None
+
+
+TOLD = """
+import numpy as np
+from continent_bench.answers import Answer, Unsupported
+
+def run(episodes, seed, *, categorical=(), every_episode=True):
+    if episodes[0].shape[1] == 2:
+        raise Unsupported("too few")
+    return Answer([np.zeros((3, 3))], changes=np.array([[len(episodes[0]), *categorical, every_episode]]))
+"""
+
+
+@pytest.mark.parametrize(("gaps", "rows"), [(False, 29), (True, 30)])
+def test_a_method_is_told_what_it_asks_for_and_may_decline(tmp_path, rng, gaps, rows):
+    table = rng.normal(size=(30, 4))
+    table[0, 0] = np.nan
+    truth = Truth([], None, None)
+    write_streams([Stream([table[:, :d]], truth, categorical=[1]) for d in (3, 2, 4)], tmp_path / "streams.npz")
+    (tmp_path / "told.py").write_text(TOLD)
+    terms = {"timeout": 60, "memory_mb": 9000, "limit_d": 3, "gaps": gaps, "categorical": True, "unwatched": [0]}
+    files = [str(tmp_path / name) for name in ("streams.npz", "out.json", "told.py")]
+    subprocess.run([sys.executable, "-m", job.__name__, "{}", json.dumps(terms), *files], check=True)
+    results = json.loads((tmp_path / "out.json").read_text())
+    assert [result["status"] for result in results] == ["ok", "unsupported", "unsupported"]
+    assert results[0]["answers"][0]["changes"] == [[rows, 1, 0]]
+
+
+def test_a_sweep_has_a_point_per_combination():
+    plan = Plan(load_config("mini", ["experiment.selection_bias.sweep={episodes:[2,4],selection:[hard,soft]}"]))
+    swept = [point for point in plan.points.values() if point.study == "selection_bias"]
+    assert [(point.design.episodes, point.design.selection) for point in swept] == [
+        ([2], "hard"),
+        ([2], "soft"),
+        ([4], "hard"),
+        ([4], "soft"),
+    ]
+    assert swept[1].values == {"episodes": 2, "selection": "soft"}
+    assert len(plan.points) == 5
+
+
+@pytest.mark.parametrize(
+    ("override", "named"),
+    [
+        ("sweep.rowz=[50]", "did you mean rows"),
+        ("sweep.rows=[50,50]", "none twice"),
+        ("sweep.rows=[many]", "sweep.rows"),
+        ("sweep.selection=[hard,sof]", "did you mean soft"),
+        ("rows=50,100", "sweep.KEY"),
+        ("experiment.idd.rows=50", "did you mean iid"),
+    ],
+)
+def test_a_bad_sweep_is_refused(override, named):
+    with pytest.raises(ConfigError, match=named):
+        Plan(load_config("mini", [override]))
