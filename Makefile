@@ -5,7 +5,7 @@ PRESET ?=
 ARGS ?=
 BIN := .venv/bin
 
-.PHONY: figures data redraw snapshot test test-cluster test-install test-extras test-lowest lint setup lock
+.PHONY: figures data redraw snapshot keep-runs test test-cluster test-install test-extras test-lowest lint setup lock
 
 figures: setup
 	$(BIN)/continent reproduce $(if $(PRESET),--preset $(PRESET)) $(ARGS)
@@ -21,6 +21,10 @@ redraw: setup
 
 snapshot: setup
 	$(BIN)/python -m continent_bench.snapshot results/paper results/snapshot docs/replication.md
+
+# Add the runs of results/paper to the snapshot, and leave its figures as they are. For a grid that is run in parts.
+keep-runs: setup
+	$(BIN)/python -m continent_bench.snapshot --runs-only results/paper results/snapshot
 
 test: setup
 	$(BIN)/pytest

@@ -1,11 +1,20 @@
-"""Publish a finished run: python -m continent_bench.snapshot RESULTS SNAPSHOT [PAGE...]"""
+"""Publish a finished run: python -m continent_bench.snapshot [--runs-only] RESULTS SNAPSHOT [PAGE...]"""
 
-import sys
+from argparse import ArgumentParser
 from pathlib import Path
 
-from continent_bench.cli.snapshot import publish, take, with_tables
+from continent_bench.cli.snapshot import publish, take, take_runs, with_tables
 
 __all__ = ["take", "with_tables"]
 
 if __name__ == "__main__":
-    publish(*map(Path, sys.argv[1:]))
+    parser = ArgumentParser(description="Publish a finished run.")
+    parser.add_argument("results", type=Path)
+    parser.add_argument("snapshot", type=Path)
+    parser.add_argument("pages", type=Path, nargs="*", help="Markdown pages whose tables are renewed")
+    parser.add_argument("--runs-only", action="store_true", help="add its runs to the snapshot's, and change no more")
+    options = parser.parse_args()
+    if options.runs_only:
+        take_runs(options.results, options.snapshot, keep_others=True)
+    else:
+        publish(options.results, options.snapshot, *options.pages)

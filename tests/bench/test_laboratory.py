@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from continent_bench.cli.snapshot import take
+from continent_bench.cli.snapshot import take, take_runs
 from continent_bench.running.conda import TOOLS
 from continent_bench.running.request import Request
 from continent_bench.running.store import read_packed
@@ -137,6 +137,7 @@ def test_a_new_baseline_and_a_new_metric_join_a_snapshot_and_nothing_else_runs(h
     assert {file.name for file in home.glob("snapshot/figures/*")} <= {f.name for f in home.glob("joined/figures/*")}
 
     take(home / "joined", home / "second")
+    take_runs(home / "results/mini", home / "second", keep_others=True)
     plan = Request(base=str(home), snapshot="second").plan(home / "nowhere")
     assert [plan.to_run(*pair) for pair in plan.pairs()] == [[]] * 6
 

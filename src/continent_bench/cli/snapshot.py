@@ -15,7 +15,7 @@ import psutil
 
 from continent_bench.running import origin, status
 from continent_bench.running.published import INDEX, graphs_file, truth_file
-from continent_bench.running.store import Record, pack, write_packed
+from continent_bench.running.store import Record, pack, read_packed, write_packed
 from continent_bench.scoring.collect import MANIFEST
 from continent_bench.scoring.job import paired
 
@@ -31,9 +31,8 @@ def publish(results: Path, snapshot: Path, *pages: Path) -> None:
 
 
 def take(results: Path, snapshot: Path) -> None:
-    manifest = json.loads((results / MANIFEST).read_text())
-    provenance = _provenance(manifest["request"])  # before the checkout is changed
-    _take_runs(manifest["sources"], results, snapshot)
+    provenance = _provenance(_manifest(results)["request"])  # before the checkout is changed
+    take_runs(results, snapshot, keep_others=False)
     for name in ("figures", "tables"):
         shutil.rmtree(snapshot / name, ignore_errors=True)
         shutil.copytree(results / name, snapshot / name)
@@ -43,26 +42,43 @@ def take(results: Path, snapshot: Path) -> None:
     (snapshot / "provenance.json").write_text(json.dumps(provenance, indent=1) + "\n")
 
 
-def _take_runs(sources: list[dict[str, Any]], results: Path, snapshot: Path) -> None:
-    """Everything is read before anything is written, since some runs may come from this very snapshot."""
-    files: dict[Path, list[Record]] = {}
+def take_runs(results: Path, snapshot: Path, keep_others: bool) -> None:
+    """Store the runs' graphs and truths. With `keep_others`, they join those that the snapshot already holds."""
     index: dict[str, dict[str, Any]] = defaultdict(dict)
-    for source in sources:
+    if keep_others and (snapshot / INDEX).exists():
+        index |= read_packed(snapshot / INDEX)
+    truths = {point: _by_seed(read_packed(truth_file(snapshot, point))) for point in index}
+
+    # Everything is read before anything is written, since some runs may come from this very snapshot.
+    files: dict[Path, list[Record]] = {}
+    for source in _manifest(results)["sources"]:
         point, method = source["point"], source["method"]
         parts = [(seeds, str(results / graphs), str(results / truth)) for seeds, graphs, truth in source["parts"]]
         pairs = list(paired(parts))
         files[graphs_file(snapshot, point, method)] = [result | {"run": truth["run"]} for result, truth in pairs]
-        # Every method's seeds count from 0, so the one with the most runs has the truth of all.
-        so_far = files.get(truth_file(snapshot, point), [])
-        files[truth_file(snapshot, point)] = max(so_far, [truth for _, truth in pairs], key=len)
+        truths[point] = truths.get(point, {}) | _by_seed([truth for _, truth in pairs])
         failed = {truth["run"]["seed"] for result, truth in pairs if result["status"] in status.FAILURES}
         index[point][method] = source["stamps"] | {"failed": sorted(failed)}
+    for point, by_seed in truths.items():
+        files[truth_file(snapshot, point)] = [truth for seed in sorted(by_seed) for truth in by_seed[seed]]
 
-    for name in ("graphs", "truth"):
-        shutil.rmtree(snapshot / name, ignore_errors=True)
+    if not keep_others:
+        for name in ("graphs", "truth"):
+            shutil.rmtree(snapshot / name, ignore_errors=True)
     for path, records in files.items():
         write_packed(path, records)
     write_packed(snapshot / INDEX, index)
+
+
+def _manifest(results: Path) -> dict[str, Any]:
+    return json.loads((results / MANIFEST).read_text())
+
+
+def _by_seed(truths: list[Record]) -> dict[int, list[Record]]:
+    by_seed = defaultdict(list)
+    for truth in truths:
+        by_seed[truth["run"]["seed"]].append(truth)
+    return by_seed
 
 
 def _provenance(request: dict[str, Any]) -> dict[str, object]:
