@@ -4,6 +4,7 @@ import numpy as np
 
 from continent.core.knots import knot_grid
 from continent.core.network import Array, varies
+from continent.splines.regression import residuals_of
 
 
 def basis_size(rows: int, columns: int) -> int:
@@ -26,15 +27,6 @@ def full_residuals(rows: Array) -> Array:
         size = basis_size(len(rows), varying.sum())
         residuals[:, varying] = residuals_of(hinges(rows[:, varying], size), size)
     return residuals
-
-
-def residuals_of(design: Array, size: int) -> Array:
-    """The design holds `size` functions per variable, the variable itself first. One inverse serves all of them."""
-    design, d = design - design.mean(axis=0), design.shape[1] // size
-    inverse = np.linalg.inv(design.T @ design + 1e-6 * len(design) * np.eye(d * size)).reshape(d, size, d, size)
-    own = np.arange(d)
-    mixtures = np.linalg.inv(inverse[own, :, own, :])[:, 0]
-    return design @ np.einsum("ajb,jb->aj", inverse.reshape(-1, d, size), mixtures)
 
 
 def pooling_loss(a: Array, b: Array) -> Array:

@@ -1,6 +1,7 @@
 """Order search: move each variable to its best place in the causal order until nothing improves."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -14,11 +15,17 @@ TIE = 0.01  # bits: places this close to the best differ only by rounding, so th
 WORTH_MOVING = 2 * TIE  # so that every move gains something, and the search ends
 
 
-def improve_order(order: list[int], select: Select, score: LocalScore) -> list[int]:
-    def bits(node: int, before: set[int]) -> float:
-        parents = select(node, before)
-        return score(node, parents) + BROKEN * len(parents - before)
+def order_bits(order: list[int], select: Select, score: LocalScore) -> float:
+    return sum(_bits(select, score, node, set(order[:place])) for place, node in enumerate(order))
 
+
+def _bits(select: Select, score: LocalScore, node: int, before: set[int]) -> float:
+    parents = select(node, before)
+    return score(node, parents) + BROKEN * len(parents - before)
+
+
+def improve_order(order: list[int], select: Select, score: LocalScore) -> list[int]:
+    bits = partial(_bits, select, score)
     turns = cycle(order)
     settled = 0  # how many variables in a row are known to stand in their best places
     while settled < len(order):

@@ -1,11 +1,13 @@
 """Spline bases whose first k functions are a good basis of size k, from a straight line upwards."""
 
+from copy import copy
+
 import numpy as np
 from scipy.linalg import eigh
 
 from continent.core.kernels import kernel
 from continent.core.knots import knot_grid
-from continent.core.network import Array, Curve, Indices
+from continent.core.network import Array, Curve, Indices, Mask
 
 MIN_GAP = 1e-9  # as a share of the range: knots closer than this differ only by rounding
 
@@ -32,12 +34,25 @@ class Basis:
             gram = _hat_gram(self.cells, self.places, np.array([j]), np.ones(n), size + 1)
             self.functions[j, :hats, : hats - 1] = _smoothest_first(knots, gram[:hats, :hats] / n)
 
+    def on(self, keep: Mask) -> "Basis":
+        """The same functions on just these rows, where they need no longer be orthonormal."""
+        part = copy(self)
+        part.cells, part.places = np.compress(keep, self.cells, axis=1), np.compress(keep, self.places, axis=1)
+        return part
+
     def design(self, size: int) -> Array:
         """The first `size` functions of every variable, side by side."""
         return _design(self.cells, self.places, np.ascontiguousarray(self.functions[:, :, :size]))
 
-    def gram(self, variables: Indices, weights: Array, size: int) -> Array:
-        """The weighted Gram matrix of these variables' first `size` functions."""
+    def along_rows(self, variable: int, at_knots: Array) -> Array:
+        """Functions of one variable, given by their values at its knots: a line of values for each."""
+        return _along_rows(self.cells[variable], self.places[variable], np.ascontiguousarray(at_knots))
+
+    def gram(self, variables: Indices, weights: Array, size: int, band: Array | None = None) -> Array:
+        """The weighted Gram matrix of these variables' first `size` functions.
+
+        `band` weighs the product of each row with the row above it.
+        """
         count, hats = len(variables), self.size + 1
         from_hats = self.functions[variables, :, :size].transpose(0, 2, 1)
 
@@ -45,7 +60,15 @@ class Basis:
             return (from_hats @ matrix.reshape(count, hats, -1)).reshape(count * size, -1)
 
         of_hats = _hat_gram(self.cells, self.places, variables, weights, hats)
+        if band is not None:
+            lagged = _hat_lags(self.cells, self.places, variables, band, hats)
+            of_hats += lagged + lagged.T
         return rows_as_functions(rows_as_functions(of_hats).T)
+
+    def project_by(self, variables: Indices, y: Array, groups: Indices, size: int) -> Array:
+        """As `project`, with a line for each group of rows."""
+        sums = _hat_sums_by(self.cells, self.places, variables, y, groups, self.size + 1)
+        return np.hstack(list(sums @ self.functions[variables, :, :size]))
 
     def project(self, variables: Indices, y: Array, size: int) -> Array:
         """The product of y with each of those functions."""
@@ -130,6 +153,43 @@ def _hat_sums(cells: Indices, places: Array, variables: Indices, y: Array, hats:
             sums[a, cells[j, row]] += y[row] * (1 - places[j, row])
             sums[a, cells[j, row] + 1] += y[row] * places[j, row]
     return sums
+
+
+@kernel
+def _hat_sums_by(cells: Indices, places: Array, variables: Indices, y: Array, groups: Indices, hats: int) -> Array:
+    sums = np.zeros((len(variables), groups.max() + 1, hats))
+    for a, j in enumerate(variables):
+        for row in range(len(y)):
+            sums[a, groups[row], cells[j, row]] += y[row] * (1 - places[j, row])
+            sums[a, groups[row], cells[j, row] + 1] += y[row] * places[j, row]
+    return sums
+
+
+@kernel
+def _hat_lags(cells: Indices, places: Array, variables: Indices, weights: Array, hats: int) -> Array:
+    lags = np.zeros((len(variables) * hats, len(variables) * hats))
+    for a, now in enumerate(variables):
+        for b, before in enumerate(variables):
+            for row in range(1, len(weights)):
+                i, j = a * hats + cells[now, row], b * hats + cells[before, row - 1]
+                v = places[before, row - 1]
+                upper = weights[row] * places[now, row]
+                lower = weights[row] - upper
+                lags[i, j] += lower - lower * v
+                lags[i, j + 1] += lower * v
+                lags[i + 1, j] += upper - upper * v
+                lags[i + 1, j + 1] += upper * v
+    return lags
+
+
+@kernel
+def _along_rows(cells: Indices, places: Array, at_knots: Array) -> Array:
+    lines = np.empty((len(at_knots), len(cells)))
+    for k, values in enumerate(at_knots):
+        for row in range(len(cells)):
+            low = values[cells[row]]
+            lines[k, row] = low + places[row] * (values[cells[row] + 1] - low)
+    return lines
 
 
 @kernel

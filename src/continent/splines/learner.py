@@ -63,7 +63,7 @@ class Splines(Learner):
         graph: dict[int, Parents] = {}
         for place, node in enumerate(order):
             proposed = screen.select(node, set(order[:place]))
-            graph[node] = self._settle(score.code, node, proposed, graph, known)
+            graph[node] = self.settle(score.code, node, proposed, graph, known)
         return score.in_table_columns(graph)
 
     def _judge(self, score: SplineScore) -> Code:
@@ -74,7 +74,7 @@ class Splines(Learner):
         edge_bits = score.code.edge_bits * len(sample) / len(score.table)
         return Code(sample, self.size // 2, edge_bits, self.shaped, self.scaled)
 
-    def _settle(
+    def settle(
         self, code: Code, node: int, proposed: Parents, graph: dict[int, Parents], known: Constraints
     ) -> Parents:
         """Drop the parents that save too little. A parent that only stands in for its own cause gives way to it."""

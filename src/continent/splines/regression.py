@@ -117,3 +117,12 @@ def submatrix(gram: Array, columns: Indices) -> Array:
         for b in range(len(columns)):
             part[a, b] = gram[columns[a], columns[b]]
     return part
+
+
+def residuals_of(design: Array, size: int) -> Array:
+    """Of each variable on all others, from one inverse. The design has `size` functions for each, itself first."""
+    design, d = design - design.mean(axis=0), design.shape[1] // size
+    inverse = np.linalg.inv(design.T @ design + 1e-6 * len(design) * np.eye(d * size)).reshape(d, size, d, size)
+    own = np.arange(d)
+    mixtures = np.linalg.inv(inverse[own, :, own, :])[:, 0]
+    return design @ np.einsum("ajb,jb->aj", inverse.reshape(-1, d, size), mixtures)

@@ -21,8 +21,9 @@ class Fit(NamedTuple):
 class Screen:
     """Each variable has `width` columns in the Gram matrix, of which the first is the variable itself."""
 
-    def __init__(self, basis: Basis, width: int, edge_bits: float, constraints: Constraints) -> None:
-        design = basis.design(width)
+    def __init__(self, basis: Basis | Array, width: int, edge_bits: float, constraints: Constraints) -> None:
+        """In place of a basis, its design will do: centred, and with a mean square of 1 in each first column."""
+        design = basis.design(width) if isinstance(basis, Basis) else basis
         self.gram = design.T @ design
         self.n = len(design)
         self.width, self.edge_bits, self.constraints = width, edge_bits, constraints

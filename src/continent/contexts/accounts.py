@@ -1,0 +1,108 @@
+"""Selection and changed mechanisms are rival accounts of how a family's episodes differ. They are compared in bits."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from continent.contexts.evidence import Evidence, Yardstick
+from continent.contexts.selections import Selections, matched_rows
+from continent.core.network import Array, Mask
+from continent.search.greedy import Graph, ancestors
+from continent.splines.joint import JointCode
+
+# Given where departures are allowed, and a graph to start from: the best graph, and the score that found it.
+Search = Callable[[Mask, Graph | None], tuple[Graph, JointCode]]
+
+# Selected episodes are pooled, and their pool is itself a somewhat biased sample, the more so the harder they were
+# selected. So changes must beat selection by this share of what selection saves: in all, and in a single episode.
+LEAD = 0.1
+LEAD_IN_ONE = 0.5
+LEAST_MATCHED = 20  # rows; fewer show nothing
+
+
+@dataclass(frozen=True)
+class Account:
+    graph: Graph
+    code: JointCode  # its `free` says where departures were allowed
+    selected: Mask  # by episode
+    credit: Array  # by episode: the bits that its selection saves
+
+    @property
+    def bits(self) -> float:
+        """With selection's allowance."""
+        rows = sum(self.code.bits(node, parents) for node, parents in self.graph.items())
+        return rows - (1 + LEAD) * self.credit.sum()
+
+    @property
+    def by_episode(self) -> Array:
+        return sum(self.code.episode_bits(node, parents) for node, parents in self.graph.items()) - self.credit
+
+
+def best_account(search: Search, found: Selections, yardstick: Yardstick) -> Account:
+    """Try changes alone; then selection, with the changes that it leaves; then each episode by what suits it."""
+    count, d = len(found.key), len(found.weights)
+
+    def account(selected: Mask, changed: Mask, start: Account | None) -> Account:
+        graph, code = search(~selected[:, None] | changed, start.graph if start else None)
+        return Account(graph, code, selected, _credit(found, selected, graph, code))
+
+    nowhere = np.zeros((count, d), dtype=bool)
+    by_changes = account(np.zeros(count, dtype=bool), nowhere, None)
+    if not found.selected.any():
+        return by_changes
+
+    by_selection = account(found.selected, nowhere, None)
+    changed = _changed_despite_selection(by_selection, found, yardstick)
+    if changed.any():
+        by_selection = account(found.selected, changed, by_selection)
+    accounts = [by_changes, by_selection]
+
+    refuted = by_selection.by_episode - by_changes.by_episode > LEAD_IN_ONE * by_selection.credit
+    standing = found.selected & ~refuted & (by_selection.credit > 0)
+    if standing.any() and (standing != found.selected).any():
+        accounts.append(account(standing, changed, min(accounts, key=lambda own: own.bits)))
+    if LOG:
+        print("   acc", [round((a.bits - by_changes.bits) / len(found.values), 3) for a in accounts[1:]], [round(a.credit.sum() / len(found.values), 2) for a in accounts[1:]], changed.sum(), end="")
+    return min(accounts, key=lambda own: own.bits)
+
+
+import os
+LOG = os.environ.get("LOG")
+
+
+def _credit(found: Selections, selected: Mask, graph: Graph, code: JointCode) -> Array:
+    """A change upstream of the selected variable moves that variable too. What it saves is not credited twice."""
+    credit = found.bits * selected
+    upstream = np.array([_upstream(key, graph) for key in found.key])
+    shared = code.free & upstream & selected[:, None]
+    for node in np.flatnonzero(shared.any(axis=0)).tolist():
+        credit -= shared[:, node] * code.departure_savings(node, graph[node])
+    return np.maximum(credit, 0)
+
+
+def _changed_despite_selection(account: Account, found: Selections, yardstick: Yardstick) -> Mask:
+    """By episode and variable: does it differ even from other rows with the same values of the selected variable?"""
+    panel = account.code.panel
+    tests = [node for node in account.graph if panel.varied[:, node].any()]
+    evidence = {node: Evidence(account.code, node, account.graph[node], yardstick) for node in tests}
+    changed = np.zeros(panel.varied.shape, dtype=bool)
+    for episode in np.flatnonzero(account.selected):
+        key, is_own = found.key[episode], panel.episode == episode
+        own, others = matched_rows(found.values[:, key], np.flatnonzero(is_own), np.flatnonzero(~is_own))
+        bits = np.zeros(panel.rows.shape[1])
+        for node, test in evidence.items():
+            sides = test.moments(own), test.moments(others)
+            if min(side.n for side in sides) >= LEAST_MATCHED:
+                bits[node] = test.between(*sides).bits
+        # At a given value of the selected variable, its causes make up for each other. So one change shows in all.
+        upstream = _upstream(key, account.graph)
+        changed[episode] = (bits > 0) & (~upstream | (bits == bits[upstream].max()))
+    return changed
+
+
+def _upstream(key: int, graph: Graph) -> Mask:
+    """The variables whose mechanisms look different under selection on this key. A score involves them all."""
+    if key not in graph:
+        return np.ones(len(graph), dtype=bool)
+    return np.isin(np.arange(len(graph)), [key, *ancestors(key, graph)])

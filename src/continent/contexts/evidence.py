@@ -1,0 +1,156 @@
+"""The bits that speak for two sets of rows having different mechanisms for one variable.
+
+Real rows depend on each other in more ways than a lag-one memory shows. So a difference between episodes is measured
+against the differences between blocks of consecutive rows inside them.
+"""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from continent.core.network import Array, Indices, Mask, Parents
+from continent.splines.departures import FIRST_CURVE, GAIN, OFFSET
+from continent.splines.joint import JointCode
+from continent.splines.noise import TINY
+
+Kind = Literal["offset", "gain", "curve", "scale", "constant"]
+
+MIN_BITS = 4.0  # beyond its own cost, a change must save so many: there are many places to look for one
+CURVE_SIZES = (1, 2, 5, 9)  # of a parent's terms: its usual curve, a line too, and ever more bends
+WILD = 4.0  # residuals count only up to so many of their episode's typical sizes, so that a few rows decide nothing
+BLOCKS = 48  # in all, so that their variance is known to about a fifth
+LEAST_BLOCKS = 6  # in each episode: longer blocks show more of the dependence, but are too few to measure it
+LEAST_BLOCK_ROWS = 4
+RIDGE = 1e-6
+
+
+class Moments(NamedTuple):
+    """Of a set of rows: their number, and the Gram matrix of the terms with the residuals last."""
+
+    n: int
+    gram: Array
+
+    def plus(self, other: "Moments", sign: int = 1) -> "Moments":
+        return Moments(self.n + sign * other.n, self.gram + sign * other.gram)
+
+    def variance(self) -> float:
+        """What an offset and a gain leave."""
+        k = min(len(self.gram) - 1, FIRST_CURVE)
+        explained = self.gram[-1, :k] @ np.linalg.solve(_ridged(self.gram[:k, :k]), self.gram[-1, :k])
+        return max((self.gram[-1, -1] - explained) / max(self.n - k, 1), TINY**2)
+
+
+class Difference(NamedTuple):
+    bits: float  # above 0, two mechanisms are the better account
+    kind: Kind
+
+
+class Yardstick(NamedTuple):
+    min_effect: float  # bits a row that a change must save: less may come from a regression's own errors
+    sensitivity: float  # all evidence counts so many times
+
+
+class Evidence:
+    """For one variable under its parents. The episodes that hold it still have no part in it."""
+
+    def __init__(self, code: JointCode, node: int, parents: Parents, yardstick: Yardstick) -> None:
+        own, parts = code.where_varied(node), code.parts_of(node, parents)
+        self.node, self.yardstick = node, yardstick
+        self.whole, self.panel = code.panel, own.panel
+        self._has_part = self.whole.varied[self.whole.episode, node]  # by row of the whole panel
+
+        def as_noise(values: Array) -> Array:
+            return parts.memory.innovations(values) / parts.scale.values
+
+        terms = own.terms(parts.mean)
+        shift = as_noise(parts.departures.shift)
+        rest = self._tamed(as_noise(own.blurred[node] - parts.mean.values) - shift)
+        self.lines = np.vstack([as_noise(terms), shift + rest])
+        self.lines /= np.sqrt(np.mean(self.lines**2, axis=1, keepdims=True)) + TINY**2
+
+        self.kinds: list[tuple[Kind, list[int]]] = [("offset", [OFFSET])]
+        if parents:
+            self.kinds.append(("gain", [OFFSET, GAIN]))
+        width = 1 + code.curve_size
+        for first in range(FIRST_CURVE, len(terms), width):
+            sizes = sorted({min(size, width) for size in CURVE_SIZES})
+            self.kinds += [("curve", [OFFSET, *range(first, first + size)]) for size in sizes]
+        self.inflation = self._inflation(rest)
+        rho = max(parts.memory.rho, 0)
+        self.row_worth = (1 - rho) / (1 + rho) / self.inflation[OFFSET]  # in independent rows, for seeing an offset
+
+    def moments(self, rows: Indices) -> Moments:
+        """Of these rows of the whole panel."""
+        places = np.cumsum(self._has_part) - 1
+        lines = self.lines[:, places[rows[self._has_part[rows]]]]
+        return Moments(lines.shape[1], lines @ lines.T)
+
+    def of_episode(self, episode: int) -> Moments:
+        place = self.whole.varied[:episode, self.node].sum()
+        lines = self.lines[:, self.panel.starts[place] : self.panel.starts[place + 1]]
+        return Moments(lines.shape[1], lines @ lines.T)
+
+    def against_usual(self, usual: Mask) -> Array:
+        """By episode: the bits that a mechanism of its own would save, against the other usual episodes."""
+        varied = self.whole.varied[:, self.node]
+        total = self.moments(np.flatnonzero(usual[self.whole.episode]))
+        bits = np.zeros(len(varied))
+        for episode in np.flatnonzero(varied).tolist():
+            own = self.of_episode(episode)
+            others = total.plus(own, sign=-1) if usual[episode] else total
+            bits[episode] = max(self.between(own, others).bits, 0) if others.n else 0
+        return bits
+
+    def between(self, a: Moments, b: Moments) -> Difference:
+        """The kind of change that saves most. Both sides share a fit on all terms, so their parents may differ."""
+        rows = a.n * b.n / (a.n + b.n)  # a mean of so many is as sure as the difference
+        price = np.log2(len(self.panel.sizes)) + MIN_BITS + self.yardstick.min_effect * rows
+        per_term = np.log2(max(rows, 2)) / 2
+        variance_a, variance_b = a.variance(), b.variance()
+
+        pooled = (a.n * variance_a + b.n * variance_b) / (a.n + b.n)
+        saving = (a.n * np.log2(pooled / variance_a) + b.n * np.log2(pooled / variance_b)) / 2
+        options = [Difference(self.yardstick.sensitivity * saving / self.inflation[-1] - per_term - price, "scale")]
+
+        own, both = a.gram / variance_a, a.gram / variance_a + b.gram / variance_b
+        shared = np.linalg.solve(_ridged(both[:-1, :-1]), np.column_stack([own[:-1, :-1], both[:-1, -1]]))
+        pull = own[:-1, -1] - own[:-1, :-1] @ shared[:, -1]
+        information = own[:-1, :-1] - own[:-1, :-1] @ shared[:, :-1] + RIDGE * np.diag(both)[:-1].max() * np.eye(len(pull))
+        for kind, places in self.kinds:
+            chi_squared = pull[places] @ np.linalg.solve(information[np.ix_(places, places)], pull[places])
+            chi_squared /= self.inflation[places].max()
+            cost = len(places) * per_term + price
+            options.append(Difference(self.yardstick.sensitivity * chi_squared / (2 * np.log(2)) - cost, kind))
+        return max(options)
+
+    def _tamed(self, residuals: Array) -> Array:
+        tamed = []
+        for own in np.split(residuals, self.panel.starts[1:-1]):
+            centre = np.median(own)
+            reach = WILD * np.abs(own - centre).mean()
+            tamed.append(np.clip(own, centre - reach, centre + reach))
+        return np.concatenate(tamed)
+
+    def _inflation(self, residuals: Array) -> Array:
+        """By term, and last for the scale: how many times its statistic varies more than independent Gaussian rows'."""
+        panel, centred = self.panel, self.panel.centred
+        noise = centred(residuals)
+        noise /= np.sqrt(np.bincount(panel.episode, noise**2) / panel.sizes + TINY**4)[panel.episode]
+        terms = np.vstack([self.lines[:1], centred(self.lines[1:-1])])
+        scores = centred(np.vstack([terms * noise, noise**2]))
+        expected = np.append((terms**2).sum(axis=1), 2 * len(noise)) + TINY**4
+        independent = (scores**2).sum(axis=1) / expected
+
+        counts = np.clip(panel.sizes // LEAST_BLOCK_ROWS, 1, max(LEAST_BLOCKS, BLOCKS // len(panel.sizes)))
+        place = np.arange(len(noise)) - panel.starts[panel.episode]
+        blocks = (np.cumsum(counts) - counts)[panel.episode] + place * counts[panel.episode] // panel.sizes[panel.episode]
+        freedom = max(counts.sum() - len(counts), 1)
+        sums = np.add.reduceat(scores, np.flatnonzero(np.diff(blocks, prepend=-1)), axis=1)
+        dependent = (sums**2).sum(axis=1) / expected * counts.sum() / freedom
+        error = np.sqrt(2 / freedom)
+        is_dependent = dependent > independent * (1 + 2 * error)
+        return np.maximum(np.where(is_dependent, dependent * (1 + error), independent), 1)
+
+
+def _ridged(gram: Array) -> Array:
+    return gram + (RIDGE * np.diag(gram).max() + TINY**4) * np.eye(len(gram))

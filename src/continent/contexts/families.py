@@ -1,0 +1,140 @@
+"""Other networks. Where one graph cannot serve all episodes, they are split into families, each with its own.
+
+Two steps find them. Episodes are first clustered without any graph, by regressing each variable on all the others.
+Selection and a few changes disturb few of those regressions, and another network nearly all. Clusters are then put
+into one family, unless their graphs show that they have next to nothing in common.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from continent.contexts.additive import basis_size, hinges
+from continent.core.knowledge import Constraints
+from continent.core.network import Array, Parents
+from continent.core.panel import Panel
+from continent.search.order import improve_order
+from continent.splines.basis import Basis
+from continent.splines.panel_search import PanelScreen
+from continent.splines.standardised import Standardised
+
+CLUSTER_ROWS = 600  # of each episode
+MOST_TERMS = 160  # in a regression on all others: the time grows with the cube of this
+RIDGE = 1e-6  # keeps a regression finite where a hinge is constant
+NO_VARIANCE = 1e-4  # a share of variance that counts as none
+
+# Bits a row that the median variable may lose in a cluster. Slices of one population lose up to about this much, as
+# the regression is only additive. A split here decides nothing yet.
+ALIKE = 0.12
+GRAPH_ROWS = 3000  # of a cluster
+GRAPH_SIZE = 12  # functions per parent
+MISSED = 0.25  # graphs are of two networks if each misses this share of what the other saves on the other's rows
+LEAST_SAVING = 50.0  # bits: a graph that saves less is no evidence of any network
+
+
+def families(panel: Panel, edge_bits: float) -> list[list[int]]:
+    """The episodes of each family. The one with the most rows comes first."""
+    clusters = sorted(_clusters(panel), key=lambda own: (-panel.sizes[own].sum(), own[0]))
+    if len(clusters) == 1:
+        return clusters
+    found: list[tuple[_Sketch, list[int]]] = []  # each family with the sketch of its largest cluster
+    for cluster in clusters:
+        sketch = _Sketch(panel.where(np.isin(panel.episode, cluster)), edge_bits)
+        misses = [min(sketch.missed_by(other), other.missed_by(sketch)) for other, _ in found]
+        if LOG and misses: print("   miss", np.round(min(misses), 2), end="")
+        if min(misses, default=1) > MISSED:
+            found.append((sketch, cluster))
+        else:
+            found[int(np.argmin(misses))][1].extend(cluster)
+    return sorted((sorted(own) for _, own in found), key=lambda own: (-panel.sizes[own].sum(), own[0]))
+
+
+import os
+LOG = os.environ.get("LOG")
+
+
+@dataclass(frozen=True)
+class _Cluster:
+    episodes: list[int]
+    gram: Array  # of the hinges, with a constant last
+    rss: Array  # by variable, given all the others
+
+    @classmethod
+    def of(cls, episodes: list[int], gram: Array, size: int) -> "_Cluster":
+        n, sums = gram[-1, -1], gram[-1, :-1]
+        centred = gram[:-1, :-1] - np.outer(sums, sums) / n + RIDGE * n * np.eye(len(sums))
+        d = len(sums) // size
+        blocks = np.linalg.inv(centred).reshape(d, size, d, size)[np.arange(d), :, np.arange(d), :]
+        return cls(episodes, gram, np.linalg.inv(blocks)[:, 0, 0])
+
+    @property
+    def n(self) -> float:
+        return self.gram[-1, -1]
+
+
+def _clusters(panel: Panel) -> list[list[int]]:
+    """Join the two clusters that lose least, again and again."""
+    sample = panel.where(panel.thinning(CLUSTER_ROWS * len(panel.sizes)))
+    rows = sample.rows[:, sample.varied.any(axis=0)]
+    d = rows.shape[1]
+    if d < 2 or len(panel.sizes) < 2:
+        return [list(range(len(panel.sizes)))]
+    size = min(basis_size(int(np.median(sample.sizes)), d), max(1, MOST_TERMS // d))
+    design = hinges(rows, size)
+    design = np.column_stack([design - design.mean(axis=0), np.ones(len(design))])
+    parts = np.split(design, sample.starts[1:-1])
+    clusters = {k: _Cluster.of([k], part.T @ part, size) for k, part in enumerate(parts)}
+    terms = (d - 1) * size + 1
+
+    def joined(a: _Cluster, b: _Cluster) -> _Cluster:
+        return _Cluster.of(a.episodes + b.episodes, a.gram + b.gram, size)
+
+    def loss(a: _Cluster, b: _Cluster) -> float:
+        if min(a.n, b.n) < 2 * terms:  # too few rows to speak against any company
+            return ALIKE
+        n = a.n + b.n
+        together = joined(a, b).rss / (n - terms) + NO_VARIANCE
+        apart = (a.rss + b.rss) / (n - 2 * terms) + NO_VARIANCE
+        shares = np.array([a.n, b.n]) / n
+        balance = -shares @ np.log2(shares)  # a small cluster can spoil only a small part of a large one
+        return float(np.median(np.log2(together / apart) / 2) / balance)
+
+    losses = {(a, b): loss(clusters[a], clusters[b]) for a, b in combinations(clusters, 2)}
+    while losses and min(losses.values()) <= ALIKE:
+        kept, gone = min(losses, key=losses.__getitem__)
+        clusters[kept] = joined(clusters[kept], clusters.pop(gone))
+        losses = {pair: bits for pair, bits in losses.items() if gone not in pair}
+        losses |= {(a, b): loss(clusters[a], clusters[b]) for a, b in losses if kept in (a, b)}
+    return [sorted(cluster.episodes) for cluster in clusters.values()]
+
+
+class _Sketch:
+    """A cluster's graph under the quick score."""
+
+    def __init__(self, panel: Panel, edge_bits: float) -> None:
+        sample = panel.where(panel.thinning(GRAPH_ROWS))
+        self.form = Standardised(sample.rows)
+        self.graph: dict[int, Parents] = {}
+        if not self.form.columns:
+            return
+        standardised = Panel(self.form.table, sample.episode, sample.follows)
+        pooled = np.zeros(len(sample.sizes), dtype=bool)
+        size = min(GRAPH_SIZE, max(1, int(np.sqrt(len(sample.rows)) / 2)))
+        self.screen = PanelScreen(standardised, Basis(self.form.table, size), pooled, edge_bits, Constraints())
+        order = improve_order(list(self.form.place.values()), self.screen.select, self.screen.bits)
+        found = {node: self.screen.select(node, set(order[:place])) for place, node in enumerate(order)}
+        self.graph = self.form.in_table_columns(found)
+
+    def missed_by(self, other: "_Sketch") -> float:
+        """The share of what its own graph saves on its rows that the other's graph, refitted, does not."""
+        own = self._saving(self.graph)
+        return 1 - self._saving(other.graph) / own if own > LEAST_SAVING else 0.0
+
+    def _saving(self, graph: dict[int, Parents]) -> float:
+        total = 0.0
+        for column, node in self.form.place.items():
+            allowed = self.form.places(graph.get(column, frozenset()) & self.form.place.keys())
+            parents = self.screen.select(node, set(allowed))
+            total += self.screen.bits(node, frozenset()) - self.screen.bits(node, parents)
+        return total

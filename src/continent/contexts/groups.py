@@ -1,0 +1,93 @@
+"""Which episodes share a variable's mechanism. Those with the same departure pay for it once, and are a group."""
+
+from functools import reduce
+from itertools import combinations
+
+import numpy as np
+
+from continent.contexts.evidence import Evidence, Moments
+from continent.core.network import Indices, Mask
+from continent.core.panel import Panel
+
+Group = list[int]
+
+COMMON = 0.05  # a value that this share of the other rows take is no sign of an intervention
+
+
+def groups_of(evidence: Evidence, bound: Mask) -> Indices:
+    """By episode: the number of its group, where 0 is the usual one. The `bound` episodes are known to share one."""
+    panel, node = evidence.whole, evidence.node
+    varied = panel.varied[:, node]
+    together = np.flatnonzero(varied & bound).tolist()
+    units = [[episode] for episode in np.flatnonzero(varied & ~bound).tolist()]
+    clusters = _Clusters(evidence, [together, *units] if together else units)
+    numbers = np.zeros(len(varied), dtype=np.int64)
+    for number, group in enumerate([*clusters.usual_first(), *_held(panel, node)]):
+        numbers[group] = number
+    return numbers
+
+
+def _held(panel: Panel, node: int) -> list[Group]:
+    """The episodes that hold the variable at an unusual value, by that value: hard interventions."""
+    column, varied = panel.rows[:, node], panel.varied[:, node]
+    elsewhere = column[varied[panel.episode]]
+    groups: dict[float, Group] = {}
+    for episode in np.flatnonzero(~varied).tolist():
+        value = column[panel.starts[episode]]
+        if np.mean(elsewhere == value) < COMMON:
+            groups.setdefault(value, []).append(episode)
+    return list(groups.values())
+
+
+class _Clusters:
+    """Each unit joins the group that it differs least from, or begins one if it differs from all."""
+
+    def __init__(self, evidence: Evidence, units: list[Group]) -> None:
+        self.evidence, self.units = evidence, units
+        self.moments = [reduce(Moments.plus, map(evidence.of_episode, unit)) for unit in units]
+        self.members: list[list[int]] = []
+        self.totals: list[Moments] = []
+        for unit in range(len(units)):
+            self._place(unit)
+        self._merge()
+        for unit in range(len(units)):  # the first ones were placed when little was known
+            self._remove(unit)
+            self._place(unit)
+        self._merge()
+
+    def usual_first(self) -> list[Group]:
+        """The usual group is the median one: the nearest to all rows. A group with most of the rows always is."""
+        groups = [sorted(episode for unit in own for episode in self.units[unit]) for own in self.members]
+        distances = np.zeros(len(groups))
+        for (a, first), (b, second) in combinations(enumerate(self.totals), 2):
+            apart = np.sqrt(self.evidence.between(first, second).bits * (1 / first.n + 1 / second.n))
+            distances[a] += second.n * apart
+            distances[b] += first.n * apart
+        usual = min(zip(distances.round(6), groups))[1]
+        return [usual, *sorted(group for group in groups if group is not usual)]
+
+    def _place(self, unit: int) -> None:
+        bits = [self.evidence.between(self.moments[unit], total).bits for total in self.totals]
+        if min(bits, default=1) > 0:
+            self.members.append([unit])
+            self.totals.append(self.moments[unit])
+        else:
+            home = int(np.argmin(bits))
+            self.members[home].append(unit)
+            self.totals[home] = self.totals[home].plus(self.moments[unit])
+
+    def _remove(self, unit: int) -> None:
+        home = next(k for k, own in enumerate(self.members) if unit in own)
+        self.members[home].remove(unit)
+        self.totals[home] = self.totals[home].plus(self.moments[unit], sign=-1)
+        if not self.members[home]:
+            del self.members[home], self.totals[home]
+
+    def _merge(self) -> None:
+        while len(self.totals) > 1:
+            pairs = combinations(enumerate(self.totals), 2)
+            bits, kept, gone = min((self.evidence.between(first, second).bits, a, b) for (a, first), (b, second) in pairs)
+            if bits > 0:
+                return
+            self.members[kept] += self.members.pop(gone)
+            self.totals[kept] = self.totals[kept].plus(self.totals.pop(gone))

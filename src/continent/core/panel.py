@@ -1,0 +1,63 @@
+"""The rows of several episodes, one episode after another, with what is known of their order."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from continent.core.network import Array, Indices, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    rows: Array
+    episode: Indices  # by row: its episode's place among these, in rising order
+    follows: Mask  # by row: did it come right after the row above it?
+
+    @classmethod
+    def of(cls, tables: Sequence[Array], follows: Sequence[Mask]) -> "Panel":
+        episode = np.repeat(np.arange(len(tables)), [len(rows) for rows in tables])
+        return cls(np.vstack(tables), episode, np.concatenate(follows))
+
+    @cached_property
+    def sizes(self) -> Indices:
+        return np.bincount(self.episode)
+
+    @cached_property
+    def starts(self) -> Indices:
+        """Where each episode begins, and where the last one ends."""
+        return np.concatenate([[0], np.cumsum(self.sizes)])
+
+    @cached_property
+    def varied(self) -> Mask:
+        """By episode and column: does it vary there?"""
+        firsts = self.starts[:-1]
+        return np.maximum.reduceat(self.rows, firsts) > np.minimum.reduceat(self.rows, firsts)
+
+    def centred(self, lines: Array) -> Array:
+        """Values that run along the rows, in their last axis, less the mean of each episode."""
+        means = np.add.reduceat(lines, self.starts[:-1], axis=-1) / self.sizes
+        return lines - np.repeat(means, self.sizes, axis=-1)
+
+    def where(self, keep: Mask) -> "Panel":
+        """Just these rows. Episodes that are left without any lose their places."""
+        follows = self.follows & np.roll(keep, 1)
+        _, episode = np.unique(self.episode[keep], return_inverse=True)
+        return Panel(self.rows[keep], episode, follows[keep])
+
+    def thinning(self, most: int, run: int = 32) -> Mask:
+        """About so many rows, in runs that are spread evenly over each episode. Small episodes stay whole."""
+        quota = fair_share(self.sizes, most)
+        place = np.arange(len(self.rows)) - self.starts[self.episode]
+        period = np.maximum(run * self.sizes / quota, run)[self.episode]
+        return place % period < run
+
+
+def fair_share(sizes: Indices, total: int) -> int:
+    """The greatest cap on each size under which their sum stays within the total, and at least 1."""
+    ascending = np.sort(sizes)
+    before = np.concatenate([[0], np.cumsum(ascending)[:-1]])
+    caps = (total - before) // np.arange(len(sizes), 0, -1)  # if this size and all later ones were capped
+    binding = caps < ascending
+    return max(1, int(caps[binding.argmax()] if binding.any() else ascending[-1]))
