@@ -9,7 +9,7 @@ import numpy as np
 
 from continent import Continent
 from continent.explain import differences, selected_on
-from continent_bench.sources.mechanisms import MECHANISMS
+from continent_bench.sources.mechanisms import mechanism_named
 from continent_bench.sources.simulation import random_system
 from continent_bench.streams.selection import cut
 
@@ -28,7 +28,7 @@ def changes(count, d, kind, selection):
         targets = rng.choice(np.flatnonzero(system.graph.any(axis=0)), rng.integers(1, 3), replace=False).tolist()
         equations = dict(system.equations)
         for j in targets:
-            terms = {i: (MECHANISMS[mechanism](rng), weight) for i, (_, weight) in equations[j].terms.items()}
+            terms = {i: (mechanism_named(mechanism)(rng), weight) for i, (_, weight) in equations[j].terms.items()}
             equations[j] = replace(equations[j], terms=terms)
         do = {j: rng.uniform(-2, 2, 3000) for j in targets} if kind == "interventions" else None
         sides = system.sample(3000, rng), replace(system, equations=equations).sample(3000, rng, do)

@@ -18,3 +18,20 @@ chamber_interventions:
   sizes: [20]
   change: interventions
   seeds: 1
+chamber_all:
+  title: Light tunnel, all 59 runs
+  source: chamber_all
+  sizes: [20]
+  episodes: [59]
+  rows: 1000
+  seeds: 1
+  watched_seeds: 0
+# A seed is one pair; 51 seeds take them all.
+tuebingen:
+  title: Tübingen pairs
+  source: tuebingen
+  sizes: [2]
+  episodes: [1]
+  seeds: 51
+  seeds_per_job: 51
+  watched_seeds: 0

@@ -16,3 +16,11 @@ reged15:
   episodes: [5]
   seeds: 20
   seeds_per_job: 10
+reged999:
+  title: All 999 REGED genes
+  source: reged
+  sizes: [999]
+  reged_rows: 500
+  episodes: [1]
+  seeds: 1
+  watched_seeds: 0

@@ -8,7 +8,11 @@ from typing import Any
 MODULES = {
     "continent_bench.collect": ["continent_bench.scoring.collect"],
     "continent_bench.command": ["continent_bench.cli.command"],
-    "continent_bench.compose": ["continent_bench.streams.checks", "continent_bench.running.config"],
+    "continent_bench.compose": [
+        "continent_bench.sources.released",
+        "continent_bench.streams.checks",
+        "continent_bench.running.config",
+    ],
     "continent_bench.environments": ["continent_bench.running.environments"],
     "continent_bench.episodes": [
         "continent_bench.streams.stream",
@@ -34,7 +38,13 @@ MODULES = {
     ],
     "continent_bench.reproduce": ["continent_bench.cli.reproduce"],
     "continent_bench.schema": ["continent_bench.settings.errors", "continent_bench.settings.schema"],
-    "continent_bench.simulation": ["continent_bench.sources.mechanisms", "continent_bench.sources.simulation"],
+    "continent_bench.simulation": [
+        "continent_bench.sources.mechanisms",
+        "continent_bench.sources.noises",
+        "continent_bench.sources.system",
+        "continent_bench.sources.simulation",
+        "continent_bench.sources.released",
+    ],
 }
 
 # By released module that is now a package: the module that holds each of its names.
@@ -45,13 +55,13 @@ PACKAGES = {
         "score_run": "continent_bench.scoring.rows",
     },
     "continent_bench.sources": {
-        "AUTHORS": "continent_bench.sources.authors",
-        "AUTHORS_NOISE": "continent_bench.sources.authors",
-        "CHAMBER_TRUTH": "continent_bench.sources.chamber",
-        "CHAMBER_ZIP": "continent_bench.sources.chamber",
-        "GENES": "continent_bench.sources.reged",
+        "AUTHORS": "continent_bench.sources.origins.authors",
+        "AUTHORS_NOISE": "continent_bench.sources.origins.authors",
+        "CHAMBER_TRUTH": "continent_bench.sources.origins._tunnel",
+        "CHAMBER_ZIP": "continent_bench.sources.origins._tunnel",
+        "GENES": "continent_bench.sources.origins.reged",
         "OZONE": "continent_bench.sources.downloads",
-        "REGED_FILES": "continent_bench.sources.reged",
+        "REGED_FILES": "continent_bench.sources.downloads",
         "Run": "continent_bench.sources.source",
         "needed_files": "continent_bench.sources.known",
         "runs": "continent_bench.sources.known",

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from continent_bench.settings import plugins
 from continent_bench.settings.schema import Experiment
-from continent_bench.sources.mechanisms import MECHANISMS
 from continent_bench.sources.simulation import random_system
 from continent_bench.sources.source import Run
 from continent_bench.streams.contexts import intervention_targets
@@ -10,7 +10,7 @@ from continent_bench.streams.make import stream
 from continent_bench.streams.selection import cut
 
 
-@pytest.mark.parametrize("mechanism", MECHANISMS)
+@pytest.mark.parametrize("mechanism", plugins.files("mechanisms"))
 def test_neither_place_nor_variance_gives_the_order_away(rng, mechanism):
     by_place, by_variance = [], []
     for _ in range(15):

@@ -10,7 +10,7 @@ from continent_bench.running.fingerprints import digest
 from continent_bench.settings import registry
 from continent_bench.settings.schema import Config, Experiment
 from continent_bench.sources.downloads import locate
-from continent_bench.sources.known import SOURCES, needed_files, runs
+from continent_bench.sources.known import needed_files, runs, source_of
 from continent_bench.sources.source import Run
 from continent_bench.streams.batches import batch_name
 
@@ -100,7 +100,7 @@ class Plan:
         """A hash of the user's files, so that editing one reruns its jobs."""
         if study not in self._digests:
             design = self.config.experiment[study]
-            files = SOURCES[design.source].own_files(design)
+            files = source_of(design).own_files(design)
             self._digests[study] = " ".join(digest(Path(file).read_bytes()) for file in files)
         return self._digests[study]
 

@@ -29,6 +29,20 @@ class Experiment:
     constant: bool = False  # an intervention holds its target at one value
     episodes: list[int] = field(default_factory=lambda: [10])  # how many there are of each context
     held_out: int = 0  # further episodes of each context, which no method learns from
+    dataset: str = ""  # which one, for a source that has several
+    shifts: list[str] = field(default_factory=list)  # the ways in which an effect departs in single episodes
+    shifted: list[int] = field(default_factory=lambda: [1])  # how many effects do so; each episode draws one count
+    roots: str = "still"  # how the roots' means move from one episode to the next
+    autocorrelation: float = 0.0  # of every noise, from one row to the next
+    selection_strength: float = 0.7  # the share of the rows that a window rejects
+    summed: int = 1  # a window is on the sum of so many variables
+    noise_size: float = 1.0  # multiplies the noise of every effect
+    columns: list[str] = field(default_factory=list)  # the kinds of variable that are not plain numbers
+    column_share: float = 0.5  # the share of the variables that are of those kinds
+    products: float = 0.0  # the chance that an effect with several parents has a product of two
+    hidden: int = 0  # how many hidden common causes there are
+    gaps: float = 0.0  # the share of the cells that are missing
+    outliers: float = 0.0  # the share of the cells that are wild
     seeds_per_job: int = 1
     seeds: int = INHERIT["seeds"]
     sizes: list[int] = INHERIT["sizes"]

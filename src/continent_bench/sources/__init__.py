@@ -1,4 +1,4 @@
-"""Where rows and their true graphs come from. A source is a file with a `Source`, and a line in known.py."""
+"""Where rows and their true graphs come from. A source is a file in origins/, and a mechanism one in functions/."""
 
 from continent_bench.moved import released_names
 

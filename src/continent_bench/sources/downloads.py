@@ -13,7 +13,8 @@ from urllib.request import urlopen
 
 from continent.storage.atomic import write_atomically
 
-OZONE = "tuebingen/pair0049.txt"  # Figure 1 draws it; no experiment runs on it
+OZONE = "tuebingen/pair0049.txt"  # Figure 1 draws it
+REGED_FILES = {500: "reged/reged0_train.data", 20000: "reged/reged0_test.data"}  # by their number of rows
 PATIENCE_SECONDS = 60  # for a server that has gone silent, not for the whole download
 
 
@@ -54,7 +55,8 @@ def catalogue() -> dict[str, Remote]:
     for source in listing["source"]:
         for kind in CHECKSUMS:
             for name, checksum in source.get(kind, {}).items():
-                remotes[f"{source['folder']}/{name}"] = Remote(f"{source['url']}/{name}", checksum, kind)
+                remote_path = source.get("remote_path", {}).get(name, name)  # where it differs from our name
+                remotes[f"{source['folder']}/{name}"] = Remote(f"{source['url']}/{remote_path}", checksum, kind)
     return remotes
 
 

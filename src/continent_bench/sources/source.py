@@ -3,7 +3,7 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,9 +12,7 @@ from numpy.random import Generator
 
 from continent_bench.answers import Graph, Rows
 from continent_bench.settings.schema import Experiment
-from continent_bench.sources.downloads import catalogue
-from continent_bench.sources.mechanisms import MECHANISMS
-from continent_bench.sources.simulation import System
+from continent_bench.sources.system import System
 
 
 @dataclass(frozen=True)
@@ -49,14 +47,20 @@ class Pool:
 
     rows: Rows
     graph: Graph
+    categorical: list[int] = field(default_factory=list)  # the columns whose numbers are codes of unordered levels
 
 
 @dataclass(frozen=True)
 class Recording:
     """Episodes as they were recorded. Their contexts are not known."""
 
-    episodes: list[Rows]
-    graph: Graph
+    episodes: list[Rows]  # a gap is NaN
+    graph: Graph | None  # None if no true graph is known
+    categorical: list[int] = field(default_factory=list)  # the columns whose numbers are codes of unordered levels
+    tiers: list[list[int]] | None = None  # variables, earliest first; no true edge runs to an earlier tier
+    changes: list[list[int]] | None = None  # by episode and variable: which mechanism holds there; 0 is the usual one
+    weight: float = 1.0  # in a mean over streams
+    in_order: bool = False  # the episodes arrive as listed; if not, each run shuffles them
 
 
 @dataclass(frozen=True)
@@ -67,11 +71,12 @@ class Simulator:
 
 
 class Source(ABC):
-    """The defaults suit a public data set whose files lie in a folder of the source's name."""
+    """Only `load` must be written. The defaults suit real data, with one run per seed and size."""
 
     sizes: Collection[int] | None = None  # the numbers of variables that it offers, or None for any
     least_size = 3  # two different interventions need two non-roots
-    mechanisms: Collection[str] = MECHANISMS  # the names that an experiment may list
+    mechanisms: Collection[str] | None = None  # the names that an experiment may list, or None for every plug-in's
+    simulates = False  # it returns a `Simulator`, and follows the keys that shape a system
 
     @abstractmethod
     def load(self, design: Experiment, run: Run, rng: Generator) -> Pool | Recording | Simulator:
@@ -83,7 +88,11 @@ class Source(ABC):
 
     def public_files(self, design: Experiment, run: Run) -> list[str]:
         """What the run reads, by the names in downloads.toml."""
-        return [name for name in catalogue() if name.startswith(f"{run.source}/")]
+        return []
+
+    def used_mechanisms(self, design: Experiment) -> list[str]:
+        """The mechanisms whose files it runs. Editing one reruns the experiment."""
+        return []
 
     def own_files(self, design: Experiment) -> list[str]:
         """The user's files that it reads. Editing one reruns the experiment."""

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from continent_bench.answers import Graph, Rows
 from continent_bench.settings.schema import Experiment
-from continent_bench.sources.simulation import System
+from continent_bench.sources.system import System
 from continent_bench.streams.selection import cut, shuffled
 from continent_bench.streams.stream import Stream, Truth
 
@@ -42,7 +42,8 @@ class Regime:
 
 def one_context(rows: Rows, graph: Graph, design: Experiment, rng: Generator) -> Stream:
     episodes, column = cut(rows, sum(design.episodes), design, rng)
-    truth = Truth(graphs=[graph], labels=[0] * len(episodes), overall=graph, selected=[column])
+    unchanged = [[0] * len(graph) for _ in episodes]
+    truth = Truth(graphs=[graph], labels=[0] * len(episodes), overall=graph, selected=[column], changes=unchanged)
     return Stream(episodes, truth)
 
 
@@ -62,14 +63,29 @@ def simulate(draw: Callable[[], System], design: Experiment, rng: Generator) -> 
         selected.append(column)
     episodes = shuffled(episodes, rng)
 
+    changes = _changes(regimes, design)
     truth = Truth(
         graphs=[regime.graph() for regime in regimes],
         labels=[label for label, _ in episodes],
         overall=None if design.change == "networks" else regimes[0].system.graph,
         held_out=[label for label, _ in held_out],
         selected=selected,
+        changes=None if changes is None else [changes[label] for label, _ in episodes],
     )
-    return Stream([rows for _, rows in episodes], truth, [rows for _, rows in held_out])
+    categorical = regimes[0].system.categorical()
+    return Stream([rows for _, rows in episodes], truth, [rows for _, rows in held_out], categorical)
+
+
+def _changes(regimes: list[Regime], design: Experiment) -> list[list[int]] | None:
+    """By context and variable. Wholly different networks have no usual mechanisms to depart from."""
+    if design.change == "networks":
+        return None
+    changes = np.zeros((len(regimes), len(regimes[0].system.graph)), dtype=int)
+    for label, regime in enumerate(regimes):
+        for target in regime.targets:
+            # Each context has a constant of its own, but a target's uniform distribution is the same in all.
+            changes[label, target] = changes[:, target].max() + 1 if design.constant else 1
+    return changes.tolist()
 
 
 def _regimes(draw: Callable[[], System], design: Experiment, rng: Generator) -> list[Regime]:

@@ -1,9 +1,15 @@
 """Make the stream of one run."""
 
+from dataclasses import replace
+
+from numpy.random import Generator
+
 from continent_bench.settings.schema import Experiment
-from continent_bench.sources.known import SOURCES
+from continent_bench.sources.known import source_named
 from continent_bench.sources.source import Pool, Recording, Run, Simulator
 from continent_bench.streams.contexts import one_context, simulate
+from continent_bench.streams.flaws import with_flaws
+from continent_bench.streams.fresh import draw_afresh, is_drawn_afresh
 from continent_bench.streams.selection import shuffled
 from continent_bench.streams.stream import Stream, Truth
 
@@ -11,11 +17,33 @@ from continent_bench.streams.stream import Stream, Truth
 def stream(design: Experiment, run: Run) -> Stream:
     """The source and the cuts share one generator, so one draw more or less in either changes the stream."""
     rng = run.generator()
-    match SOURCES[run.source].load(design, run, rng):
+    data = source_named(run.source, design.plugin_folder).load(design, run, rng)
+    return with_flaws(_in_episodes(data, design, rng), design, rng)
+
+
+def _in_episodes(data: Pool | Recording | Simulator, design: Experiment, rng: Generator) -> Stream:
+    match data:
+        case Simulator(draw) if is_drawn_afresh(design):
+            return draw_afresh(draw(), design, rng)
         case Simulator(draw):
             return simulate(draw, design, rng)
-        case Pool(rows, graph):
-            return one_context(rows, graph, design, rng)
-        case Recording(episodes, graph):
-            truth = Truth(graphs=[graph], labels=None, overall=graph)
-            return Stream(shuffled(episodes, rng), truth)
+        case Pool(rows, graph, categorical):
+            return replace(one_context(rows, graph, design, rng), categorical=categorical)
+        case Recording():
+            return _replayed(data, rng)
+    raise TypeError(f"expected a Pool, a Recording or a Simulator from the source, got {type(data).__name__}")
+
+
+def _replayed(recording: Recording, rng: Generator) -> Stream:
+    order = list(range(len(recording.episodes)))
+    if not recording.in_order:
+        order = shuffled(order, rng)
+    truth = Truth(
+        graphs=[] if recording.graph is None else [recording.graph],
+        labels=None,
+        overall=recording.graph,
+        changes=None if recording.changes is None else [recording.changes[k] for k in order],
+        tiers=recording.tiers,
+        weight=recording.weight,
+    )
+    return Stream([recording.episodes[k] for k in order], truth, categorical=recording.categorical)

@@ -42,3 +42,6 @@ class Authors(Source):
         number = AUTHORS[run.mechanism, run.d][run.seed]
         stem = f"authors/{run.mechanism}/data{number}"
         return [f"{stem}.txt", f"{stem}_truth.txt"]
+
+
+SOURCE = Authors()

@@ -32,3 +32,6 @@ class Files(Source):
         design.truth = str(base / design.truth)
         _, graph = read(design)
         design.sizes = [len(graph)]
+
+
+SOURCE = Files()

@@ -1,5 +1,6 @@
 """The source `simulated`: our own random systems."""
 
+from dataclasses import fields
 from functools import partial
 from itertools import product
 
@@ -7,7 +8,7 @@ from numpy.random import Generator
 
 from continent_bench.settings.errors import require
 from continent_bench.settings.schema import Experiment
-from continent_bench.sources.simulation import random_system
+from continent_bench.sources.simulation import Traits, random_system
 from continent_bench.sources.source import Cell, Run, Simulator, Source
 
 # How many contexts a kind of change allows; the others allow any number. A system is sure of two non-roots only,
@@ -16,8 +17,14 @@ CONTEXT_COUNTS = {"none": [1], "interventions": [2, 3]}
 
 
 class Simulated(Source):
+    simulates = True
+
     def load(self, design: Experiment, run: Run, rng: Generator) -> Simulator:
-        return Simulator(partial(random_system, run.d, run.mechanism, run.noise, rng, design.edges_per_node))
+        traits = Traits(**{trait.name: getattr(design, trait.name) for trait in fields(Traits)})
+        return Simulator(partial(random_system, run.d, run.mechanism, run.noise, rng, design.edges_per_node, traits))
+
+    def used_mechanisms(self, design: Experiment) -> list[str]:
+        return list(design.mechanisms)
 
     def cells(self, design: Experiment, seed: int) -> list[Cell]:
         return [Cell(*values) for values in product(design.mechanisms, design.noises, design.sizes)]
@@ -27,3 +34,6 @@ class Simulated(Source):
             allowed = CONTEXT_COUNTS[design.change]
             expected = " or ".join(map(str, allowed)) + " contexts"
             require(len(design.episodes) in allowed, f"{key}.episodes", expected, design.episodes)
+
+
+SOURCE = Simulated()

@@ -42,3 +42,6 @@ class Cdt(Source):
 
     def check(self, key: str, design: Experiment) -> None:
         require(find_spec("cdt"), key, "this package's extra [cdt] to be installed", "no cdt")
+
+
+SOURCE = Cdt()

@@ -1,0 +1,1 @@
+"""One file per mechanism, with `draw(rng) -> Function`. They are loaded by name, and never imported from outside."""
