@@ -2,29 +2,58 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullLocator, StrMethodFormatter
 
-from continent_bench.figures.results import Results, interval
-from continent_bench.figures.style import Plate, legend_rows, look, method_legend, panels
+from continent_bench.figures.catalogue import COST_STUDY, Kind, Target, targets
+from continent_bench.figures.comparison import Comparison, compare, gaps
+from continent_bench.figures.means import estimate
+from continent_bench.figures.results import Results
+from continent_bench.figures.style import UNIT_RANGE, Plate, headline, legend_rows, look, method_legend, panels
+from continent_bench.running import status
+
+PANEL_HEIGHT = 2.0  # inches
+SHORTEST = 0.01  # seconds: a logarithmic axis has no place for 0
+ROOM = 2.0  # the axis reaches this factor beyond the fastest and the slowest run
+NOTE = (
+    "Best model or majority, with 95% intervals. The times include the answers that a method gave after each episode."
+)
 
 
 def plates(results: Results) -> Iterator[Plate]:
-    runs = results.drawn(results.pick("best", "majority").query("study == 'selection_bias'"))
-    if runs.empty:
-        return
-    methods, sizes = results.methods(runs), sorted(set(runs.d))
-    figure, [grid] = panels(1, len(sizes), 2.0, legend_rows(len(methods)), sharex=True, sharey=True)
-    for axes, d in zip(grid, sizes):
-        for method in methods:
-            own = runs[(runs.d == d) & (runs.method == method) & (runs.status == "ok")]
-            axes.errorbar(
-                np.maximum(own.seconds.mean(), 0.01), *interval(own.f1), elinewidth=0.8, **look(results, method)
-            )
-        axes.set(title=f"Selection bias, d = {d}", xlabel="CPU seconds per stream", xscale="log", ylim=(-0.04, 1.04))
-        axes.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
-    grid[0].set_ylabel("Orientation F1")
+    for target in targets(results.config, results.pairs()):
+        if target.kind is Kind.COST:
+            yield from plates_of(target, results.only(target.needs))
+
+
+def plates_of(target: Target, results: Results) -> Iterator[Plate]:
+    """A row of panels per comparison, and a column per graph size."""
+    runs = results.pick("best", "majority")
+    finished_in = runs.seconds.astype(float).where(runs.status == status.OK)
+    runs = runs.assign(seconds=finished_in.clip(lower=SHORTEST))
+    methods = results.methods(runs)
+    sizes = sorted(set(runs.d))
+    comparisons = compare(runs, "seconds", "d")
+    times = runs.seconds.dropna().tolist() or [1.0]
+
+    figure, grid = panels(len(comparisons), len(sizes), PANEL_HEIGHT, legend_rows(len(methods)), sharey=True)
+    for row, comparison in zip(grid, comparisons):
+        for axes, d in zip(row, sizes):
+            here = Comparison(comparison.rows[comparison.rows.d == d], "d", comparison.on_subset)
+            axes.set(xscale="log", xlim=(min(times) / ROOM, max(times) * ROOM))
+            _panel(axes, results, here)
+            axes.set_title(f"d = {d}, {here.count}" + (" that all share" if here.on_subset else ""))
+        row[0].set_ylabel("Orientation F1")
+    headline(figure, results.title(COST_STUDY))
     method_legend(figure, results, methods)
-    note = "Best model or majority. Both CONTINENTs learn their graphs after every episode here."
-    caption = f"Mean run time against F1, with 95% intervals. {note} A method that is a rule also pays for its start."
-    yield Plate("time_against_accuracy", figure, caption, (note, results.failures(runs)))
+    swept = "All points of the sweep are pooled." if runs.point.any() else ""
+    yield Plate(target.figures[0], figure, target.caption, (NOTE, swept, *gaps(results, runs)))
+
+
+def _panel(axes: Axes, results: Results, comparison: Comparison) -> None:
+    for method in results.methods(comparison.rows):
+        own = comparison.rows[comparison.rows.method == method]
+        f1 = estimate(own, "f1")
+        axes.errorbar(own.seconds.mean(), f1.mean, f1.bar, elinewidth=0.7, **look(results, method))
+    axes.set(xlabel="CPU seconds per stream", ylim=UNIT_RANGE)
+    axes.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_locator=NullLocator())

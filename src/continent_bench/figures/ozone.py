@@ -9,22 +9,22 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from continent_bench.figures.style import Plate
+from continent_bench.figures import captions
+from continent_bench.figures.captions import WARM
+from continent_bench.figures.catalogue import OZONE_STEM
+from continent_bench.figures.style import GREY, Plate
 from continent_bench.sources.downloads import OZONE, locate, verified
 
 MONTHS = {"January": "#0072B2", "April": "#009E73", "July": "#E69F00", "October": "#CC79A7"}
-WARM = 10.0  # °C, the paper's border between the seasons
-CAPTION = (
-    "Daily ozone against temperature in Switzerland in 2009 (Tübingen pair 49; Mooij et al., 2016; data: BAFU)."
-    f" Colour is the monthly episode, and the marker is the season, split at {WARM:.0f} °C. The file has no dates:"
-    " its 365 rows are read as consecutive days."
-)
+MARKER_AREAS = {"o": 22, "*": 50}  # a star fills less of its box
 
 
 def plates(folder: Path) -> Iterator[Plate]:
     """Results do not hold the ozone data. Without it, a figure that is already in the folder stays."""
-    if locate(OZONE) or (folder / "fig1_ozone.png").exists():
-        yield Plate("fig1_ozone", draw() if locate(OZONE) else None, CAPTION)
+    if locate(OZONE):
+        yield Plate(OZONE_STEM, draw(), captions.OZONE)
+    elif (folder / f"{OZONE_STEM}.png").exists():
+        yield Plate(OZONE_STEM, None, captions.OZONE)
 
 
 def draw() -> Figure:
@@ -36,11 +36,9 @@ def draw() -> Figure:
     for month, colour in MONTHS.items():
         for marker, season in seasons.values():
             days = (months == month) & season
-            axes.scatter(temperature[days], ozone[days], s=22 if marker == "o" else 50, c=colour, marker=marker, lw=0)
+            axes.scatter(temperature[days], ozone[days], s=MARKER_AREAS[marker], c=colour, marker=marker, lw=0)
     axes.set(xlabel="Temperature X₁ (°C)", ylabel="Ozone X₂ (µg/m³)")
     episodes = [Patch(color=colour, label=f"E{k}: {month}") for k, (month, colour) in enumerate(MONTHS.items(), 1)]
-    markers = [
-        Line2D([], [], color="#555555", ls="", marker=marker, label=name) for name, (marker, _) in seasons.items()
-    ]
+    markers = [Line2D([], [], color=GREY, ls="", marker=marker, label=name) for name, (marker, _) in seasons.items()]
     figure.legend(handles=[*episodes, *markers], loc="center right")
     return figure

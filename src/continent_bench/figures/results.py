@@ -1,15 +1,26 @@
-"""A results folder, read back, and the one way in which runs are averaged."""
+"""A results folder, read back."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
-RUN = ["study", "mechanism", "noise", "d", "seed"]
+from continent_bench.figures.means import interval, plus_minus
+from continent_bench.running import status
+
+__all__ = ["RUN", "Results", "interval", "plus_minus"]
+
+RUN = ["study", "point", "mechanism", "noise", "d", "seed"]
+
+# The released folders lack these columns. They are read as empty.
+LATER_SCORES = [
+    *("weight", "precision", "recall", "changes_f1", "direction_credit"),
+    *("tier_agreement", "tier_edges", "firm_right", "firm_edges", "firm_recall"),
+]
+LATER_STEPS = [f"{view}_{name}" for view in ("running", "merged") for name in ("models", "shd_norm", "exact")]
 
 
 @dataclass(frozen=True)
@@ -18,10 +29,28 @@ class Results:
     steps: pd.DataFrame
     config: dict[str, Any]
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "runs", _completed(self.runs, [*LATER_SCORES, *LATER_STEPS]))
+        object.__setattr__(self, "steps", _completed(self.steps, LATER_STEPS))
+
     @classmethod
-    def read(cls, folder: Path) -> "Results":
-        runs, steps = (pd.read_csv(next(folder.glob(f"{name}.csv*"))) for name in ("runs", "steps"))
-        return cls(runs, steps, json.loads((folder / "config.json").read_text()))
+    def read(cls, folder: Path, *, steps: bool = True) -> "Results":
+        runs = _read_table(folder, "runs")
+        config = json.loads((folder / "config.json").read_text())
+        return cls(runs, _read_table(folder, "steps") if steps else runs.iloc[:0], config)
+
+    def pairs(self) -> set[tuple[str, str]]:
+        """The studies and methods that have runs."""
+        return set(zip(self.runs.study, self.runs.method))
+
+    def only(self, pairs: Iterable[tuple[str, str]]) -> "Results":
+        wanted = set(pairs)
+
+        def among(table: pd.DataFrame) -> pd.DataFrame:
+            keep = [pair in wanted for pair in zip(table.study.tolist(), table.method.tolist())]
+            return table.loc[keep]
+
+        return Results(among(self.runs), among(self.steps), self.config)
 
     def label(self, method: str) -> str:
         return self.config["method"][method]["label"]
@@ -30,45 +59,62 @@ class Results:
         return self.config["experiment"][study]
 
     def studies(self, among: list[str] | None = None) -> list[str]:
-        return [study for study in among or self.config["experiment"] if study in set(self.runs.study)]
+        present = set(self.runs.study.unique())
+        return [study for study in among or self.config["experiment"] if study in present]
 
     def methods(self, rows: pd.DataFrame) -> list[str]:
-        return [method for method in self.config["method"] if method in set(rows.method)]
+        present = set(rows.method.unique())
+        return [method for method in self.config["method"] if method in present]
 
     def drawn(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Without the methods that are for the tables only."""
-        return rows[rows.method.isin([name for name, method in self.config["method"].items() if method["figures"]])]
+        shown = [name for name, method in self.config["method"].items() if method["figures"]]
+        return rows[rows.method.isin(shown)]
 
     def context_methods(self) -> list[str]:
-        return [method for method in self.methods(self.drawn(self.runs)) if self.config["method"][method]["contexts"]]
+        shown = self.methods(self.drawn(self.runs))
+        return [method for method in shown if self.config["method"][method]["contexts"]]
 
-    def title(self, study: str) -> str:
+    def title(self, study: str, point: str = "") -> str:
         design = self.design(study)
-        return design["title"] + (f" ({design['reged_rows']:,}-row file)" if design["source"] == "reged" else "")
+        title = design["title"]
+        if design["source"] == "reged":
+            title += f" ({design['reged_rows']:,}-row file)"
+        return f"{title}, {point}" if point else title
 
     def pick(self, *preferred: str) -> pd.DataFrame:
         """One row per run and method: the first of these aggregates that it has, or else its union."""
-        rank = self.runs["aggregate"].map({name: k for k, name in enumerate([*preferred, "union"])})
-        ranked = self.runs.loc[rank.dropna().sort_values(kind="stable").index]
+        ranks = {name: rank for rank, name in enumerate([*preferred, "union"])}
+        rank = self.runs["aggregate"].map(ranks).dropna()
+        ranked = self.runs.loc[rank.sort_values(kind="stable").index]
         return ranked.drop_duplicates([*RUN, "method"]).sort_index()
 
     def failures(self, rows: pd.DataFrame) -> str:
-        """Says which runs a mean lacks, or is empty."""
+        """Says which runs failed, or is empty."""
         parts = []
-        for method, group in rows.drop_duplicates([*RUN, "method"]).groupby("method"):
-            if failed := group.status[group.status != "ok"].value_counts().to_dict():
-                kinds = ", ".join(f"{count} {status}" for status, count in failed.items())
-                parts.append(f"{self.label(str(method))} {sum(failed.values())} of {len(group)} ({kinds})")
-        return f"Missing runs: {'; '.join(parts)}" if parts else ""
+        for method, own in rows.drop_duplicates([*RUN, "method"]).groupby("method"):
+            failed = own.status[own.status.isin(status.FAILURES)]
+            if len(failed):
+                kinds = ", ".join(f"{count} {kind}" for kind, count in failed.value_counts().items())
+                parts.append(f"{self.label(str(method))} {len(failed)} of {len(own)} ({kinds})")
+        return f"Failed runs: {'; '.join(parts)}." if parts else ""
+
+    def unsupported(self, rows: pd.DataFrame) -> str:
+        """Says which methods cannot take the data of some runs, or is empty."""
+        parts = []
+        for method, own in rows.drop_duplicates([*RUN, "method"]).groupby("method"):
+            if refused := (own.status == status.UNSUPPORTED).sum():
+                parts.append(f"{self.label(str(method))} {refused} of {len(own)}")
+        return f"Runs whose data a method cannot take: {'; '.join(parts)}." if parts else ""
 
 
-def interval(values: pd.Series) -> tuple[float, float]:
-    """The mean over runs, and half the width of its 95% t-interval."""
-    values = values.dropna()
-    n = len(values)
-    return values.mean(), (stdtrit(n - 1, 0.975) * values.std() / np.sqrt(n) if n > 1 else np.nan)
+def _read_table(folder: Path, name: str) -> pd.DataFrame:
+    """A snapshot's may be compressed."""
+    plain = folder / f"{name}.csv"
+    return pd.read_csv(plain if plain.exists() else folder / f"{name}.csv.gz", low_memory=False)
 
 
-def plus_minus(values: pd.Series) -> str:
-    mean, half = interval(values)
-    return "–" if np.isnan(mean) else f"{mean:.2f}" if np.isnan(half) else f"{mean:.2f} ± {half:.2f}"
+def _completed(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    absent = {column: float("nan") for column in columns if column not in table}
+    point = table.point.astype(object).where(table.point.notna(), "") if "point" in table else ""
+    return table.assign(point=point, **absent)

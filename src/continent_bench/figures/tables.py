@@ -1,80 +1,103 @@
-"""Tables, each written as CSV, Markdown and LaTeX."""
+"""The tables of means: Table 1, the summary, the plug-in metrics, and the lead over the pooled learner."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from continent_bench.figures.results import Results, interval, plus_minus
+from continent_bench.figures import captions
+from continent_bench.figures.catalogue import BAR, targets
+from continent_bench.figures.comparison import absence, scored
+from continent_bench.figures.means import in_words, weighted
+from continent_bench.figures.results import RUN, Results
+from continent_bench.figures.table import Table
+from continent_bench.running import status
 
 METRICS = {"shd_norm": "SHD", "sid_norm": "SID", "f1": "F1"}
-LATEX = {"±": r"$\pm$", "–": "--", "\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$"}
-
-
-@dataclass(frozen=True)
-class Table:
-    stem: str
-    cells: pd.DataFrame  # as a reader sees them
-    caption: str
-    numbers: pd.DataFrame | None = None  # for the CSV, if it differs
-
-    def markdown(self) -> str:
-        lines = [self.cells.columns, ["---"] * self.cells.shape[1], *self.cells.to_numpy()]
-        return "".join(
-            "| " + " | ".join(re.sub(r"([|<*\[`\\])", r"\\\1", str(c)) for c in line) + " |\n" for line in lines
-        )
-
-    def latex(self) -> str:
-        def escape(text: object) -> str:
-            return re.sub(r"[±–\\^~<>&%$#_{}]", lambda found: LATEX.get(found[0], f"\\{found[0]}"), str(text))
-
-        head, *body = (" & ".join(map(escape, line)) + r" \\" for line in [self.cells.columns, *self.cells.to_numpy()])
-        tabular = [
-            rf"\begin{{tabular}}{{{'l' * self.cells.shape[1]}}}",
-            r"\toprule",
-            head,
-            r"\midrule",
-            *body,
-            r"\bottomrule",
-        ]
-        lines = [r"\begin{table}", rf"\caption{{{escape(self.caption)}}}", *tabular, r"\end{tabular}", r"\end{table}"]
-        return "\n".join(lines) + "\n"
-
-    def save(self, folder: Path) -> None:
-        numbers = self.cells if self.numbers is None else self.numbers
-        numbers.to_csv(folder / f"{self.stem}.csv", index=False, float_format="%.4g")
-        (folder / f"{self.stem}.md").write_text(f"{self.markdown()}\n{self.caption}\n", encoding="utf-8")
-        (folder / f"{self.stem}.tex").write_text(self.latex(), encoding="utf-8")
+SUMMARY = METRICS | {"precision": "Precision", "recall": "Recall"}
+OWN_RUNS = "Means with 95% intervals over each method's finished runs."
 
 
 def tables(results: Results) -> Iterator[Table]:
-    runs = results.pick()
-    held_out = [study for study in results.studies() if results.design(study)["held_out"]]
-    rows = runs[runs.study.isin(held_out) & runs.method.isin(results.context_methods())]
-    if len(rows):
-        caption = "Normalised SHD and SID, and orientation F1, of the model that best compresses a held-out episode."
-        yield _means("table1_held_out", results, rows, "held_out_", caption)
-    yield _means(
-        "summary", results, runs, "", "Normalised SHD and SID, and orientation F1, of every method's union graph."
+    for target in targets(results.config, results.pairs()):
+        for stem in target.tables:
+            if stem in MAKERS:
+                yield MAKERS[stem](results.only(target.needs))
+
+
+def table1_held_out(results: Results) -> Table:
+    headings = {f"held_out_{metric}": name for metric, name in METRICS.items()}
+    table = _means("table1_held_out", results, headings, captions.HELD_OUT)
+    assert table.numbers is not None
+    numbers = table.numbers.rename(columns=lambda column: column.removeprefix("held_out_"))
+    return Table(table.stem, table.cells, table.caption, numbers)
+
+
+def summary(results: Results) -> Table:
+    caption = "Normalised SHD and SID, and orientation F1, precision and recall, of every method's union graph."
+    return _means("summary", results, SUMMARY, caption)
+
+
+def metrics(results: Results) -> Table:
+    described = {column: text for column, text in results.config["metrics"].items() if column in results.runs}
+    glossary = " ".join(f"{column}: {text.rstrip('.')}." for column, text in described.items())
+    caption = f"The plug-in metrics of every method's union graph; shares of edges are pooled by count. {glossary}"
+    return _means("metrics", results, {column: column for column in described}, caption)
+
+
+def against_pooled(results: Results) -> Table:
+    runs = results.pick("majority")
+    runs = runs.assign(cell=runs.study + "/" + runs.point + "/" + runs.d.astype(str))
+    runs = scored(runs, "f1", "cell")
+    bar = runs.loc[runs.method == BAR, [*RUN, "f1"]]
+    paired = runs[runs.method != BAR].merge(bar, on=RUN, suffixes=("", "_bar"))
+    paired = paired.assign(difference=paired.f1 - paired.f1_bar)
+    cells = []
+    numbers = []
+    for shown, keys, own in _groups(results, paired):
+        lead, half = weighted(own, "difference")
+        f1, _ = weighted(own, "f1")
+        bar_f1, _ = weighted(own, "f1_bar")
+        means = {"F1": f"{f1:.2f}", "Pooled": f"{bar_f1:.2f}", "Difference": in_words(lead, half)}
+        cells.append(shown | means | {"Runs": len(own)})
+        difference = {"difference": lead, "difference_ci95": half}
+        numbers.append(keys | {"runs": len(own), "f1": f1, "pooled_f1": bar_f1} | difference)
+    caption = (
+        f"Each method's F1 minus that of {results.label(BAR)} on the same runs, with its paired 95% interval."
+        " Baselines that learn each episode alone are scored by their majority. A failed run scores 0, and a method"
+        f" that finished none has no row. {results.config['note']}"
     )
+    return Table("against_pooled", pd.DataFrame(cells), caption.strip(), pd.DataFrame(numbers))
 
 
-def _means(stem: str, results: Results, runs: pd.DataFrame, prefix: str, caption: str) -> Table:
-    cells, numbers = [], []
+MAKERS = {make.__name__: make for make in (table1_held_out, summary, metrics, against_pooled)}
+
+
+def _groups(results: Results, runs: pd.DataFrame) -> Iterator[tuple[dict[str, Any], dict[str, Any], pd.DataFrame]]:
+    """For each row of a table: its first cells for a reader, the same for the CSV, and its runs."""
     for study in results.studies():
-        for d, rows in runs[runs.study == study].groupby("d"):
-            for method in results.methods(rows):
-                own = rows[rows.method == method]
-                done, missing = int((own.status == "ok").sum()), int((own.status != "ok").sum())
-                cells.append(
-                    {"Experiment": results.title(study), "d": d, "Method": results.label(method)}
-                    | {name: plus_minus(own[prefix + metric]) for metric, name in METRICS.items()}
-                    | {"Runs": done, "Missing": missing}
-                )
-                numbers.append({"experiment": study, "d": d, "method": method, "runs": done, "missing": missing})
-                for metric in METRICS:
-                    numbers[-1][metric], numbers[-1][f"{metric}_ci95"] = interval(own[prefix + metric])
-    caption = f"{caption} Means with 95% intervals over runs. {results.config['note']}".strip()
+        for point, at_point in runs[runs.study == study].groupby("point", sort=False):
+            for d, rows in at_point.groupby("d"):
+                by_method = dict(iter(rows.groupby("method")))
+                for method in results.methods(rows):
+                    shown = {"Experiment": results.title(study, str(point)), "d": d, "Method": results.label(method)}
+                    yield shown, {"experiment": study, "point": point, "d": d, "method": method}, by_method[method]
+
+
+def _means(stem: str, results: Results, headings: dict[str, str], caption: str) -> Table:
+    cells = []
+    numbers = []
+    for shown, keys, own in _groups(results, results.pick()):
+        done = int((own.status == status.OK).sum())
+        failed = int(own.status.isin(status.FAILURES).sum())
+        unsupported = len(own) - done - failed
+        keys |= {"runs": done, "missing": failed, "unsupported": unsupported}
+        reason = absence(own)
+        for column, heading in headings.items():
+            mean, half = weighted(own, column)
+            shown[heading] = reason or in_words(mean, half)
+            keys |= {column: mean, f"{column}_ci95": half}
+        cells.append(shown | {"Runs": done, "Missing": failed})
+        numbers.append(keys)
+    caption = f"{caption} {OWN_RUNS} {results.config['note']}".strip()
     return Table(stem, pd.DataFrame(cells), caption, pd.DataFrame(numbers))

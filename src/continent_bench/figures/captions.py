@@ -1,0 +1,62 @@
+"""What the figures show, in words. The report and the workflow's own report print these."""
+
+from typing import NamedTuple
+
+WARM = 10.0  # °C, the paper's border between the seasons
+
+
+class Variant(NamedTuple):
+    """A way in which each method's graphs become one."""
+
+    preferred: tuple[str, ...]  # the aggregates to take, where a method has them
+    note: str
+
+
+VARIANTS = {  # by the stem's suffix
+    "": Variant((), "Where a method has several graphs, their union is scored."),
+    "_majority": Variant(("majority",), "Baselines keep the edges found in at least half of the episodes."),
+    "_best": Variant(
+        ("best", "majority"), "As released: CONTINENT's best-compressing model, and the baselines' majority."
+    ),
+}
+BY_EPISODE = "Where the networks differ, each episode's model is scored against that episode's graph."
+PAPER_ONLY = "Only the paper's methods are shown."
+
+SAME_RUNS = (
+    "Methods that are drawn side by side average the same runs: first those that have every run, and then, if some"
+    " ran on a subset, all of them on the runs that they share. A failed run gets the worst score; where there is"
+    " none, as for counts and times, that run is left out for every method."
+)
+
+OZONE = (
+    "Daily ozone against temperature in Switzerland in 2009 (Tübingen pair 49; Mooij et al., 2016; data: BAFU)."
+    f" Colour is the monthly episode, and the marker is the season, split at {WARM:.0f} °C. The file has no dates:"
+    " its 365 rows are read as consecutive days."
+)
+STUDY = (
+    "Each method by the metrics that apply to this data. For SHD and SID lower is better, and for all others higher."
+    " Means with 95% intervals over runs."
+)
+OVERVIEW = "A row per experiment and a column per method. Means with 95% intervals over runs; higher is better."
+SWEEP = "A curve per method, with the swept values evenly spaced. Means with 95% intervals over runs."
+_TWO_COUNTS = (
+    "Running models are those that a method keeps as episodes arrive. Merged contexts are what the final merge"
+    " would make of them at that moment."
+)
+ERROR_OVER_TIME = (
+    f"Mean normalised SHD of the individual models after each episode, and after the final merge. {_TWO_COUNTS}"
+    " A model is compared with the graph of the context that most of its episodes come from. Bands are 95% intervals."
+)
+COUNT_OVER_TIME = (
+    f"The number of models after each episode, and after the final merge. {_TWO_COUNTS} The grey line is the mean"
+    " number of true contexts seen so far. Bands are 95% intervals."
+)
+AUTHORS_COUNT = f"The authors' files under their own split: five slices of one column, each halved. {COUNT_OVER_TIME}"
+RECOVERY = (
+    "Context recovery. First: the share of streams whose final partition of episodes is exactly right. Then: the share"
+    f" of episodes after which there are as many models as true contexts seen so far. {_TWO_COUNTS} Bars are 95%"
+    " Wilson intervals over runs."
+)
+COST = "Mean run time against F1, with 95% intervals. A method that is a rule also pays for its start."
+HELD_OUT = "Normalised SHD and SID, and orientation F1, of the model that best compresses a held-out episode."
+TABLES = "Every method on every experiment, and the published numbers beside ours."

@@ -1,0 +1,112 @@
+"""The one way in which runs are averaged."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri, stdtrit
+
+UPPER_QUANTILE = 0.975  # of a two-sided 95% interval
+
+
+class Metric(NamedTuple):
+    label: str
+    worst: float | None = None  # what a failed run scores
+    counted_by: str = ""  # for a share of edges: the column that says of how many
+    least: float = 0.0
+    most: float = 1.0
+
+
+METRICS = {
+    "f1": Metric("Orientation F1", worst=0.0),
+    "shd_norm": Metric("Normalised SHD", worst=1.0),
+    "sid_norm": Metric("Normalised SID", worst=1.0),
+    "changes_f1": Metric("F1 of the changed variables", worst=0.0),
+    "direction_credit": Metric("Credit for the direction", worst=0.0),
+    "tier_agreement": Metric("Edges that agree with the tiers", counted_by="tier_edges"),
+    "firm_right": Metric("Firm directions that are right", counted_by="firm_edges"),
+    "exact_partition": Metric("Exact final partition", worst=0.0),
+    **{column: Metric("Models", least=1.0, most=np.inf) for column in ("models", "running_models", "merged_models")},
+    **{column: Metric("Normalised SHD") for column in ("model_shd_norm", "running_shd_norm", "merged_shd_norm")},
+}
+UNKNOWN = Metric("", least=-np.inf, most=np.inf)
+
+
+class Estimate(NamedTuple):
+    """A mean, and the ends of its 95% interval. They are NaN where there are too few runs."""
+
+    mean: float
+    low: float
+    high: float
+
+    @property
+    def bar(self) -> list[list[float]]:
+        """As Matplotlib takes the error of one point."""
+        return [[abs(self.mean - self.low)], [abs(self.high - self.mean)]]
+
+
+def interval(values: pd.Series, weights: pd.Series | None = None) -> tuple[float, float]:
+    """The mean over runs, and half the width of its 95% t-interval.
+
+    Unequal weights make the runs worth fewer: Kish's effective number takes the place of their count.
+    """
+    numbers = values.to_numpy(dtype=float)
+    shares = np.ones(len(numbers)) if weights is None else weights.to_numpy(dtype=float)
+    known = ~np.isnan(numbers) & (shares > 0)
+    numbers, shares = numbers[known], shares[known]
+    if not len(numbers):
+        return np.nan, np.nan
+    mean = float(np.average(numbers, weights=shares))
+    if len(numbers) == 1:
+        return mean, np.nan
+    effective = shares.sum() ** 2 / (shares**2).sum()
+    variance = np.average((numbers - mean) ** 2, weights=shares)
+    standard_error = np.sqrt(variance / (effective - 1))
+    degrees_of_freedom = max(effective - 1, 1)  # below 1, the quantile grows without bound
+    return mean, float(stdtrit(degrees_of_freedom, UPPER_QUANTILE) * standard_error)
+
+
+def weighted(rows: pd.DataFrame, column: str) -> tuple[float, float]:
+    """The interval of a column, by the runs' weights. Shares of edges are pooled by their counts too."""
+    weights = rows.weight.astype(float).fillna(1.0)
+    if counted_by := METRICS.get(column, UNKNOWN).counted_by:
+        weights = weights * rows[counted_by].astype(float)
+    return interval(rows[column], weights)
+
+
+def estimate(rows: pd.DataFrame, column: str) -> Estimate:
+    """With its interval cut to the metric's range."""
+    mean, half = weighted(rows, column) if "weight" in rows else interval(rows[column])
+    metric = METRICS.get(column, UNKNOWN)
+    low, high = np.clip([mean - half, mean + half], metric.least, metric.most)
+    return Estimate(mean, low, high)
+
+
+def wilson(values: pd.Series) -> Estimate:
+    """For values between 0 and 1. Unlike a t-interval, it keeps a width when every run is right."""
+    count = values.count()
+    if not count:
+        return Estimate(np.nan, np.nan, np.nan)
+    mean = values.mean()
+    z_squared = ndtri(UPPER_QUANTILE) ** 2
+    centre = (count * mean + z_squared / 2) / (count + z_squared)
+    spread = count * mean * (1 - mean) + z_squared / 4
+    half = np.sqrt(z_squared * spread) / (count + z_squared)
+    return Estimate(mean, max(centre - half, 0.0), min(centre + half, 1.0))
+
+
+def tally(rows: pd.DataFrame, column: str) -> str:
+    """A share of edges as its counts over all runs, such as "10 of 13"."""
+    counts = rows[METRICS[column].counted_by].astype(float)
+    hits = (rows[column].astype(float) * counts).sum()
+    return f"{hits:.0f} of {counts.sum():.0f}"
+
+
+def in_words(mean: float, half: float) -> str:
+    if np.isnan(mean):
+        return "–"
+    return f"{mean:.2f}" if np.isnan(half) else f"{mean:.2f} ± {half:.2f}"
+
+
+def plus_minus(values: pd.Series) -> str:
+    return in_words(*interval(values))
