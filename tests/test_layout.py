@@ -12,7 +12,9 @@ SOURCE = Path(__file__).parents[1] / "src"
 STAGES = [
     "continent.core",
     "continent.data continent.search",
-    "continent.globe continent.splines continent.contexts",
+    "continent.globe continent.splines",
+    "continent.contexts",
+    "continent.changes",
     "continent.stream",
     "continent.explain continent.storage",
     "continent.output",

@@ -6,6 +6,7 @@ from os import PathLike
 from typing import Any, Self
 
 import networkx as nx
+import pandas as pd
 
 from continent.contexts.comparison import OverlapGain, OverlapTest
 from continent.contexts.paper import PlainGain, ResidualTest, SelectionGain
@@ -19,27 +20,32 @@ from continent.data.batches import Tables, batches
 from continent.data.episodes import Episode
 from continent.data.tables import Table
 from continent.explain import Answer, answer_of
+from continent.explain.change_map import change_map
+from continent.explain.effects import edge_table
 from continent.globe import Globe
 from continent.splines import Splines
 from continent.storage import archive
 from continent.storage.saved import Saved
+from continent.stream.assignment import Assignment
 from continent.stream.graphs import Context, as_context, union_graph
-from continent.stream.settings import Settings
-from continent.stream.stream import Assignment, Stream
+from continent.stream.settings import Settings, checked_sensitivity
+from continent.stream.stream import Stream
 
 __all__ = ["Assignment", "Context", "Continent"]
 
 
 class Continent(Parameterised):
-    """Learns causal graphs from a stream of episodes, and which episodes share one.
+    """Learns one causal graph from a stream of episodes, and which mechanisms changed in which of them.
 
     Args:
-        learner, test, gain: the paper's A, T and TestScoreDiff. None is the default one.
-        period: the paper's τ_max, the number of episodes between guarded merges.
-        relearn: whether a model's network follows the episodes that are stacked on it, or only its merges.
-        max_rows: the size of the sample that a model keeps, or None for all its rows.
-        max_models: above this number of running models, the best merges are made without waiting for a guard.
-            None or 0 is no limit.
+        learner, test, gain: the paper's A, T and TestScoreDiff. None is the default one. With another test or gain,
+            or a learner that is no `Splines`, the paper's loop runs, and each context gets a graph of its own.
+        sensitivity: the evidence for a change counts so many times. Above 1, smaller changes are reported.
+        period: for the loop, the paper's τ_max: the number of episodes between guarded merges.
+        relearn: for the loop, whether a model's network follows the episodes that are stacked on it.
+        max_rows: the rows that are kept, or None for all. In the loop, each model keeps so many.
+        max_models: many episodes keep up to so many times `max_rows` in all. In the loop, above this number of
+            running models, the best merges are made without waiting for a guard. None or 0 is no limit.
         columns, exclude: the columns to use, or to leave out. By default, all that hold numbers are used.
         forbidden, required: edges, as pairs of (cause, effect).
         tiers: lists of columns, earliest first. No edge runs from a later tier to an earlier one.
@@ -56,6 +62,7 @@ class Continent(Parameterised):
         test: Test | None = OverlapTest(),
         gain: Weigh | None = OverlapGain(),
         *,
+        sensitivity: float = 1.0,
         period: int = 1,
         relearn: bool = True,
         max_rows: int | None = 20_000,
@@ -69,6 +76,7 @@ class Continent(Parameterised):
         self.learner = learner
         self.test = test
         self.gain = gain
+        self.sensitivity = sensitivity
         self.period = period
         self.relearn = relearn
         self.max_rows = max_rows
@@ -119,8 +127,8 @@ class Continent(Parameterised):
         return self.stream_.predict(episode)
 
     def assign(self, episode: Table, name: str = "episode") -> Assignment:
-        """Each context's bits for the episode, and whether it fits any. The model does not change."""
-        return self.stream_.assign(episode, name)
+        """Does the episode fit a context, differ in some variables, or have too few rows? The model stays as it is."""
+        return self.stream_.assign(episode, name, checked_sensitivity(self.sensitivity))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write one file, in one step. If the path is a folder, the file is its model.npz."""
@@ -137,8 +145,19 @@ class Continent(Parameterised):
 
     @property
     def graph_(self) -> nx.DiGraph:
-        """The union of the contexts' graphs. An edge's bits are summed."""
+        """The network behind all episodes: the union of the contexts' graphs. An edge's bits are summed."""
         return union_graph(self.final_models_, self.variables_)
+
+    @property
+    def edges_(self) -> pd.DataFrame:
+        """That graph's edges, the strongest first: cause, effect, sign, size, bits and direction."""
+        return edge_table(self)
+
+    @property
+    def changes_(self) -> pd.DataFrame:
+        """By episode and variable: which mechanism holds there. 0 is the usual one."""
+        names = pd.Index([episode.name for episode in self.episodes_], name="episode")
+        return pd.DataFrame(change_map(self.stream_).numbers, index=names, columns=self.variables_)
 
     @property
     def contexts_(self) -> list[Context]:
@@ -157,8 +176,8 @@ class Continent(Parameterised):
 
     @property
     def models_(self) -> list[Context]:
-        """The running models, before the final merge."""
-        running = self._stream.models if self._stream else []
+        """The loop's running models, before its final merge. By default, the contexts."""
+        running = self._stream.running() if self._stream else []
         return [as_context(model, self.variables_) for model in running]
 
     @property

@@ -1,4 +1,4 @@
-"""Our test and our gain. Both rest on one comparison of two models' rows, and neither learns a network."""
+"""A test and a gain for the loop with a learner of your own. Both rest on one comparison of two models' rows."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from continent.contexts.additive import pooling_loss
-from continent.contexts.gaps import crossed, left_behind, tiled, touching
+from continent.contexts.gaps import crossed, left_behind, touching
 from continent.contexts.overlap import Overlap, overlap
 from continent.core.errors import check_number
 from continent.core.model import Model
@@ -36,7 +36,7 @@ class OverlapTest:
 
 @dataclass(frozen=True)
 class OverlapGain(Gain):
-    """Models merge unless something speaks against it: first those that overlap widely or tile, then by least loss.
+    """Models merge unless something speaks against it: first those that overlap widely, then by least loss.
 
     Without a wide overlap, pooling may lose `tolerance` bits a row and variable, or twice that if the sides touch.
     """
@@ -54,19 +54,16 @@ class OverlapGain(Gain):
             return None
         if found.decisive:
             return found.overlap.information
-        if (found.crossed and not found.tiled) or found.loss > self.tolerance * (2 if found.touching else 1):
+        if found.crossed or found.loss > self.tolerance * (2 if found.touching else 1):
             return None
         if not found.touching and found.intervened:
             return None
-        evidence = 1.0 if found.tiled else found.overlap.information / DECISIVE - max(found.overlap.surprise, 0) / 10
+        evidence = found.overlap.information / DECISIVE - max(found.overlap.surprise, 0) / 10
         return 0.3 * evidence - found.loss
 
     def screen(self, a: Model, b: Model) -> bool:
-        """The clear cases. Few pairs touch, so few need their loss."""
-        found = compare(a, b)
-        if found.differ(self.alpha) or found.decisive:
-            return found.decisive
-        return found.tiled and found.loss < self.tolerance
+        """The clear cases: those that overlap widely."""
+        return compare(a, b).decisive
 
 
 class Comparison:
@@ -96,10 +93,6 @@ class Comparison:
     @cached_property
     def touching(self) -> bool:
         return touching(*(side[:, self.columns[self.overlap.variable]] for side in self._rows))
-
-    @cached_property
-    def tiled(self) -> bool:
-        return tiled(*(side[:, self.columns[self.overlap.variable]] for side in self._rows))
 
     @cached_property
     def loss(self) -> float:

@@ -17,17 +17,6 @@ def touching(a: Array, b: Array) -> bool:
     return bool(spans.min() <= 5 * usual)
 
 
-def tiled(a: Array, b: Array) -> bool:
-    """Does one column end just where the other begins, with no stray values among the other's and no seam?"""
-    both = np.concatenate([a, b])
-    order = np.argsort(both, kind="stable")
-    values, ends = both[order], np.flatnonzero(np.diff(order < len(a)))
-    if np.diff([-1, *ends, len(both) - 1]).min() <= BLOCK:
-        return False
-    before, after = values[ends] - values[ends - BLOCK], values[ends + 1 + BLOCK] - values[ends + 1]
-    return bool((values[ends + 1] - values[ends] <= np.minimum(before, after)).any())
-
-
 def crossed(a: Sample, b: Sample) -> bool:
     """Are each side's episodes thin slices where the other's are wide? Selection on one variable cannot do that."""
     thin_a, thin_b = 5 * a.widths < b.widths, 5 * b.widths < a.widths

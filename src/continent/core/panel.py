@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from continent.core.network import Array, Indices, Mask
+from continent.core.sample import RUN, Sample
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +17,8 @@ class Panel:
     follows: Mask  # by row: did it come right after the row above it?
 
     @classmethod
-    def of(cls, tables: Sequence[Array], follows: Sequence[Mask]) -> "Panel":
+    def of(cls, samples: Sequence[Sample]) -> "Panel":
+        tables, follows = zip(*(sample.in_order() for sample in samples))
         episode = np.repeat(np.arange(len(tables)), [len(rows) for rows in tables])
         return cls(np.vstack(tables), episode, np.concatenate(follows))
 
@@ -46,12 +48,15 @@ class Panel:
         _, episode = np.unique(self.episode[keep], return_inverse=True)
         return Panel(self.rows[keep], episode, follows[keep])
 
-    def thinning(self, most: int, run: int = 32) -> Mask:
+    def among(self, episodes: Sequence[int]) -> "Panel":
+        return self.where(np.isin(self.episode, episodes))
+
+    def thinning(self, most: int) -> Mask:
         """About so many rows, in runs that are spread evenly over each episode. Small episodes stay whole."""
         quota = fair_share(self.sizes, most)
         place = np.arange(len(self.rows)) - self.starts[self.episode]
-        period = np.maximum(run * self.sizes / quota, run)[self.episode]
-        return place % period < run
+        period = np.maximum(RUN * self.sizes / quota, RUN)[self.episode]
+        return place % period < RUN
 
 
 def fair_share(sizes: Indices, total: int) -> int:

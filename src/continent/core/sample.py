@@ -8,6 +8,11 @@ import pandas as pd
 
 from continent.core.network import Array, Indices, Mask, varies
 
+RUN = 32  # consecutive rows that are kept or dropped together, so that their dependence can still be seen
+GOLDEN = (5**0.5 - 1) / 2  # steps of this size round a circle stay evenly spread, however many are taken
+MANY_VALUES = 10  # a column with fewer, such as a year or a switch, may well rise with time
+REGULAR = 0.5  # in a clock, at least this share of the steps are alike
+
 
 @dataclass(frozen=True, eq=False)
 class Sample:
@@ -21,12 +26,33 @@ class Sample:
     origins: Indices  # by row: its episode
     varied: Mask  # by column: has it varied inside any one episode?
     limit: int | None
+    places: Indices | None = None  # by row: where it stood in its episode; None if the rows are in no order
 
     @classmethod
     def of(cls, rows: Array, episode: int, limit: int | None) -> "Sample":
         keys = np.random.default_rng(episode).random(len(rows))
         origins = np.full(len(rows), episode)
         return cls(rows, keys, origins, varies(rows), None).within(limit)
+
+    @classmethod
+    def in_runs(cls, rows: Array, episode: int, limit: int | None) -> "Sample":
+        """Runs of consecutive rows share a key, and those with the least keys are spread over the whole episode."""
+        if any(_is_sorted_measurement(column) for column in rows.T):
+            return cls.of(rows, episode, limit or len(rows))
+        places = np.arange(len(rows))
+        keys = (np.random.default_rng(episode).random() + GOLDEN * (places // RUN)) % 1
+        return cls(rows, keys, np.full(len(rows), episode), varies(rows), None, places).within(limit)
+
+    def in_order(self) -> tuple[Array, Mask]:
+        """The rows as they came, and by row whether it came right after the one above it."""
+        if self.places is None:
+            return self.rows[np.argsort(self.keys, kind="stable")], np.zeros(len(self.rows), dtype=bool)
+        order = np.argsort(self.places)
+        return self.rows[order], np.diff(self.places[order], prepend=-2) == 1
+
+    def of_episode(self, episode: int) -> "Sample":
+        own = self.origins == episode
+        return Sample(self.rows[own], self.keys[own], self.origins[own], varies(self.rows[own]), self.limit)
 
     def __add__(self, other: "Sample") -> "Sample":
         rows = np.vstack([self.rows, other.rows])
@@ -44,4 +70,18 @@ class Sample:
         if limit is None:
             return replace(self, limit=None)
         least = np.argsort(self.keys, kind="stable")[:limit]
-        return Sample(self.rows[least], self.keys[least], self.origins[least], self.varied, limit)
+        places = None if self.places is None else self.places[least]
+        return Sample(self.rows[least], self.keys[least], self.origins[least], self.varied, limit, places)
+
+
+def _is_sorted_measurement(column: Array) -> bool:
+    """Were the rows sorted by this column? Their order then says nothing of time, unless the column is a clock."""
+    steps = np.diff(column)
+    if steps.min(initial=0) < 0 < steps.max(initial=0):
+        return False
+    values, counts = np.unique(column, return_counts=True)
+    if len(values) < MANY_VALUES:
+        return False
+    gaps = np.diff(values)
+    is_clock = np.isclose(gaps, np.median(gaps), rtol=0.1, atol=0).mean() > REGULAR
+    return not (is_clock and np.isclose(counts, np.median(counts), rtol=0.1).mean() > REGULAR)

@@ -1,11 +1,14 @@
 """A model's whole answer. The text, the exports, the plots and the report all show this, and `--json` prints it."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
+
+from continent.changes.evidence import Kind
 
 Direction = Literal["firm", "toss-up", "given"]
 Change = Literal["parents", "function", "distribution", "constant"]
+Account = Literal["usual", "selection", "changes", "selection and changes", "network"]
 
 
 @dataclass(frozen=True)
@@ -34,11 +37,34 @@ class Difference:
 
 
 @dataclass(frozen=True)
+class ChangeAnswer:
+    """One mechanism that is not its variable's usual one."""
+
+    variable: Hashable
+    mechanism: int  # its number in `changes_`
+    kind: Kind | Change
+    episodes: list[str]
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why an episode is as it is. Each rival account comes with the bits that it would save on its own."""
+
+    account: Account
+    selected_on: list[Hashable]  # one variable, or those of a linear score
+    changed: list[Hashable]
+    selection_bits: float
+    change_bits: float
+    network_bits: float
+
+
+@dataclass(frozen=True)
 class EpisodeAnswer:
     name: str
     rows: int
     dropped: int  # rows with gaps
     context: int
+    reason: Reason | None = None  # the paper's loop gives none
 
 
 @dataclass(frozen=True)
@@ -50,6 +76,8 @@ class Answer:
     left_out: dict[Hashable, str]  # the columns that are no variables, each with its reason
     constant: list[Hashable]  # the variables that have had one value so far
     per_episode: list[Hashable]  # those that vary only from one episode to another
+    edges: list[EdgeAnswer] = field(default_factory=list)  # of the whole graph, the strongest first
+    changes: list[ChangeAnswer] = field(default_factory=list)
 
     def as_dict(self) -> dict[str, Any]:
         """As plain data, under the fields' names. Those are the keys of the JSON, so none may be renamed."""
@@ -61,12 +89,18 @@ class Answer:
         for context in plain["contexts"]:
             edges = [EdgeAnswer(**edge) for edge in context["edges"]]
             contexts.append(ContextAnswer(**{**context, "edges": edges}))
+        episodes = []
+        for episode in plain["episodes"]:
+            reason = Reason(**episode["reason"]) if episode.get("reason") else None
+            episodes.append(EpisodeAnswer(**{**episode, "reason": reason}))
         return cls(
             variables=plain["variables"],
             contexts=contexts,
             differences=[Difference(**difference) for difference in plain["differences"]],
-            episodes=[EpisodeAnswer(**episode) for episode in plain["episodes"]],
+            episodes=episodes,
             left_out=plain["left_out"],
             constant=plain["constant"],
             per_episode=plain["per_episode"],
+            edges=[EdgeAnswer(**edge) for edge in plain.get("edges", [])],  # release 0.1.0 wrote neither
+            changes=[ChangeAnswer(**change) for change in plain.get("changes", [])],
         )

@@ -1,6 +1,7 @@
 """What sets episodes apart: the selected variable inside a context, and the mechanisms between two."""
 
 import math
+from collections import Counter
 from collections.abc import Hashable
 
 import numpy as np
@@ -10,6 +11,7 @@ from scipy.special import chdtrc
 
 from continent.contexts.gaps import touching
 from continent.contexts.overlap import rank_polynomials
+from continent.core.model import Model
 from continent.core.network import Array, Indices, Parents, thinned, varies
 from continent.core.plugins import Learner
 from continent.core.threads import one_thread
@@ -34,6 +36,8 @@ def selected_on(model: Fitted | Stream, context: int) -> Hashable | None:
     If it is a root, an intervention on it would look the same.
     """
     stream = stream_of(model)
+    if stream.settings.is_joint:
+        return _surveyed_selection(stream, context)
     sample = stream.contexts()[context].sample
     _, episodes = np.unique(sample.origins, return_inverse=True)
     d = len(stream.variables)
@@ -45,6 +49,19 @@ def selected_on(model: Fitted | Stream, context: int) -> Hashable | None:
     if not differ.any():
         return None
     return stream.variables[int(np.argmax(statistics * differ))]
+
+
+def _surveyed_selection(stream: Stream, context: int) -> Hashable | None:
+    """The variable that most of the context's episodes were selected on, or else the root that moves most often."""
+    survey = stream.survey()
+    own = np.flatnonzero(survey.labels == range(survey.labels.max() + 1)[context])
+    findings = survey.family_of(own[0]).findings
+    places = [survey.homes[episode][1] for episode in own]
+    selected = [findings.selected_on[place] for place in places]
+    votes = Counter(columns[0] for columns in selected if len(columns) == 1)
+    if not votes:
+        votes = +Counter({j: len(set(numbers)) - 1 for j, numbers in enumerate(findings.changes[places].T)})
+    return stream.variables[votes.most_common(1)[0][0]] if votes and len(own) > 1 else None
 
 
 def _between_episodes(column: Array, episodes: Indices) -> tuple[float, int]:
@@ -80,6 +97,8 @@ def differences(model: Fitted | Stream, first: int, second: int) -> dict[Hashabl
     """
     stream = stream_of(model)
     a, b = stream.contexts()[first], stream.contexts()[second]
+    if stream.settings.is_joint:
+        return _surveyed_differences(stream, a, b)
     rows_a, rows_b = thinned(a.rows, ROWS), thinned(b.rows, ROWS)
     side_a, side_b = _Side(rows_a, a.learner), _Side(rows_b, b.learner)
     pooled = _Side(np.vstack([rows_a, rows_b]), a.learner)
@@ -97,6 +116,19 @@ def differences(model: Fitted | Stream, first: int, second: int) -> dict[Hashabl
         apart = side_a.least_bits(j, choices) + side_b.least_bits(j, choices)
         if pooled.least_bits(j, choices) - apart > threshold:
             changed[name] = _kind(parents_a, parents_b)
+    return changed
+
+
+def _surveyed_differences(stream: Stream, a: Model, b: Model) -> dict[Hashable, Change]:
+    """The variables of which no mechanism holds in both contexts."""
+    numbers = stream.survey().changes[stream.model_places()]
+    changed: dict[Hashable, Change] = {}
+    for j, name in enumerate(stream.variables):
+        if np.isin(numbers[list(a.episodes), j], numbers[list(b.episodes), j]).any():
+            continue
+        own_a, own_b = a.network.mechanisms[j], b.network.mechanisms[j]
+        is_held = own_a.noise is None or own_b.noise is None
+        changed[name] = "constant" if is_held else _kind(frozenset(own_a.parents), frozenset(own_b.parents))
     return changed
 
 

@@ -20,10 +20,26 @@ def direction_bits(model: Fitted | Stream, context: int) -> dict[tuple[Hashable,
     """By edge. Below `TOSS_UP` the data hardly decides. It is infinite where prior knowledge does."""
     stream = stream_of(model)
     own, names = stream.contexts()[context], stream.variables
-    bits = local_score(own.learner, own.rows)
-    graph = nx.DiGraph(own.network.edges)
     known = own.learner.constraints
-    return {(names[i], names[j]): _margin(graph, i, j, bits, known) for i, j in own.network.edges}
+    if stream.settings.is_joint:
+        margins = stream.derived(_surveyed_margins)[stream.survey().homes[stream.model_places()[own.episodes[0]]][0]]
+    else:
+        margins = _margins(own.network.edges, local_score(own.learner, own.rows), known)
+    return {(names[i], names[j]): margins[i, j] for i, j in own.network.edges}
+
+
+def _surveyed_margins(stream: Stream) -> list[dict[tuple[int, int], float]]:
+    """By family. All its episodes have a say in each direction, so its contexts agree."""
+    margins = []
+    for family in stream.survey().families:
+        edges = sorted((cause, effect) for effect, causes in family.findings.graph.items() for cause in causes)
+        margins.append(_margins(edges, family.bits, family.learner.constraints))
+    return margins
+
+
+def _margins(edges: list[tuple[int, int]], bits: LocalScore, known: Constraints) -> dict[tuple[int, int], float]:
+    graph = nx.DiGraph(edges)
+    return {(cause, effect): _margin(graph, cause, effect, bits, known) for cause, effect in edges}
 
 
 def _margin(graph: nx.DiGraph, cause: int, effect: int, bits: LocalScore, known: Constraints) -> float:

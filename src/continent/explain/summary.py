@@ -1,15 +1,18 @@
 """Work out a model's answer."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from continent.explain.answer import Answer, ContextAnswer, Difference, EdgeAnswer, EpisodeAnswer
+from continent.explain.change_map import changes_of, reasons
 from continent.explain.changes import differences, has_gap, selected_on
 from continent.explain.direction import TOSS_UP, direction_bits
 from continent.explain.fitted import Fitted
+from continent.stream.graphs import union_graph
 from continent.stream.stream import Stream
 
 ALL_PAIRS = 6  # with more contexts than this, the pairs are too many to read, so each meets the largest only
@@ -46,13 +49,27 @@ def _answer(stream: Stream) -> Answer:
         contexts=contexts,
         differences=[Difference([a, b], differences(stream, a, b)) for a, b in pairs],
         episodes=[
-            EpisodeAnswer(episode.name, episode.rows, episode.dropped, label)
-            for episode, label in zip(stream.episodes, stream.labels().tolist())
+            EpisodeAnswer(episode.name, episode.rows, episode.dropped, label, reason)
+            for episode, label, reason in zip(stream.episodes, stream.labels().tolist(), reasons(stream))
         ],
         left_out=dict(stream.columns.left_out),
         constant=[stream.variables[j] for j in np.flatnonzero(~varies_at_all)],
         per_episode=[stream.variables[j] for j in np.flatnonzero(varies_at_all & ~varies_inside)],
+        edges=_whole_graph(stream, contexts),
+        changes=changes_of(stream),
     )
+
+
+def _whole_graph(stream: Stream, contexts: list[ContextAnswer]) -> list[EdgeAnswer]:
+    """An edge's direction is as the largest context with that edge has it, unless another context turns it round."""
+    graph = union_graph(stream.contexts(), stream.variables)
+    largest_last = sorted(contexts, key=lambda context: context.rows)
+    edges = {(edge.cause, edge.effect): edge for context in largest_last for edge in context.edges}
+    whole = []
+    for (cause, effect), edge in edges.items():
+        direction = "toss-up" if (effect, cause) in edges else edge.direction
+        whole.append(replace(edge, bits=round(graph[cause][effect]["bits"], 1), direction=direction))
+    return sorted(whole, key=lambda edge: -edge.bits)
 
 
 def _pairs_to_compare(sizes: list[int]) -> list[tuple[int, int]]:

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from continent.core.network import Additive, Array, Indices, Mask, Parents
+from continent.core.network import Additive, Array, Indices, Mask, Mechanism, Parents
 from continent.core.panel import Panel
 from continent.splines.code import ONE, SCALE_SIZE, ZERO, Code, Fit, Fitted, Scale
 from continent.splines.departures import CURVE_SIZE, GAIN, best_departures
@@ -93,6 +93,17 @@ class JointCode(Code):
             self._last[node] = parents, self.where_varied(node)._parts(node, causes)
         return self._last[node][1]
 
+    def mechanism(self, node: int, parents: Parents) -> Mechanism:
+        """The usual one, for a row on its own: the noise is then all that the curves leave, memory included."""
+        if not self.panel.varied[:, node].all():  # the episodes that hold it at a usual value count too
+            return super()._fit(node, np.array(sorted(parents), dtype=np.int64)).mechanism
+        parts = self.parts_of(node, parents)
+        if not parts.memory.rho:
+            return parts.fit.mechanism
+        causes = np.array(sorted(parents), dtype=np.int64)
+        no_memory = Memory(0.0, self.panel.follows)
+        return self._coded(node, causes, parts.mean, no_memory, parts.departures, self.scaled).fit.mechanism
+
     def _by_episode(self, node: int, parts: Parts, departures: Departures) -> Array:
         noise = self._noise(node, parts.mean, parts.memory, departures)
         by_row = cast(ShapedNoise, parts.fit.mechanism.noise).bits(noise, parts.mean.values, self.panel.rows)
@@ -128,24 +139,28 @@ class JointCode(Code):
         return self._with_noise(node, parents, mean, memory, departures)
 
     def _with_noise(self, node: int, parents: Indices, mean: Fitted, memory: Memory, departures: Departures) -> Parts:
-        """As for one episode, the noise may vary in scale and have any shape."""
-
-        def coded(mean: Fitted, scaled: bool) -> Parts:
-            y = mean.values + self._noise(node, mean, memory, departures)
-            scale = self._scale(parents, y, mean, scale_gram) if scaled else Scale(ONE, ZERO, self._ones, 0.0)
-            fit = self._total(y, mean, scale)
-            further = memory.bits + departures.bits.sum() + self.panel.sizes @ np.log2(departures.sds)
-            return Parts(Fit(float(fit.bits + further), fit.mechanism), mean, memory, departures, scale)
-
-        plain = coded(mean, scaled=False)
+        """As for one episode, the noise may vary in scale. Quiet rows then say more about the curves."""
+        plain = self._coded(node, parents, mean, memory, departures, scaled=False)
         if not self.scaled or not len(parents):
             return plain
-        scale_gram = self.basis.gram(parents, self._ones, min(SCALE_SIZE, self.basis.size))
-        scale = self._scale(parents, mean.values + self._noise(node, mean, memory, departures), mean, scale_gram)
+        scale = self._scale_of(parents, mean.values + self._noise(node, mean, memory, departures), mean)
         if not scale.bits:  # the constant scale won
             return plain
-        refitted = coded(self._refit(node, parents, memory, departures, scale.values**-2), scaled=True)
+        mean = self._refit(node, parents, memory, departures, scale.values**-2)
+        refitted = self._coded(node, parents, mean, memory, departures, scaled=True)
         return min(plain, refitted, key=lambda parts: parts.fit.bits)
+
+    def _coded(
+        self, node: int, parents: Indices, mean: Fitted, memory: Memory, departures: Departures, scaled: bool
+    ) -> Parts:
+        y = mean.values + self._noise(node, mean, memory, departures)
+        scale = self._scale_of(parents, y, mean) if scaled and len(parents) else Scale(ONE, ZERO, self._ones, 0.0)
+        fit = self._total(y, mean, scale)
+        further = memory.bits + departures.bits.sum() + self.panel.sizes @ np.log2(departures.sds)
+        return Parts(Fit(float(fit.bits + further), fit.mechanism), mean, memory, departures, scale)
+
+    def _scale_of(self, parents: Indices, y: Array, mean: Fitted) -> Scale:
+        return self._scale(parents, y, mean, self.basis.gram(parents, self._ones, min(SCALE_SIZE, self.basis.size)))
 
     def _noise(self, node: int, mean: Fitted, memory: Memory, departures: Departures) -> Array:
         residuals = self.blurred[node] - mean.values - departures.shift

@@ -12,25 +12,25 @@ from typing import Any
 import numpy as np
 
 from continent.core.errors import InputError
-from continent.storage import format1
+from continent.storage import format1, format2
 from continent.storage.atomic import write_atomically
 from continent.storage.place import locate
 from continent.storage.saved import Saved
 
 FORMAT = "continent-model"
-CODECS = {1: format1}  # a codec that was released stays for ever
+CODECS = {1: format1.decode, 2: format2.decode}  # a codec that was released stays for ever
 VERSION = max(CODECS)
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError, OSError)
 
 
 def save(saved: Saved, path: str | PathLike[str]) -> None:
-    content, arrays = CODECS[VERSION].encode(saved)
+    content, arrays = format2.encode(saved)
     pack(VERSION, content, arrays, path)
 
 
 def load(path: str | PathLike[str]) -> Saved:
     with unpacked(path) as (manifest, arrays):
-        return CODECS[manifest["version"]].decode(manifest, arrays)
+        return CODECS[manifest["version"]](manifest, arrays)
 
 
 def pack(version: int, content: dict[str, Any], arrays: dict[str, Any], path: str | PathLike[str]) -> None:

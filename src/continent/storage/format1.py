@@ -1,6 +1,6 @@
 """Format version 1. Every name in a file is spelt out here, so the classes are free to change theirs."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from continent.contexts.comparison import OverlapGain, OverlapTest
@@ -15,13 +15,10 @@ from continent.globe import Globe
 from continent.splines import Splines
 from continent.splines.noise import ShapedNoise
 from continent.storage.saved import Saved
-from continent.storage.values import Decoder, Encoder, Record
+from continent.storage.values import Decoder, Record
+from continent.stream.joint import by_episode
 from continent.stream.settings import Settings
 from continent.stream.stream import Stream
-
-PLUGINS = ("learner", "test", "gain")
-NUMBERS = ("period", "relearn", "max_rows", "max_models")
-LISTS = ("columns", "exclude", "forbidden", "required", "tiers")
 
 # A file can name these records and no others.
 RECORDS = [
@@ -67,24 +64,16 @@ RECORDS = [
 ]
 
 
-def encode(saved: Saved) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The manifest's content, and the arrays that it names."""
-    stream, encoder = saved.stream, Encoder(RECORDS)
-    settings = {name: saved.arguments[name] for name in PLUGINS + NUMBERS}
-    settings |= {name: _as_lists(saved.arguments[name]) for name in LISTS}
-    content = {
-        "settings": encoder(settings, "settings"),
-        "columns": encoder(stream.columns, "columns"),
-        "episodes": encoder(stream.episodes, "episodes_"),
-        "metadata": encoder(saved.metadata, "metadata_"),
-        "models": encoder([(model.episodes, model.sample, model.kept) for model in stream.models], "models_"),
-        "networks": encoder(stream.networks(), "networks"),
-    }
-    return content, encoder.arrays
-
-
 def decode(manifest: Mapping[str, Any], arrays: Mapping[str, Any]) -> Saved:
-    decoder = Decoder(RECORDS, arrays)
+    """Its rows have lost their order, so the default takes them as independent. It surveys them anew."""
+    saved = restore(manifest, Decoder(RECORDS, arrays))
+    if saved.stream.settings.is_joint:
+        saved.stream.models, saved.stream.carried = by_episode(saved.stream.models), {}
+    return saved
+
+
+def restore(manifest: Mapping[str, Any], decoder: Decoder) -> Saved:
+    """From the keys that later versions have too."""
     arguments = decoder(manifest["settings"])
     stream = Stream(Settings.checked(arguments))
     stream.columns = decoder(manifest["columns"])
@@ -94,11 +83,3 @@ def decode(manifest: Mapping[str, Any], arrays: Mapping[str, Any]) -> Saved:
         learner = stream.settings.informed_learner(stream.variables)
         stream.models = [Model(episodes, sample, learner, kept, stream.cache) for episodes, sample, kept in running]
     return Saved(arguments, stream, decoder(manifest["metadata"]))
-
-
-def _as_lists(names: Any) -> Any:
-    """Columns, edges and tiers may be given as an Index, a set or the like. Those mean the same as a list."""
-    if isinstance(names, str) or not isinstance(names, Collection):
-        return names
-    items = [_as_lists(item) for item in names]
-    return tuple(items) if isinstance(names, tuple) else items

@@ -12,6 +12,8 @@ from continent.core.knowledge import Edge, Knowledge
 from continent.core.plugins import Gain, Learner, Test, as_gain, as_learner
 from continent.splines import Splines
 
+SENSITIVITIES = (0.01, 100)  # beyond these, no change is ever found, or one is found everywhere
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -27,6 +29,7 @@ class Settings:
     columns: list[Hashable]
     exclude: list[Hashable]
     knowledge: Knowledge
+    sensitivity: float
 
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Settings":
@@ -46,13 +49,24 @@ class Settings:
             knowledge=Knowledge(
                 _edges("forbidden", given["forbidden"]), _edges("required", given["required"]), _tiers(given["tiers"])
             ),
+            sensitivity=checked_sensitivity(given.get("sensitivity", 1.0)),  # format 1 has none
         )
+
+    @property
+    def is_joint(self) -> bool:
+        """Is one network learned from all episodes? With any other plug-in, the paper's loop runs."""
+        return isinstance(self.learner, Splines) and (self.test, self.gain) == (OverlapTest(), OverlapGain())
 
     def informed_learner(self, variables: list[Hashable]) -> Learner:
         """The learner, with the prior knowledge about these variables."""
         if not self.knowledge:
             return self.learner
         return self.learner.informed(self.knowledge.resolve(variables))
+
+
+def checked_sensitivity(value: Any) -> float:
+    check_number("sensitivity", value, *SENSITIVITIES)
+    return float(value)
 
 
 def _plugin(name: str, value: Any, default: Any) -> Any:

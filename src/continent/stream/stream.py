@@ -1,31 +1,30 @@
-"""Algorithm 1, and all that a stream remembers."""
+"""All that a stream remembers, and what it does with each episode: the paper's Algorithm 1, or the default."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
+from continent.changes.survey import Found, Survey
 from continent.core.cache import Cache
 from continent.core.errors import notify
 from continent.core.model import Model, code_lengths
 from continent.core.network import Array, Indices, Network
+from continent.core.panel import Panel
 from continent.core.sample import Sample
 from continent.core.threads import one_thread
 from continent.data.columns import Columns
-from continent.data.episodes import Episode, read_episode
+from continent.data.episodes import MIN_ROWS, Episode, read_episode
 from continent.data.tables import Table
+from continent.splines import Splines
+from continent.stream import joint
 from continent.stream.algorithms import final_merge, merge, update
+from continent.stream.assignment import Assignment, judged
 from continent.stream.settings import Settings
 
 Result = TypeVar("Result")
 Networks = dict[tuple[int, ...], Network]  # by their contexts' episodes
-
-
-@dataclass(frozen=True)
-class Assignment:
-    bits: list[float]  # the episode's code length under each context
-    context: int | None  # the shortest among the contexts that it could join; None if it fits none
 
 
 class Stream:
@@ -43,6 +42,7 @@ class Stream:
 
         self.cache = Cache()  # what follows from a sample, or from two
         self.carried: Networks = {}  # the last answer's networks, for the contexts that outlive it
+        self.found: Found | None = None  # the costly part of the last survey, while it holds
         self._contexts: list[Model] = []  # empty until they are asked for
         self._derived: dict[Callable[[Stream], Any], Any] = {}
 
@@ -65,7 +65,8 @@ class Stream:
         constant = [name for name, varied in zip(columns.variables, episode.sample.varied) if not varied]
         if constant and not self.episodes:
             notify(f"constant so far, so without edges until an episode varies them: {constant}")
-        models = self._step(episode)
+        is_joint = self.settings.is_joint
+        models = joint.within_budget([*self.models, episode], self.settings) if is_joint else self._step(episode)
 
         self._forget_answer(carried=self.networks())
         self.models, self.columns = models, columns
@@ -84,6 +85,9 @@ class Stream:
 
     def contexts(self) -> list[Model]:
         """Algorithm 1's last line, as if the stream ended now. A context that was there before keeps its network."""
+        if not self._contexts and self.settings.is_joint:
+            with one_thread():
+                self._contexts = joint.contexts_of(self.survey(), self.models, self.settings.max_rows)
         if not self._contexts:
             self._contexts = final_merge(self.models, self.settings.gain)
             for context in self._contexts:
@@ -92,8 +96,32 @@ class Stream:
             self.carried = {}
         return self._contexts
 
+    def running(self) -> list[Model]:
+        """The models before the final merge. The default makes none, so its running models are its contexts."""
+        return self.contexts() if self.models and self.settings.is_joint else self.models
+
+    def survey(self) -> Survey:
+        """Of the default: one network for all episodes, as if the stream ended now. Its episodes are the `models`."""
+        return self.derived(Stream._survey)
+
+    @one_thread()
+    def _survey(self) -> Survey:
+        panel = Panel.of([model.sample for model in self.models])
+        survey = Survey(panel, cast(Splines, self.models[0].learner), self.settings.sensitivity, self.found)
+        self.found = survey.found
+        return survey
+
+    def model_places(self) -> Indices:
+        """By episode: the place of its running model."""
+        places = np.empty(len(self.episodes), dtype=np.int64)
+        for k, model in enumerate(self.models):
+            places[list(model.episodes)] = k
+        return places
+
     def labels(self) -> Indices:
         """The context of each episode."""
+        if self.settings.is_joint:
+            return self.survey().labels[self.model_places()]
         labels = np.empty(len(self.episodes), dtype=np.int64)
         for k, context in enumerate(self.contexts()):
             labels[list(context.episodes)] = k
@@ -105,7 +133,7 @@ class Stream:
         A bounded sample is the same however its episodes were pooled, and so is the network learned from it. That is
         not so for the order of an unbounded one, nor for a network that does not follow its rows.
         """
-        if not (self.settings.relearn and self.settings.max_rows):
+        if self.settings.is_joint or not (self.settings.relearn and self.settings.max_rows):
             return {}
         learned = [context for context in self._contexts if context.sample in self.cache.networks]
         return self.carried | {context.episodes: context.learned for context in learned}
@@ -121,15 +149,21 @@ class Stream:
         return int(code_lengths(self.contexts(), rows).argmin())
 
     @one_thread()
-    def assign(self, table: Table, name: str) -> Assignment:
-        rows, _, _ = read_episode(table, name, self.columns)
+    def assign(self, table: Table, name: str, sensitivity: float) -> Assignment:
+        rows, _, _ = read_episode(table, name, self.columns, least=1)
         episode = self._model_of(rows, self.variables)
         contexts = self.contexts()
         bits = code_lengths(contexts, rows)
+        shortest = int(bits.argmin())
+        if len(rows) < MIN_ROWS:
+            return Assignment(bits.tolist(), shortest, "too few rows", shortest)
+        if self.settings.is_joint:
+            samples = [model.sample for model in joint.within_budget([*self.models, episode], self.settings)]
+            return judged(self.survey(), samples, bits, self.variables, sensitivity)
         for k in np.argsort(bits).tolist():
             if self.settings.test(contexts[k], episode) or self.settings.gain(contexts[k], episode) is not None:
-                return Assignment(bits.tolist(), k)
-        return Assignment(bits.tolist(), None)
+                return Assignment(bits.tolist(), k, "fits", k)
+        return Assignment(bits.tolist(), None, "differs", shortest)
 
     def adopt(self, settings: Settings) -> None:
         """Go on under other settings. The running models keep their episodes, and a new learner learns them anew."""
@@ -143,15 +177,18 @@ class Stream:
             for model in self.models:
                 kept = model.kept if learner == model.learner and not settings.relearn else None
                 models.append(Model(model.episodes, model.sample.within(settings.max_rows), learner, kept, cache))
+        if settings.is_joint:
+            models = joint.by_episode(models)
         self._forget_answer(carried={})
         self.settings, self.columns, self.models, self.cache = settings, columns, models, cache
 
     def _model_of(self, rows: Array, variables: list[Hashable]) -> Model:
         """The next episode, as a model of its own."""
         index = len(self.episodes)
-        sample = Sample.of(rows, index, self.settings.max_rows)
+        draw = Sample.in_runs if self.settings.is_joint else Sample.of
+        sample = draw(rows, index, self.settings.max_rows)
         learner = self.models[0].learner if self.models else self.settings.informed_learner(variables)
         return Model((index,), sample, learner, cache=self.cache)
 
     def _forget_answer(self, carried: Networks) -> None:
-        self.carried, self._contexts, self._derived = carried, [], {}
+        self.carried, self.found, self._contexts, self._derived = carried, None, [], {}

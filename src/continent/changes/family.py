@@ -1,15 +1,14 @@
 """One network for a family of episodes: its graph, which mechanism holds where, and why."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from continent.contexts.accounts import Account, Search, best_account
-from continent.contexts.evidence import Evidence, Yardstick
-from continent.contexts.groups import groups_of
-from continent.contexts.selections import Selections, selections
+from continent.changes.accounts import Account, Search, best_account
+from continent.changes.evidence import Evidence, Kind, Yardstick
+from continent.changes.groups import groups_of
+from continent.changes.selections import Selections, selections
 from continent.core.network import Array, Indices, Mask, Parents
 from continent.core.panel import Panel
 from continent.search.greedy import Graph
@@ -27,71 +26,72 @@ class Findings:
 
     graph: Graph
     changes: Indices  # by episode and column: which mechanism holds there; 0 is the usual one
+    kinds: dict[tuple[int, int], Kind]  # by column and number of a mechanism: how it differs from the usual one
     free: Mask  # by episode and column: was it allowed to depart?
     selected_on: list[list[int]]  # by episode: no column, one, or those of a linear score
     selection_bits: Array  # by episode: what selection would save, as its only explanation
     change_bits: Array  # and what changed mechanisms would
-    surety: Array  # by episode: how many independent rows it is worth, for the variable where that is least
+    row_worth: float  # in independent rows, for the effect whose rows depend on each other most
 
 
 class Family:
     """The methods take and return the table's own column numbers."""
 
-    def __init__(self, panel: Panel, learner: Splines, sensitivity: float, findings: Findings | None = None) -> None:
-        """`findings` from an earlier look at the same panel spare the search."""
+    def __init__(self, panel: Panel, learner: Splines, sensitivity: float, known: Findings | Graph | None) -> None:
+        """The findings from an earlier look at the same panel spare all the work, and a graph spares the search."""
         self.whole, self.learner = panel, learner
         self.yardstick = Yardstick(learner.min_effect, sensitivity)
         self.form = Standardised(panel.rows)
         self.panel = Panel(self.form.table, panel.episode, panel.follows)
-        self._findings = findings
-
-    @property
-    def findings(self) -> Findings:
-        if self._findings is None:
-            known = self.learner.constraints.among(self.form.columns)
-            self._findings = self._explain(lambda: PanelSearch(self.panel, self.learner, known).search)
-        return self._findings
-
-    def under(self, graph: Graph) -> Findings:
-        """The findings if this is the graph. A column that it lacks is a root."""
-        parents = {node: self.form.places(graph.get(j, frozenset())) for j, node in self.form.place.items()}
-
-        def search() -> Search:
-            code = joint_code(self.panel, self.learner)
-            return lambda free, start: (parents, code.with_free(free))
-
-        return self._explain(search)
+        self.findings = known if isinstance(known, Findings) else self._explain(known)
 
     def bits(self, node: int, parents: Parents) -> float:
         """The local score that chose the graph."""
         return self.code.bits(self.form.place[node], self.form.places(parents))
 
+    def saving(self, cause: int, effect: int) -> float:
+        """Against the same graph without this edge."""
+        parents = self.findings.graph[effect]
+        return self.bits(effect, parents - {cause}) - self.bits(effect, parents)
+
     @cached_property
     def code(self) -> JointCode:
         return joint_code(self.panel, self.learner).with_free(self.findings.free[:, self.form.columns])
 
-    def _explain(self, make_search: Callable[[], Search]) -> Findings:
+    def _search(self, graph: Graph | None) -> Search:
+        if graph is None:
+            return PanelSearch(self.panel, self.learner, self.learner.constraints.among(self.form.columns)).search
+        varying = self.form.place.keys()
+        parents = {k: self.form.places(graph.get(j, frozenset()) & varying) for j, k in self.form.place.items()}
+        code = joint_code(self.panel, self.learner)
+        return lambda free, start: (parents, code.with_free(free))
+
+    def _explain(self, graph: Graph | None) -> Findings:
         count, d = self.whole.varied.shape
         changes, free = np.zeros((count, d), dtype=np.int64), np.ones((count, d), dtype=bool)
-        change_bits, surety = np.zeros(count), self.whole.sizes.astype(float)
+        kinds: dict[tuple[int, int], Kind] = {}
+        change_bits, row_worth = np.zeros(count), 1.0
         if not self.form.columns:
-            return Findings({}, changes, free, [[] for _ in range(count)], np.zeros(count), change_bits, surety)
+            return Findings({}, changes, kinds, free, [[]] * count, np.zeros(count), change_bits, row_worth)
 
         found = selections(self.panel)
-        account = best_account(make_search(), found, self.yardstick)
+        account = best_account(self._search(graph), found, self.yardstick)
+        self.code = account.code
         free[:, self.form.columns] = account.code.free
         for node in np.flatnonzero(self.panel.varied.any(axis=0) & (count > 1)).tolist():
+            column = self.form.columns[node]
             evidence = Evidence(account.code, node, account.graph[node], self.yardstick)
-            numbers = changes[:, self.form.columns[node]] = groups_of(evidence, _bound(account, found, node))
+            numbers = changes[:, column] = groups_of(evidence, _bound(account, found, node))
+            kinds |= {(column, own): evidence.kind(numbers == own, numbers == 0) for own in range(1, numbers.max() + 1)}
             change_bits += evidence.against_usual(numbers == 0)
-            surety = np.minimum(surety, self.whole.sizes * evidence.row_worth)
+            row_worth = min(row_worth, evidence.row_worth if account.graph[node] else 1.0)
         selected_on = [self._named(found, key) if own else [] for key, own in zip(found.key, account.selected)]
         graph = self.form.in_table_columns(account.graph)
-        return Findings(graph, changes, free, selected_on, found.bits, change_bits, surety)
+        return Findings(graph, changes, kinds, free, selected_on, found.bits, change_bits, row_worth)
 
     def _named(self, found: Selections, key: int) -> list[int]:
         is_score = key == len(self.form.columns)
-        nodes = np.flatnonzero(np.abs(found.weights) > PART_OF_SCORE) if is_score else [key]
+        nodes = np.flatnonzero(np.abs(found.weights) > PART_OF_SCORE).tolist() if is_score else [key]
         return sorted(self.form.columns[node] for node in nodes)
 
 

@@ -13,7 +13,7 @@ from continent.splines.departures import FIRST_CURVE, GAIN, OFFSET
 from continent.splines.joint import JointCode
 from continent.splines.noise import TINY
 
-Kind = Literal["offset", "gain", "curve", "scale", "constant"]
+Kind = Literal["offset", "gain", "curve", "scale", "constant", "parents"]
 
 MIN_BITS = 4.0  # beyond its own cost, a change must save so many: there are many places to look for one
 CURVE_SIZES = (1, 2, 5, 9)  # of a parent's terms: its usual curve, a line too, and ever more bends
@@ -90,10 +90,18 @@ class Evidence:
         lines = self.lines[:, self.panel.starts[place] : self.panel.starts[place + 1]]
         return Moments(lines.shape[1], lines @ lines.T)
 
+    def of_episodes(self, episodes: Mask) -> Moments:
+        return self.moments(np.flatnonzero(episodes[self.whole.episode]))
+
+    def kind(self, group: Mask, usual: Mask) -> Kind:
+        """How the mechanism of these episodes differs from that of the usual ones."""
+        own = self.of_episodes(group)
+        return self.between(own, self.of_episodes(usual)).kind if own.n else "constant"
+
     def against_usual(self, usual: Mask) -> Array:
         """By episode: the bits that a mechanism of its own would save, against the other usual episodes."""
         varied = self.whole.varied[:, self.node]
-        total = self.moments(np.flatnonzero(usual[self.whole.episode]))
+        total = self.of_episodes(usual)
         bits = np.zeros(len(varied))
         for episode in np.flatnonzero(varied).tolist():
             own = self.of_episode(episode)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from continent.contexts.evidence import Evidence, Yardstick
-from continent.contexts.selections import Selections, matched_rows
+from continent.changes.evidence import Evidence, Yardstick
+from continent.changes.selections import Selections, matched_rows
 from continent.core.network import Array, Mask
 from continent.search.greedy import Graph, ancestors
 from continent.splines.joint import JointCode

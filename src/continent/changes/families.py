@@ -6,6 +6,7 @@ into one family, unless their graphs show that they have next to nothing in comm
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -33,21 +34,29 @@ MISSED = 0.25  # graphs are of two networks if each misses this share of what th
 LEAST_SAVING = 50.0  # bits: a graph that saves less is no evidence of any network
 
 
-def families(panel: Panel, edge_bits: float) -> list[list[int]]:
-    """The episodes of each family. The one with the most rows comes first."""
-    clusters = sorted(_clusters(panel), key=lambda own: (-panel.sizes[own].sum(), own[0]))
+def families(panel: Panel, edge_bits: float) -> tuple[list[list[int]], Array]:
+    """The episodes of each family, the one with most rows first; and by episode, what its graph saves over that one's."""
+
+    def largest_first(episodes: list[int]) -> tuple[int, int]:
+        return -panel.sizes[episodes].sum(), min(episodes)
+
+    clusters = sorted(_clusters(panel), key=largest_first)
+    bits = np.zeros(len(panel.sizes))
     if len(clusters) == 1:
-        return clusters
+        return clusters, bits
     found: list[tuple[_Sketch, list[int]]] = []  # each family with the sketch of its largest cluster
     for cluster in clusters:
-        sketch = _Sketch(panel.where(np.isin(panel.episode, cluster)), edge_bits)
+        sketch = _Sketch(panel.among(cluster), edge_bits)
         misses = [min(sketch.missed_by(other), other.missed_by(sketch)) for other, _ in found]
         if LOG and misses: print("   miss", np.round(min(misses), 2), end="")
         if min(misses, default=1) > MISSED:
             found.append((sketch, cluster))
         else:
             found[int(np.argmin(misses))][1].extend(cluster)
-    return sorted((sorted(own) for _, own in found), key=lambda own: (-panel.sizes[own].sum(), own[0]))
+    found.sort(key=lambda family: largest_first(family[1]))
+    for sketch, own in found[1:]:
+        bits[own] = sketch.missed_by(found[0][0]) * sketch.own_saving * panel.sizes[own] / sketch.n
+    return [sorted(own) for _, own in found], bits
 
 
 import os
@@ -114,7 +123,7 @@ class _Sketch:
 
     def __init__(self, panel: Panel, edge_bits: float) -> None:
         sample = panel.where(panel.thinning(GRAPH_ROWS))
-        self.form = Standardised(sample.rows)
+        self.form, self.n = Standardised(sample.rows), len(sample.rows)
         self.graph: dict[int, Parents] = {}
         if not self.form.columns:
             return
@@ -126,10 +135,13 @@ class _Sketch:
         found = {node: self.screen.select(node, set(order[:place])) for place, node in enumerate(order)}
         self.graph = self.form.in_table_columns(found)
 
+    @cached_property
+    def own_saving(self) -> float:
+        return self._saving(self.graph)
+
     def missed_by(self, other: "_Sketch") -> float:
         """The share of what its own graph saves on its rows that the other's graph, refitted, does not."""
-        own = self._saving(self.graph)
-        return 1 - self._saving(other.graph) / own if own > LEAST_SAVING else 0.0
+        return 1 - self._saving(other.graph) / self.own_saving if self.own_saving > LEAST_SAVING else 0.0
 
     def _saving(self, graph: dict[int, Parents]) -> float:
         total = 0.0

@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from continent.contexts.evidence import Evidence, Moments
+from continent.changes.evidence import Evidence, Moments
 from continent.core.network import Indices, Mask
 from continent.core.panel import Panel
 

@@ -1,0 +1,120 @@
+"""All that is found out about a stream's episodes: their families, the change map, and the contexts."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from continent.changes.evidence import Evidence, Kind, Yardstick
+from continent.changes.families import families
+from continent.changes.family import Family, Findings
+from continent.core.network import Array, Indices, Parents, varies
+from continent.core.panel import Panel
+from continent.search.greedy import Graph
+from continent.splines import Splines
+from continent.splines.panel_search import joint_code
+from continent.splines.standardised import Standardised
+
+
+@dataclass(frozen=True)
+class Found:
+    """The costly part of a survey, which a saved model keeps. The family with the most rows comes first."""
+
+    members: list[list[int]]  # by family: its episodes
+    findings: list[Findings]  # by family
+    network_bits: Array  # by episode: what its family's graph saves over the first family's
+
+
+class Survey:
+    """Episodes are counted by their places in the panel."""
+
+    def __init__(self, panel: Panel, learner: Splines, sensitivity: float, known: "Found | Survey | None") -> None:
+        """`known` may be what was found in this very panel, or a survey of its first episodes, whose graphs stand."""
+        self.panel, self.learner, self.sensitivity = panel, learner, sensitivity
+        hints: list[Findings] | list[Graph | None]
+        if isinstance(known, Found):
+            self.members, self.network_bits, hints = known.members, known.network_bits, known.findings
+        else:
+            self.members, self.network_bits = families(panel, learner.min_bits)
+            hints = [known._graph_for(own) if known else None for own in self.members]
+        self.families = [Family(panel.among(own), learner, sensitivity, hint) for own, hint in zip(self.members, hints)]
+
+    @property
+    def found(self) -> Found:
+        return Found(self.members, [family.findings for family in self.families], self.network_bits)
+
+    @cached_property
+    def homes(self) -> list[tuple[int, int]]:
+        """By episode: its family, and its place among that family's episodes."""
+        homes = {episode: (k, place) for k, own in enumerate(self.members) for place, episode in enumerate(own)}
+        return [homes[episode] for episode in range(len(homes))]
+
+    def family_of(self, episode: int) -> Family:
+        return self.families[self.homes[episode][0]]
+
+    @cached_property
+    def labels(self) -> Indices:
+        """By episode: its context. Episodes share one if they share a family, and every mechanism but the roots'."""
+        numbers: dict[tuple[int, bytes], int] = {}
+        labels = []
+        for k, place in self.homes:
+            findings = self.families[k].findings
+            effects = [node for node, parents in findings.graph.items() if parents]
+            key = k, findings.changes[place, effects].tobytes()
+            labels.append(numbers.setdefault(key, len(numbers)))
+        return np.array(labels)
+
+    @cached_property
+    def changes(self) -> Indices:
+        """By episode and column: which mechanism holds there. 0 is the first family's usual one."""
+        return self._change_map[0]
+
+    @cached_property
+    def kinds(self) -> dict[tuple[int, int], Kind]:
+        """By column and number of a mechanism: how it differs from the usual one."""
+        return self._change_map[1]
+
+    @cached_property
+    def _change_map(self) -> tuple[Indices, dict[tuple[int, int], Kind]]:
+        changes = np.zeros(self.panel.varied.shape, dtype=np.int64)
+        kinds: dict[tuple[int, int], Kind] = {}
+        for k, own in enumerate(self.members):
+            findings = self.families[k].findings
+            for column in range(changes.shape[1]):
+                apart = self._against_first_family(k, column) if k else None
+                for number in np.unique(findings.changes[:, column]).tolist():
+                    if kind := apart or findings.kinds.get((column, number)):
+                        overall = int(changes[:, column].max()) + 1
+                        changes[np.array(own)[findings.changes[:, column] == number], column] = overall
+                        kinds[column, overall] = kind
+        return changes, kinds
+
+    def _against_first_family(self, k: int, column: int) -> Kind | None:
+        """How the usual mechanism of another family differs, if it does."""
+        findings = [self.families[own].findings for own in (0, k)]
+        first, second = (own.graph.get(column, frozenset()) for own in findings)
+        if first != second:
+            return "parents"
+        usual = [np.array(self.members[f])[own.changes[:, column] == 0] for f, own in zip((0, k), findings)]
+        both = np.sort(np.concatenate(usual))
+        return self._difference(self.panel.among(both.tolist()), np.isin(both, usual[0]), column, first)
+
+    def _difference(self, panel: Panel, is_first: np.ndarray, column: int, parents: Parents) -> Kind | None:
+        if not panel.varied[:, column].any():
+            return None
+        if not (panel.varied[is_first, column].any() and panel.varied[~is_first, column].any()):
+            return "constant"
+        rows = panel.rows[:, [column, *sorted(parents)]]
+        form = Standardised(rows)
+        code = joint_code(Panel(form.table, panel.episode, panel.follows), self.learner)
+        code = code.with_free(np.ones_like(code.free))
+        causes = form.places(frozenset(np.flatnonzero(varies(rows)).tolist()) - {0})
+        evidence = Evidence(code, form.place[0], causes, Yardstick(self.learner.min_effect, self.sensitivity))
+        difference = evidence.between(evidence.of_episodes(is_first), evidence.of_episodes(~is_first))
+        return difference.kind if difference.bits > 0 else None
+
+    def _graph_for(self, episodes: list[int]) -> Graph | None:
+        """That of the family which had most of these episodes."""
+        votes = Counter(self.homes[episode][0] for episode in episodes if episode < len(self.homes))
+        return self.families[votes.most_common(1)[0][0]].findings.graph if votes else None
