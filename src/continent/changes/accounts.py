@@ -84,7 +84,7 @@ def _credit(found: Selections, selected: Mask, graph: Graph, code: JointCode) ->
 def _changed_despite_selection(account: Account, found: Selections, yardstick: Yardstick) -> Mask:
     """By episode and variable: does it differ even from other rows with the same values of the selected variable?"""
     panel = account.code.panel
-    tests = [node for node in account.graph if panel.varied[:, node].any()]
+    tests = [node for node in account.graph if account.code.can_fit(node, account.graph[node])]
     evidence = {node: Evidence(account.code, node, account.graph[node], yardstick) for node in tests}
     changed = np.zeros(panel.varied.shape, dtype=bool)
     for episode in np.flatnonzero(account.selected):

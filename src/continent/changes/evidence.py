@@ -10,7 +10,7 @@ import numpy as np
 
 from continent.core.network import Array, Indices, Mask, Parents
 from continent.splines.departures import FIRST_CURVE, GAIN, OFFSET
-from continent.splines.joint import JointCode
+from continent.splines.joint import LEAST_ROWS, JointCode
 from continent.splines.noise import TINY
 
 Kind = Literal["offset", "gain", "curve", "scale", "constant", "parents"]
@@ -51,27 +51,28 @@ class Yardstick(NamedTuple):
 
 
 class Evidence:
-    """For one variable under its parents. The episodes that hold it still have no part in it."""
+    """For one variable under its parents. Only the rows that bear on that mechanism have a part in it."""
 
     def __init__(self, code: JointCode, node: int, parents: Parents, yardstick: Yardstick) -> None:
-        own, parts = code.where_varied(node), code.parts_of(node, parents)
+        parts, own, self._has_part = code.fit(node, parents)  # the last is by row of the whole panel
         self.node, self.yardstick = node, yardstick
         self.whole, self.panel = code.panel, own.panel
-        self._has_part = self.whole.varied[self.whole.episode, node]  # by row of the whole panel
+        self.sizes = np.add.reduceat(self._has_part, self.whole.starts[:-1])  # by episode of the whole panel
+        self.present = self.sizes >= LEAST_ROWS
 
         def as_noise(values: Array) -> Array:
             return parts.memory.innovations(values) / parts.scale.values
 
         terms = own.terms(parts.mean)
         shift = as_noise(parts.departures.shift)
-        rest = self._tamed(as_noise(own.blurred[node] - parts.mean.values) - shift)
+        rest = self._tamed(as_noise(parts.y - parts.mean.values) - shift)
         self.lines = np.vstack([as_noise(terms), shift + rest])
         self.lines /= np.sqrt(np.mean(self.lines**2, axis=1, keepdims=True)) + TINY**2
 
         self.kinds: list[tuple[Kind, list[int]]] = [("offset", [OFFSET])]
         if parents:
             self.kinds.append(("gain", [OFFSET, GAIN]))
-        width = 1 + code.curve_size
+        width = own.terms_per_parent
         for first in range(FIRST_CURVE, len(terms), width):
             sizes = sorted({min(size, width) for size in CURVE_SIZES})
             self.kinds += [("curve", [OFFSET, *range(first, first + size)]) for size in sizes]
@@ -86,8 +87,8 @@ class Evidence:
         return Moments(lines.shape[1], lines @ lines.T)
 
     def of_episode(self, episode: int) -> Moments:
-        place = self.whole.varied[:episode, self.node].sum()
-        lines = self.lines[:, self.panel.starts[place] : self.panel.starts[place + 1]]
+        start = self.sizes[:episode].sum()
+        lines = self.lines[:, start : start + self.sizes[episode]]
         return Moments(lines.shape[1], lines @ lines.T)
 
     def of_episodes(self, episodes: Mask) -> Moments:
@@ -100,13 +101,12 @@ class Evidence:
 
     def against_usual(self, usual: Mask) -> Array:
         """By episode: the bits that a mechanism of its own would save, against the other usual episodes."""
-        varied = self.whole.varied[:, self.node]
         total = self.of_episodes(usual)
-        bits = np.zeros(len(varied))
-        for episode in np.flatnonzero(varied).tolist():
+        bits = np.zeros(len(usual))
+        for episode in np.flatnonzero(self.present).tolist():
             own = self.of_episode(episode)
             others = total.plus(own, sign=-1) if usual[episode] else total
-            bits[episode] = max(self.between(own, others).bits, 0) if others.n else 0
+            bits[episode] = max(self.between(own, others).bits, 0) if others.n >= LEAST_ROWS else 0
         return bits
 
     def between(self, a: Moments, b: Moments) -> Difference:

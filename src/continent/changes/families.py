@@ -17,8 +17,8 @@ from continent.core.network import Array, Parents
 from continent.core.panel import Panel
 from continent.search.order import improve_order
 from continent.splines.basis import Basis
+from continent.splines.filling import standardised
 from continent.splines.panel_search import PanelScreen
-from continent.splines.standardised import Standardised
 
 CLUSTER_ROWS = 600  # of each episode
 MOST_TERMS = 160  # in a regression on all others: the time grows with the cube of this
@@ -84,7 +84,9 @@ class _Cluster:
 
 def _clusters(panel: Panel) -> list[list[int]]:
     """Join the two clusters that lose least, again and again."""
-    sample = panel.where(panel.thinning(CLUSTER_ROWS * len(panel.sizes)))
+    _, sample = standardised(panel.where(panel.thinning(CLUSTER_ROWS * len(panel.sizes))))
+    if not sample.rows.size:
+        return [list(range(len(panel.sizes)))]
     rows = sample.rows[:, sample.varied.any(axis=0)]
     d = rows.shape[1]
     if d < 2 or len(panel.sizes) < 2:
@@ -122,15 +124,14 @@ class _Sketch:
     """A cluster's graph under the quick score."""
 
     def __init__(self, panel: Panel, edge_bits: float) -> None:
-        sample = panel.where(panel.thinning(GRAPH_ROWS))
-        self.form, self.n = Standardised(sample.rows), len(sample.rows)
+        self.form, sample = standardised(panel.where(panel.thinning(GRAPH_ROWS)))
+        self.n = len(sample.rows)
         self.graph: dict[int, Parents] = {}
         if not self.form.columns:
             return
-        standardised = Panel(self.form.table, sample.episode, sample.follows)
         pooled = np.zeros(len(sample.sizes), dtype=bool)
         size = min(GRAPH_SIZE, max(1, int(np.sqrt(len(sample.rows)) / 2)))
-        self.screen = PanelScreen(standardised, Basis(self.form.table, size), pooled, edge_bits, Constraints())
+        self.screen = PanelScreen(sample, Basis(sample.rows, size), pooled, edge_bits, Constraints())
         order = improve_order(list(self.form.place.values()), self.screen.select, self.screen.bits)
         found = {node: self.screen.select(node, set(order[:place])) for place, node in enumerate(order)}
         self.graph = self.form.in_table_columns(found)

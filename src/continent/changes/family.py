@@ -1,6 +1,6 @@
 """One network for a family of episodes: its graph, which mechanism holds where, and why."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,9 +13,10 @@ from continent.core.network import Array, Indices, Mask, Parents
 from continent.core.panel import Panel
 from continent.search.greedy import Graph
 from continent.splines import Splines
+from continent.splines.filling import standardised
 from continent.splines.joint import JointCode
 from continent.splines.panel_search import PanelSearch, joint_code
-from continent.splines.standardised import Standardised
+from continent.splines.weighing import Weighing
 
 PART_OF_SCORE = 0.3  # a variable with this share of the greatest weight in a linear score is named as part of it
 
@@ -41,8 +42,8 @@ class Family:
         """The findings from an earlier look at the same panel spare all the work, and a graph spares the search."""
         self.whole, self.learner = panel, learner
         self.yardstick = Yardstick(learner.min_effect, sensitivity)
-        self.form = Standardised(panel.rows)
-        self.panel = Panel(self.form.table, panel.episode, panel.follows)
+        self.form, self.panel = standardised(panel)
+        self.known = learner.constraints.among(self.form.columns)
         self.findings = known if isinstance(known, Findings) else self._explain(known)
 
     def bits(self, node: int, parents: Parents) -> float:
@@ -51,8 +52,16 @@ class Family:
 
     def saving(self, cause: int, effect: int) -> float:
         """Against the same graph without this edge."""
-        parents = self.findings.graph[effect]
-        return self.bits(effect, parents - {cause}) - self.bits(effect, parents)
+        return self.weighing.saving(self.form.place[effect], self.graph[self.form.place[effect]], self.form.place[cause])
+
+    @cached_property
+    def graph(self) -> Graph:
+        """By the places in the standardised panel."""
+        return {self.form.place[node]: self.form.places(parents) for node, parents in self.findings.graph.items()}
+
+    @cached_property
+    def weighing(self) -> Weighing:
+        return Weighing(self.code)
 
     @cached_property
     def code(self) -> JointCode:
@@ -60,7 +69,7 @@ class Family:
 
     def _search(self, graph: Graph | None) -> Search:
         if graph is None:
-            return PanelSearch(self.panel, self.learner, self.learner.constraints.among(self.form.columns)).search
+            return PanelSearch(self.panel, self.learner, self.known).search
         varying = self.form.place.keys()
         parents = {k: self.form.places(graph.get(j, frozenset()) & varying) for j, k in self.form.place.items()}
         code = joint_code(self.panel, self.learner)
@@ -77,14 +86,18 @@ class Family:
         found = selections(self.panel)
         account = best_account(self._search(graph), found, self.yardstick)
         self.code = account.code
+        if graph is None:
+            account = replace(account, graph=Weighing(self.code).climbed(account.graph, self.known))
         free[:, self.form.columns] = account.code.free
-        for node in np.flatnonzero(self.panel.varied.any(axis=0) & (count > 1)).tolist():
+        for node, parents in account.graph.items():
+            if count == 1 or not self.code.can_fit(node, parents):
+                continue
             column = self.form.columns[node]
-            evidence = Evidence(account.code, node, account.graph[node], self.yardstick)
+            evidence = Evidence(account.code, node, parents, self.yardstick)
             numbers = changes[:, column] = groups_of(evidence, _bound(account, found, node))
             kinds |= {(column, own): evidence.kind(numbers == own, numbers == 0) for own in range(1, numbers.max() + 1)}
             change_bits += evidence.against_usual(numbers == 0)
-            row_worth = min(row_worth, evidence.row_worth if account.graph[node] else 1.0)
+            row_worth = min(row_worth, evidence.row_worth if parents else 1.0)
         selected_on = [self._named(found, key) if own else [] for key, own in zip(found.key, account.selected)]
         graph = self.form.in_table_columns(account.graph)
         return Findings(graph, changes, kinds, free, selected_on, found.bits, change_bits, row_worth)

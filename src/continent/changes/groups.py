@@ -8,6 +8,7 @@ import numpy as np
 from continent.changes.evidence import Evidence, Moments
 from continent.core.network import Indices, Mask
 from continent.core.panel import Panel
+from continent.splines.joint import LEAST_ROWS
 
 Group = list[int]
 
@@ -17,11 +18,10 @@ COMMON = 0.05  # a value that this share of the other rows take is no sign of an
 def groups_of(evidence: Evidence, bound: Mask) -> Indices:
     """By episode: the number of its group, where 0 is the usual one. The `bound` episodes are known to share one."""
     panel, node = evidence.whole, evidence.node
-    varied = panel.varied[:, node]
-    together = np.flatnonzero(varied & bound).tolist()
-    units = [[episode] for episode in np.flatnonzero(varied & ~bound).tolist()]
+    together = np.flatnonzero(evidence.present & bound).tolist()
+    units = [[episode] for episode in np.flatnonzero(evidence.present & ~bound).tolist()]
     clusters = _Clusters(evidence, [together, *units] if together else units)
-    numbers = np.zeros(len(varied), dtype=np.int64)
+    numbers = np.zeros(len(bound), dtype=np.int64)
     for number, group in enumerate([*clusters.usual_first(), *_held(panel, node)]):
         numbers[group] = number
     return numbers
@@ -30,12 +30,13 @@ def groups_of(evidence: Evidence, bound: Mask) -> Indices:
 def _held(panel: Panel, node: int) -> list[Group]:
     """The episodes that hold the variable at an unusual value, by that value: hard interventions."""
     column, varied = panel.rows[:, node], panel.varied[:, node]
-    elsewhere = column[varied[panel.episode]]
+    observed = panel.observed[:, node]
+    elsewhere = column[observed & varied[panel.episode]]
     groups: dict[float, Group] = {}
     for episode in np.flatnonzero(~varied).tolist():
-        value = column[panel.starts[episode]]
-        if np.mean(elsewhere == value) < COMMON:
-            groups.setdefault(value, []).append(episode)
+        own = column[observed & (panel.episode == episode)]
+        if len(own) >= LEAST_ROWS and np.mean(elsewhere == own[0]) < COMMON:
+            groups.setdefault(own[0], []).append(episode)
     return list(groups.values())
 
 
@@ -57,6 +58,8 @@ class _Clusters:
 
     def usual_first(self) -> list[Group]:
         """The usual group is the median one: the nearest to all rows. A group with most of the rows always is."""
+        if not self.members:
+            return [[]]
         groups = [sorted(episode for unit in own for episode in self.units[unit]) for own in self.members]
         distances = np.zeros(len(groups))
         for (a, first), (b, second) in combinations(enumerate(self.totals), 2):

@@ -6,12 +6,9 @@ import numpy as np
 
 from continent.changes.family import Family
 from continent.changes.survey import Survey
-from continent.core.network import Mechanism, Network, Parents
-from continent.core.panel import Panel
-from continent.search.pruning import prune
-from continent.splines import Splines
-from continent.splines.panel_search import joint_code
-from continent.splines.standardised import Standardised
+from continent.core.network import Additive, GaussianNoise, Mask, Mechanism, Network, Parents
+from continent.splines.learned import Learned
+from continent.splines.weighing import Weighing
 
 # An edge that does not pay in a group of episodes is cut there only if it would have paid even at this share of its
 # greatest strength. Otherwise the group may just have too few rows to show it.
@@ -42,51 +39,48 @@ def context_networks(survey: Survey) -> list[Network]:
 def _mechanisms(family: Family) -> Mechanisms:
     fitted = {}
     for column, numbers in enumerate(family.findings.changes.T):
-        parents = family.findings.graph.get(column, frozenset())
-        panels = [family.whole.among(np.flatnonzero(numbers == own).tolist()) for own in range(numbers.max() + 1)]
-        groups = [_Group(panel, column, parents, family.learner) for panel in panels]
-        required = family.learner.constraints.required(column)
+        groups = [_Group(family, column, numbers == own) for own in range(numbers.max() + 1)]
         for number, group in enumerate(groups):
-            cut = {cause for cause in parents - required if len(groups) > 1 and _is_cut(cause, group, groups)}
-            fitted[column, number] = group.mechanism(parents - cut)
+            cut = {cause for cause in group.optional if len(groups) > 1 and _is_cut(cause, group, groups)}
+            fitted[column, number] = group.mechanism(group.parents - cut)
     return fitted
 
 
 def _is_cut(cause: int, group: "_Group", groups: list["_Group"]) -> bool:
-    if cause in group.paying:
+    if group.savings[cause] > 0:
         return False
-    strength = max(other.saving(cause) / other.n for other in groups)
-    return FAINT * strength * group.n > group.learner.min_bits
+    strength = max(other.savings.get(cause, 0) / other.n for other in groups)
+    return FAINT * strength * group.n > group.family.learner.min_bits
 
 
 class _Group:
-    """One variable in the episodes that share its mechanism."""
+    """One variable in the episodes that share its mechanism. Parents are places in the standardised panel."""
 
-    def __init__(self, panel: Panel, column: int, parents: Parents, learner: Splines) -> None:
-        self.column, self.learner, self.n = column, learner, len(panel.rows)
-        self.value = panel.rows[0, column]
-        unused = np.setdiff1d(np.arange(panel.rows.shape[1]), [column, *parents])
-        rows = panel.rows.copy()
-        rows[:, unused] = 0  # so they get no basis, and the others keep their numbers
-        self.form = Standardised(rows)
-        self.parents = parents & self.form.place.keys() if panel.varied[:, column].any() else frozenset()
-        if column in self.form.place:
-            self.code = joint_code(Panel(self.form.table, panel.episode, panel.follows), learner)
-
-    def bits(self, column: int, parents: Parents) -> float:
-        return self.code.bits(self.form.place[column], self.form.places(parents))
+    def __init__(self, family: Family, column: int, episodes: Mask) -> None:
+        self.family, self.column = family, column
+        self.rows = episodes[family.whole.episode]
+        self.n = max(int(self.rows.sum()), 1)
+        self.node = family.form.place.get(column, -1)
+        self.parents: Parents = frozenset()
+        self.varies = False
+        if column in family.form.place:
+            self.code = family.code.with_free(np.zeros_like(family.code.free)).on(self.rows)
+            self.varies = self.code.can_fit(self.node, frozenset())
+            if self.code.can_fit(self.node, family.graph[self.node]):
+                self.parents = family.graph[self.node]
+        self.optional = self.parents - family.known.required(self.node)
 
     @cached_property
-    def paying(self) -> Parents:
-        return prune(self.column, frozenset(self.parents), self.bits)
-
-    def saving(self, cause: int) -> float:
-        if cause not in self.paying:
-            return 0.0
-        return self.bits(self.column, self.paying - {cause}) - self.bits(self.column, self.paying)
+    def savings(self) -> dict[int, float]:
+        """By parent, beside those that pay here; 0 for one that does not."""
+        weighing = Weighing(self.code, min_effect=0) if self.parents else None
+        paying = weighing.pruned(self.node, self.parents, frozenset()) if weighing else frozenset()
+        return {j: weighing.saving(self.node, paying, j) if weighing and j in paying else 0.0 for j in self.parents}
 
     def mechanism(self, parents: Parents) -> Mechanism:
-        if self.column not in self.form.place:
-            return Mechanism.constant(self.value)
-        fitted = self.code.mechanism(self.form.place[self.column], self.form.places(parents & self.parents))
-        return self.form.in_units(self.column, fitted)
+        if self.varies:
+            return Learned.of(self.family.form, self.column, *self.code.laws(self.node, parents))
+        values = self.family.whole.rows[self.rows & self.family.whole.observed[:, self.column], self.column]
+        if len(values) and np.ptp(values):  # each episode sets it
+            return Mechanism(Additive(float(values.mean()), {}), GaussianNoise(float(values.std())))
+        return Mechanism.constant(values[0] if len(values) else np.nan)

@@ -40,7 +40,10 @@ def selections(panel: Panel) -> Selections:
     weights = _telling_score(panel)
     values = np.column_stack([panel.rows, panel.rows @ weights])
     varied = np.column_stack([panel.varied, np.ones(count, dtype=bool)])
-    savings = np.column_stack([_savings(column, panel) for column in values.T]) * varied
+    savings = np.zeros((count, d + 1))
+    for key, observed in enumerate([*panel.observed.T, np.ones(len(values), dtype=bool)]):
+        savings[np.unique(panel.episode[observed]), key] = _savings(values[observed, key], panel.where(observed))
+    savings *= varied
     savings -= np.log2(d + 1) + MIN_BITS
 
     by_variable = np.maximum(savings[:, :d].max(axis=1), 0)
@@ -52,7 +55,7 @@ def selections(panel: Panel) -> Selections:
 
 def _telling_score(panel: Panel) -> Array:
     """Fisher's discriminant: the linear score that varies least inside the episodes, against its variance over all."""
-    usable = panel.varied.all(axis=0)
+    usable = panel.varied.all(axis=0) & panel.observed.all(axis=0) & ~panel.categories
     weights = np.zeros(len(usable))
     if usable.any():
         rows = panel.rows[:, usable]

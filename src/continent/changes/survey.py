@@ -9,12 +9,12 @@ import numpy as np
 from continent.changes.evidence import Evidence, Kind, Yardstick
 from continent.changes.families import families
 from continent.changes.family import Family, Findings
-from continent.core.network import Array, Indices, Parents, varies
+from continent.core.network import Array, Indices, Mask, Parents
 from continent.core.panel import Panel
 from continent.search.greedy import Graph
 from continent.splines import Splines
+from continent.splines.filling import standardised
 from continent.splines.panel_search import joint_code
-from continent.splines.standardised import Standardised
 
 
 @dataclass(frozen=True)
@@ -100,17 +100,17 @@ class Survey:
         both = np.sort(np.concatenate(usual))
         return self._difference(self.panel.among(both.tolist()), np.isin(both, usual[0]), column, first)
 
-    def _difference(self, panel: Panel, is_first: np.ndarray, column: int, parents: Parents) -> Kind | None:
+    def _difference(self, panel: Panel, is_first: Mask, column: int, parents: Parents) -> Kind | None:
         if not panel.varied[:, column].any():
             return None
         if not (panel.varied[is_first, column].any() and panel.varied[~is_first, column].any()):
             return "constant"
-        rows = panel.rows[:, [column, *sorted(parents)]]
-        form = Standardised(rows)
-        code = joint_code(Panel(form.table, panel.episode, panel.follows), self.learner)
-        code = code.with_free(np.ones_like(code.free))
-        causes = form.places(frozenset(np.flatnonzero(varies(rows)).tolist()) - {0})
-        evidence = Evidence(code, form.place[0], causes, Yardstick(self.learner.min_effect, self.sensitivity))
+        form, own = standardised(panel)
+        code = joint_code(own, self.learner).with_free(np.ones(own.varied.shape, dtype=bool))
+        node, causes = form.place[column], form.places(parents & form.place.keys())
+        if not all(code.on(side[own.episode]).can_fit(node, causes) for side in (is_first, ~is_first)):
+            return None
+        evidence = Evidence(code, node, causes, Yardstick(self.learner.min_effect, self.sensitivity))
         difference = evidence.between(evidence.of_episodes(is_first), evidence.of_episodes(~is_first))
         return difference.kind if difference.bits > 0 else None
 

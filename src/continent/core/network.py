@@ -74,12 +74,13 @@ class Mechanism:
 
     def code_length(self, values: Array, rows: Array, precision: float) -> float:
         """The bits of the variable's values, given the rows that hold its parents."""
+        return np.clip(self.bits(values, rows, precision), 0, RAW_BITS).sum()
+
+    def bits(self, values: Array, rows: Array, precision: float) -> Array:
         mean = self.mean(rows)
         if self.noise is None:
-            bits = RAW_BITS * (values != mean)
-        else:
-            bits = self.noise.bits(values - mean, mean, rows) - np.log2(precision)
-        return np.clip(bits, 0, RAW_BITS).sum()
+            return RAW_BITS * (values != mean)
+        return self.noise.bits(values - mean, mean, rows) - np.log2(precision)
 
 
 @dataclass(frozen=True)
@@ -113,8 +114,16 @@ class Network:
         return rows - np.column_stack([mechanism.mean(rows) for mechanism in self.mechanisms])
 
     def code_lengths(self, rows: Array, precision: Array) -> Array:
-        """The bits that each variable of these rows takes under this network."""
-        return np.array([own.code_length(rows[:, j], rows, precision[j]) for j, own in enumerate(self.mechanisms)])
+        """The bits that each variable of these rows takes under this network.
+
+        A gap takes none, and a value whose parents have one is taken to cost as much as the others do.
+        """
+        observed, lengths = ~np.isnan(rows), np.zeros(len(self.mechanisms))
+        for j, mechanism in enumerate(self.mechanisms):
+            own = rows[observed[:, [j, *mechanism.parents]].all(axis=1)]
+            if len(own):
+                lengths[j] = mechanism.code_length(own[:, j], own, precision[j]) * (observed[:, j].sum() / len(own))
+        return lengths
 
 
 def gaussian_bits(residuals: Array, sd: float) -> Array:
@@ -123,14 +132,14 @@ def gaussian_bits(residuals: Array, sd: float) -> Array:
 
 def shared_precision(*tables: Array) -> Array:
     """One precision per variable for all the rows under comparison, so that it cancels."""
-    highest = np.max([table.max(axis=0) for table in tables], axis=0)
-    lowest = np.min([table.min(axis=0) for table in tables], axis=0)
+    highest = np.fmax.reduce([np.fmax.reduce(table) for table in tables])
+    lowest = np.fmin.reduce([np.fmin.reduce(table) for table in tables])
     spread = highest - lowest
     return PRECISION * np.where(spread > 0, spread, 1.0)
 
 
 def varies(rows: Array) -> Mask:
-    return np.ptp(rows, axis=0) > 0
+    return np.fmax.reduce(rows) > np.fmin.reduce(rows)
 
 
 def thinned(rows: Array, most: int) -> Array:

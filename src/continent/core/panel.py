@@ -15,12 +15,16 @@ class Panel:
     rows: Array
     episode: Indices  # by row: its episode's place among these, in rising order
     follows: Mask  # by row: did it come right after the row above it?
+    observed: Mask  # by row and column. A gap is NaN, until it is filled with a guess
+    categories: Mask  # by column: are its numbers codes for levels that have no order?
 
     @classmethod
-    def of(cls, samples: Sequence[Sample]) -> "Panel":
+    def of(cls, samples: Sequence[Sample], categories: Sequence[int] = ()) -> "Panel":
         tables, follows = zip(*(sample.in_order() for sample in samples))
         episode = np.repeat(np.arange(len(tables)), [len(rows) for rows in tables])
-        return cls(np.vstack(tables), episode, np.concatenate(follows))
+        rows = np.vstack(tables)
+        is_category = np.isin(np.arange(rows.shape[1]), categories)
+        return cls(rows, episode, np.concatenate(follows), ~np.isnan(rows), is_category)
 
     @cached_property
     def sizes(self) -> Indices:
@@ -34,8 +38,8 @@ class Panel:
     @cached_property
     def varied(self) -> Mask:
         """By episode and column: does it vary there?"""
-        firsts = self.starts[:-1]
-        return np.maximum.reduceat(self.rows, firsts) > np.minimum.reduceat(self.rows, firsts)
+        firsts, recorded = self.starts[:-1], np.where(self.observed, self.rows, np.nan)
+        return np.fmax.reduceat(recorded, firsts) > np.fmin.reduceat(recorded, firsts)
 
     def centred(self, lines: Array) -> Array:
         """Values that run along the rows, in their last axis, less the mean of each episode."""
@@ -45,8 +49,8 @@ class Panel:
     def where(self, keep: Mask) -> "Panel":
         """Just these rows. Episodes that are left without any lose their places."""
         follows = self.follows & np.roll(keep, 1)
-        _, episode = np.unique(self.episode[keep], return_inverse=True)
-        return Panel(self.rows[keep], episode, follows[keep])
+        places = np.cumsum(np.add.reduceat(keep, self.starts[:-1]) > 0) - 1
+        return Panel(self.rows[keep], places[self.episode[keep]], follows[keep], self.observed[keep], self.categories)
 
     def among(self, episodes: Sequence[int]) -> "Panel":
         return self.where(np.isin(self.episode, episodes))

@@ -76,6 +76,7 @@ class Sample:
 
 def _is_sorted_measurement(column: Array) -> bool:
     """Were the rows sorted by this column? Their order then says nothing of time, unless the column is a clock."""
+    column = column[~np.isnan(column)]
     steps = np.diff(column)
     if steps.min(initial=0) < 0 < steps.max(initial=0):
         return False

@@ -32,8 +32,9 @@ def _surveyed_margins(stream: Stream) -> list[dict[tuple[int, int], float]]:
     """By family. All its episodes have a say in each direction, so its contexts agree."""
     margins = []
     for family in stream.survey().families:
-        edges = sorted((cause, effect) for effect, causes in family.findings.graph.items() for cause in causes)
-        margins.append(_margins(edges, family.bits, family.learner.constraints))
+        graph, columns = family.graph, family.form.columns
+        edges = [(cause, effect) for effect in graph for cause in graph[effect]]
+        margins.append({(columns[i], columns[j]): family.weighing.margin(graph, i, j, family.known) for i, j in edges})
     return margins
 
 

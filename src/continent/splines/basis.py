@@ -48,6 +48,10 @@ class Basis:
         """Functions of one variable, given by their values at its knots: a line of values for each."""
         return _along_rows(self.cells[variable], self.places[variable], np.ascontiguousarray(at_knots))
 
+    def lines(self, variable: int, size: int) -> Array:
+        """A variable's first functions, with a line of values for each."""
+        return self.along_rows(variable, self.functions[variable, :, :size].T)
+
     def gram(self, variables: Indices, weights: Array, size: int, band: Array | None = None) -> Array:
         """The weighted Gram matrix of these variables' first `size` functions.
 
@@ -89,7 +93,9 @@ class Basis:
 
 
 def _knots(column: Array, count: int) -> Array:
-    knots = np.unique(knot_grid(column, count))
+    knots = np.unique(column)
+    if len(knots) > count:
+        knots = np.unique(knot_grid(column, count))
     apart = np.diff(knots) > MIN_GAP * (knots[-1] - knots[0])
     return knots[np.r_[True, apart]]
 

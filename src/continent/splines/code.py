@@ -47,8 +47,7 @@ class Code:
     def __init__(self, rows: Array, size: int, edge_bits: float, shaped: bool, scaled: bool) -> None:
         self.n = len(rows)
         self.edge_bits, self.shaped, self.scaled = edge_bits, shaped, scaled
-        supported = max(MIN_FUNCTIONS, int(FUNCTIONS_PER_ROOT_ROW * np.sqrt(self.n)))
-        self.basis = Basis(rows, min(size, supported))
+        self.basis = Basis(rows, min(size, supported_size(self.n)))
         self.columns = np.ascontiguousarray(rows.T)
         self.blurred = self.columns + _dither(self.columns)
         self._ones = np.ones(self.n)
@@ -146,6 +145,10 @@ class Code:
         level = np.mean(sizes / values)  # the mean of logarithms is not the logarithm of the mean
         by_parents = replace(factor.function, intercept=factor.function.intercept + float(np.log(level)))
         return Scale(scale.by_mean, by_parents, values * level, scale.bits + factor.bits)
+
+
+def supported_size(n: int) -> int:
+    return max(MIN_FUNCTIONS, int(FUNCTIONS_PER_ROOT_ROW * np.sqrt(n)))
 
 
 def _dither(columns: Array) -> Array:

@@ -18,9 +18,14 @@ COLLINEAR = 1e-6  # a term of whose energy the chosen ones leave less than this 
 KIND_BITS = 2.0  # to say which kind a departure is
 
 
+def naming_bits(episodes: int) -> float:
+    """To say that one of so many episodes departs."""
+    return float(np.log2(episodes)) + 1
+
+
 @kernel
 def best_departures(
-    terms: Array, residuals: Array, starts: Indices, free: Mask, sd: float, price: float, width: int
+    terms: Array, residuals: Array, starts: Indices, free: Mask, sd: float, price: float, width: int, lam: float, kappa: float
 ) -> tuple[Array, Array, Array]:
     """By episode: the coefficients of its departure, the size of its noise, and the bits of saying so.
 
@@ -33,12 +38,12 @@ def best_departures(
         both = np.empty((m + 1, stop - start))
         both[:m] = terms[:, start:stop]
         both[m] = residuals[start:stop]
-        coefficients[episode], sds[episode], bits[episode] = _best(both @ both.T, stop - start, sd, price, width)
+        coefficients[episode], sds[episode], bits[episode] = _best(both @ both.T, stop - start, sd, price, width, lam, kappa)
     return coefficients, sds, bits
 
 
 @kernel
-def _best(gram: Array, n: int, sd: float, price: float, width: int) -> tuple[Array, float, float]:
+def _best(gram: Array, n: int, sd: float, price: float, width: int, lam: float, kappa: float) -> tuple[Array, float, float]:
     """Forward selection. The last row of the Gram matrix is the residuals'."""
     m = len(gram) - 1
     floor = COLLINEAR * np.diag(gram)[:m] + 1e-300
@@ -66,7 +71,7 @@ def _best(gram: Array, n: int, sd: float, price: float, width: int) -> tuple[Arr
             best_cost = cost + (0.0 if usual <= own else per_term)
             best_coefficients = gram[m, :m] * chosen
         first, size = _next_terms(gram, chosen, floor, n, width)
-    return best_coefficients, best_sd, best_cost
+    return best_coefficients, best_sd, best_cost + min(lam * (stay - best), kappa * n)
 
 
 @kernel

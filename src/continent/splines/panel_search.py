@@ -14,8 +14,10 @@ from continent.splines.joint import JointCode
 from continent.splines.learner import ORDER_ROWS, SCREEN_SIZE, Splines
 from continent.splines.memory import Memory
 from continent.splines.noise import TINY
+from continent.splines.panel_regression import PanelRegression
 from continent.splines.regression import residuals_of
 from continent.splines.screen import Screen
+from continent.splines.weighing import Weighing
 
 ORDER_ROWS_PER_EPISODE = 250  # an episode's departure shows which way an edge runs only if it has the rows to show
 MOST_ORDER_ROWS = 12_000
@@ -27,9 +29,9 @@ PILOT_SIZE = 4  # functions per variable in the regression on all others that gi
 
 def joint_code(panel: Panel, learner: Splines, size: int | None = None, share: float = 1.0) -> JointCode:
     """With no departure allowed yet. On a `share` of the rows, an edge costs that share of its bits."""
-    nowhere = np.zeros(panel.varied.shape, dtype=bool)
     edge_bits = share * (np.log2(panel.rows.shape[1]) + learner.min_bits)
-    return JointCode(panel, nowhere, size or learner.size, edge_bits, learner.shaped, learner.scaled)
+    settings = size or learner.size, edge_bits, learner.shaped, learner.scaled, learner.min_effect
+    return JointCode(PanelRegression(panel, *settings))
 
 
 class PanelSearch:
@@ -50,13 +52,14 @@ class PanelSearch:
         A graph lists its nodes in causal order, and the search may `start` from that of an earlier one.
         """
         self.code, self.judge = self.code.with_free(free), self.judge.with_free(free)
-        screen = PanelScreen(self.panel, self.code.basis, free.all(axis=1), self.code.edge_bits, self.known)
+        regression = self.code.regression
+        screen = PanelScreen(self.panel, regression.basis, free.all(axis=1), regression.edge_bits, self.known)
         order = list(start) if start else self._quick_order(screen)
         order = improve_order(order, screen.select, self.judge.bits)
+        weigh = Weighing(self.code)
         graph: Graph = {}
         for place, node in enumerate(order):
-            proposed = screen.select(node, set(order[:place]))
-            graph[node] = self.learner.settle(self.code, node, proposed, graph, self.known)
+            graph[node] = weigh.settled(node, screen.select(node, set(order[:place])), graph, self.known, self.learner.min_bits)
         return graph, self.code
 
     def _quick_order(self, screen: "PanelScreen") -> list[int]:
@@ -83,8 +86,9 @@ class PanelScreen:
         screens = {}
         for rho in set(rhos):
             whitened = Memory(rho, panel.follows).innovations(design.T).T
-            sizes = np.sqrt(np.mean(whitened[:, ::width] ** 2, axis=0))
-            screens[rho] = Screen(whitened / np.repeat(np.maximum(sizes, TINY), width), width, edge_bits, known)
+            sizes = np.sqrt(np.mean(whitened**2, axis=0))
+            screens[rho] = Screen(whitened / np.maximum(sizes, TINY), width, edge_bits, known)
+            screens[rho].responses = {j: min(width, len(basis.knots[j]) - 1) for j in np.flatnonzero(panel.categories)}
         self.screens = [screens[rho] for rho in rhos]
 
     def select(self, node: int, allowed: set[int]) -> Parents:

@@ -27,6 +27,7 @@ class Screen:
         self.gram = design.T @ design
         self.n = len(design)
         self.width, self.edge_bits, self.constraints = width, edge_bits, constraints
+        self.responses: dict[int, int] = {}  # by node: how many of its functions are explained, if not just the first
         self._fits: dict[tuple[int, Parents], Fit] = {}
         self._offers: dict[tuple[int, Parents], list[int]] = {}
         self._pruned: dict[tuple[int, Parents], Parents] = {}
@@ -48,7 +49,8 @@ class Screen:
         """The variables that would pay as one more parent, best first."""
         if (node, parents) not in self._offers:
             in_use = self._fit(node, parents).columns
-            gains = candidate_gains(self.gram, in_use, node * self.width, self.n, self.width)
+            by_response = [candidate_gains(self.gram, in_use, y, self.n, self.width) for y in self._responses(node)]
+            gains = np.sum(by_response, axis=0)
             gains[[node, *parents, *self.constraints.forbidden(node)]] = 0
             ranked = np.argsort(-gains.round(DECIMALS), kind="stable")
             paying = (gains > self.edge_bits).sum()
@@ -74,10 +76,15 @@ class Screen:
             first_columns = np.array(sorted(parents), dtype=np.int64) * width
             grid = first_columns[:, None] + np.arange(width)  # by parent and function
             gram = submatrix(self.gram, grid.ravel())
-            with_y = self.gram[node * width, grid.ravel()]
-            _, sizes, savings, rss, coefficient_bits = fit_sizes(gram, with_y, float(n), n, width)
-            residual_bits = n / 2 * np.log2(rss / n)
-            bits = coefficient_bits + (residual_bits + self.edge_bits * len(parents))
+            bits, savings, sizes = self.edge_bits * len(parents), np.zeros(len(parents)), np.zeros(len(parents))
+            for y in self._responses(node):
+                _, own_sizes, own_savings, rss, coefficient_bits = fit_sizes(gram, self.gram[y, grid.ravel()], float(n), n, width)
+                bits += coefficient_bits + n / 2 * np.log2(rss / n)
+                savings, sizes = savings + own_savings, np.maximum(sizes, own_sizes)
             in_use = np.arange(width) < sizes[:, None]
             self._fits[node, parents] = Fit(bits, grid[in_use], savings)
         return self._fits[node, parents]
+
+    def _responses(self, node: int) -> range:
+        """Columns of the Gram matrix. A category has one for each level but the first."""
+        return range(node * self.width, node * self.width + self.responses.get(node, 1))

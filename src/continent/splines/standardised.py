@@ -18,10 +18,10 @@ class Standardised:
         self.columns: list[int] = sorted(varying, key=lambda j: _signature(rows[:, j]))
         self.place = {j: k for k, j in enumerate(self.columns)}
 
-        self.centre = rows[:, self.columns].mean(axis=0)
+        self.centre = np.nanmean(rows[:, self.columns], axis=0)
         centred = rows[:, self.columns] - self.centre
-        span = np.ptp(centred, axis=0)
-        self.unit = (centred / span).std(axis=0) * span  # the standard deviation, safe from overflow
+        span = np.fmax.reduce(centred) - np.fmin.reduce(centred)
+        self.unit = np.nanstd(centred / span, axis=0) * span  # the standard deviation, safe from overflow
         self.table = centred / self.unit
 
     def places(self, parents: Parents) -> Parents:

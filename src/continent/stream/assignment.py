@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from continent.changes.survey import Survey
-from continent.core.network import Array
+from continent.core.network import Array, varies
 from continent.core.panel import Panel
 from continent.core.sample import Sample
 
@@ -28,7 +28,7 @@ class Assignment:
 
 def judged(survey: Survey, samples: list[Sample], bits: Array, names: list[Hashable], sensitivity: float) -> Assignment:
     """Survey the episode, which is the last sample, along with the others. The graphs stand as they are."""
-    wider = Survey(Panel.of(samples), survey.learner, sensitivity, known=survey)
+    wider = Survey(Panel.of(samples, np.flatnonzero(survey.panel.categories).tolist()), survey.learner, sensitivity, known=survey)
     new = len(samples) - 1
     findings = wider.family_of(new).findings
 
@@ -53,5 +53,5 @@ def judged(survey: Survey, samples: list[Sample], bits: Array, names: list[Hasha
 
 def _rows_in_range(rows: Array, seen: Array) -> int:
     """Beyond the values that were seen, a new mechanism cannot be told from a bend in the old one."""
-    inside = (seen.min(axis=0) <= rows) & (rows <= seen.max(axis=0))
-    return int(inside[:, np.ptp(rows, axis=0) > 0].sum(axis=0).min(initial=len(rows)))
+    outside = (rows < np.fmin.reduce(seen)) | (rows > np.fmax.reduce(seen))
+    return len(rows) - int(outside[:, varies(rows)].sum(axis=0).max(initial=0))

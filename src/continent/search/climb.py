@@ -1,0 +1,64 @@
+"""The last step of a search: take the best nearby graph, again and again, until none is better."""
+
+from collections.abc import Callable, Iterator
+from typing import Protocol
+
+import networkx as nx
+
+from continent.core.knowledge import Constraints
+from continent.core.network import Parents
+from continent.search.greedy import Graph
+from continent.search.rivals import rivals
+
+TIE = 0.05  # bits; less is only rounding
+
+# Given a node, its parents and the variables that are barred: further parents that might pay, alone or in pairs.
+Suggest = Callable[[int, Parents, Parents], list[Parents]]
+
+
+class Weigh(Protocol):
+    def __call__(self, graph: Graph, rival: Graph, /) -> float:
+        """The bits that are lost if some nodes take the rival's parents."""
+
+
+def climb(graph: Graph, loss: Weigh, suggest: Suggest, known: Constraints) -> Graph:
+    """The result lists its nodes in causal order. Moves at different nodes are made in one round, the best first."""
+    seen = set()
+    while (key := frozenset(graph.items())) not in seen:  # with gaps, comparisons are on other rows, and may go round
+        seen.add(key)
+        weighed = [(loss(graph, move), move) for move in _moves(graph, suggest, known)]
+        moved: set[int] = set()
+        for bits, move in sorted(weighed, key=lambda pair: round(pair[0], 2)):
+            if bits < -TIE and not moved & move.keys() and nx.is_directed_acyclic_graph(as_digraph(graph | move)):
+                graph = graph | move
+                moved |= move.keys()
+    return {node: graph[node] for node in nx.lexicographical_topological_sort(as_digraph(graph))}
+
+
+def turned(graph: Graph, cause: int, effect: int, known: Constraints) -> Iterator[Graph]:
+    """The nearby graphs that turn an edge round, each by the nodes that change."""
+    for rival in rivals(as_digraph(graph), cause, effect):
+        move = {node: parents for node, parents in rival.items() if parents != graph[node]}
+        if all(_is_allowed(node, parents, graph, known) for node, parents in move.items()):
+            yield move
+
+
+def as_digraph(graph: Graph) -> nx.DiGraph:
+    digraph = nx.DiGraph()
+    digraph.add_nodes_from(sorted(graph))
+    digraph.add_edges_from((cause, effect) for effect in sorted(graph) for cause in sorted(graph[effect]))
+    return digraph
+
+
+def _moves(graph: Graph, suggest: Suggest, known: Constraints) -> Iterator[Graph]:
+    digraph = as_digraph(graph)
+    for node, parents in graph.items():
+        barred = nx.descendants(digraph, node) | known.forbidden(node)
+        yield from ({node: parents | more} for more in suggest(node, parents, frozenset(barred)))
+        for cause in sorted(parents - known.required(node)):
+            yield {node: parents - {cause}}
+            yield from turned(graph, cause, node, known)
+
+
+def _is_allowed(node: int, parents: Parents, graph: Graph, known: Constraints) -> bool:
+    return known.required(node) & graph[node] <= parents and not parents & known.forbidden(node)
