@@ -46,7 +46,8 @@ class Continent(Parameterised):
         max_rows: the rows that are kept, or None for all. In the loop, each model keeps so many.
         max_models: many episodes keep up to so many times `max_rows` in all. In the loop, above this number of
             running models, the best merges are made without waiting for a guard. None or 0 is no limit.
-        columns, exclude: the columns to use, or to leave out. By default, all that hold numbers are used.
+        columns, exclude: the columns to use, or to leave out. By default, all with numbers or a few levels are used.
+        categorical: columns whose values are labels, even if they are numbers.
         forbidden, required: edges, as pairs of (cause, effect).
         tiers: lists of columns, earliest first. No edge runs from a later tier to an earlier one.
 
@@ -69,6 +70,7 @@ class Continent(Parameterised):
         max_models: int | None = 16,
         columns: Iterable[Hashable] = (),
         exclude: Iterable[Hashable] = (),
+        categorical: Iterable[Hashable] = (),
         forbidden: Iterable[Edge] = (),
         required: Iterable[Edge] = (),
         tiers: Iterable[Iterable[Hashable]] = (),
@@ -83,6 +85,7 @@ class Continent(Parameterised):
         self.max_models = max_models
         self.columns = columns
         self.exclude = exclude
+        self.categorical = categorical
         self.forbidden = forbidden
         self.required = required
         self.tiers = tiers

@@ -26,6 +26,7 @@ def fit(options: Namespace) -> int:
     model = Continent(
         columns=[name for name in options.columns if name != options.by],  # splitting drops that column
         exclude=[name for name in options.exclude if name != options.by],
+        categorical=[name for name in options.categorical if name != options.by],
         forbidden=options.forbid,
         required=options.require,
         tiers=options.tier,

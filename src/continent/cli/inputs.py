@@ -31,6 +31,8 @@ def reading(options: Namespace, model: Continent) -> Reading:
     remembered = dict(model.metadata_.get(READING, {}))
     if "by" in given:  # the remembered period belongs to the remembered column
         remembered.pop("per", None)
+    if "missing" in given:  # marks add up, or an earlier one would silently turn into data
+        given["missing"] = [*remembered.get("missing", ()), *given["missing"]]
     how = Reading(**remembered | given)
     if how.per and not how.by:
         raise InputError("--per needs --by, to name the column of dates")

@@ -60,8 +60,11 @@ def _saved_model_options(command: argparse.ArgumentParser) -> None:
 def _fit_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--out", type=Path, required=True, metavar="DIR", help="where the model and its report go")
     command.add_argument("--force", action="store_true", help="replace a model that is already there")
-    command.add_argument("--columns", **NAMES, help="use just these columns (default: all that hold numbers)")
+    command.add_argument(
+        "--columns", **NAMES, help="use just these columns (default: all with numbers or a few levels)"
+    )
     command.add_argument("--exclude", **NAMES, help="leave these columns out")
+    command.add_argument("--categorical", **NAMES, help="the values of these columns are labels, even if numbers")
     group = command.add_argument_group("prior knowledge (each may be repeated)")
     group.add_argument("--forbid", **EDGE, help="an edge that must not be there")
     group.add_argument("--require", **EDGE, help="an edge that must be there")
@@ -77,6 +80,7 @@ def _reading_options(command: argparse.ArgumentParser) -> None:
     add("--sep", type=_character, help="the separator (default: tab, semicolon, bar or comma, whichever fits)")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark (default: a point)")
     add("--thousands", type=_character, metavar="MARK", help="the mark between thousands (default: none)")
+    add("--missing", nargs="+", action="extend", metavar="MARK", help="more marks for a gap, such as ? or -999")
     add("--encoding", help="such as cp1252 or utf-16 (default: UTF-8)")
     add("--skip-rows", type=int, metavar="N", help="skip the first N lines")
     add("--header", action=argparse.BooleanOptionalAction, help="whether there is a line of names; if not: X1, X2, ...")

@@ -7,69 +7,120 @@ from difflib import get_close_matches
 import pandas as pd
 
 from continent.core.errors import InputError
+from continent.data.levels import TRUTH_LEVELS, Level, has_few_levels, holds_truths, is_text
 from continent.data.limits import MAX_VARIABLES
-from continent.data.numbers import plain, why_no_variable
+from continent.data.numbers import TEXT, plain, why_no_variable
 
 Names = list[Hashable]
 
 
 @dataclass(frozen=True)
 class Columns:
-    """The first table fixes the variables. `only` and `exclude` are the user's choice."""
+    """The first table fixes the variables. `only`, `exclude` and `categorical` are the user's choice."""
 
     only: Names = field(default_factory=list)
     exclude: Names = field(default_factory=list)
     variables: Names = field(default_factory=list)
     left_out: dict[Hashable, str] = field(default_factory=dict)  # each with its reason
+    levels: dict[Hashable, list[Level]] = field(default_factory=dict)  # by categorical variable; they only grow
+    categorical: Names = field(default_factory=list)
 
-    def match(self, frame: pd.DataFrame) -> tuple["Columns", pd.DataFrame, list[str]]:
-        """The columns as they now stand, the frame's variables in their order, and what to tell the user."""
+    @property
+    def numeric(self) -> Names:
+        """The variables that do not hold text. Every table must have these."""
+        return [name for name in self.variables if not is_text(self.levels.get(name, []))]
+
+    def match(self, frame: pd.DataFrame, mixed: bool = False) -> tuple["Columns", pd.DataFrame, list[str]]:
+        """The columns as they now stand, the frame's variables in their order, and what to tell the user.
+
+        Only with `mixed` can a column become a categorical variable.
+        """
         _refuse_duplicates(frame.columns)
-        wanted = self._wanted(frame)
-        excluded = [] if self.variables else [find(name, frame.columns) for name in self.exclude]
-        reasons = {name: why_no_variable(frame[name]) for name in self._undecided(frame, [*wanted, *excluded])}
-        new = [name for name, reason in reasons.items() if not reason]
-        left_out = {name: reason for name, reason in reasons.items() if reason}
-        if self.variables and new:
+        return self._match_later(frame) if self.variables else self._match_first(frame, mixed)
+
+    def _match_first(self, frame: pd.DataFrame, mixed: bool) -> tuple["Columns", pd.DataFrame, list[str]]:
+        wanted = _found(self.only, frame)
+        excluded = [find(name, frame.columns) for name in self.exclude]
+        declared = [find(name, frame.columns) for name in self.categorical]
+        offered = wanted or _undecided(frame, self.left_out)
+        reasons = {name: why_no_variable(frame[name]) for name in offered if name not in excluded}
+
+        levels: dict[Hashable, list[Level]] = {}
+        for name, reason in reasons.items():
+            is_meant = name in declared or (name in wanted and reason == TEXT)
+            if mixed and holds_truths(frame[name]):
+                levels[name] = list(TRUTH_LEVELS)
+            elif mixed and (is_meant or _looks_categorical(frame[name], reason)):
+                levels[name] = []
+
+        chosen = [name for name, reason in reasons.items() if wanted or not reason or name in levels]
+        if not 2 <= len(chosen) <= MAX_VARIABLES:
+            kinds = "numeric or categorical" if mixed else "numeric"
+            raise InputError(f"expected from 2 to the limit of {MAX_VARIABLES} {kinds} columns, got {len(chosen)}")
+        left_out = {name: reason for name, reason in reasons.items() if name not in chosen}
+        notes = _left_out_notes(left_out)
+        if unasked := [name for name in levels if reasons[name] == TEXT and name not in declared + wanted]:
+            notes.append(f"took the text in {unasked} as categorical")
+        if declared and not mixed:
+            notes.append(f"the paper's loop has no categorical variables, so {declared} are read as any other column")
+        columns = replace(self, variables=chosen, left_out=self.left_out | left_out, levels=levels)
+        return columns, frame[chosen], notes
+
+    def _match_later(self, frame: pd.DataFrame) -> tuple["Columns", pd.DataFrame, list[str]]:
+        present = set(map(plain, frame.columns))
+        numeric = self.numeric
+        absent = [name for name in self.variables if name not in numeric and plain(name) not in present]
+        if absent:
+            frame = frame.reindex(columns=[*frame.columns, *absent])
+        chosen = _found(self.variables, frame)
+
+        undecided = [] if self.only else _undecided(frame, [*self.left_out, *self.exclude])
+        left_out = {name: why_no_variable(frame[name]) for name in undecided if name not in chosen}
+        if new := [name for name, reason in left_out.items() if not reason]:
             advice = "exclude it, or choose the columns"
             raise InputError(f"column {new[0]!r} is missing from the earlier episodes; {advice}")
-
-        chosen = [name for name in [*wanted, *new] if name not in excluded]
-        if not 2 <= len(chosen) <= MAX_VARIABLES:
-            raise InputError(f"expected from 2 to the limit of {MAX_VARIABLES} numeric columns, got {len(chosen)}")
-        columns = replace(self, variables=self.variables or chosen, left_out=self.left_out | left_out)
-        notes = [f"left out column {name!r} ({reason})" for name, reason in left_out.items()]
-        return columns, frame[chosen], notes
+        notes = _left_out_notes(left_out)
+        notes += [f"column {name!r} is missing, so it is all gaps here" for name in absent]
+        return replace(self, left_out=self.left_out | left_out), frame[chosen], notes
 
     def without(self, names: Names, reason: str) -> "Columns":
         """Leave these out of every table that has them, unless the user has asked for them."""
         unasked = [name for name in names if name not in self.only]
         return replace(self, left_out=self.left_out | dict.fromkeys(unasked, reason))
 
-    def rechosen(self, only: Names, exclude: Names) -> "Columns":
+    def rechosen(self, only: Names, exclude: Names, categorical: Names) -> "Columns":
         """After a new choice by the user. In mid-stream, it can no longer take a variable away or add one."""
         if self.variables and (only, exclude) != (self.only, self.exclude):
             variables = set(map(plain, self.variables))
             chosen = (set(map(plain, only)) or variables) - set(map(plain, exclude))
             if chosen != variables:
                 raise InputError(f"the first episode fixed the variables {self.variables}; call fit to start afresh")
-        return replace(self, only=only, exclude=exclude)
+        if self.variables and set(map(plain, categorical)) != set(map(plain, self.categorical)):
+            raise InputError("the first episode fixed which variables are categorical; call fit to start afresh")
+        return replace(self, only=only, exclude=exclude, categorical=categorical)
 
-    def _wanted(self, frame: pd.DataFrame) -> Names:
-        """The columns that the frame must have, as it spells them."""
-        names = self.variables or self.only
-        wanted = [find(name, frame.columns) for name in names]
-        if len(set(wanted)) < len(wanted):
-            raise InputError(f"two of the variables {names} name the same column")
-        return wanted
 
-    def _undecided(self, frame: pd.DataFrame, decided: Names) -> Names:
-        """The columns that neither the user nor an earlier table has ruled on."""
-        if self.only:
-            return []
-        earlier = [*self.left_out, *self.exclude] if self.variables else self.left_out
-        known, taken = set(map(plain, earlier)), set(decided)
-        return [name for name in frame if name not in taken and plain(name) not in known]
+def _undecided(frame: pd.DataFrame, decided: Iterable[Hashable]) -> Names:
+    """The columns that neither the user nor an earlier table has ruled on."""
+    known = set(map(plain, decided))
+    return [name for name in frame if plain(name) not in known]
+
+
+def _found(names: Names, frame: pd.DataFrame) -> Names:
+    """These columns, as the frame spells them."""
+    found = [find(name, frame.columns) for name in names]
+    if len(set(found)) < len(found):
+        raise InputError(f"two of the variables {names} name the same column")
+    return found
+
+
+def _looks_categorical(column: pd.Series, reason: str) -> bool:
+    is_typed_so = isinstance(column.dtype, pd.CategoricalDtype) and not reason
+    return (reason == TEXT or is_typed_so) and has_few_levels(column)
+
+
+def _left_out_notes(left_out: dict[Hashable, str]) -> list[str]:
+    return [f"left out column {name!r} ({reason})" for name, reason in left_out.items()]
 
 
 def find(name: Hashable, names: Iterable[Hashable]) -> Hashable:

@@ -1,23 +1,26 @@
-"""From a table to an episode: a finite matrix whose columns are the model's variables."""
+"""From a table to an episode: a matrix of floats whose columns are the model's variables."""
 
-import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from continent.core.errors import InputError, notify
-from continent.core.network import Array, Indices, thinned, varies
+from continent.core.network import Array
+from continent.data.collinear import collinear
 from continent.data.columns import Columns
+from continent.data.digests import digest, released_digest
+from continent.data.levels import coded
 from continent.data.numbers import numbers
 from continent.data.tables import Table, as_frame
+from continent.data.wild import far_notes, wild, wild_note
 
 MIN_ROWS = 10  # fewer can show neither a mechanism nor a difference
-DIGEST_LENGTH = 32  # hexadecimal digits: 128 bits, so two episodes never share one by chance
+NAMED_GAPS = 3  # the columns that a notice of gaps names
 
-COLLINEAR_ROWS = 5000  # an exact relation holds on any sample, so one of this size is enough
-NO_VARIANCE = 1e-10  # an eigenvalue of the correlations below this is only rounding
-PART_OF_IT = 1e-3  # a column with less weight in such an eigenvector has no part in the relation
+
+class TooFewRowsError(InputError):
+    """The one refusal after which a caller may well go on with the next episode."""
 
 
 @dataclass(frozen=True)
@@ -26,52 +29,99 @@ class Episode:
 
     name: str
     rows: int
-    dropped: int  # rows with gaps
+    dropped: int  # rows without any value; in the paper's loop, rows with any gap
     digest: str  # of its numbers, so that it is recognised under another name or format
+    released_digest: str = field(default="", compare=False, repr=False)  # only to compare with; it is not saved
+
+    def repeats(self, earlier: "Episode") -> bool:
+        return earlier.digest in (self.digest, self.released_digest)
 
 
-def read_episode(table: Table, name: str, columns: Columns, least: int = MIN_ROWS) -> tuple[Array, Episode, Columns]:
-    """The rows, their record, and the columns as they stand after this table. Errors and warnings give the name."""
+def read_episode(
+    table: Table, name: str, columns: Columns, least: int = MIN_ROWS, mixed: bool = False
+) -> tuple[Array, Episode, Columns]:
+    """The rows, their record, and the columns as they stand after this table. Errors and warnings give the name.
+
+    Without `mixed`, the rows are complete and all numbers. With it, a gap or a wild value is NaN, and a categorical
+    variable holds indices into its `Columns.levels`.
+    """
     try:
-        columns, frame, notes = columns.match(as_frame(table, columns.variables))
-        rows = _complete_rows(frame, least)
+        frame = as_frame(table, columns.variables, columns.numeric)
+        columns, frame, notes = columns.match(frame, mixed)
+        rows, columns = _matrix(frame, columns, notes)
+        digests = _digests(rows, mixed)
+        if mixed:
+            notes += _gap_notes(rows, frame.columns)
+            notes += _blank_wild_values(rows, frame, columns)
+        rows = _usable_rows(rows, frame.columns, least, mixed)
     except InputError as error:
-        raise InputError(f"{name}: {error}") from None
+        raise type(error)(f"{name}: {error}") from None
 
     dropped = len(frame) - len(rows)
     if dropped:
-        notes.append(f"dropped {dropped:,} of {len(frame):,} rows for their gaps")
-    if collinear := ", ".join(repr(columns.variables[j]) for j in _collinear(rows)):
-        notes.append(f"columns {collinear} are exactly collinear, so their edges are arbitrary; exclude one")
+        why = "that have no value" if mixed else "for their gaps"
+        notes.append(f"dropped {dropped:,} of {len(frame):,} rows {why}")
+    if related := ", ".join(repr(columns.variables[j]) for j in collinear(rows)):
+        notes.append(f"columns {related} are exactly collinear, so their edges are arbitrary; exclude one")
     for note in notes:
         notify(f"{name}: {note}")
-
-    digest = hashlib.sha256(rows.data).hexdigest()[:DIGEST_LENGTH]
-    return rows, Episode(name, len(rows), dropped, digest), columns
+    return rows, Episode(name, len(rows), dropped, *digests), columns
 
 
-def _complete_rows(frame: pd.DataFrame, least: int) -> Array:
+def _matrix(frame: pd.DataFrame, columns: Columns, notes: list[str]) -> tuple[Array, Columns]:
+    """Also the columns with the levels that this frame brings. What to tell the user is added to the notes."""
     rows = np.empty(frame.shape)
-    for j in range(rows.shape[1]):
-        rows[:, j] = numbers(frame.iloc[:, j])
+    levels = dict(columns.levels)
+    for j, variable in enumerate(columns.variables):
+        if variable in levels:
+            rows[:, j], levels[variable], remarks = coded(frame.iloc[:, j], levels[variable])
+            notes += remarks
+        else:
+            rows[:, j] = numbers(frame.iloc[:, j])
+    return rows, replace(columns, levels=levels)
+
+
+def _digests(rows: Array, mixed: bool) -> tuple[str, str]:
+    """They include the wild values, so they do not depend on what counts as wild."""
+    return digest(_without_gaps(rows, mixed)), released_digest(rows)
+
+
+def _without_gaps(rows: Array, mixed: bool) -> Array:
     gaps = np.isnan(rows)
-    hint = ""
-    if gaps.any():
-        rows = rows[~gaps.any(axis=1)]
-        hint = f"; column {frame.columns[gaps.sum(axis=0).argmax()]!r} has the most gaps"
-    if len(rows) < least:
-        raise InputError(f"too few rows: expected at least {least} without gaps, got {len(rows)}{hint}")
-    return rows
+    is_useless = gaps.all(axis=1) if mixed else gaps.any(axis=1)
+    return rows[~is_useless] if is_useless.any() else rows
 
 
-def _collinear(rows: Array) -> Indices:
-    """The columns that are exact linear functions of others."""
-    sample = thinned(rows, COLLINEAR_ROWS)
-    varying = np.flatnonzero(varies(sample))
-    if not 1 < len(varying) < len(sample) - 2:  # with too few rows, any columns are collinear
-        return varying[:0]
-    shifted = sample[:, varying] - sample[0, varying]
-    correlations = np.corrcoef(shifted / np.ptp(shifted, axis=0), rowvar=False)
-    variances, directions = np.linalg.eigh(correlations)
-    relations = directions[:, variances < NO_VARIANCE]
-    return varying[(np.abs(relations) > PART_OF_IT).any(axis=1)]
+def _usable_rows(rows: Array, names: pd.Index, least: int, mixed: bool) -> Array:
+    usable = _without_gaps(rows, mixed)
+    if len(usable) >= least:
+        return usable
+    if mixed:
+        raise TooFewRowsError(f"too few rows: expected at least {least} with a value, got {len(usable)}")
+    gaps = np.isnan(rows).sum(axis=0)
+    hint = f"; column {names[gaps.argmax()]!r} has the most gaps" if gaps.any() else ""
+    raise TooFewRowsError(f"too few rows: expected at least {least} without gaps, got {len(usable)}{hint}")
+
+
+def _gap_notes(rows: Array, names: pd.Index) -> list[str]:
+    gaps = np.isnan(_without_gaps(rows, mixed=True))
+    if not gaps.any():
+        return []
+    counts = gaps.sum(axis=0)
+    worst = np.argsort(-counts, kind="stable")[:NAMED_GAPS]
+    named = ", ".join(f"{names.tolist()[j]!r} ({counts[j]:,})" for j in worst if counts[j])
+    return [f"{gaps.any(axis=1).sum():,} of {len(gaps):,} rows have gaps, and are kept; most gaps are in {named}"]
+
+
+def _blank_wild_values(rows: Array, frame: pd.DataFrame, columns: Columns) -> list[str]:
+    """Changes the rows in place, and says what it changed."""
+    notes = []
+    for j, variable in enumerate(columns.variables):
+        if variable in columns.levels:
+            continue
+        is_wild = wild(rows[:, j])
+        if is_wild.any():
+            notes.append(wild_note(frame.iloc[:, j], rows[:, j], is_wild))
+            rows[is_wild, j] = np.nan
+        notes += far_notes(frame.iloc[:, j], rows[:, j])
+    return notes

@@ -8,6 +8,7 @@ from continent.core.errors import InputError
 from continent.core.network import Array, Mask
 
 MAX_VALUE = 1e100  # squares of larger values overflow
+TEXT = "text"  # the one reason for leaving a column out that does not keep it from being categorical
 
 DATE = r"\d{1,4}([-./])\d{1,2}\1\d{1,4}\.?"
 DATE_NUMBERS = (1900_01_01, 2100_12_31)  # dates that are spelt as one number
@@ -19,6 +20,7 @@ NEARLY_A_NUMBER = r"[<>≤≥~=$€£]*\s*[-+−]?[\d.,'’\s]*\d([eE][-+]?\d+)?
 # A reader may leave these in a frame's `attrs`, for the cells that it could not convert itself.
 DECIMAL_MARK = "decimal"
 MARKS_ADVICE = "marks_advice"  # how to tell that reader of other marks
+STRAY_ADVICE = "stray_advice"  # what else it can do with a cell that is no number
 
 
 def plain(name: object) -> str:
@@ -42,14 +44,14 @@ def why_no_variable(column: pd.Series) -> str:
 
 def _kind_of_text(values: pd.Series) -> str:
     """A single number makes it a variable, so that the strays in it are refused, and not the column dropped."""
-    text = pd.Series(values.unique()).astype(str).str.strip()
+    text = values.astype(str).drop_duplicates().str.strip()
     is_date = text.str.fullmatch(DATE) | text.str.match(DATE + "[ T]")
     if is_date.all():
         return "dates"
     is_number = pd.to_numeric(text, errors="coerce").notna()
     is_nearly_one = text.str.fullmatch(NEARLY_A_NUMBER) & ~is_date
     is_truth_value = text.isin(["True", "False"])
-    return "" if is_number.any() or is_nearly_one.any() or is_truth_value.all() else "text"
+    return "" if is_number.any() or is_nearly_one.any() or is_truth_value.all() else TEXT
 
 
 def _kind_of_numbers(values: pd.Series, name: str) -> str:
@@ -90,7 +92,7 @@ def _parsed(column: pd.Series) -> pd.Series:
     if column.attrs.get(DECIMAL_MARK) == ",":
         text = text.str.translate(str.maketrans(",.", ".,"))
     stray = (pd.to_numeric(text, errors="coerce").isna() & text.notna()).to_numpy(bool)
-    advice = "mend it, blank it, or exclude the column"
+    advice = column.attrs.get(STRAY_ADVICE, "mend it, blank it, or exclude the column or declare it categorical")
     if text[stray].head(1).str.fullmatch(MARKED_NUMBER).any():
         advice = column.attrs.get(MARKS_ADVICE, "read the table with its marks for decimals and thousands")
     _refuse(column, stray, f"is not a number; {advice}")

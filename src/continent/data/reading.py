@@ -4,6 +4,7 @@ import csv
 import re
 import warnings
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -15,7 +16,9 @@ import pandas as pd
 from continent.core.errors import InputError, notify
 from continent.data.header import Header, find_header
 from continent.data.limits import MAX_CELLS, MAX_ROWS, check_size
-from continent.data.numbers import DECIMAL_MARK, MARKS_ADVICE
+from continent.data.marks import without_marks
+from continent.data.numbers import DECIMAL_MARK, MARKS_ADVICE, STRAY_ADVICE
+from continent.data.wild import MISSING_ADVICE
 
 HEAD = 50  # the header must be among so many lines
 MAX_GIB = 4  # about what the most cells that are allowed take as text
@@ -42,6 +45,7 @@ class Reading:
     by: str | None = None
     per: str | None = None
     date_format: str | None = None
+    missing: Sequence[str] = ()
 
 
 def read_table(path: Path, how: Reading) -> pd.DataFrame:
@@ -58,7 +62,9 @@ def read_table(path: Path, how: Reading) -> pd.DataFrame:
     if frame.empty:
         raise InputError(f"{path}: the file is empty below its header")
     frame.attrs[MARKS_ADVICE] = "pass --decimal , for decimal commas, or --thousands"
-    return _without_total(frame, path)
+    frame.attrs[STRAY_ADVICE] = "mend it, name it with --missing, or pass the column to --exclude or --categorical"
+    frame.attrs[MISSING_ADVICE] = "pass --missing"
+    return without_marks(_without_total(frame, path), how.missing)
 
 
 def _check_file(path: Path) -> None:

@@ -32,8 +32,8 @@ def is_table(value: object) -> bool:
     return isinstance(value, pd.DataFrame | ForeignFrame) or (isinstance(value, np.ndarray) and value.ndim == 2)
 
 
-def as_frame(table: Table, variables: list[Hashable]) -> pd.DataFrame:
-    """An array has no names, so its columns are taken to be the variables, in their order."""
+def as_frame(table: Table, variables: list[Hashable], numeric: list[Hashable]) -> pd.DataFrame:
+    """An array has no names, so its columns are taken to be the variables in their order, or just the numeric ones."""
     if isinstance(table, pd.DataFrame):
         frame = table
     elif isinstance(table, ForeignFrame):
@@ -42,7 +42,7 @@ def as_frame(table: Table, variables: list[Hashable]) -> pd.DataFrame:
     elif isinstance(table, Mapping):
         frame = _from_columns(table)
     else:
-        frame = _from_array(table, variables)
+        frame = _from_array(table, variables, numeric)
     check_size(*frame.shape)
     if frame.empty:
         raise InputError("it is empty: expected rows of numbers")
@@ -56,7 +56,7 @@ def _from_columns(columns: Mapping[Any, ArrayLike]) -> pd.DataFrame:
         raise InputError(f"expected a table, got a dict that is not one of columns ({error})") from None
 
 
-def _from_array(table: Any, variables: list[Hashable]) -> pd.DataFrame:
+def _from_array(table: Any, variables: list[Hashable], numeric: list[Hashable]) -> pd.DataFrame:
     try:
         is_masked = isinstance(table, np.ma.MaskedArray)
         array = np.ma.filled(table.astype(float), np.nan) if is_masked else np.asarray(table)
@@ -66,9 +66,10 @@ def _from_array(table: Any, variables: list[Hashable]) -> pd.DataFrame:
         got = f"the shape {array.shape}" if array.ndim else f"a {type(table).__name__}"
         raise InputError(f"expected a DataFrame or an array of rows by columns, got {got}")
     check_size(*array.shape)
-    if variables and array.shape[1] != len(variables):
-        raise InputError(f"expected {len(variables)} columns, got {array.shape[1]}")
-    return pd.DataFrame(array, columns=variables or None, copy=False)
+    names = numeric if array.shape[1] == len(numeric) else variables
+    if names and array.shape[1] != len(names):
+        raise InputError(f"expected {len(names)} columns, got {array.shape[1]}")
+    return pd.DataFrame(array, columns=names or None, copy=False)
 
 
 def _with_numpy_types(frame: pd.DataFrame) -> pd.DataFrame:

@@ -6,17 +6,24 @@ from typing import Any
 from continent.changes.family import Findings
 from continent.changes.survey import Found
 from continent.core.sample import Sample
+from continent.data.columns import Columns
 from continent.storage import format1
 from continent.storage.saved import Saved
 from continent.storage.values import Decoder, Encoder, Record
 
 PLUGINS = ("learner", "test", "gain")
 NUMBERS = ("sensitivity", "period", "relearn", "max_rows", "max_models")
-LISTS = ("columns", "exclude", "forbidden", "required", "tiers")
+LISTS = ("columns", "exclude", "categorical", "forbidden", "required", "tiers")
 
 # A file can name these records and no others.
 RECORDS = [
-    *(record for record in format1.RECORDS if record.tag != "Sample"),
+    *(record for record in format1.RECORDS if record.tag not in ("Columns", "Sample")),
+    Record(
+        "Columns",
+        ("only", "exclude", "variables", "left_out", "levels", "categorical"),
+        Columns,
+        lambda x: (x.only, x.exclude, x.variables, x.left_out, x.levels, x.categorical),
+    ),
     Record(
         "Sample",
         ("rows", "keys", "origins", "varied", "limit", "places"),

@@ -28,6 +28,7 @@ class Settings:
     max_models: int | None
     columns: list[Hashable]
     exclude: list[Hashable]
+    categorical: list[Hashable]
     knowledge: Knowledge
     sensitivity: float
 
@@ -46,6 +47,7 @@ class Settings:
             max_models=_limit("max_models", given["max_models"], least=0) or None,
             columns=_names("columns", given["columns"]),
             exclude=_names("exclude", given["exclude"]),
+            categorical=_names("categorical", given.get("categorical")),  # format 1 has none
             knowledge=Knowledge(
                 _edges("forbidden", given["forbidden"]), _edges("required", given["required"]), _tiers(given["tiers"])
             ),

@@ -36,7 +36,7 @@ class Stream:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.columns = Columns(settings.columns, settings.exclude)
+        self.columns = Columns(settings.columns, settings.exclude, categorical=settings.categorical)
         self.episodes: list[Episode] = []
         self.models: list[Model] = []
 
@@ -54,7 +54,7 @@ class Stream:
     def add(self, table: Table, name: str, source: str, skip_repeats: bool) -> None:
         """Take one more episode. The state changes last, so a refusal changes nothing."""
         rows, record, columns = read_episode(table, source, self.columns)
-        twins = [seen.name for seen in self.episodes if seen.digest == record.digest]
+        twins = [seen.name for seen in self.episodes if record.repeats(seen)]
         if twins and skip_repeats:
             notify(f"{source}: the same rows as {twins[0]}; it is counted once")
             return
@@ -169,7 +169,7 @@ class Stream:
         """Go on under other settings. The running models keep their episodes, and a new learner learns them anew."""
         if settings == self.settings:
             return
-        columns = self.columns.rechosen(settings.columns, settings.exclude)
+        columns = self.columns.rechosen(settings.columns, settings.exclude, settings.categorical)
         cache = Cache()
         models = []
         if self.models:

@@ -1,0 +1,77 @@
+"""Wild values: a few that lie so far from all the others that they are slips, or marks for a gap."""
+
+import numpy as np
+import pandas as pd
+
+from continent.core.network import Array, Mask
+
+FEW_SHARE = 0.03  # more values than this in one far place are a part of the distribution
+FEW = 3  # in a short column, so many still count as few ...
+VALUES_PER_WILD = 8  # ... if there are so many values for each, as a smaller bulk does not show its range
+FAR = 8  # the empty stretch is at least so many times the bulk's range; 99 is wild on a scale from 1 to 10
+SHOWN = 5  # rows that a notice lists
+
+MISSING_ADVICE = "missing_advice"  # a reader may leave this in a frame's `attrs`: how to tell it of a mark for a gap
+
+
+def wild(column: Array) -> Mask:
+    """The bulk begins as all but the outermost few values, and takes in whatever lies within its reach."""
+    values = np.sort(column[~np.isnan(column)])
+    distinct, counts = np.unique(values, return_counts=True)
+    few = _few(counts)
+    none = np.zeros(len(column), dtype=bool)
+    if not few:
+        return none
+
+    bulk = distinct[(distinct >= values[few]) & (distinct <= values[-1 - few])]
+    if len(bulk) < 2:
+        return none
+    while len(grown := _within_reach(bulk, distinct)) > len(bulk):
+        bulk = grown
+    outside = (column < bulk[0]) | (column > bulk[-1])
+    return outside if outside.sum() <= few else none
+
+
+def _few(counts: np.ndarray) -> int:
+    """How many values may be wild. The commonest one does not count: the zeros of a column say nothing of its range."""
+    others = int(counts.sum() - counts.max(initial=0))
+    few = max(FEW, int(FEW_SHARE * others))
+    return min(few, others // VALUES_PER_WILD)
+
+
+def _within_reach(bulk: Array, distinct: Array) -> Array:
+    """A skewed bulk reaches further on its long side, as a tail that spans a factor of 100 may well span another."""
+    low, middle, high = bulk[0], np.median(bulk), bulk[-1]
+    width = high - low
+    with np.errstate(divide="ignore", over="ignore"):  # the halves may differ by any factor
+        below = width * max(FAR, width / (high - middle))
+        above = width * max(FAR, width / (middle - low))
+    return distinct[(distinct >= low - below) & (distinct <= high + above)]
+
+
+def wild_note(column: pd.Series, values: Array, is_wild: Mask) -> str:
+    found = values[is_wild]
+    places = [f"{value:g} in row {row}" for value, row in zip(found[:SHOWN], column.index[is_wild])]
+    more = f" and {len(found) - SHOWN:,} more" if len(found) > SHOWN else ""
+    distinct, counts = np.unique(found, return_counts=True)
+    advice = _advice(column, distinct[counts.argmax()]) if counts.max() > 1 else ""
+    return f"column {column.name!r}: took wild values for gaps: {', '.join(places)}{more}{advice}"
+
+
+def far_notes(column: pd.Series, values: Array) -> list[str]:
+    """Of a value that lies as far out as a wild one, but in too many rows to be taken for a gap unasked."""
+    distinct = np.unique(values[~np.isnan(values)])
+    notes = []
+    for value in distinct[wild(distinct)]:
+        count = np.count_nonzero(values == value)
+        if count > FEW and value != 0:  # many zeros are usual
+            far = f"{value:g} lies far from all other values, in {count:,} rows, and is taken as it is"
+            notes.append(f"column {column.name!r}: {far}{_advice(column, value)}")
+    return notes
+
+
+def _advice(column: pd.Series, value: float) -> str:
+    if MISSING_ADVICE not in column.attrs:
+        return ""
+    mark = np.format_float_positional(value, trim="-")
+    return f"; if {mark} marks a gap, {column.attrs[MISSING_ADVICE]} {mark}"
