@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from continent.cli.inputs import READING, inputs, reading
+from continent.cli.inputs import READING, inputs, reading, unless_too_small, without_keys
 from continent.cli.terminal import notices, progress, say
 from continent.core.errors import InputError
 from continent.estimator import Continent
@@ -24,9 +24,9 @@ def fit(options: Namespace) -> int:
         raise InputError(f"{options.out} is a file; --out names a folder")
     _refuse_to_overwrite(options)
     model = Continent(
-        columns=[name for name in options.columns if name != options.by],  # splitting drops that column
-        exclude=[name for name in options.exclude if name != options.by],
-        categorical=[name for name in options.categorical if name != options.by],
+        columns=without_keys(options.columns, options),
+        exclude=without_keys(options.exclude, options),
+        categorical=without_keys(options.categorical, options),
         forbidden=options.forbid,
         required=options.require,
         tiers=options.tier,
@@ -80,10 +80,13 @@ def _add_episodes(model: Continent, options: Namespace) -> None:
         for name, source, table in inputs(model, options):
             earlier = model.episodes_
             unique = _unused(name, taken={episode.name for episode in earlier})
-            model.partial_fit(table, unique, source=source, skip_repeats=True)
+            with unless_too_small(model, options):
+                model.partial_fit(table, unique, source=source, skip_repeats=True)
             was_added = len(model.episodes_) > len(earlier)
             if was_added and unique != name:
                 say(f"note: {source}: an earlier {name} had other rows, so this is {unique}; shared rows count twice")
+    if not model.episodes_:
+        raise InputError("every episode had too few rows; split the table into larger ones")
 
 
 def _unused(name: str, taken: set[str]) -> str:

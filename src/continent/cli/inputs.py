@@ -1,18 +1,20 @@
 """From the files and options of a command to named tables."""
 
 from argparse import Namespace
-from collections.abc import Iterator
-from dataclasses import fields
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
 from continent.cli.terminal import progress
-from continent.core.errors import InputError
-from continent.data.columns import find
+from continent.core.errors import InputError, notify
+from continent.data.episodes import TooFewRowsError
+from continent.data.numbers import plain
 from continent.data.reading import Reading, read_table
-from continent.data.splitting import split
+from continent.data.splitting import ordered, split
 from continent.estimator import Continent
 
 READING = "reading"  # the key in `metadata_` under which `fit` leaves its options for the later commands
@@ -31,38 +33,67 @@ def reading(options: Namespace, model: Continent) -> Reading:
     remembered = dict(model.metadata_.get(READING, {}))
     if "by" in given:  # the remembered period belongs to the remembered column
         remembered.pop("per", None)
+    for mark, other in (("decimal", "thousands"), ("thousands", "decimal")):
+        if mark in given and given[mark] == remembered.get(other):  # it cannot do both
+            del remembered[other]
     if "missing" in given:  # marks add up, or an earlier one would silently turn into data
         given["missing"] = [*remembered.get("missing", ()), *given["missing"]]
     how = Reading(**remembered | given)
     if how.per and not how.by:
         raise InputError("--per needs --by, to name the column of dates")
+    if how.decimal and how.decimal == how.thousands:
+        raise InputError(f"--decimal and --thousands cannot both be {how.decimal!r}")
+    if how.skip_rows < 0:
+        raise InputError(f"--skip-rows: expected 0 or more, got {how.skip_rows}")
     return how
 
 
+def without_keys(names: Sequence[str], options: Namespace) -> list[str]:
+    """Splitting drops the columns of --by, so the model never sees them."""
+    keys = set(map(plain, options.by or ()))
+    return [name for name in names if plain(name) not in keys]
+
+
 def inputs(model: Continent, options: Namespace) -> Iterator[Input]:
+    """A column that was named just now must be there. One that is only remembered need not be."""
     how = reading(options, model)
     for path in progress(options.files, "Reading", "file"):
         frame = read_table(path, how)
-        if model.episodes_:
-            frame = frame.drop(columns=options.exclude, errors="ignore")
-        # A column that was named just now must be there. One that is only remembered need not be.
-        if options.by or (how.by and _has(frame, how.by)):
-            yield from _parts(path, frame, how)
-        else:
-            yield Input(path.name, str(path), frame)
+        order_by = options.order_by or _present(how.order_by, frame)
+        keys = options.by or _present(how.keys, frame)
+        if len(order_by) < len(how.order_by):
+            notify(f"{path}: it lacks a column of --order-by {' '.join(how.order_by)}, so its rows keep their order")
+            order_by = []
+        if keys and how.per:  # the dates may be what it lacks
+            keys = how.keys
+        excluded = without_keys(options.exclude, options) if model.episodes_ else []
+        try:
+            for name, source, part in _parts(path, frame, replace(how, by=keys, order_by=order_by)):
+                yield Input(name, source, part.drop(columns=excluded, errors="ignore"))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
 
 
 def _parts(path: Path, frame: pd.DataFrame, how: Reading) -> Iterator[Input]:
-    try:
-        for key, part in progress(split(frame, how), "Episodes", "episode"):
-            yield Input(key, f"{path}, {how.by} {key}", part)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    frame = ordered(frame, how)
+    if not how.keys:
+        yield Input(path.name, str(path), frame)
+        return
+    for key, part in progress(split(frame, how), "Episodes", "episode"):
+        yield Input(key, f"{path}, {', '.join(how.keys)} {key}", part)
 
 
-def _has(frame: pd.DataFrame, column: str) -> bool:
+def _present(names: Sequence[str], frame: pd.DataFrame) -> list[str]:
+    columns = set(map(plain, frame.columns))
+    return [name for name in names if plain(name) in columns]
+
+
+@contextmanager
+def unless_too_small(model: Continent, options: Namespace) -> Iterator[None]:
+    """Around the taking of one episode: one with too few rows is skipped, if the user has asked for that."""
     try:
-        find(column, frame.columns)
-    except InputError:
-        return False
-    return True
+        yield
+    except TooFewRowsError as error:
+        if not reading(options, model).skip_small:
+            raise InputError(f"{error}; pass --skip-small to go on without it") from None
+        notify(f"{error}; skipped it")

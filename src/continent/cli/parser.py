@@ -1,6 +1,9 @@
 """The commands' options. Nothing here loads a numerical library, so `--help` answers at once."""
 
 import argparse
+import os
+import re
+from collections.abc import Sequence
 from importlib.metadata import entry_points, version
 from pathlib import Path
 from typing import Any
@@ -10,6 +13,9 @@ from continent.data.periods import PERIODS
 NAMES: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "metavar": "COLUMN"}
 TIER: dict[str, Any] = {"nargs": "+", "action": "append", "default": [], "metavar": "COLUMN"}
 EDGE: dict[str, Any] = {"nargs": 2, "action": "append", "default": [], "metavar": ("CAUSE", "EFFECT")}
+WORDS: dict[str, Any] = {"nargs": "+", "action": "extend"}
+BEFORE_FILES = ("--by", "--order-by", "--missing", "--categorical")  # files may follow the values of these
+FLAG = re.compile(r"--|-[a-z]$")  # -999 and a lone dash are values
 
 COMMANDS = {
     "fit": "Learn contexts and their graphs from episodes.",
@@ -18,12 +24,42 @@ COMMANDS = {
 }
 
 
+class CommandParser(argparse.ArgumentParser):
+    """In `--by year month a.csv`, the option's values end at the first word after its first that names a file."""
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        return super().parse_known_args(_with_values_bound(args), namespace)
+
+
+def _with_values_bound(words: Sequence[str]) -> list[str]:
+    """Each value is tied to its option, as in `--by=year --by=month a.csv`."""
+    bound: list[str] = []
+    option = None
+    for word in words:
+        if option is None or FLAG.match(word):
+            option = word if word in BEFORE_FILES else None
+            bound.append(word)
+        elif bound[-1] == option:
+            bound[-1] = f"{option}={word}"
+        elif _names_a_file(word):
+            option = None
+            bound.append(word)
+        else:
+            bound.append(f"{option}={word}")
+    return bound
+
+
+def _names_a_file(word: str) -> bool:
+    """A lone point is a common mark for a gap."""
+    return word.strip(".") != "" and os.path.exists(word)
+
+
 def make_parser() -> argparse.ArgumentParser:
     """Its result has a function `run`, which takes that result and returns the exit code."""
     about = "Causal discovery for data that arrives in episodes."
     parser = argparse.ArgumentParser(prog="continent", description=about)
     parser.add_argument("--version", action="version", version=version("continent-causal"))
-    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND", parser_class=CommandParser)
     for name, summary in COMMANDS.items():
         command = subparsers.add_parser(name, help=summary, description=summary)
         command.set_defaults(run=_run, command=name)
@@ -47,7 +83,9 @@ def _run(options: argparse.Namespace) -> int:
 
 
 def _common_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument("files", nargs="+", type=Path, metavar="FILE", help="CSV, TSV, Parquet or xlsx")
+    command.add_argument(
+        "files", nargs="+", type=Path, metavar="FILE", help="CSV or TSV (also packed), Parquet or xlsx"
+    )
     command.add_argument("--json", action="store_true", help="print the answer as JSON")
 
 
@@ -73,14 +111,16 @@ def _fit_options(command: argparse.ArgumentParser) -> None:
 
 def _reading_options(command: argparse.ArgumentParser) -> None:
     add = command.add_argument_group("episodes (default: one per file)").add_argument
-    add("--by", metavar="COLUMN", help="one episode per value of this column")
+    add("--by", **WORDS, metavar="COLUMN", help="one episode per value of this column, or per combination of several")
     add("--per", choices=PERIODS, help="the column holds dates: one episode per period")
     add("--date-format", metavar="FORMAT", help="such as %%d/%%m/%%Y")
+    add("--order-by", **WORDS, metavar="COLUMN", help="put the rows in order of time, by these dates or numbers")
+    add("--skip-small", action=argparse.BooleanOptionalAction, help="skip an episode that has too few rows")
     add = command.add_argument_group("reading").add_argument
     add("--sep", type=_character, help="the separator (default: tab, semicolon, bar or comma, whichever fits)")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark (default: a point)")
     add("--thousands", type=_character, metavar="MARK", help="the mark between thousands (default: none)")
-    add("--missing", nargs="+", action="extend", metavar="MARK", help="more marks for a gap, such as ? or -999")
+    add("--missing", **WORDS, metavar="MARK", help="more marks for a gap, such as ? or -999")
     add("--encoding", help="such as cp1252 or utf-16 (default: UTF-8)")
     add("--skip-rows", type=int, metavar="N", help="skip the first N lines")
     add("--header", action=argparse.BooleanOptionalAction, help="whether there is a line of names; if not: X1, X2, ...")

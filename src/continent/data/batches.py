@@ -9,7 +9,8 @@ import pandas as pd
 from pandas.api.typing import DataFrameGroupBy
 
 from continent.core.errors import InputError, notify
-from continent.data.tables import Table, is_table
+from continent.data.numbers import COUNTERS, counters
+from continent.data.tables import Table, is_table, with_numpy_types
 
 Tables: TypeAlias = Iterable[Table] | Mapping[Any, Table] | Iterable[tuple[Any, Table]]
 
@@ -45,8 +46,16 @@ def batches(tables: Tables) -> Batches:
 def _pandas_groups(groups: DataFrameGroupBy) -> Batches:
     if keyless := int(groups.ngroup().isna().sum()):
         notify(f"dropped {keyless:,} rows for their gaps in the groupby's keys")
-    named = ((_name(key), table) for key, table in groups if len(table))  # a calendar's groups may be empty
+    known = dict.fromkeys(counters(with_numpy_types(groups.obj)), True)  # in a group, they no longer count up by one
+    filled = ((key, table) for key, table in groups if len(table))  # a calendar's groups may be empty
+    named = ((_name(key), _knowing(table, known)) for key, table in filled)
     return Batches(named, sorted(groups.exclusions, key=str))
+
+
+def _knowing(table: pd.DataFrame, known: dict[Hashable, bool]) -> pd.DataFrame:
+    table = table.copy(deep=False)
+    table.attrs[COUNTERS] = known
+    return table
 
 
 def _polars_groups(groups: PolarsGroupBy) -> Batches:

@@ -47,6 +47,8 @@ def read_episode(
     """
     try:
         frame = as_frame(table, columns.variables, columns.numeric)
+        if len(frame) < least:  # before its columns are judged on so little
+            raise TooFewRowsError(f"too few rows: expected at least {least}, got {len(frame)}")
         columns, frame, notes = columns.match(frame, mixed)
         rows, columns = _matrix(frame, columns, notes)
         digests = _digests(rows, mixed)

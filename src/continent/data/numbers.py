@@ -1,5 +1,7 @@
 """A column's values as numbers, and the signs that a column holds something else."""
 
+from collections.abc import Hashable
+
 import numpy as np
 import pandas as pd
 from pandas.api import types
@@ -8,24 +10,26 @@ from continent.core.errors import InputError
 from continent.core.network import Array, Mask
 
 MAX_VALUE = 1e100  # squares of larger values overflow
+
+ROW_INDEX = "a row index"
 TEXT = "text"  # the one reason for leaving a column out that does not keep it from being categorical
 
 DATE = r"\d{1,4}([-./])\d{1,2}\1\d{1,4}\.?"
 DATE_NUMBERS = (1900_01_01, 2100_12_31)  # dates that are spelt as one number
 DATE_NAMES = ("date", "datetime", "timestamp")
-INDEX_NAMES = ("", "index", "level_0", "id", "row", "#")
-MARKED_NUMBER = r"[-+]?[\d.,'’\s]*\d([eE][-+]?\d+)?"  # digits with any marks for decimals and thousands
-NEARLY_A_NUMBER = r"[<>≤≥~=$€£]*\s*[-+−]?[\d.,'’\s]*\d([eE][-+]?\d+)?\s*[%$€£]?"
+INDEX_NAMES = ("", "index", "level_0", "id", "row", "#", "rowid", "rowname", "rownames", "row.names")
+BLANKS = " \u00a0\u202f\u2009"  # the plain, no-break and narrow spaces
+MARKED_NUMBER = rf"[-+−]?[\d.,'’{BLANKS}]*\d([eE][-+]?\d+)?"  # digits with any marks for decimals and thousands
+NEARLY_A_NUMBER = rf"[<>≤≥~=$€£{BLANKS}]*[-+−]?[\d.,'’{BLANKS}]*\d([eE][-+]?\d+)?[{BLANKS}]*[%$€£]?"
 
-# A reader may leave these in a frame's `attrs`, for the cells that it could not convert itself.
-DECIMAL_MARK = "decimal"
-MARKS_ADVICE = "marks_advice"  # how to tell that reader of other marks
-STRAY_ADVICE = "stray_advice"  # what else it can do with a cell that is no number
+# What was learned from a whole file or table travels with its parts, in their `attrs`.
+FAULTS = "continent_faults"  # by column: why it cannot be taken as numbers
+COUNTERS = "continent_counters"  # by column: whether it counts the rows
 
 
 def plain(name: object) -> str:
-    """A name without its letter case and outer spaces."""
-    return str(name).strip().casefold()
+    """A name without its letter case, its outer spaces, the kind of its inner ones, or the mark of a comment."""
+    return " ".join(str(name).split()).removeprefix("# ").casefold()
 
 
 def why_no_variable(column: pd.Series) -> str:
@@ -35,11 +39,19 @@ def why_no_variable(column: pd.Series) -> str:
         return "empty"
     if column.dtype.kind in "mM":
         return "dates"
+    if column.attrs.get(COUNTERS, {}).get(column.name):
+        return ROW_INDEX
     if not types.is_numeric_dtype(column):
         return _kind_of_text(values)
     if not isinstance(column.name, str) or column.dtype.kind in "bc":  # an array's columns are all meant
         return ""
-    return _kind_of_numbers(values, plain(column.name))
+    return _kind_of_numbers(values, plain(column.name), may_count=column.name not in column.attrs.get(COUNTERS, {}))
+
+
+def counters(frame: pd.DataFrame) -> list[Hashable]:
+    """The columns that are row indices."""
+    numeric = [column for _, column in frame.items() if column.dtype.kind in "iuf"]
+    return [column.name for column in numeric if why_no_variable(column) == ROW_INDEX]
 
 
 def _kind_of_text(values: pd.Series) -> str:
@@ -54,7 +66,7 @@ def _kind_of_text(values: pd.Series) -> str:
     return "" if is_number.any() or is_nearly_one.any() or is_truth_value.all() else TEXT
 
 
-def _kind_of_numbers(values: pd.Series, name: str) -> str:
+def _kind_of_numbers(values: pd.Series, name: str, may_count: bool) -> str:
     if name in DATE_NAMES:
         return "dates"
     if not (values % 1 == 0).all():
@@ -62,8 +74,8 @@ def _kind_of_numbers(values: pd.Series, name: str) -> str:
     if _spell_dates(values):
         return "dates"
     named_as_index = name in INDEX_NAMES or name.startswith("unnamed: ")
-    counts_up = (values.diff().iloc[1:] == 1).all()
-    return "a row index" if counts_up or (named_as_index and values.is_unique) else ""
+    counts_up = may_count and (values.diff().iloc[1:] == 1).all()
+    return ROW_INDEX if counts_up or (named_as_index and values.is_unique) else ""
 
 
 def _spell_dates(values: pd.Series) -> bool:
@@ -76,6 +88,8 @@ def _spell_dates(values: pd.Series) -> bool:
 
 def numbers(column: pd.Series) -> Array:
     """A gap becomes NaN. Anything else that is not a finite number is refused."""
+    if fault := column.attrs.get(FAULTS, {}).get(column.name):
+        raise InputError(fault)
     if column.dtype.kind in "mMc":
         raise InputError(f"column {column.name!r}: expected real numbers, got {column.dtype}")
     if not types.is_numeric_dtype(column):
@@ -89,12 +103,10 @@ def numbers(column: pd.Series) -> Array:
 def _parsed(column: pd.Series) -> pd.Series:
     text = column.astype("string").str.strip()
     text = text.replace({"": pd.NA, "True": "1", "False": "0"}).str.replace("−", "-")
-    if column.attrs.get(DECIMAL_MARK) == ",":
-        text = text.str.translate(str.maketrans(",.", ".,"))
     stray = (pd.to_numeric(text, errors="coerce").isna() & text.notna()).to_numpy(bool)
-    advice = column.attrs.get(STRAY_ADVICE, "mend it, blank it, or exclude the column or declare it categorical")
+    advice = "mend it, blank it, or exclude the column or declare it categorical"
     if text[stray].head(1).str.fullmatch(MARKED_NUMBER).any():
-        advice = column.attrs.get(MARKS_ADVICE, "read the table with its marks for decimals and thousands")
+        advice = "read the table with its marks for decimals and thousands"
     _refuse(column, stray, f"is not a number; {advice}")
     return text.astype("Float64")
 

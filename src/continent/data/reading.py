@@ -1,70 +1,51 @@
-"""Read one file with pandas. Its rows are indexed by their line in the file, so that errors can point at them."""
+"""Read one file. Its rows are indexed by their line in the file, so that errors can point at them."""
 
 import csv
-import re
-import warnings
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+import lzma
+import tarfile
+import zlib
+from collections.abc import Hashable
 from pathlib import Path
-from typing import Any
 from zipfile import BadZipFile
 
+import numpy as np
 import pandas as pd
+from pandas.api import types
 
 from continent.core.errors import InputError, notify
-from continent.data.header import Header, find_header
-from continent.data.limits import MAX_CELLS, MAX_ROWS, check_size
-from continent.data.marks import without_marks
-from continent.data.numbers import DECIMAL_MARK, MARKS_ADVICE, STRAY_ADVICE
+from continent.core.network import Array
+from continent.data import margins
+from continent.data.cells import doubtful_points, is_key, stray_fault, typed, with_gaps
+from continent.data.grid import TEXT, grid
+from continent.data.limits import MAX_GIB, check_size
+from continent.data.lines import sheet_source, text_source
+from continent.data.numbers import FAULTS
+from continent.data.options import Reading
+from continent.data.tables import with_numpy_types
 from continent.data.wild import MISSING_ADVICE
 
-HEAD = 50  # the header must be among so many lines
-MAX_GIB = 4  # about what the most cells that are allowed take as text
-SEPARATORS = "\t;|,"  # on a tie the earlier one wins, as a comma may also be a decimal mark
-TOTAL = re.compile(r"\s*((grand )?totals?|sum|mean|average)\s*:?\s*", re.IGNORECASE)
-UNREADABLE = (ValueError, LookupError, OSError, csv.Error, BadZipFile, SyntaxError, pd.errors.ParserWarning)
+__all__ = ["Reading", "read_table"]
 
-# Before 3.1, pandas gets the last digit of many floats wrong unless asked not to. From 3.1 on, asking is deprecated.
-PANDAS = tuple(int(part) for part in pd.__version__.split(".")[:2])
-EXACT_FLOATS = {"float_precision": "round_trip"} if PANDAS < (3, 1) else {}
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How files are read and split: the command line's options of the same names."""
-
-    sep: str | None = None
-    decimal: str = "."
-    thousands: str | None = None
-    encoding: str = "utf-8-sig"
-    skip_rows: int = 0
-    header: bool | None = None
-    sheet: str | None = None
-    by: str | None = None
-    per: str | None = None
-    date_format: str | None = None
-    missing: Sequence[str] = ()
+PARQUET = (".parquet", ".pq")
+WORKBOOKS = (".xlsx", ".xlsm")
+NOT_READ = (".xls", ".xlsb", ".ods", ".numbers", ".sav", ".dta", ".rds", ".rda", ".feather", ".npy", ".npz", ".zst")
+BADLY_PACKED = (BadZipFile, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError)
+UNREADABLE = (ValueError, LookupError, OSError, csv.Error, SyntaxError, NotImplementedError, *BADLY_PACKED)
 
 
 def read_table(path: Path, how: Reading) -> pd.DataFrame:
-    readers = {".parquet": _parquet, ".pq": _parquet, ".xlsx": _excel, ".xlsm": _excel}
-    read = readers.get(path.suffix.lower(), _text)
+    notes: list[str] = []
     try:
         _check_file(path)
-        frame = read(path, how).dropna(how="all")
-        check_size(*frame.shape)
+        cells, sep = _cells(path, how, notes)
+        frame = _table(cells, how, sep, notes)
     except UnicodeError:
         raise InputError(f"{path}: not {how.encoding} text; pass its --encoding, such as cp1252 or utf-16") from None
     except UNREADABLE as error:
         raise InputError(f"{path}: {str(error).strip()}") from None
-    if frame.empty:
-        raise InputError(f"{path}: the file is empty below its header")
-    frame.attrs[MARKS_ADVICE] = "pass --decimal , for decimal commas, or --thousands"
-    frame.attrs[STRAY_ADVICE] = "mend it, name it with --missing, or pass the column to --exclude or --categorical"
-    frame.attrs[MISSING_ADVICE] = "pass --missing"
-    return without_marks(_without_total(frame, path), how.missing)
+    for note in notes:
+        notify(f"{path}: {note}")
+    return frame
 
 
 def _check_file(path: Path) -> None:
@@ -72,6 +53,8 @@ def _check_file(path: Path) -> None:
         raise InputError("this is a folder; name the files in it")
     if not path.is_file():
         raise InputError("there is no such file")
+    if path.suffix.lower() in NOT_READ:
+        raise InputError(f"{path.suffix} files are not read; save it as CSV, xlsx or Parquet")
     size = path.stat().st_size
     if not size:
         raise InputError("the file is empty")
@@ -79,16 +62,17 @@ def _check_file(path: Path) -> None:
         raise InputError(f"the file is larger than the limit of {MAX_GIB} GiB")
 
 
-def _without_total(frame: pd.DataFrame, path: Path) -> pd.DataFrame:
-    for j, cell in enumerate(frame.iloc[-1]):
-        is_label = isinstance(cell, str) and TOTAL.fullmatch(cell)
-        if is_label and (frame.iloc[:, j] == cell).sum() == 1:
-            notify(f"{path}: left out the last row, as it is labelled {cell!r}")
-            return frame.iloc[:-1]
-    return frame
+def _cells(path: Path, how: Reading, notes: list[str]) -> tuple[pd.DataFrame, str | None]:
+    """The file's cells, and the separator of a text file. Only Parquet has columns that are not text."""
+    suffix = path.suffix.lower()
+    if suffix in PARQUET:
+        return _parquet(path), None
+    opened = sheet_source if suffix in WORKBOOKS else text_source
+    with opened(path, how) as source:
+        return grid(source, how, notes), source.sep
 
 
-def _parquet(path: Path, how: Reading) -> pd.DataFrame:
+def _parquet(path: Path) -> pd.DataFrame:
     from pyarrow.parquet import read_metadata
 
     metadata = read_metadata(path)
@@ -97,83 +81,54 @@ def _parquet(path: Path, how: Reading) -> pd.DataFrame:
     index_is_data = any(frame.index.names) or frame.index.dtype.kind == "M"
     if index_is_data:
         frame = frame.reset_index(allow_duplicates=True)
-    return frame.set_axis(range(1, len(frame) + 1)).rename(columns=str)
-
-
-def _excel(path: Path, how: Reading) -> pd.DataFrame:
-    sheet = how.sheet or 0
-    with pd.ExcelFile(path, engine="openpyxl") as book:
-        others = book.sheet_names[1:]
-        if others and not how.sheet:
-            notify(f"{path}: read the first sheet only; --sheet picks one of {others}")
-        head = pd.read_excel(book, sheet, header=None, dtype=str, nrows=how.skip_rows + HEAD, na_filter=False)
-        header = _header(head.to_numpy().tolist(), path, how)
-        return _named(pd.read_excel(book, sheet, **_body(header, how)), header)
-
-
-def _text(path: Path, how: Reading) -> pd.DataFrame:
-    with path.open(encoding=how.encoding, newline="") as file:
-        lines = list(islice(file, how.skip_rows + HEAD))
-    if any("\0" in line for line in lines):  # UTF-16 read as UTF-8
-        raise UnicodeError
-    sep = how.sep or max(SEPARATORS, key=lambda sep: _agreement(lines[how.skip_rows :], sep))
-    head = [line.split() for line in lines] if sep == " " else list(csv.reader(lines, delimiter=sep))
-    header = _header(head, path, how)
-    with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
-        body = pd.read_csv(
-            path,
-            sep=r"\s+" if sep == " " else sep,
-            encoding=how.encoding,
-            skipinitialspace=sep != "\t",
-            names=range(len(header.names)),
-            index_col=False,
-            skip_blank_lines=False,  # so that rows keep their line numbers
-            low_memory=False,  # so that a column has one type throughout
-            **EXACT_FLOATS,
-            **_body(header, how),
-        )
-    frame = _named(body, header)
-    frame.attrs[DECIMAL_MARK] = how.decimal
+    frame = with_numpy_types(frame).set_axis(range(1, len(frame) + 1)).rename(columns=str)
+    for j in range(frame.shape[1]):
+        if types.infer_dtype(frame.iloc[:, j]) in ("string", "decimal"):
+            frame.isetitem(j, frame.iloc[:, j].astype("string").str.strip().astype(TEXT))
     return frame
 
 
-def _agreement(lines: list[str], sep: str) -> int:
-    """How many of the lines this separator cuts into the same number of cells."""
-    widths = Counter(len(cells) for cells in csv.reader(lines, delimiter=sep) if len(cells) > 1)
-    return max(widths.values(), default=0)
+def _table(written: pd.DataFrame, how: Reading, sep: str | None, notes: list[str]) -> pd.DataFrame:
+    cells, values = _with_gaps(written, how)
+    if cells.empty:
+        raise InputError("the file is empty below its header")
+    rows = margins.body(cells, values, notes)
+    cells, values = cells.iloc[rows], values[rows]
+    if sep == " ":
+        _refuse_short_lines(written.iloc[:, -1].loc[cells.index])
 
-
-def _header(head: list[list[str]], path: Path, how: Reading) -> Header:
-    header = find_header(head, how.skip_rows, how.header)
-    if header.titled:
-        notify(f"{path}: took line {header.start} as the header, and skipped the title")
-    return header
-
-
-def _body(header: Header, how: Reading) -> dict[str, Any]:
-    """Reading stops just past the limits. The column that splits the table may hold "NA" or "007"."""
-    most_rows = min(MAX_ROWS, MAX_CELLS // len(header.names))
-    splitting = [j for j, name in enumerate(header.names) if how.by and name.casefold() == how.by.casefold()]
-    return {
-        "header": None,
-        "skiprows": header.start,
-        "nrows": most_rows + 1,
-        "converters": dict.fromkeys(splitting, _as_written),
-        "decimal": how.decimal,
-        "thousands": how.thousands,
-    }
-
-
-def _as_written(cell: object) -> str:
-    """The space keeps pandas from taking the text for a gap. Splitting strips it."""
-    return "" if cell == "" else f" {cell}"
-
-
-def _named(body: pd.DataFrame, header: Header) -> pd.DataFrame:
-    check_size(*body.shape)
-    unnamed = [f"Unnamed: {j}" for j in range(len(header.names), body.shape[1])]
-    names = [*header.names, *unnamed]
-    frame = body.reindex(columns=range(len(names))).set_axis(names, axis=1)
-    frame = frame.replace({"": None})
-    frame.index += header.start + 1
+    frame = cells.copy(deep=False)
+    faults: dict[Hashable, str] = {}
+    numeric = []
+    for j, (name, column) in enumerate(cells.items()):
+        if column.dtype != TEXT:
+            continue
+        converted = column.astype("string") if is_key(name, how) else typed(column, values[:, j])
+        frame.isetitem(j, converted)
+        if converted.dtype.kind in "if":
+            numeric.append(column)
+        elif converted.dtype.kind != "b":
+            faults[name] = stray_fault(column, values[:, j], how)
+    if sep:
+        faults |= doubtful_points(numeric, how, sep)
+    frame.attrs = {FAULTS: faults, MISSING_ADVICE: "pass --missing"}
     return frame
+
+
+def _with_gaps(written: pd.DataFrame, how: Reading) -> tuple[pd.DataFrame, Array]:
+    """The rows that hold something, and their numbers."""
+    cells = written.copy(deep=False)
+    values = np.empty(written.shape, order="F")
+    for j, (_, column) in enumerate(written.items()):
+        blanked, values[:, j] = with_gaps(column, how)
+        cells.isetitem(j, blanked)
+    is_filled = cells.notna().any(axis=1).to_numpy()
+    return (cells, values) if is_filled.all() else (cells[is_filled], values[is_filled])
+
+
+def _refuse_short_lines(last_column: pd.Series) -> None:
+    """Between blanks, an empty cell leaves no trace, and those to its right move over."""
+    is_short = (last_column == "").to_numpy(bool)
+    if is_short.any():
+        advice = "write NA for a gap, and put quotes round a name that has a blank in it"
+        raise InputError(f"line {last_column.index[is_short][0]} has fewer cells than the header; {advice}")

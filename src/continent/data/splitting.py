@@ -1,70 +1,103 @@
-"""Split one table into episodes, by a column's values or by the months, quarters or years of its dates."""
+"""Put a table's rows in order, and split it into episodes by its columns' values or by the periods of its dates."""
 
-import warnings
 from collections.abc import Hashable, Iterator
 
+import numpy as np
 import pandas as pd
-from pandas.tseries.api import guess_datetime_format
 
 from continent.core.errors import InputError, notify
+from continent.data.cells import GAPS
 from continent.data.columns import find
-from continent.data.periods import PERIODS
-from continent.data.reading import Reading
+from continent.data.dates import is_date, moments, periods
+from continent.data.numbers import COUNTERS, counters, numbers
+from continent.data.options import Reading
 
-TIME_OF_DAY = r"[ T]+\d{1,2}:\d\d.*$"
+
+def ordered(frame: pd.DataFrame, how: Reading) -> pd.DataFrame:
+    """By the numbers or dates in the columns of `order_by`. Ties keep their order, and gaps come last."""
+    names = [find(name, frame.columns) for name in how.order_by]
+    if not names:
+        return frame
+    places = pd.DataFrame({k: _places(frame, name, how) for k, name in enumerate(names)}, index=frame.index)
+    order = places.sort_values(list(places), kind="stable").index
+    return _knowing_counters(frame, how).loc[order]
+
+
+def _places(frame: pd.DataFrame, name: Hashable, how: Reading) -> pd.Series:
+    column = frame[name]
+    if column.dtype.kind in "mM":
+        return column
+    if column.dtype.kind in "biuf":
+        return pd.Series(numbers(column), frame.index)
+    text = _without_gaps(_text(frame, name))
+    as_numbers = _as_numbers(text)
+    return as_numbers if as_numbers.notna().all() else moments(text, how.date_format)
 
 
 def split(frame: pd.DataFrame, how: Reading) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Periods come in the order of time, and other values as they first appear. The column itself is dropped."""
-    name = find(how.by, frame.columns)
-    text = frame[name].astype("string").str.strip()
-    keys = text.replace({"": pd.NA}).dropna()
-    if keys.empty:
-        raise InputError(f"column {name!r} is empty")
-    if missing := len(frame) - len(keys):
-        notify(f"dropped {missing:,} rows for their gaps in {name!r}")
+    """Periods and numbers come in their order, and other values as they first appear. The columns are dropped."""
+    names = [find(name, frame.columns) for name in how.keys]
+    keys = {name: _text(frame, name) for name in names}
+    dated = _dated(keys, how) if how.per else None
     if how.per:
-        keys = _periods(keys, PERIODS[how.per], how.date_format)
-    rest = frame.loc[keys.index].drop(columns=name)
-    for key, part in rest.groupby(keys, sort=bool(how.per)):
-        yield str(key), part
+        keys[dated] = periods(_without_gaps(keys[dated]), how.per, how.date_format)
+
+    labels = pd.DataFrame(keys, index=frame.index).dropna()
+    if missing := len(frame) - len(labels):
+        notify(f"dropped {missing:,} rows for their gaps in {' or '.join(map(repr, keys))}")
+    ranks = [_ranks(labels[name], is_period=name == dated) for name in keys]
+    rest = _knowing_counters(frame, how).loc[labels.index].drop(columns=names)
+    for _, places in sorted(labels.groupby(ranks).indices.items()):
+        yield ", ".join(labels.iloc[places[0]]), rest.iloc[places]
 
 
-def _periods(text: pd.Series, period: str, date_format: str | None) -> pd.Series:
-    """Dates are read as written, without their time zone. Day and month are never guessed."""
-    if date_format:
-        formats = [date_format]
-    else:
-        text = text.str.replace(TIME_OF_DAY, "", regex=True)
-        formats = _formats(text.iloc[0])
-    if not formats:
-        raise _refusal(text, text.index[0], "cannot be read as a date")
-
-    readings = [pd.to_datetime(text, format=spelling, errors="coerce") for spelling in formats]
-    complete = [dates.dt.tz_localize(None).dt.to_period(period) for dates in readings if dates.notna().all()]
-    if not complete:
-        nearest = min(readings, key=lambda dates: dates.isna().sum())
-        raise _refusal(text, nearest.isna().idxmax(), "cannot be read as a date")
-    differ = complete[0] != complete[-1]
-    if differ.any():
-        raise _refusal(text, differ.idxmax(), "may have its day or its month first")
-    return complete[0]
+def _text(frame: pd.DataFrame, name: Hashable) -> pd.Series:
+    """Without the empty cells."""
+    column = frame[name]
+    if isinstance(column, pd.DataFrame):
+        raise InputError(f"duplicate name: several columns are called {name!r}")
+    text = column.astype("string").str.strip().dropna()
+    return _unless_empty(text[text != ""])
 
 
-def _formats(date: str) -> list[str]:
-    """The spellings that this date may have, with the month or with the day first."""
-    with warnings.catch_warnings(action="ignore"):
-        guesses = [guess_datetime_format(date, dayfirst=day_first) for day_first in (False, True)]
-    formats = [guess for guess in guesses if guess and _is_in_use(guess)]
-    short_months = [spelling.replace("%B", "%b") for spelling in formats if "%B" in spelling]  # "May" is both
-    return formats + short_months
+def _without_gaps(text: pd.Series) -> pd.Series:
+    """NA may name a batch, but it is no date."""
+    return _unless_empty(text[~text.isin(GAPS)])
 
 
-def _is_in_use(spelling: str) -> bool:
-    """It needs a full year, and nobody writes year, day, month."""
-    year_day_month = spelling.startswith("%Y") and "%d" in spelling and spelling.endswith("%m")
-    return "%Y" in spelling and not year_day_month
+def _unless_empty(text: pd.Series) -> pd.Series:
+    if text.empty:
+        raise InputError(f"column {text.name!r} is empty")
+    return text
 
 
-def _refusal(text: pd.Series, row: Hashable, problem: str) -> InputError:
-    return InputError(f"column {text.name!r}, row {row}: {text[row]!r} {problem}; pass --date-format, such as %d/%m/%Y")
+def _dated(keys: dict[Hashable, pd.Series], how: Reading) -> Hashable:
+    """The key that holds dates. A number such as 2024 may be a date too, but a key that is no number goes first."""
+    firsts = {name: _without_gaps(text).iloc[0] for name, text in keys.items()}
+    return max(firsts, key=lambda name: (is_date(firsts[name], how.date_format), not firsts[name].isdigit()))
+
+
+def _ranks(labels: pd.Series, is_period: bool) -> np.ndarray:
+    """By row: the place of its label among the distinct ones."""
+    codes, distinct = pd.factorize(labels, sort=is_period)
+    values = _as_numbers(pd.Series(distinct))
+    if values.isna().any():
+        return codes
+    return values.rank(method="first").to_numpy(int)[codes]
+
+
+def _as_numbers(text: pd.Series) -> pd.Series:
+    return pd.to_numeric(text.str.replace(",", "."), errors="coerce").astype(float)
+
+
+def _knowing_counters(frame: pd.DataFrame, how: Reading) -> pd.DataFrame:
+    """A row index shows in the whole table, but not in rows picked from it.
+
+    What counts up only inside each period, such as the hour of the day, is no index.
+    """
+    if COUNTERS in frame.attrs:
+        return frame
+    found = counters(frame)
+    frame = frame.copy(deep=False)
+    frame.attrs[COUNTERS] = {name: name in found for name in (frame.columns if how.per else found)}
+    return frame

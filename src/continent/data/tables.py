@@ -46,7 +46,7 @@ def as_frame(table: Table, variables: list[Hashable], numeric: list[Hashable]) -
     check_size(*frame.shape)
     if frame.empty:
         raise InputError("it is empty: expected rows of numbers")
-    return _with_numpy_types(frame)
+    return with_numpy_types(frame)
 
 
 def _from_columns(columns: Mapping[Any, ArrayLike]) -> pd.DataFrame:
@@ -72,7 +72,7 @@ def _from_array(table: Any, variables: list[Hashable], numeric: list[Hashable]) 
     return pd.DataFrame(array, columns=names or None, copy=False)
 
 
-def _with_numpy_types(frame: pd.DataFrame) -> pd.DataFrame:
+def with_numpy_types(frame: pd.DataFrame) -> pd.DataFrame:
     """Columns that Arrow backs lack some arithmetic, so they are converted. The caller's frame stays as it is."""
     backed = [j for j, dtype in enumerate(frame.dtypes) if isinstance(dtype, pd.ArrowDtype)]
     if backed:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import networkx as nx
 
@@ -9,7 +10,8 @@ from continent.explain.summary import Answered, answer_of
 from continent.output.escaping import visible
 
 FORMULA_STARTS = ("=", "+", "-", "@")
-DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+ENTITY_START = re.compile(r"&(?=#?\w+;)")  # Graphviz would draw &amp; in a label as &
+BEFORE_QUOTE = re.compile(r'\\+(?="|$)')  # in DOT, only these backslashes would be taken for escapes
 
 
 def edges_csv(answer: Answered) -> str:
@@ -44,7 +46,7 @@ def graphml(answer: Answered, context: int) -> str:
 
 def dot(answer: Answered, context: int) -> str:
     answer = answer_of(answer)
-    lines = [f"  {_quoted(name)} [label={_quoted(name)}];" for name in answer.variables]
+    lines = [f"  {_quoted(name)} [label={_label(name)}];" for name in answer.variables]
     for edge in answer.contexts[context].edges:
         style = "dashed" if edge.direction == "toss-up" else "solid"
         lines.append(f'  {_quoted(edge.cause)} -> {_quoted(edge.effect)} [label="{edge.bits:.0f}", style={style}];')
@@ -52,4 +54,15 @@ def dot(answer: Answered, context: int) -> str:
 
 
 def _quoted(name: object) -> str:
-    return f'"{visible(name).translate(DOT_ESCAPES)}"'
+    """A node's name, which programs read back as it is written."""
+    return _in_quotes(BEFORE_QUOTE.sub(r"\g<0>\g<0>", visible(name)))
+
+
+def _label(name: object) -> str:
+    """What Graphviz draws as this name."""
+    return _in_quotes(ENTITY_START.sub("&amp;", visible(name).replace("\\", "\\\\")))
+
+
+def _in_quotes(text: str) -> str:
+    escaped = text.replace('"', '\\"')
+    return f'"{escaped}"'

@@ -1,0 +1,99 @@
+"""A column of text as periods or moments. Day and month are never guessed."""
+
+import re
+import warnings
+from collections.abc import Hashable
+
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from continent.core.errors import InputError
+from continent.data.periods import PERIODS
+
+TIME_OF_DAY = r"[ T]+(\d{1,2}:\d\d.*)$"
+OFFSET = r"(Z|[-+]\d\d:?\d\d)$"
+SHORT_DATE = re.compile(r"\d\d?([-./])\d\d?\1\d\d?")  # its year has two digits
+ISO_WEEK = "%G-W%V"
+ANY_DAY = "2000-01-01"  # on which times of day are read
+
+
+def is_date(text: str, date_format: str | None) -> bool:
+    if date_format:
+        return bool(_parsed(pd.Series([text]), date_format).notna().all())
+    return bool(_formats(re.sub(TIME_OF_DAY, "", text)))
+
+
+def periods(text: pd.Series, per: str, date_format: str | None) -> pd.Series:
+    """The name of each date's period; these sort in the order of time. Dates are read without their time zone."""
+    found = _dates(text, PERIODS[per], date_format).dt.to_period(PERIODS[per])
+    names = {period: period.start_time.strftime(ISO_WEEK) if per == "week" else str(period) for period in set(found)}
+    return found.map(names)
+
+
+def moments(text: pd.Series, date_format: str | None) -> pd.Series:
+    """With the time of day. Where there are time zones, these are in UTC."""
+    if text.str.match(r"\d\d?:\d\d").all():  # the date is in a column of its own
+        text, date_format = ANY_DAY + " " + text, None
+    dates = _dates(text, PERIODS["day"], date_format)
+    if date_format:
+        return dates
+    clock = text.str.extract(TIME_OF_DAY, expand=False).fillna("0:00")
+    times = pd.to_datetime(ANY_DAY + " " + clock, format="mixed", errors="coerce", utc=True)
+    if times.isna().any():
+        raise _refusal(text, times.isna().idxmax(), "cannot be read as a time")
+    return dates + (times - pd.Timestamp(ANY_DAY, tz="UTC"))
+
+
+def _dates(text: pd.Series, period: str, date_format: str | None) -> pd.Series:
+    """Refused unless all the readings that fit put each row into the same period."""
+    if date_format:
+        formats = [date_format]
+    else:
+        text = text.str.replace(TIME_OF_DAY, "", regex=True)
+        formats = _formats(text.iloc[0])
+    if not formats:
+        raise _refusal(text, text.index[0], "cannot be read as a date")
+
+    readings = [_parsed(text, spelling) for spelling in formats]
+    complete = [dates for dates in readings if dates.notna().all()]
+    if not complete:
+        nearest = min(readings, key=lambda dates: dates.isna().sum())
+        raise _refusal(text, nearest.isna().idxmax(), "cannot be read as a date")
+    for other in complete[1:]:
+        differ = complete[0].dt.to_period(period) != other.dt.to_period(period)
+        if differ.any():
+            raise _refusal(text, differ.idxmax(), "may have its day, month and year in more than one order")
+    return complete[0]
+
+
+def _parsed(text: pd.Series, spelling: str) -> pd.Series:
+    """As written: an offset from UTC, which changes in summer, is not read."""
+    if spelling.endswith("%z"):
+        text, spelling = text.str.replace(OFFSET, "", regex=True), spelling.removesuffix("%z")
+    try:
+        return pd.to_datetime(text, format=spelling, errors="coerce").dt.tz_localize(None)
+    except (ValueError, AttributeError, re.error) as error:  # no such format, or several time zones
+        raise InputError(f"--date-format: {error}") from None
+
+
+def _formats(date: str) -> list[str]:
+    """The spellings that this date may have."""
+    if short := SHORT_DATE.fullmatch(date):
+        orders = [("%m", "%d", "%y"), ("%d", "%m", "%y")]
+        year_first = [] if short[1] == "." else [("%y", "%m", "%d")]
+        return [short[1].join(order) for order in orders + year_first]
+    with warnings.catch_warnings(action="ignore"):
+        guesses = [guess_datetime_format(date, dayfirst=day_first) for day_first in (False, True)]
+    formats = [guess for guess in guesses if guess and _is_in_use(guess)]
+    short_months = [spelling.replace("%B", "%b") for spelling in formats if "%B" in spelling]  # "May" is both
+    return formats + short_months
+
+
+def _is_in_use(spelling: str) -> bool:
+    """It needs a full year, and nobody writes year, day, month."""
+    year_day_month = spelling.startswith("%Y") and "%d" in spelling and spelling.endswith("%m")
+    return "%Y" in spelling and not year_day_month
+
+
+def _refusal(text: pd.Series, row: Hashable, problem: str) -> InputError:
+    return InputError(f"column {text.name!r}, row {row}: {text[row]!r} {problem}; pass --date-format, such as %d/%m/%Y")
