@@ -1,5 +1,6 @@
 """The `continent` command."""
 
+import io
 import os
 import signal
 import sys
@@ -17,6 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # An exception would surface as a traceback in the middle of an import or a compilation. Leaving at once is
         # as safe as a kill: files are replaced in one step, and the lock ends with the process.
         signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a name may have letters that the terminal's encoding lacks
+            sys.stdout.reconfigure(errors="backslashreplace")
     try:
         from continent.cli.parser import make_parser
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from continent.core.errors import InputError
 from continent.data.header import find_header
-from continent.data.limits import MAX_COLUMNS, check_size
+from continent.data.limits import check_size
 from continent.data.lines import HEAD, Line, Source
 from continent.data.options import Reading
 
@@ -50,8 +50,6 @@ def _fitted(lines: Iterator[Line], width: int, sep: str | None, notes: list[str]
         is_wider = any(map(str.strip, cells[width:]))
         if is_wider and sep:
             raise InputError(f"line {number} has {len(cells)} cells, but the header has {width}")
-        if is_wider and len(cells) > MAX_COLUMNS:
-            raise InputError(f"row {number} has a cell in column {len(cells):,}, past the limit of {MAX_COLUMNS:,}")
         if is_wider:
             beside.append(number)
         yield number, cells[:width] + [""] * (width - len(cells))

@@ -27,7 +27,7 @@ def find_header(head: list[Line], has_names: bool | None, sep: str | None) -> He
         advice = "; pass the separator with --sep, such as --sep ' '" if sep else ""
         raise InputError(f"found just one column{advice}")
     extent = max(len(cells) for _, cells in lines)
-    check_size(0, width if sep else extent)
+    check_size(0, width)
     if has_names is False:
         return Header(lines[0][0] - 1, [f"X{j + 1}" for j in range(extent)])
 

@@ -11,7 +11,7 @@ from typing import IO, NamedTuple, TypeAlias
 from pandas.io.common import get_handle
 
 from continent.core.errors import InputError, notify
-from continent.data.limits import MAX_GIB, MAX_LINE, MAX_ROWS, check_size
+from continent.data.limits import MAX_COLUMNS, MAX_GIB, MAX_LINE, MAX_ROWS, check_size
 from continent.data.options import Reading
 
 HEAD = 50  # the header must be among so many lines that are not blank
@@ -107,6 +107,8 @@ def _sheet_lines(rows: Iterator[tuple[object, ...]], how: Reading) -> Iterator[L
         cells = [_as_text(value, mark) for value in row]
         while cells and not cells[-1].strip():
             cells.pop()
+        if len(cells) > MAX_COLUMNS:
+            raise InputError(f"row {number} has a cell in column {len(cells):,}; the limit is {MAX_COLUMNS:,} columns")
         if cells:
             yield number, cells
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from continent.core.network import Array, Mask
 from continent.data.numbers import NEARLY_A_NUMBER
-from continent.data.summaries import is_summary
+from continent.data.summaries import are_summaries
 
 MARGIN = 10  # rows at either end that may be such
 TOTAL = re.compile(r"((grand )?totals?|sum|mean|average)\s*:?", re.IGNORECASE)  # these need not add up
@@ -27,11 +27,11 @@ def body(cells: pd.DataFrame, values: Array, notes: list[str]) -> slice:
 
     numbers = values if is_numeric.all() else values[:, is_numeric]
     feet = range(max(start, stop - MARGIN), stop)
-    stop = next((row for row in feet if is_summary(numbers[row], numbers[start:row])), stop)
+    stop = next((row for row in feet if are_summaries(numbers[row:], numbers[start:row])), stop)
     if stop < len(cells):
         rest = " and the rows below it" if stop < len(cells) - 1 else ""
         notes.append(f"left out {_named(cells, stop)}{rest}: totals or remarks at the foot of the table")
-    if is_summary(numbers[start], numbers[start + 1 : stop]):
+    if are_summaries(numbers[start : start + 1], numbers[start + 1 : stop]):
         notes.append(f"left out {_named(cells, start)}, as it sums up the rows below it")
         start += 1
     return slice(start, stop)

@@ -83,8 +83,12 @@ def _parquet(path: Path) -> pd.DataFrame:
         frame = frame.reset_index(allow_duplicates=True)
     frame = with_numpy_types(frame).set_axis(range(1, len(frame) + 1)).rename(columns=str)
     for j in range(frame.shape[1]):
-        if types.infer_dtype(frame.iloc[:, j]) in ("string", "decimal"):
-            frame.isetitem(j, frame.iloc[:, j].astype("string").str.strip().astype(TEXT))
+        column = frame.iloc[:, j]
+        kind = types.infer_dtype(column)
+        if kind == "string":
+            frame.isetitem(j, column.astype("string").str.strip().astype(TEXT))
+        elif kind == "decimal":
+            frame.isetitem(j, column.astype(float))
     return frame
 
 

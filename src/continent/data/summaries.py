@@ -4,34 +4,43 @@ import math
 
 import numpy as np
 
-from continent.core.network import Array
+from continent.core.network import Array, Indices
 
 LEAST_ROWS = 5  # with fewer, any row is close to some statistic of the others
 CHANCE = 1e-5  # a row of data would fit so well in fewer than this share of tables
+CHANCE_OF_FIRST = 1e-3  # or the last row of data could be taken along with the totals below it
 ROUNDING = 1e-9  # of a sum of floats, relative to it
 STRAYING = 3  # rounded terms add up to within so many times their rounding, times the root of their count
 
 
-def is_summary(row: Array, others: Array) -> bool:
-    """Are some of its numbers the sums of the other rows, or are all of them statistics of those, beyond chance?"""
-    filled = np.flatnonzero(np.isfinite(row))
-    if len(others) < LEAST_ROWS or not len(filled):
+def are_summaries(rows: Array, others: Array) -> bool:
+    """Does the first of these rows sum up the others? The rows after it, such as Max after Min, add to the evidence."""
+    first = _chance_of_row(rows[0], others)
+    if first >= CHANCE_OF_FIRST:
         return False
+    return first * math.prod(_chance_of_row(row, others) for row in rows[1:]) < CHANCE
+
+
+def _chance_of_row(row: Array, others: Array) -> float:
+    """That a row of data would fit as well. Several of its numbers must be sums, or all of them statistics."""
+    filled = np.flatnonzero(np.isfinite(row))
+    if len(others) < LEAST_ROWS:
+        return 1.0
     with np.errstate(over="ignore", invalid="ignore"):  # huge values are refused later, by name
-        chances = [chance for j in filled if (chance := _chance_as_sum(row[j], others[:, j]))]
-        are_sums = len(chances) > 1 and math.prod(chances) < CHANCE  # one alone may be the next in a doubling series
-        return are_sums or _are_statistics(row[filled], others, filled)
+        sums = [chance for j in filled if (chance := _chance_as_sum(row[j], others[:, j]))]
+        as_sums = math.prod(sums) if len(sums) > 1 else 1.0  # one alone may be the next in a doubling series
+        return min(as_sums, _chance_as_statistics(row[filled], others, filled))
 
 
-def _are_statistics(row: Array, others: Array, columns: np.ndarray) -> bool:
+def _chance_as_statistics(row: Array, others: Array, columns: Indices) -> float:
     chance = 1.0
     for value, j in zip(row, columns):
         own = _chance_as_sum(value, others[:, j]) or _chance_as_statistic(value, others[:, j])
         if own is None:
-            return False
+            return 1.0
         chance *= own
     is_repeat = (others[:, columns] == row).all(axis=1).any()  # of the largest, as when running totals stand still
-    return chance < CHANCE and not is_repeat
+    return 1.0 if is_repeat else chance
 
 
 def _chance_as_sum(value: float, column: Array) -> float | None:
