@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 from continent.core.errors import InputError
 from continent.data.header import find_header
 from continent.data.limits import check_size
-from continent.data.lines import HEAD, Line, Source
+from continent.data.lines import HEAD, Cells, Line, Source
 from continent.data.options import Reading
 
 CHUNK_CELLS = 200_000  # so many are Python's strings at a time; Arrow holds them in a fifth of the memory
@@ -30,14 +31,26 @@ def grid(source: Source, how: Reading, notes: list[str]) -> pd.DataFrame:
     lines = _fitted(chain(first, source.lines), width, source.sep, notes)
     numbers: list[int] = []
     parts: list[list[pa.Array]] = [[] for _ in range(width)]
-    while chunk := list(islice(lines, CHUNK_CELLS // width)):
-        numbers += [number for number, _ in chunk]
+    while cells := _next_cells(lines, CHUNK_CELLS // width, numbers):
         check_size(len(numbers), width)
-        for part, cells in zip(parts, zip(*(cells for _, cells in chunk))):
-            part.append(pc.utf8_trim_whitespace(pa.array(cells, pa.string())))
+        chunk = pc.utf8_trim_whitespace(pa.array(cells, pa.string()))
+        for j, part in enumerate(parts):
+            part.append(chunk.take(np.arange(j, len(chunk), width)))
 
     columns = {j: pd.arrays.ArrowExtensionArray(pa.chunked_array(part, pa.string())) for j, part in enumerate(parts)}
     return pd.DataFrame(columns, index=numbers, copy=False).set_axis(header.names, axis=1)
+
+
+def _next_cells(lines: Iterator[Line], count: int, numbers: list[int]) -> Cells:
+    """Those of so many lines, end to end; a list for each line would keep the garbage collector busy.
+
+    The lines' numbers are added to `numbers`.
+    """
+    joined: Cells = []
+    for number, cells in islice(lines, count):
+        numbers.append(number)
+        joined += cells
+    return joined
 
 
 def _fitted(lines: Iterator[Line], width: int, sep: str | None, notes: list[str]) -> Iterator[Line]:

@@ -28,7 +28,8 @@ class Notation:
         cells = pc.if_else(is_number, cells, None)
         for mark in self._thousands_marks:
             cells = pc.replace_substring(cells, mark, "")
-        cells = pc.replace_substring(cells, self.decimal, ".")
+        if self.decimal != ".":
+            cells = pc.replace_substring(cells, self.decimal, ".")
         return np.array(pc.cast(cells, pa.float64()))
 
     @property
