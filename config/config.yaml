@@ -21,4 +21,13 @@ experiments:
   - sachs
   - chamber
   - chamber_interventions
-methods: [continent_plus, continent, globe, globe_pooled, ges, resit, jci_pc, lingam]
+  - chamber_all
+  - tuebingen
+  - reged999
+  # Each of these is a figure's stem, and stands for the experiments in that figure.
+  - stream_kinds
+  - column_kinds
+  - sweeps
+  - real_tables
+  - mixed_networks
+methods: [continent_plus, continent_pooled, continent, globe, globe_pooled, ges, resit, jci_pc, lingam]

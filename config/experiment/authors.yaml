@@ -4,9 +4,11 @@ authors_iid:
   title: The authors' files, i.i.d.
   source: authors
   seeds: 13
+  watched_seeds: 0
 authors_selection_bias:
   name: selection_bias
   title: The authors' files, under their selection bias
   source: authors
   selection: released
   seeds: 13
+  watched_seeds: 4 # for Figure 5 under their split

@@ -6,18 +6,21 @@ sachs:
   episodes: [9]
   seeds: 5
   seeds_per_job: 5
+  watched_seeds: 0
 chamber:
   title: Light tunnel, reference run under selection bias
   source: chamber
   sizes: [20]
   selection: hard
   seeds: 5
+  watched_seeds: 0
 chamber_interventions:
   title: Light tunnel, with its interventions
   source: chamber
   sizes: [20]
   change: interventions
   seeds: 1
+  watched_seeds: 0
 chamber_all:
   title: Light tunnel, all 59 runs
   source: chamber_all

@@ -7,6 +7,7 @@ reged5:
   episodes: [5]
   seeds: 20
   seeds_per_job: 10
+  watched_seeds: 0
 reged15:
   title: REGED15
   figure: fig6_reged15
@@ -16,6 +17,7 @@ reged15:
   episodes: [5]
   seeds: 20
   seeds_per_job: 10
+  watched_seeds: 0
 reged999:
   title: All 999 REGED genes
   source: reged

@@ -1,6 +1,7 @@
 # Each sweep ends where the problem is too hard for every method. `<<` brings in the keys that they share.
 sweep_rows:
   <<: &shared
+    figure: sweeps
     sizes: [10]
     mechanisms: [mild, osc]
     noises: [gaussian]

@@ -17,9 +17,8 @@ def run(
     max_rows: int = 2000,
 ) -> Graph:
     """A `max_rows` of 0 takes all rows."""
-    shuffled = np.random.default_rng(seed).permutation(
-        np.vstack(episodes)
-    )  # lingam's kernel width reads the first rows
+    rows = np.vstack(episodes)
+    shuffled = np.random.default_rng(seed).permutation(rows)  # lingam's kernel width reads the first rows
     sample = shuffled[: max_rows or None]
     [answer] = resit.run([sample], seed, regressor=regressor, alpha=alpha)
     return answer.graphs[0]

@@ -40,13 +40,23 @@ def _folder(key: str, given: str, base: Path) -> str:
 
 
 def _settle_lists(config: Config) -> None:
-    config.experiments = _without_repeats(config.experiments + config.add_experiments)
+    config.experiments = _studies_named(config.experiments + config.add_experiments, config)
     config.methods = _without_repeats(config.methods + config.add_methods)
     require(config.experiments, "experiments", "at least one", [])
     require(config.methods, "methods", "at least one", [])
     require_among("experiments", config.experiments, config.experiment)
     for name in [*config.experiment, *config.method]:  # they become parts of paths
         require(re.fullmatch(r"\w+", name, re.ASCII), "a name", "letters, digits and underscores", name)
+
+
+def _studies_named(names: list[str], config: Config) -> list[str]:
+    """A figure's stem, such as stream_kinds, stands for the experiments in that figure."""
+    studies = []
+    for name in names:
+        in_figure = [study for study, design in config.experiment.items() if design.figure == name]
+        is_stem = in_figure and name not in config.experiment
+        studies += in_figure if is_stem else [name]
+    return _without_repeats(studies)
 
 
 def _without_repeats(names: list[str]) -> list[str]:
@@ -57,6 +67,8 @@ def _settle_methods(config: Config) -> None:
     for name, method in config.method.items():
         method.module = method.module or name
         method.label = method.label or name
+        if method.experiments:
+            method.experiments = _studies_named(method.experiments, config)
         check_method(name, config)
     config.method = {name: config.method[name] for name in config.methods}
 

@@ -31,6 +31,7 @@ class Terms:
     memory_mb: float
     max_d: int | None = None
     limit_d: int | None = None
+    limit_episodes: int | None = None
     code: str = ""  # the method's fingerprint
     gaps: bool = False  # the method takes them
     categorical: bool = False  # it wants to be told which columns are
@@ -88,9 +89,11 @@ def _result(method: Method, settings: dict[str, Any], given: Given, terms: Terms
     d = given.episodes[0].shape[1]
     if terms.max_d and d > terms.max_d:
         return {"status": status.NOT_ASKED_FOR}
-    if terms.limit_d and d > terms.limit_d:
-        print(f"unsupported: it takes at most {terms.limit_d} variables")
-        return _stamped(Outcome(status.UNSUPPORTED, seconds=0))
+    sizes = {"variables": (d, terms.limit_d), "episodes": (len(given.episodes), terms.limit_episodes)}
+    for unit, (size, limit) in sizes.items():
+        if limit and size > limit:
+            print(f"unsupported: it takes at most {limit} {unit}")
+            return _stamped(Outcome(status.UNSUPPORTED, seconds=0))
 
     decisive = json.dumps([terms.code, method.scripts, settings, terms.gaps], sort_keys=True)
     key = hashlib.sha256(decisive.encode()).hexdigest()[:16]

@@ -9,7 +9,7 @@ from continent_bench.running.fingerprints import method_fingerprint
 from continent_bench.running.plan import Plan
 from continent_bench.streams.batches import seed_range
 
-LIMITS = ("timeout", "memory_mb", "max_d", "limit_d", "gaps")
+LIMITS = ("timeout", "memory_mb", "max_d", "limit_d", "limit_episodes", "gaps")
 
 
 def design(plan: Plan, point: str) -> str:

@@ -59,9 +59,9 @@ class Plan:
 
     def batches(self, point: str, name: str) -> list[str]:
         """The method's jobs at this point. `max_runs` is rounded up to whole jobs."""
-        seeds = range(len(self.runs[point]))
+        seeds = range(len(self.runs[point]))[: self.config.method[name].max_seeds]
         per_job = self.points[point].design.seeds_per_job
-        first_seeds = range(0, self._seeds_wanted(point, name), per_job)
+        first_seeds = seeds[: self._seeds_wanted(point, name) : per_job]
         return [batch_name(seeds[first : first + per_job]) for first in first_seeds]
 
     def _seeds_wanted(self, point: str, name: str) -> int:

@@ -23,7 +23,8 @@ def data_stamp(design: Experiment, public_files: list[str]) -> str:
 
 def method_stamp(method: Method, file: Path) -> str:
     """The limits on time and memory have no part in it: raising one reruns nothing."""
-    return combined(method_fingerprint(file), method.settings, method.gaps, method.max_d, method.limit_d)
+    reach = [method.gaps, method.max_d, method.limit_d, method.limit_episodes]
+    return combined(method_fingerprint(file), method.settings, reach)
 
 
 def metrics_stamp(plugin_folder: str) -> str:

@@ -6,7 +6,7 @@ from continent_bench.settings import registry
 from continent_bench.settings.errors import require, require_among
 from continent_bench.settings.schema import Config, Method
 
-LIMITS = ("timeout", "memory_mb", "max_runs", "max_d", "limit_d")
+LIMITS = ("timeout", "memory_mb", "max_runs", "max_seeds", "max_d", "limit_d", "limit_episodes")
 
 
 def check_method(name: str, config: Config) -> None:

@@ -65,8 +65,10 @@ class Method:
     figures: bool = True  # if not, it appears in the tables only
     experiments: list[str] | None = None
     max_runs: int | None = None
+    max_seeds: int | None = None  # unlike `max_runs`, it may end a job early
     max_d: int | None = None  # larger streams are not asked of it
     limit_d: int | None = None  # it cannot take larger ones, and their runs are recorded as unsupported
+    limit_episodes: int | None = None  # the same for longer streams
     timeout: float = INHERIT["timeout"]
     memory_mb: int = INHERIT["memory_mb"]
 
