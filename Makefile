@@ -1,6 +1,6 @@
 PYTHON ?= python3
 # quick, paper or mini. The default is quick, or with ARGS="--from results/snapshot" the snapshot's.
-PRESET ?=
+PRESET ?= $(if $(findstring --from,$(ARGS)),,quick)
 # Options and Hydra overrides for `continent reproduce`, such as ARGS="seeds=3 add_methods=[cdnod]"
 ARGS ?=
 BIN := .venv/bin

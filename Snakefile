@@ -1,6 +1,6 @@
 """data -> graphs -> metrics -> figures. docs/workflow.md is the manual.
 
-snakemake --cores 2 --config preset=mini results/mini/figures/fig2_selection_bias.png
+snakemake --config preset=mini --cores 2 results/mini/figures/fig2_selection_bias.png
 """
 
 import sys

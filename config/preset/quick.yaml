@@ -10,6 +10,8 @@ experiments:
   - authors_selection_bias
   - reged5
   - reged15
+  - changes_selection
+  - window_each
 seeds: 1
 sizes: [5, 10]
 rows: 250
@@ -23,3 +25,5 @@ experiment:
   authors_selection_bias: {episodes: [6], sizes: [5], seeds: 2, seeds_per_job: 2}
   reged5: {seeds: 3, seeds_per_job: 3}
   reged15: {seeds: 3, seeds_per_job: 3}
+  changes_selection: {episodes: [6], sizes: [5], seeds: 1}
+  window_each: {episodes: [6], sizes: [5], seeds: 1}

@@ -127,7 +127,7 @@ def test_remembering_changes_no_result_of_the_papers_method(selection_aware):
 def test_our_method_says_what_changed_and_what_is_firm():
     changed, *usual = cases()["nonlinear"]
     changed[:, 1] *= -1
-    [final] = continent_plus.run([changed, *usual], 0, every_episode=False)
+    *_, final = continent_plus.run([changed, *usual], 0)
     assert final.changes.tolist() == [[0, 1, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]
     assert set(zip(*final.firm.nonzero())) == TRUTH
     assert final.running.labels == final.merged.labels == final.labels == [0, 1, 1]

@@ -72,7 +72,7 @@ def home(tmp_path_factory):
     home = tmp_path_factory.mktemp("laboratory")
     (home / "counted.py").write_text(COUNTED.format(log=str(home / "calls")))
     (home / "grid.yaml").write_text(GRID)
-    snakemake(home, "--configfile", "grid.yaml", "--config", "seeds=2", FIGURE.replace(".png", "_paper.png"))
+    snakemake(home, "--configfile", "grid.yaml", "--config", "seeds=2", "--", FIGURE.replace(".png", "_paper.png"))
     (home / "first.json").write_text(json.dumps(sorted(jobs(home / "results/mini"))))
     snakemake(home, "--configfile", "grid.yaml", "--config", "seeds=2")
     take(home / "results/mini", home / "snapshot")
@@ -99,7 +99,7 @@ def test_a_deleted_figure_comes_back_and_has_a_caption_in_snakemakes_report(home
     assert calls(home) == before
     snakemake(home, "--configfile", "grid.yaml", "--config", "seeds=2", "--report", "report.zip")
     with zipfile.ZipFile(home / "report.zip") as report:
-        assert "orientation F1" in report.read("report/report.html").decode()
+        assert "<p>Selection bias. Each method by the metrics" in report.read("report/report.html").decode()
 
 
 def test_a_misspelt_key_is_refused(tmp_path):

@@ -72,15 +72,20 @@ def _watch(pid: int, timeout: float, memory_mb: float) -> Outcome:
     """Hold the child to its limits until it ends."""
     start = time.monotonic()
     broken_limit = None
+    seconds_when_killed = 0.0  # a killed program is never waited for, so its time would be lost
     while True:
         ended, wait_status, usage = os.wait4(pid, os.WNOHANG)
         if ended:
             break
         elapsed = time.monotonic() - start
         if broken_limit is None:
-            broken_limit = _enforce(psutil.Process(pid), elapsed > timeout, memory_mb)
+            child = psutil.Process(pid)
+            family = [child, *child.children(recursive=True)]
+            broken_limit = _broken_limit(family, elapsed > timeout, memory_mb)
+            if broken_limit:
+                seconds_when_killed = _kill(family)
         time.sleep(min(LONGEST_PAUSE, SHORTEST_PAUSE + PAUSE_PER_SECOND * elapsed))
-    seconds = round(usage.ru_utime + usage.ru_stime, 3)
+    seconds = round(max(usage.ru_utime + usage.ru_stime, seconds_when_killed), 3)
     code = os.waitstatus_to_exitcode(wait_status)
     return Outcome(broken_limit or _status_of(code), seconds)
 
@@ -91,16 +96,21 @@ def _status_of(code: int) -> str:
     return {0: status.OK, CANNOT_TAKE: status.UNSUPPORTED}.get(code, status.ERROR)
 
 
-def _enforce(process: psutil.Process, is_late: bool, memory_mb: float) -> str | None:
-    """Kill the process and its descendants if they are past a limit, and say which."""
-    family = [process, *process.children(recursive=True)]
-    is_too_large = _resident_bytes(family) > memory_mb * BYTES_PER_MB
-    if not is_too_large and not is_late:
-        return None
+def _broken_limit(family: list[psutil.Process], is_late: bool, memory_mb: float) -> str | None:
+    if _resident_bytes(family) > memory_mb * BYTES_PER_MB:
+        return status.MEMORY
+    return status.TIMEOUT if is_late else None
+
+
+def _kill(family: list[psutil.Process]) -> float:
+    """Returns the CPU time that they have used."""
+    seconds = 0.0
     for member in family:
         with suppress(psutil.NoSuchProcess):
+            times = member.cpu_times()
+            seconds += times.user + times.system
             member.kill()
-    return status.MEMORY if is_too_large else status.TIMEOUT
+    return seconds
 
 
 def _resident_bytes(family: list[psutil.Process]) -> int:
