@@ -1,7 +1,7 @@
 """What leaves two models under selection bias, as in the paper's Figure 5? On the authors' files at d = 5.
 
-Each row changes one thing in `Continent.paper()`, or all that the authors' released code does. A cell is the mean number
-of running models after the last episode, then the mean number after the final merge, and then that number by file.
+Each row changes one thing in `Continent.paper()`, or all that the authors' released code does. A cell is the mean
+number of running models after the last episode, then the mean after the final merge, and then that number by file.
 """
 
 from dataclasses import dataclass, replace

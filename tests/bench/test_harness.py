@@ -31,6 +31,13 @@ def test_the_memory_limit_covers_a_program_that_a_method_starts():
     assert isolated(lambda: external.run(hog, [np.eye(2)], 0), 60, 2000).status == "memory"
 
 
+def test_a_program_that_is_killed_still_has_its_time_counted():
+    busy = [sys.executable, "-c", "while True: pass"]
+    outcome = isolated(lambda: external.run(busy, [np.eye(2)], 0), 1.5, 10_000)
+    assert outcome.status == "timeout"
+    assert outcome.seconds > 0.2
+
+
 @pytest.mark.parametrize("returned", [np.eye(3), np.zeros((2, 2)), np.full((3, 3), 0.5), [[0, 1]], []])
 def test_invalid_output_is_refused(returned):
     with pytest.raises(ValueError, match="expected"):

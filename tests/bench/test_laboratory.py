@@ -176,6 +176,20 @@ def test_a_sweep_is_a_column_and_a_figure(tmp_path):
     assert list((tmp_path / "results/mini/figures").glob("soft_selection*.png"))
 
 
+@pytest.mark.parametrize(
+    ("file", "block", "column"), [("mechanisms/step.py", 0, "mechanism"), ("sources/chain.py", 1, "source")]
+)
+def test_a_mechanism_or_a_source_is_one_file(tmp_path, file, block, column):
+    plugin = tmp_path / "plugins" / file
+    plugin.parent.mkdir(parents=True)
+    plugin.write_text(blocks("data.md", "python")[block])
+    settings = blocks("data.md", "sh")[block + 1].split('"')[1].split()
+    reproduce(tmp_path, "--preset=mini", "--snakemake=runs.csv", "methods=[globe_pooled]", *settings)
+    runs = pd.read_csv(tmp_path / "results/mini/runs.csv")
+    assert set(runs[column]) == {plugin.stem}
+    assert runs.f1.min() > 0.5
+
+
 @pytest.mark.parametrize("environment", ["the PATH", pytest.param("conda", marks=pytest.mark.extras)])
 def test_a_rule_can_be_online_and_report_contexts_and_changes(tmp_path, environment):
     rule = blocks("methods.md", "python")[1]

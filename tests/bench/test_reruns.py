@@ -131,6 +131,30 @@ def test_a_method_is_told_what_it_asks_for_and_may_decline(tmp_path, rng, gaps, 
     assert results[0]["answers"][0]["changes"] == [[rows, 1, 0]]
 
 
+def test_a_stream_of_too_many_episodes_is_unsupported(tmp_path, rng):
+    episodes = list(rng.normal(size=(3, 30, 3)))
+    write_streams([Stream(episodes[:count], Truth([], None, None)) for count in (2, 3)], tmp_path / "streams.npz")
+    (tmp_path / "empty.py").write_text("def run(episodes, seed):\n    return episodes[0][:3] * 0\n")
+    terms = {"timeout": 60, "memory_mb": 9000, "limit_episodes": 2}
+    files = [str(tmp_path / name) for name in ("streams.npz", "out.json", "empty.py")]
+    subprocess.run([sys.executable, "-m", job.__name__, "{}", json.dumps(terms), *files], check=True)
+    assert [result["status"] for result in json.loads((tmp_path / "out.json").read_text())] == ["ok", "unsupported"]
+
+
+def test_a_stem_stands_for_its_experiments_and_a_slow_method_takes_their_first_seeds():
+    plan = Plan(load_config("paper", ["experiments=[stream_kinds,iid]"]))
+    assert len(plan.points) == 10
+    assert [plan.batches("seasons", name) for name in ("boss", "gnies", "linc")] == [["0-3"], ["0-1"], ["0-0"]]
+    assert plan.batches("iid", "linc") == []
+
+
+def test_our_pooled_learner_has_every_run_of_the_paper_preset():
+    plan = Plan(load_config("paper"))
+    assert all(
+        plan.batches(point, "continent_pooled") == plan.batches(point, "continent_plus") for point in plan.points
+    )
+
+
 def test_a_sweep_has_a_point_per_combination():
     plan = Plan(load_config("mini", ["experiment.selection_bias.sweep={episodes:[2,4],selection:[hard,soft]}"]))
     swept = [point for point in plan.points.values() if point.study == "selection_bias"]

@@ -10,7 +10,7 @@ RUNNING_MODULE = "continent"  # the one method whose plain answers on the way ar
 
 
 def steps_by_view(results: Results) -> pd.DataFrame:
-    """The steps that give a view. A method that names neither, as in the release, gives the one that it answers with."""
+    """The steps that give a view. A method that names neither, as in the release, gives the one it answers with."""
     steps = results.steps[results.steps["aggregate"] == "union"]
     steps = steps.astype({f"{view}_{suffix}": float for view in VIEWS for suffix in PLAIN_COLUMNS})
     counts = [f"{view}_models" for view in VIEWS]
