@@ -94,8 +94,8 @@ def _distances(axes: Axes, results: Results, comparison: Comparison) -> None:
         own = rows[rows.method == method]
         shd = estimate(own, "shd_norm")
         sid = estimate(own, "sid_norm")
-        style = look(results, method) | {"elinewidth": 0.7, "zorder": TOP_LAYER - rank / len(rows)}
-        axes.errorbar(sid.mean, shd.mean, shd.bar, sid.bar, **style)
+        layer = TOP_LAYER - rank / len(rows)
+        axes.errorbar(sid.mean, shd.mean, shd.bar, sid.bar, elinewidth=0.7, zorder=layer, **look(results, method))
     axes.set(xlabel="Normalised SID", ylabel="Normalised SHD", xlim=UNIT_RANGE, ylim=UNIT_RANGE)
 
 

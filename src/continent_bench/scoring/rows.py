@@ -159,7 +159,7 @@ def _score_views(answer: Record, truth: Record, true_graphs: list[Graph]) -> Rec
     views = {name: answer[name] for name in ("running", "merged") if answer.get(name)}
     if not views and answer["labels"]:
         views = {"merged": answer}
-    facts = {}
+    facts: Record = {}
     for name, view in views.items():
         own = _score_models(view, _graphs(view, truth["run"]["d"]), truth, true_graphs)
         facts |= {f"{name}_{column}": own[key] for key, column in VIEW_COLUMNS.items() if key in own}
