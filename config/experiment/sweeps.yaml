@@ -1,4 +1,4 @@
-# Each sweep ends where the problem is too hard for every method. `<<` brings in the keys that they share.
+# Each sweep ends where every method gets half of the graph wrong, or more.
 sweep_rows:
   <<: &shared
     figure: sweeps
@@ -30,5 +30,5 @@ sweep_selection:
   selection: window
   summed: 10
   episodes: [2]
-  rows: 150
+  rows: 50
   sweep: {selection_strength: [0, 0.5, 0.9, 0.99, 0.999]}

@@ -120,7 +120,9 @@ def _coverage(results: Results, rows: pd.DataFrame) -> str:
     names = ["Above, each", "Below, each"] if len(comparisons) > 1 else ["Each"]
     sentences = []
     for name, comparison in zip(names, comparisons):
-        if rows.d.nunique() == 1 or comparison.rows.empty:
+        if comparison.rows.empty:
+            continue
+        if rows.d.nunique() == 1:
             sentences.append(f"{name} point averages {comparison.count}.")
             continue
         pooled = comparison.across_places()
