@@ -72,7 +72,7 @@ def home(tmp_path_factory):
     home = tmp_path_factory.mktemp("laboratory")
     (home / "counted.py").write_text(COUNTED.format(log=str(home / "calls")))
     (home / "grid.yaml").write_text(GRID)
-    snakemake(home, "--configfile", "grid.yaml", "--config", "seeds=2", FIGURE.replace(".png", "_paper.png"))
+    snakemake(home, "--configfile", "grid.yaml", "--config", "seeds=2", "--", FIGURE.replace(".png", "_paper.png"))
     (home / "first.json").write_text(json.dumps(sorted(jobs(home / "results/mini"))))
     snakemake(home, "--configfile", "grid.yaml", "--config", "seeds=2")
     take(home / "results/mini", home / "snapshot")
@@ -99,7 +99,7 @@ def test_a_deleted_figure_comes_back_and_has_a_caption_in_snakemakes_report(home
     assert calls(home) == before
     snakemake(home, "--configfile", "grid.yaml", "--config", "seeds=2", "--report", "report.zip")
     with zipfile.ZipFile(home / "report.zip") as report:
-        assert "orientation F1" in report.read("report/report.html").decode()
+        assert "<p>Selection bias. Each method by the metrics" in report.read("report/report.html").decode()
 
 
 def test_a_misspelt_key_is_refused(tmp_path):
@@ -174,6 +174,20 @@ def test_a_sweep_is_a_column_and_a_figure(tmp_path):
     assert runs.groupby("softness").size().to_dict() == {0.1: 2, 0.5: 2, 2: 2}
     assert set(runs.study) == {"soft_selection"}
     assert list((tmp_path / "results/mini/figures").glob("soft_selection*.png"))
+
+
+@pytest.mark.parametrize(
+    ("file", "block", "column"), [("mechanisms/step.py", 0, "mechanism"), ("sources/chain.py", 1, "source")]
+)
+def test_a_mechanism_or_a_source_is_one_file(tmp_path, file, block, column):
+    plugin = tmp_path / "plugins" / file
+    plugin.parent.mkdir(parents=True)
+    plugin.write_text(blocks("data.md", "python")[block])
+    settings = blocks("data.md", "sh")[block + 1].split('"')[1].split()
+    reproduce(tmp_path, "--preset=mini", "--snakemake=runs.csv", "methods=[globe_pooled]", *settings)
+    runs = pd.read_csv(tmp_path / "results/mini/runs.csv")
+    assert set(runs[column]) == {plugin.stem}
+    assert runs.f1.min() > 0.5
 
 
 @pytest.mark.parametrize("environment", ["the PATH", pytest.param("conda", marks=pytest.mark.extras)])

@@ -94,8 +94,8 @@ def _distances(axes: Axes, results: Results, comparison: Comparison) -> None:
         own = rows[rows.method == method]
         shd = estimate(own, "shd_norm")
         sid = estimate(own, "sid_norm")
-        style = look(results, method) | {"elinewidth": 0.7, "zorder": TOP_LAYER - rank / len(rows)}
-        axes.errorbar(sid.mean, shd.mean, shd.bar, sid.bar, **style)
+        layer = TOP_LAYER - rank / len(rows)
+        axes.errorbar(sid.mean, shd.mean, shd.bar, sid.bar, elinewidth=0.7, zorder=layer, **look(results, method))
     axes.set(xlabel="Normalised SID", ylabel="Normalised SHD", xlim=UNIT_RANGE, ylim=UNIT_RANGE)
 
 
@@ -120,7 +120,9 @@ def _coverage(results: Results, rows: pd.DataFrame) -> str:
     names = ["Above, each", "Below, each"] if len(comparisons) > 1 else ["Each"]
     sentences = []
     for name, comparison in zip(names, comparisons):
-        if rows.d.nunique() == 1 or comparison.rows.empty:
+        if comparison.rows.empty:
+            continue
+        if rows.d.nunique() == 1:
             sentences.append(f"{name} point averages {comparison.count}.")
             continue
         pooled = comparison.across_places()
