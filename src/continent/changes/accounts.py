@@ -18,6 +18,7 @@ Search = Callable[[Mask, Graph | None], tuple[Graph, JointCode]]
 # selected. So changes must beat selection by this share of what selection saves: in all, and in a single episode.
 LEAD = 0.1
 LEAD_IN_ONE = 0.5
+HOPELESS = 0.2  # selection is not even tried if it saves less than this share of what changes do
 LEAST_MATCHED = 20  # rows; fewer show nothing
 
 
@@ -35,6 +36,10 @@ class Account:
         return rows - (1 + LEAD) * self.credit.sum()
 
     @property
+    def departure_savings(self) -> float:
+        return sum(self.code.departure_savings(node, parents).sum() for node, parents in self.graph.items())
+
+    @property
     def by_episode(self) -> Array:
         return sum(self.code.episode_bits(node, parents) for node, parents in self.graph.items()) - self.credit
 
@@ -49,7 +54,7 @@ def best_account(search: Search, found: Selections, yardstick: Yardstick) -> Acc
 
     nowhere = np.zeros((count, d), dtype=bool)
     by_changes = account(np.zeros(count, dtype=bool), nowhere, None)
-    if not found.selected.any():
+    if not found.selected.any() or found.bits.sum() < HOPELESS * by_changes.departure_savings:
         return by_changes
 
     by_selection = account(found.selected, nowhere, None)

@@ -8,6 +8,7 @@ from continent.changes.evidence import Kind
 
 Direction = Literal["firm", "toss-up", "given"]
 Change = Literal["parents", "function", "distribution", "constant"]
+Doubt = Literal["poor fit", "episodes disagree", "hidden cause"]
 Account = Literal["usual", "selection", "changes", "selection and changes", "network"]
 
 
@@ -18,6 +19,7 @@ class EdgeAnswer:
     bits: float  # saved against the same graph without it
     direction: Direction
     direction_bits: float | None  # lost by the best nearby graph that turns or drops it; None if it is given
+    doubts: list[Doubt] = field(default_factory=list)  # an edge with any of these is not firm
 
 
 @dataclass(frozen=True)

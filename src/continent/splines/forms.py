@@ -17,6 +17,7 @@ from continent.splines.panel_regression import PanelRegression, Parts
 
 FEW_LEVELS = 8  # a number with no more values than this is also tried as a category
 MAP_SIZE = 8  # functions per parent while a map is fitted; the curves are then fitted anew, with all
+MAP_SHARE = 0.5  # a map gets a full fit if it saves this share of what a free shape and scale of the noise do
 LOGIT_SIZES = (1, 5)  # functions per numeric parent in a logit, which needs them for every level
 MOST_LOGIT_TERMS = 300  # over all levels; the time grows with the square of this
 SMALL_TABLE = 2  # with no more parents than this, a table leaves little for a sum to save
@@ -69,8 +70,11 @@ class Forms:
     def _all(self, ordered: bool) -> Iterator[Parts]:
         column = self.column
         if not column.has_levels and not column.cells.is_tied.any():
-            yield self.plain()
-            yield from self._mapped(least_saving=self.regression.min_effect * self.regression.n)
+            plain = self.plain()
+            yield plain
+            least, unusual = self.regression.min_effect * self.regression.n, self.regression.beyond_gaussian(plain)
+            if unusual > least:  # a variable that needs a map has skewed or uneven noise without it
+                yield from self._mapped(least_saving=max(least, MAP_SHARE * unusual))
             return
         if not column.has_levels:
             yield from self._mapped()

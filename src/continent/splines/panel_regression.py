@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from continent.core.network import Additive, Array, Indices, Mask
+from continent.core.network import Additive, Array, Indices, Mask, gaussian_bits
 from continent.core.panel import Panel
 from continent.splines.code import ONE, SCALE_SIZE, ZERO, Code, Fitted, Scale, supported_size
 from continent.splines.departures import CURVE_SIZE, GAIN, best_departures, naming_bits
@@ -103,6 +103,12 @@ class PanelRegression(Code):
         noise = self._noise(parts.y, parts.mean, parts.memory, departures)
         by_row = parts.noise.bits(noise, parts.mean.values, self.panel.rows) + parts.further
         return np.bincount(self.panel.episode, by_row) + self.panel.sizes * np.log2(departures.sds) + departures.bits
+
+    def beyond_gaussian(self, parts: Parts) -> float:
+        """The bits that the noise's shape and scale save."""
+        noise = self._noise(parts.y, parts.mean, parts.memory, parts.departures)
+        gaussian = gaussian_bits(noise, max(float(noise.std()), TINY))
+        return float(np.sum(gaussian - parts.noise.bits(noise, parts.mean.values, self.panel.rows)))
 
     def no_departures(self) -> Departures:
         count = len(self.panel.sizes)

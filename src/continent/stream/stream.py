@@ -53,7 +53,7 @@ class Stream:
     @one_thread()
     def add(self, table: Table, name: str, source: str, skip_repeats: bool) -> None:
         """Take one more episode. The state changes last, so a refusal changes nothing."""
-        rows, record, columns = read_episode(table, source, self.columns)
+        rows, record, columns = read_episode(table, source, self.columns, mixed=self.settings.is_joint)
         twins = [seen.name for seen in self.episodes if record.repeats(seen)]
         if twins and skip_repeats:
             notify(f"{source}: the same rows as {twins[0]}; it is counted once")
@@ -106,7 +106,8 @@ class Stream:
 
     @one_thread()
     def _survey(self) -> Survey:
-        panel = Panel.of([model.sample for model in self.models])
+        categories = [j for j, name in enumerate(self.variables) if name in self.columns.levels]
+        panel = Panel.of([model.sample for model in self.models], categories)
         survey = Survey(panel, cast(Splines, self.models[0].learner), self.settings.sensitivity, self.found)
         self.found = survey.found
         return survey
@@ -145,12 +146,12 @@ class Stream:
         return self._derived[compute]
 
     def predict(self, table: Table) -> int:
-        rows, _, _ = read_episode(table, "episode", self.columns, least=1)
+        rows, _, _ = read_episode(table, "episode", self.columns, least=1, mixed=self.settings.is_joint)
         return int(code_lengths(self.contexts(), rows).argmin())
 
     @one_thread()
     def assign(self, table: Table, name: str, sensitivity: float) -> Assignment:
-        rows, _, _ = read_episode(table, name, self.columns, least=1)
+        rows, _, _ = read_episode(table, name, self.columns, least=1, mixed=self.settings.is_joint)
         episode = self._model_of(rows, self.variables)
         contexts = self.contexts()
         bits = code_lengths(contexts, rows)

@@ -1,6 +1,6 @@
 """Our version. It answers after every episode with the contexts that a user would see then."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from continent import Continent
@@ -10,8 +10,8 @@ from continent_bench.methods._stream import describe, feed, firm_edges, load_ker
 load_kernels(Continent())
 
 
-def run(episodes: list[Rows], seed: int, *, every_episode: bool = True) -> Iterator[Answer]:
-    model = Continent()
+def run(episodes: list[Rows], seed: int, *, categorical: Sequence[int] = (), every_episode: bool = True) -> Iterator[Answer]:
+    model = Continent(categorical=categorical)
     for seen, rows in enumerate(episodes, 1):
         feed(model, rows)
         if every_episode:
