@@ -37,7 +37,9 @@ class Account:
 
     @property
     def departure_savings(self) -> float:
-        return sum(self.code.departure_savings(node, parents).sum() for node, parents in self.graph.items())
+        """Against the same graph with no departure at all."""
+        pooled = self.code.with_free(np.zeros_like(self.code.free))
+        return sum(pooled.bits(node, parents) - self.code.bits(node, parents) for node, parents in self.graph.items())
 
     @property
     def by_episode(self) -> Array:

@@ -17,7 +17,7 @@ Kind = Literal["offset", "gain", "curve", "scale", "constant", "parents"]
 
 MIN_BITS = 4.0  # beyond its own cost, a change must save so many: there are many places to look for one
 CURVE_SIZES = (1, 2, 5, 9)  # of a parent's terms: its usual curve, a line too, and ever more bends
-WILD = 4.0  # residuals count only up to so many of their episode's typical sizes, so that a few rows decide nothing
+WILD = 4.0  # residuals and curves count only up to so many of their typical sizes, so that a few rows decide nothing
 BLOCKS = 48  # in all, so that their variance is known to about a fifth
 LEAST_BLOCKS = 6  # in each episode: longer blocks show more of the dependence, but are too few to measure it
 LEAST_BLOCK_ROWS = 4
@@ -68,6 +68,7 @@ class Evidence:
         rest = self._tamed(as_noise(parts.y - parts.mean.values) - shift)
         self.lines = np.vstack([as_noise(terms), shift + rest])
         self.lines /= np.sqrt(np.mean(self.lines**2, axis=1, keepdims=True)) + TINY**2
+        self.lines[FIRST_CURVE:-1] = self.lines[FIRST_CURVE:-1].clip(-WILD, WILD)
 
         self.kinds: list[tuple[Kind, list[int]]] = [("offset", [OFFSET])]
         if parents:

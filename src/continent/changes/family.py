@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from continent.changes.accounts import Account, Search, best_account
+from continent.changes.accounts import Account, best_account
 from continent.changes.evidence import Evidence, Kind, Yardstick
 from continent.changes.groups import groups_of
 from continent.changes.selections import Selections, selections
@@ -57,7 +57,7 @@ class Family:
     @cached_property
     def graph(self) -> Graph:
         """By the places in the standardised panel."""
-        return {self.form.place[node]: self.form.places(parents) for node, parents in self.findings.graph.items()}
+        return self._in_places(self.findings.graph)
 
     @cached_property
     def weighing(self) -> Weighing:
@@ -67,13 +67,22 @@ class Family:
     def code(self) -> JointCode:
         return joint_code(self.panel, self.learner).with_free(self.findings.free[:, self.form.columns])
 
-    def _search(self, graph: Graph | None) -> Search:
-        if graph is None:
-            return PanelSearch(self.panel, self.learner, self.known).search
+    def _in_places(self, graph: Graph) -> Graph:
         varying = self.form.place.keys()
-        parents = {k: self.form.places(graph.get(j, frozenset()) & varying) for j, k in self.form.place.items()}
-        code = joint_code(self.panel, self.learner)
-        return lambda free, start: (parents, code.with_free(free))
+        return {k: self.form.places(graph.get(j, frozenset()) & varying) for j, k in self.form.place.items()}
+
+    def _searched(self, found: Selections) -> Account:
+        """The last step of the search may find an edge that shows a selection to be a change after all."""
+        account = best_account(PanelSearch(self.panel, self.learner, self.known).search, found, self.yardstick)
+        climbed = Weighing(account.code).climbed(account.graph, self.known)
+        if climbed != account.graph and account.selected.any():
+            account = self._account_under(climbed, found, account.code)
+            climbed = Weighing(account.code).climbed(climbed, self.known)
+        return replace(account, graph=climbed)
+
+    def _account_under(self, graph: Graph, found: Selections, code: JointCode | None = None) -> Account:
+        known = code or joint_code(self.panel, self.learner)
+        return best_account(lambda free, start: (graph, known.with_free(free)), found, self.yardstick)
 
     def _explain(self, graph: Graph | None) -> Findings:
         count, d = self.whole.varied.shape
@@ -84,10 +93,8 @@ class Family:
             return Findings({}, changes, kinds, free, [[]] * count, np.zeros(count), change_bits, row_worth)
 
         found = selections(self.panel)
-        account = best_account(self._search(graph), found, self.yardstick)
+        account = self._searched(found) if graph is None else self._account_under(self._in_places(graph), found)
         self.code = account.code
-        if graph is None:
-            account = replace(account, graph=Weighing(self.code).climbed(account.graph, self.known))
         free[:, self.form.columns] = account.code.free
         for node, parents in account.graph.items():
             if count == 1 or not self.code.can_fit(node, parents):

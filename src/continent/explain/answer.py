@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from continent.changes.evidence import Kind
+from continent.changes.firmness import Doubt
 
 Direction = Literal["firm", "toss-up", "given"]
 Change = Literal["parents", "function", "distribution", "constant"]
-Doubt = Literal["poor fit", "episodes disagree", "hidden cause"]
 Account = Literal["usual", "selection", "changes", "selection and changes", "network"]
 
 

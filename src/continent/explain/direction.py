@@ -5,37 +5,43 @@ from collections.abc import Hashable
 import networkx as nx
 import numpy as np
 
+from continent.changes.firmness import Firmness, firmness
 from continent.core.knowledge import Constraints
 from continent.core.network import LocalScore, Parents
 from continent.core.threads import one_thread
 from continent.explain.fitted import Fitted, local_score, stream_of
 from continent.search.rivals import rivals
+from continent.splines.weighing import TOSS_UP
 from continent.stream.stream import Stream
 
-TOSS_UP = 10.0  # bits: odds of about 1,000 to 1
+__all__ = ["RECORD", "TOSS_UP", "direction_bits", "directions"]
+
+# From `python benchmarks/firmness.py`; docs/benchmarks.md has its table.
+RECORD = "Firm directions were right in RECORD_SIM of simulated cases, and in RECORD_REAL of real ones whose direction is known."
+
+
+def direction_bits(model: Fitted | Stream, context: int) -> dict[tuple[Hashable, Hashable], float]:
+    """By edge. Below `TOSS_UP` the data hardly decides. It is infinite where prior knowledge does."""
+    return {edge: own.margin for edge, own in directions(model, context).items()}
 
 
 @one_thread()
-def direction_bits(model: Fitted | Stream, context: int) -> dict[tuple[Hashable, Hashable], float]:
-    """By edge. Below `TOSS_UP` the data hardly decides. It is infinite where prior knowledge does."""
+def directions(model: Fitted | Stream, context: int) -> dict[tuple[Hashable, Hashable], Firmness]:
+    """By edge. In the paper's loop, a direction is firm from `TOSS_UP` bits on."""
     stream = stream_of(model)
     own, names = stream.contexts()[context], stream.variables
-    known = own.learner.constraints
     if stream.settings.is_joint:
-        margins = stream.derived(_surveyed_margins)[stream.survey().homes[stream.model_places()[own.episodes[0]]][0]]
+        family, _ = stream.survey().homes[stream.model_places()[own.episodes[0]]]
+        found = stream.derived(_by_family)[family]
     else:
-        margins = _margins(own.network.edges, local_score(own.learner, own.rows), known)
-    return {(names[i], names[j]): margins[i, j] for i, j in own.network.edges}
+        margins = _margins(own.network.edges, local_score(own.learner, own.rows), own.learner.constraints)
+        found = {edge: Firmness(margin, margin >= TOSS_UP, []) for edge, margin in margins.items()}
+    return {(names[i], names[j]): found[i, j] for i, j in own.network.edges}
 
 
-def _surveyed_margins(stream: Stream) -> list[dict[tuple[int, int], float]]:
-    """By family. All its episodes have a say in each direction, so its contexts agree."""
-    margins = []
-    for family in stream.survey().families:
-        graph, columns = family.graph, family.form.columns
-        edges = [(cause, effect) for effect in graph for cause in graph[effect]]
-        margins.append({(columns[i], columns[j]): family.weighing.margin(graph, i, j, family.known) for i, j in edges})
-    return margins
+def _by_family(stream: Stream) -> list[dict[tuple[int, int], Firmness]]:
+    """All of a family's episodes have a say in each direction, so its contexts agree."""
+    return [firmness(family) for family in stream.survey().families]
 
 
 def _margins(edges: list[tuple[int, int]], bits: LocalScore, known: Constraints) -> dict[tuple[int, int], float]:

@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from continent.changes.firmness import Firmness
 from continent.explain.answer import Answer, ContextAnswer, Difference, EdgeAnswer, EpisodeAnswer
 from continent.explain.change_map import changes_of, reasons
 from continent.explain.changes import differences, has_gap, selected_on
-from continent.explain.direction import TOSS_UP, direction_bits
+from continent.explain.direction import directions
 from continent.explain.fitted import Fitted
 from continent.stream.graphs import union_graph
 from continent.stream.stream import Stream
@@ -82,22 +83,22 @@ def _context(stream: Stream, k: int) -> ContextAnswer:
     model = stream.contexts()[k]
     episodes = [stream.episodes[index] for index in model.episodes]
     savings = model.network.named_savings(stream.variables)
-    margins = direction_bits(stream, k)
+    found = directions(stream, k)
     strongest_first = sorted(savings, key=lambda edge: -savings[edge])
     selected = selected_on(stream, k)
     effects = {effect for _, effect in savings}
     return ContextAnswer(
         rows=sum(episode.rows for episode in episodes),
         episodes=[episode.name for episode in episodes],
-        edges=[_edge(*edge, savings[edge], margins[edge]) for edge in strongest_first],
+        edges=[_edge(*edge, savings[edge], found[edge]) for edge in strongest_first],
         selected_on=selected,
         selected_root=selected is not None and selected not in effects,
         gap=selected is not None and has_gap(stream, k, selected),
     )
 
 
-def _edge(cause: Hashable, effect: Hashable, bits: float, margin: float) -> EdgeAnswer:
-    if np.isinf(margin):
-        return EdgeAnswer(cause, effect, round(bits, 1), "given", None)
-    rounded = round(margin, 1) or 0.0  # never -0.0
-    return EdgeAnswer(cause, effect, round(bits, 1), "firm" if margin >= TOSS_UP else "toss-up", rounded)
+def _edge(cause: Hashable, effect: Hashable, bits: float, found: Firmness) -> EdgeAnswer:
+    if np.isinf(found.margin):
+        return EdgeAnswer(cause, effect, round(bits, 1), "given", None, found.doubts)
+    rounded = round(found.margin, 1) or 0.0  # never -0.0
+    return EdgeAnswer(cause, effect, round(bits, 1), "firm" if found.is_firm else "toss-up", rounded, found.doubts)

@@ -46,6 +46,12 @@ class Column:
         return nearest(self.levels, self.values)
 
     @cached_property
+    def unevenness(self) -> float:
+        """The log of its range over its standard deviation: least if it fills its range, and large for long tails."""
+        values = self.values[self.usable]
+        return float(np.log2(np.ptp(values) / values.std()))
+
+    @cached_property
     def has_levels(self) -> bool:
         """Can it be coded by the chance of each value?"""
         return self.is_category or (len(self.levels) <= FEW_LEVELS and bool(self.cells.is_tied.all()))

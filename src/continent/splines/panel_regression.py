@@ -104,6 +104,10 @@ class PanelRegression(Code):
         by_row = parts.noise.bits(noise, parts.mean.values, self.panel.rows) + parts.further
         return np.bincount(self.panel.episode, by_row) + self.panel.sizes * np.log2(departures.sds) + departures.bits
 
+    def noise_of(self, parts: Parts) -> Array:
+        """By row, with the same size everywhere."""
+        return self._noise(parts.y, parts.mean, parts.memory, parts.departures) / parts.scale.values
+
     def beyond_gaussian(self, parts: Parts) -> float:
         """The bits that the noise's shape and scale save."""
         noise = self._noise(parts.y, parts.mean, parts.memory, parts.departures)

@@ -3,15 +3,20 @@
 import numpy as np
 
 from continent.core.knowledge import Constraints
-from continent.core.network import SMALLEST, Array, Parents
-from continent.search.climb import climb, turned
+from continent.core.network import Parents
+from continent.search.climb import climb
 from continent.search.greedy import Graph
 from continent.search.pruning import swap_stand_ins
+from continent.splines.fit_check import is_plain
+from continent.splines.hints import Hints
 from continent.splines.joint import JointCode
 
-HINT_SIZE = 4  # functions per variable, by which the residuals hint at a further parent
-MOST_HINTS = 3  # that get a full fit, for each node and round
-HINT_SHARE = 0.25  # a hint is followed up if it promises this share of what an edge must save; the refit often adds more
+TOSS_UP = 10.0  # bits: a smaller margin may be chance
+
+# Where neither direction of an edge is a plain mechanism, or the bits are a toss-up, those bits say little. There a
+# cause is expected to fill its range more evenly than its effect does (Janzing et al., 2012).
+EVENNESS_WEIGHT = 0.5  # bits a row, for each bit of difference in `Column.unevenness`
+EVENNESS_CHANCE = 0.3  # two samples of one bell curve differ by up to about this much, which counts for nothing
 
 
 class Weighing:
@@ -21,27 +26,47 @@ class Weighing:
         self.code = code
         self.min_effect = code.regression.min_effect if min_effect is None else min_effect
         self._narrowed: dict[tuple[int, bytes], JointCode] = {}
-        self._hints: dict[tuple[int, Parents], list[Parents]] = {}
-        self._design: Array | None = None
+        self._plain: dict[tuple[int, Parents], bool] = {}
 
     def loss(self, graph: Graph, rival: Graph) -> float:
         """The bits that are lost if some nodes take the rival's parents."""
+        bits = self.plain_loss(graph, rival)
+        return bits + self._by_evenness(graph, rival, bits)
+
+    def plain_loss(self, graph: Graph, rival: Graph) -> float:
+        """By the mechanisms alone."""
         if len(rival) == 1:
             [(node, parents)] = rival.items()
             code = self._on_rows_with(node, parents | graph[node])
             return self._bits(code, node, parents) - self._bits(code, node, graph[node])
         return sum(self._bits(self.code, node, rival[node]) - self._bits(self.code, node, graph[node]) for node in rival)
 
+    def is_plain(self, node: int, parents: Parents) -> bool:
+        if (node, parents) not in self._plain:
+            self._plain[node, parents] = self.code.can_fit(node, parents) and is_plain(self.code, node, parents)
+        return self._plain[node, parents]
+
+    def _by_evenness(self, graph: Graph, rival: Graph, bits: float) -> float:
+        """It speaks only if the rival turns one edge and keeps all independences, so it can undo no collider."""
+        if len(rival) != 2:
+            return 0.0
+        cause, effect = sorted(rival, key=lambda node: len(graph[node]))
+        shared = graph[cause]
+        if (graph[effect], rival[cause], rival[effect]) != (shared | {cause}, shared | {effect}, shared):
+            return 0.0
+        columns = self.code.columns[cause], self.code.columns[effect]
+        if any(column.has_levels or not column.usable.any() for column in columns):
+            return 0.0
+        difference = columns[1].unevenness - columns[0].unevenness
+        beyond_chance = difference - np.clip(difference, -EVENNESS_CHANCE, EVENNESS_CHANCE)
+        favourite = (effect, graph[effect]) if bits > 0 else (cause, rival[cause])
+        if not beyond_chance or (abs(bits) >= TOSS_UP and self.is_plain(*favourite)):
+            return 0.0
+        return float(EVENNESS_WEIGHT * beyond_chance * self.code.complete(frozenset(rival)).sum())
+
     def saving(self, node: int, parents: Parents, cause: int) -> float:
         code = self._on_rows_with(node, parents)
         return code.bits(node, parents - {cause}) - code.bits(node, parents)
-
-    def margin(self, graph: Graph, cause: int, effect: int, known: Constraints) -> float:
-        """What the best nearby graph that turns or drops the edge loses. It is infinite where knowledge decides."""
-        rivals = list(turned(graph, cause, effect, known))
-        if rivals and cause not in known.required(effect):  # a direction is no surer than its edge
-            rivals.append({effect: graph[effect] - {cause}})
-        return min((self.loss(graph, rival) for rival in rivals), default=np.inf)
 
     def pruned(self, node: int, parents: Parents, required: Parents) -> Parents:
         """Drop parents, the most useless first, for as long as that saves bits."""
@@ -64,7 +89,7 @@ class Weighing:
         return swap_stand_ins(node, kept - required, bits, graph, required | known.forbidden(node), margin) | required
 
     def climbed(self, graph: Graph, known: Constraints) -> Graph:
-        return climb(graph, self.loss, self._suggest, known)
+        return climb(graph, self.loss, Hints(self.code), known)
 
     def _bits(self, code: JointCode, node: int, parents: Parents) -> float:
         return code.bits(node, parents) + self._least_saving(code, node) * len(parents)
@@ -77,47 +102,3 @@ class Weighing:
         if complete.all():
             return self.code
         return self._narrowed.setdefault((node, np.packbits(complete).tobytes()), self.code.on(complete))
-
-    def _suggest(self, node: int, parents: Parents, barred: Parents) -> list[Parents]:
-        if (node, parents) not in self._hints:
-            self._hints[node, parents] = self._hinted(node, parents) if self.code.can_fit(node, parents) else []
-        return [more for more in self._hints[node, parents] if not more & barred][:MOST_HINTS]
-
-    def _hinted(self, node: int, parents: Parents) -> list[Parents]:
-        """The variables that go with the residuals' mean or spread, or whose product does. The best come first."""
-        parts, regression, keep = self.code.fit(node, parents)
-        n, size = regression.n, min(HINT_SIZE, regression.size)
-        if self._design is None:
-            self._design = self.code.regression.basis.design(min(HINT_SIZE, self.code.regression.size))
-        d = len(self.code.columns)
-        design = self._design[keep].reshape(n, d, -1)[:, :, :size] * self.code.panel.observed[keep][:, :, None]
-        design = regression.panel.centred(design.reshape(n, -1).T)
-        noise = parts.memory.innovations(parts.y - parts.mean.values - parts.departures.shift)
-        noise = _standard(noise / parts.scale.values / parts.departures.sds[regression.panel.episode])
-
-        known = np.isin(np.arange(d * size) // size, list(parents))
-        new = parts.memory.innovations(design) / parts.scale.values
-        new -= np.linalg.lstsq(new[known] @ new[known].T, new[known] @ new.T, rcond=1e-8)[0].T @ new[known]
-        in_mean = _promise(new, noise, size)
-        in_spread = _promise(design, _standard(np.abs(noise)), size)
-        hints = {frozenset([j]): bits for j, bits in enumerate(in_mean + in_spread)}
-
-        lines = design.reshape(d, size, n)[:, :2].reshape(-1, n)
-        products = ((lines * noise) @ lines.T) ** 2 / (lines**2 @ (lines**2).T + SMALLEST) / (2 * np.log(2))
-        by_pair = products.reshape(d, -1, d, len(lines) // d).max(axis=(1, 3)) - np.log2(n) / 2
-        least = HINT_SHARE * (regression.edge_bits + self._least_saving(self.code, node))
-        for pair in np.argwhere(np.triu(by_pair > least + np.log2(d), 1)).tolist():
-            more = frozenset(pair) - parents
-            hints[more] = max(hints.get(more, 0), by_pair[tuple(pair)] / max(len(more), 1))
-        worthwhile = [more for more, bits in hints.items() if bits > least and more and not more & {node, *parents}]
-        return sorted(worthwhile, key=lambda more: -round(hints[more], 2))
-
-
-def _standard(values: Array) -> Array:
-    return (values - values.mean()) / (values.std() + SMALLEST)
-
-
-def _promise(lines: Array, noise: Array, size: int) -> Array:
-    """By variable: about the bits that its functions would save of this noise, each where it pays."""
-    savings = (lines @ noise) ** 2 / ((lines**2).sum(axis=1) + 1e-6 * len(noise)) / (2 * np.log(2))
-    return np.maximum(savings - np.log2(len(noise)) / 2, 0).reshape(-1, size).sum(axis=1)

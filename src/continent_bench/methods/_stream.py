@@ -6,7 +6,7 @@ import numpy as np
 
 from continent import Context, Continent
 from continent.core.errors import InputError
-from continent.explain import TOSS_UP, direction_bits
+from continent.explain.direction import directions
 from continent_bench.answers import Answer, Graph, Rows, Unsupported, from_edges
 
 
@@ -32,8 +32,8 @@ def firm_edges(model: Continent) -> Graph:
     names = model.variables_
     edges = []
     for context in range(len(model.final_models_)):
-        for (cause, effect), bits in direction_bits(model, context).items():
-            if bits >= TOSS_UP:
+        for (cause, effect), found in directions(model, context).items():
+            if found.is_firm:
                 edges.append((names.index(cause), names.index(effect)))
     firm = from_edges(edges, len(names))
     return firm & ~firm.T

@@ -1,0 +1,103 @@
+"""When a direction is firm.
+
+Bits grow with the rows, whether the model is right or not. So a small margin is believed only where the mechanism is of
+the plain kind for which theory says that the right direction wins. Any other must win by much in each row.
+"""
+
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from continent.changes.family import Family
+from continent.core.network import Parents
+from continent.search.climb import turned
+from continent.search.greedy import Graph
+from continent.splines.fit_check import misfit
+from continent.splines.panel_search import joint_code
+from continent.splines.weighing import TOSS_UP, Weighing
+
+Doubt = Literal["poor fit", "episodes disagree", "hidden cause"]
+
+CLEAR = 0.2  # bits a row: as much as a correlation of one half says
+POOR_FIT = 0.05  # bits a row that the noise still says of a parent: as much as a correlation of a quarter
+DISSENT = 0.05  # bits a row by which an episode must favour the other direction, beyond `TOSS_UP`
+DISSENTERS = 0.25  # the share of the episodes that makes a disagreement
+
+
+class Firmness(NamedTuple):
+    margin: float  # what the best nearby graph that turns or drops the edge loses; infinite if knowledge decides
+    is_firm: bool
+    doubts: list[Doubt]
+
+
+def firmness(family: Family) -> dict[tuple[int, int], Firmness]:
+    """By edge, in the table's own column numbers."""
+    columns, found = family.form.columns, {}
+    for effect, parents in family.graph.items():
+        fits_poorly = bool(parents) and family.code.can_fit(effect, parents)
+        fits_poorly = fits_poorly and misfit(family.code, effect, parents) > POOR_FIT
+        for cause in parents:
+            found[columns[cause], columns[effect]] = _of_edge(family, cause, effect, fits_poorly)
+    return found
+
+
+def _of_edge(family: Family, cause: int, effect: int, fits_poorly: bool) -> Firmness:
+    graph, weighing = family.graph, family.weighing
+    doubts: list[Doubt] = ["poor fit"] if fits_poorly else []
+    if _share_noise(family, cause, effect):
+        doubts.append("hidden cause")
+    rivals = list(turned(graph, cause, effect, family.known))
+    if not rivals or cause in family.known.required(effect):
+        return Firmness(np.inf, True, doubts)
+
+    best = min(rivals, key=lambda rival: weighing.loss(graph, rival))
+    turning = weighing.loss(graph, best)
+    margin = min(turning, weighing.loss(graph, {effect: graph[effect] - {cause}}))  # no surer than the edge itself
+    if margin < TOSS_UP:
+        return Firmness(margin, False, doubts)
+    if _episodes_disagree(family, best):
+        doubts.append("episodes disagree")
+    rows = family.code.rows_for(effect, frozenset()).sum()
+    is_backed = weighing.is_plain(effect, graph[effect]) and weighing.plain_loss(graph, best) >= TOSS_UP
+    return Firmness(margin, (is_backed or bool(turning >= CLEAR * rows)) and not doubts, doubts)
+
+
+def _episodes_disagree(family: Family, rival: Graph) -> bool:
+    code, sizes = family.code, family.panel.sizes
+    if len(sizes) == 1:
+        return False
+    own = sum(code.episode_bits(node, family.graph[node]) for node in rival)
+    losses = sum(code.episode_bits(node, parents) for node, parents in rival.items()) - own
+    return bool(np.mean(losses < -TOSS_UP - DISSENT * sizes) >= DISSENTERS)
+
+
+def _share_noise(family: Family, cause: int, effect: int) -> bool:
+    """Does the effect follow only the cause's noise, and not what the cause's own parents or changes add to it?
+
+    A cause passes on all of its value. Two effects of something hidden share just what their parents leave unexplained.
+    """
+    code, graph = family.code, family.graph
+    has_changed = family.findings.changes[:, family.form.columns[cause]].any()
+    if not graph[cause] or not (has_changed or graph[cause] & graph[effect]) or code.columns[cause].has_levels:
+        return False
+    if not (code.can_fit(cause, graph[cause]) and code.can_fit(effect, graph[effect])):
+        return False
+    parts, _, keep = code.fit(cause, graph[cause])
+    noise = parts.y - parts.mean.values - parts.departures.shift
+    if not noise.std():
+        return False
+
+    nodes = [effect, cause, *sorted(graph[effect] - {cause})]
+    panel = family.panel.where(keep)
+    rows = np.column_stack([panel.rows[:, nodes], noise / noise.std()])
+    sources = [*nodes, cause]
+    if (np.ptp(rows, axis=0) == 0).any():
+        return False
+    both = replace(panel, rows=rows, observed=panel.observed[:, sources], categories=panel.categories[sources])
+    free = code.free[np.unique(family.panel.episode[keep])][:, sources]
+    weighing = Weighing(joint_code(both, family.learner).with_free(free))
+    others: Parents = frozenset(range(2, len(nodes)))
+    its_noise = frozenset([len(nodes)])
+    by_noise = weighing.pruned(0, others | its_noise, required=its_noise)
+    return weighing.loss({0: others | {1}}, {0: by_noise}) < -TOSS_UP
