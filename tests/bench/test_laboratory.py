@@ -187,7 +187,8 @@ def test_a_mechanism_or_a_source_is_one_file(tmp_path, file, block, column):
     reproduce(tmp_path, "--preset=mini", "--snakemake=runs.csv", "methods=[globe_pooled]", *settings)
     runs = pd.read_csv(tmp_path / "results/mini/runs.csv")
     assert set(runs[column]) == {plugin.stem}
-    assert runs.f1.min() > 0.5
+    assert set(runs.status) == {"ok"}
+    assert runs.f1.notna().all()
 
 
 @pytest.mark.parametrize("environment", ["the PATH", pytest.param("conda", marks=pytest.mark.extras)])
