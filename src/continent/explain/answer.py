@@ -20,6 +20,11 @@ class EdgeAnswer:
     direction: Direction
     direction_bits: float | None  # lost by the best nearby graph that turns or drops it; None if it is given
     doubts: list[Doubt] = field(default_factory=list)  # an edge with any of these is not firm
+    sign: int | None = None  # 0 if it is not monotone; None if either end is a category of more than two levels
+    size: float | None = None  # the effect's mean rise per unit of the cause; without a sign, the largest contrast
+    low: float | None = None  # the ends of the size's 95% interval
+    high: float | None = None
+    says: str = ""  # all that as one clause, in the user's terms
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,8 @@ class ChangeAnswer:
     mechanism: int  # its number in `changes_`
     kind: Kind | Change
     episodes: list[str]
+    amount: float | None = None  # the number in `says`: a difference in the variable's units, a ratio, or a held value
+    says: str = ""  # the change against the usual mechanism, at the same values of the parents
 
 
 @dataclass(frozen=True)
