@@ -1,11 +1,12 @@
 """`Continent`: settings in, attributes out. The work is done by the `Stream` behind it."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from os import PathLike
 from typing import Any, Self
 
 import networkx as nx
+import numpy as np
 import pandas as pd
 
 from continent.contexts.comparison import OverlapGain, OverlapTest
@@ -22,6 +23,7 @@ from continent.data.tables import Table
 from continent.explain import Answer, answer_of
 from continent.explain.change_map import change_map
 from continent.explain.effects import edge_table
+from continent.explain.whatif import sample
 from continent.globe import Globe
 from continent.splines import Splines
 from continent.storage import archive
@@ -133,6 +135,20 @@ class Continent(Parameterised):
         """Does the episode fit a context, differ in some variables, or have too few rows? The model stays as it is."""
         return self.stream_.assign(episode, name, checked_sensitivity(self.sensitivity))
 
+    def sample(
+        self,
+        n: int,
+        do: Mapping[Any, Any] | None = None,
+        context: int | None = None,
+        seed: int | np.random.Generator | None = None,
+    ) -> pd.DataFrame:
+        """Simulate n independent rows, under one context's mechanisms or else the usual ones.
+
+        `do` sets variables, each to one value or to n of them. An `InputWarning` tells of values outside the data, and
+        of edges that bear on the answer and are not firm.
+        """
+        return sample(self.stream_, n, do, context, seed)
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write one file, in one step. If the path is a folder, the file is its model.npz."""
         archive.save(Saved(self._arguments(), self._open_stream(), self.metadata_), path)
@@ -153,7 +169,7 @@ class Continent(Parameterised):
 
     @property
     def edges_(self) -> pd.DataFrame:
-        """That graph's edges, the strongest first: cause, effect, sign, size, bits and direction."""
+        """That graph's edges, the strongest first: cause, effect, sign, size with its interval, bits, direction."""
         return edge_table(self)
 
     @property

@@ -22,6 +22,7 @@ COMMANDS = {
     "update": "Add episodes to a saved model.",
     "assign": "Say which context each episode fits, changing nothing.",
 }
+WHATIF = "Say what would follow if some variables were set."
 
 
 class CommandParser(argparse.ArgumentParser):
@@ -70,6 +71,7 @@ def make_parser() -> argparse.ArgumentParser:
             _saved_model_options(command)
             _common_options(command)
         _reading_options(command)
+    _whatif_options(subparsers.add_parser("whatif", help=WHATIF, description=WHATIF))
     for plugin in entry_points(group="continent.commands"):  # the benchmark's, so the library need not know it
         plugin.load()(subparsers)
     return parser
@@ -80,6 +82,21 @@ def _run(options: argparse.Namespace) -> int:
 
     runs = {"fit": commands.fit, "update": commands.update, "assign": commands.assign}
     return runs[options.command](options)
+
+
+def _run_whatif(options: argparse.Namespace) -> int:
+    from continent.cli.whatif import whatif
+
+    return whatif(options)
+
+
+def _whatif_options(command: argparse.ArgumentParser) -> None:
+    command.set_defaults(run=_run_whatif)
+    add = command.add_argument
+    add("out", type=Path, metavar="DIR", help="the saved model")
+    add("--set", **WORDS, required=True, metavar="NAME=VALUE", help="a number or a level; may be repeated")
+    add("--context", type=int, metavar="K", help="use this context's mechanisms (default: the usual ones)")
+    add("--json", action="store_true", help="print the answer as JSON")
 
 
 def _common_options(command: argparse.ArgumentParser) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from continent.changes.evidence import Kind
 from continent.core.network import Indices
+from continent.explain.amounts import described
 from continent.explain.answer import Account, Change, ChangeAnswer, Reason
 from continent.explain.changes import differences
 from continent.stream.stream import Stream
@@ -41,8 +42,10 @@ def changes_of(stream: Stream) -> list[ChangeAnswer]:
     numbers, kinds = change_map(stream)
     changes = []
     for (j, number), kind in sorted(kinds.items()):
-        episodes = [stream.episodes[k].name for k in np.flatnonzero(numbers[:, j] == number)]
-        changes.append(ChangeAnswer(stream.variables[j], number, kind, episodes))
+        own = np.flatnonzero(numbers[:, j] == number).tolist()
+        amount, says = described(stream, j, own[0], kind)
+        episodes = [stream.episodes[k].name for k in own]
+        changes.append(ChangeAnswer(stream.variables[j], number, kind, episodes, amount, says))
     return changes
 
 

@@ -12,6 +12,7 @@ from continent.explain.change_map import changes_of, reasons
 from continent.explain.changes import differences, has_gap, selected_on
 from continent.explain.direction import TOSS_UP, direction_bits
 from continent.explain.fitted import Fitted
+from continent.explain.sizes import with_size
 from continent.stream.graphs import union_graph
 from continent.stream.stream import Stream
 
@@ -68,7 +69,8 @@ def _whole_graph(stream: Stream, contexts: list[ContextAnswer]) -> list[EdgeAnsw
     whole = []
     for (cause, effect), edge in edges.items():
         direction = "toss-up" if (effect, cause) in edges else edge.direction
-        whole.append(replace(edge, bits=round(graph[cause][effect]["bits"], 1), direction=direction))
+        summed = replace(edge, bits=round(graph[cause][effect]["bits"], 1), direction=direction)
+        whole.append(with_size(stream, summed, None))
     return sorted(whole, key=lambda edge: -edge.bits)
 
 
@@ -89,7 +91,7 @@ def _context(stream: Stream, k: int) -> ContextAnswer:
     return ContextAnswer(
         rows=sum(episode.rows for episode in episodes),
         episodes=[episode.name for episode in episodes],
-        edges=[_edge(*edge, savings[edge], margins[edge]) for edge in strongest_first],
+        edges=[with_size(stream, _edge(*edge, savings[edge], margins[edge]), k) for edge in strongest_first],
         selected_on=selected,
         selected_root=selected is not None and selected not in effects,
         gap=selected is not None and has_gap(stream, k, selected),

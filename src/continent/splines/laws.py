@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import ndtr, softmax
 
 from continent.core.network import RAW_BITS, SMALLEST, Additive, Array, Curve, Indices
 from continent.splines.cells import Cells
@@ -12,11 +12,25 @@ from continent.splines.noise import ShapedNoise
 
 RANGE_POINTS = 32  # at which the noise's density is read, to give the probability of a range
 OPEN_END = 8.0  # how far an open range is followed; the noise of a mapped variable has a size of about 1
+NODES = np.linspace(-4, 4, 41)  # the normal scores at which noise is read, to give a mean behind a link
+NODE_CHANCES = np.exp(-(NODES**2) / 2) / np.exp(-(NODES**2) / 2).sum()
+
+
+class Outcomes(NamedTuple):
+    """Values with their chances, by outcome and row. They have the variable's mean, and its levels' shares."""
+
+    values: Array
+    chances: Array
 
 
 class Law(Protocol):
     def bits(self, values: Array, rows: Array, precision: float) -> Array:
         """Of each value. One that is not tied is coded to this precision."""
+
+    def draw(self, rows: Array, ranks: Array) -> Array:
+        """Each row's quantile at its rank, from 0 to 1. Uniform ranks give a random draw."""
+
+    def outcomes(self, rows: Array) -> Outcomes: ...
 
 
 class Product(NamedTuple):
@@ -43,6 +57,12 @@ class Link:
         lows[0], highs[-1] = -np.inf, np.inf
         return lows, highs
 
+    def recorded(self, mapped: Array) -> Array:
+        """The way back. It ends where the cells do."""
+        index = np.searchsorted(self.borders[1:-1], mapped)
+        places = np.clip((mapped - self.borders[index]) / np.diff(self.borders)[index], 0, 1)
+        return self.cells.lows[index] + places * (self.cells.highs - self.cells.lows)[index]
+
 
 @dataclass(frozen=True)
 class Regressed:
@@ -64,6 +84,17 @@ class Regressed:
         low, high = (end[index[tied]] for end in self.link.ranges)
         bits[tied] = self._range_bits(low, high, rows[tied])
         return np.where(tied & ~np.isclose(values, cells.lows[index]), RAW_BITS, bits)
+
+    def draw(self, rows: Array, ranks: Array) -> Array:
+        values = self._signal(rows) + _scale(self.noise, self.mean(rows), rows) * _quantiles(self.noise, ranks)
+        return values if self.link is None else self.link.recorded(values)
+
+    def outcomes(self, rows: Array) -> Outcomes:
+        if self.link is not None:
+            return Outcomes(self.draw(rows, ndtr(NODES)[:, None]), NODE_CHANCES[:, None])
+        mean_noise = NODE_CHANCES @ _quantiles(self.noise, ndtr(NODES))
+        means = self._signal(rows) + _scale(self.noise, self.mean(rows), rows) * mean_noise
+        return Outcomes(means[None], np.ones((1, 1)))
 
     def _signal(self, rows: Array) -> Array:
         return self.mean(rows) + sum(product(rows) for product in self.products)
@@ -93,6 +124,13 @@ class Levelled:
         bits = -np.log2(self.chances(rows)[np.arange(len(rows)), level] + SMALLEST)
         return np.where(np.isclose(values, self.levels[level]), bits, RAW_BITS)
 
+    def draw(self, rows: Array, ranks: Array) -> Array:
+        borders = self.chances(rows).cumsum(axis=1)[:, :-1]
+        return self.levels[(ranks[:, None] > borders).sum(axis=1)]
+
+    def outcomes(self, rows: Array) -> Outcomes:
+        return Outcomes(self.levels[:, None], self.chances(rows).T)
+
 
 @dataclass(frozen=True)
 class Tabled(Levelled):
@@ -112,6 +150,19 @@ class Logistic(Levelled):
 
     def chances(self, rows: Array) -> Array:
         return softmax(np.column_stack([logit(rows) for logit in self.logits]), axis=1)
+
+
+def _scale(noise: ShapedNoise, mean: Array, rows: Array) -> Array:
+    return noise.by_mean(mean) * np.exp(noise.by_parents(rows))
+
+
+def _quantiles(noise: ShapedNoise, ranks: Array) -> Array:
+    """At a scale of 1. The shape's outer knots are left out: they only price values that were never seen."""
+    points, bits = noise.shape.knots[1:-1], noise.shape.values[1:-1]
+    densities = 2 ** (bits.min() - bits)
+    masses = (densities[:-1] + densities[1:]) * np.diff(points)
+    below = np.append(0, np.cumsum(masses)) / masses.sum()
+    return np.sinh(np.interp(ranks, below, points))
 
 
 def nearest(levels: Array, values: Array) -> Indices:

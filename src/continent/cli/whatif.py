@@ -1,0 +1,112 @@
+"""whatif: each affected variable before and after some are set. The saved model is only read."""
+
+import json
+from argparse import Namespace
+from typing import Any
+
+import numpy as np
+
+from continent.cli.terminal import say
+from continent.core.errors import InputError
+from continent.core.network import Array
+from continent.data.levels import Level
+from continent.data.numbers import plain
+from continent.estimator import Continent
+from continent.explain.whatif import System, settings_of
+from continent.explain.wording import figure, kept, listed, value_of
+from continent.output.escaping import visible
+from continent.storage import place
+from continent.stream.stream import Stream
+
+ROWS = 50_000  # a simulated mean is then right to 0.005 standard deviations
+SEED = 0  # before and after share their noise, and the same question gets the same answer
+DIGITS = 3  # of the spread; the mean is shown to the same decimal place
+
+Facts = dict[str, Any]
+
+
+def whatif(options: Namespace) -> int:
+    if not place.locate(options.out).is_file():
+        raise InputError(f"{options.out}: there is no saved model here; `continent fit` makes one")
+    stream = Continent.load(options.out).stream_
+    settings = settings_of(stream, _asked(stream, options.set), ROWS)
+    system = System(stream, options.context)
+    before, after = (system.simulate(ROWS, own, np.random.default_rng(SEED)) for own in ({}, settings))
+    affected = [_compared(stream, j, before[:, j], after[:, j]) for j in system.affected(settings)]
+    doubts = system.doubts(settings, after)
+
+    if options.json:
+        chosen = [_setting(stream, j, values[0]) for j, values in settings.items()]
+        print(json.dumps({"set": chosen, "context": options.context, "affected": affected, "warnings": doubts}))
+    else:
+        said = listed([f"{stream.variables[j]} = {value_of(stream, j, own[0])}" for j, own in settings.items()])
+        where = "under the usual mechanisms" if options.context is None else f"in context {options.context}"
+        print(visible(f"With {said}, {where}:"))
+        print("\n".join(_table(affected)) if affected else "  no other variable is affected")
+    for doubt in doubts:
+        say(f"note: {doubt}")
+    return 0
+
+
+def _asked(stream: Stream, words: list[str]) -> dict[str, str]:
+    """A name or a level may hold an equals sign too, so a word is cut where that leaves a variable's name."""
+    names = set(map(plain, stream.variables))
+    asked = {}
+    for word in words:
+        cuts = [k for k, letter in enumerate(word) if letter == "="]
+        if not cuts:
+            raise InputError(f"--set: expected NAME=VALUE, got {word!r}")
+        cut = next((k for k in reversed(cuts) if plain(word[:k]) in names), cuts[0])
+        if word[:cut] in asked:
+            raise InputError(f"{word[:cut]!r} is set twice")
+        asked[word[:cut]] = word[cut + 1 :]
+    return asked
+
+
+def _setting(stream: Stream, column: int, value: float) -> Facts:
+    name = stream.variables[column]
+    levels = stream.columns.levels.get(name)
+    return {"variable": name, "value": levels[int(value)] if levels else float(value)}
+
+
+def _compared(stream: Stream, column: int, before: Array, after: Array) -> Facts:
+    name = stream.variables[column]
+    levels = stream.columns.levels.get(name)
+    return {"variable": name, "before": _summary(before, levels), "after": _summary(after, levels)}
+
+
+def _summary(values: Array, levels: list[Level] | None) -> Facts:
+    if levels:
+        return {"levels": levels, "shares": [kept(np.mean(values == code)) for code in range(len(levels))]}
+    unit = np.abs(values).max() or 1.0  # so that no square overflows
+    return {"mean": kept(np.mean(values / unit) * unit), "sd": kept(np.std(values / unit) * unit)}
+
+
+def _table(affected: list[Facts]) -> list[str]:
+    lines = [["", "before", "after", "change"]]
+    for facts in affected:
+        lines += _level_lines(facts) if "levels" in facts["before"] else [_number_line(facts)]
+    lines = [[visible(cell) for cell in line] for line in lines]
+    widths = [max(map(len, cells)) for cells in zip(*lines)]
+    return ["  " + "   ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]) for name, *cells in lines]
+
+
+def _number_line(facts: Facts) -> list[str]:
+    before, after = facts["before"], facts["after"]
+    if None in (*before.values(), *after.values()):
+        return [str(facts["variable"]), "", "too large", ""]
+
+    def shown(number: float) -> str:
+        return figure(number, DIGITS, like=before["sd"])
+
+    change = after["mean"] - before["mean"]
+    cells = [f"{shown(own['mean'])} (sd {shown(own['sd'])})" for own in (before, after)]
+    return [str(facts["variable"]), *cells, f"{'+' if change >= 0 else '-'}{shown(abs(change))}"]
+
+
+def _level_lines(facts: Facts) -> list[list[str]]:
+    lines = []
+    for level, before, after in zip(facts["before"]["levels"], facts["before"]["shares"], facts["after"]["shares"]):
+        change = f"{100 * (after - before):+.1f} points"
+        lines.append([f"{facts['variable']} = {level!r}", f"{before:.1%}", f"{after:.1%}", change])
+    return lines

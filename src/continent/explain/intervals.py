@@ -1,0 +1,78 @@
+"""How sure is a contrast between a mechanism's means?
+
+What the mechanism leaves is regressed once more on its parents, with nothing pruned. That corrects the contrast for
+the choices that the fit made. Its spread comes from leaving out one long block of rows at a time, which asks neither
+for even noise nor for independent rows.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from continent.core.network import Array
+from continent.explain.supported import Supported
+from continent.splines.memory import Memory
+
+COVERAGE = 0.95
+BLOCKS = 20  # fewer would widen the interval by more than 7%; more would be too short to hold the rows' dependence
+MOST_KNOTS = 6  # for each numeric parent; the mechanism itself holds the finer bends
+ROWS_PER_KNOT = 20  # with fewer, the correction would add more noise than it takes bias away
+RIDGE = 1e-9  # for each row: the terms overlap, and a block may hold all the rows of a level
+
+
+class Estimate(NamedTuple):
+    size: float
+    low: float
+    high: float
+
+
+class Correction:
+    """For one mechanism's mean, or for its chance of one level."""
+
+    def __init__(self, supported: Supported, level: int) -> None:
+        self.supported, self.level = supported, level
+        rows, observed = supported.rows(), supported.observed()[:, level]
+        self.centre, self.unit = observed.mean(), np.ptp(observed) or 1.0
+        count = int(np.clip(len(rows) // (ROWS_PER_KNOT * len(supported.parents)), 2, MOST_KNOTS))
+        categories = supported.panel.categories
+        self.knots = {j: _knots(rows[:, j], count, bool(categories[j])) for j in supported.parents}
+
+        terms = self._terms(rows)
+        residuals = (observed - self.centre) / self.unit - terms[0]
+        memory = Memory.of(residuals, supported.panel.where(supported.keep))
+        self.whole, self.without_block = _fits(memory.innovations(terms), memory.innovations(residuals))
+
+    def contrast(self, first: Array, second: Array, weights: Array) -> Estimate:
+        """The weighted sum, over pairs of rows, of the mean in the second less that in the first."""
+        steps = (self._terms(second) - self._terms(first)) @ weights
+        size = steps[0] + steps @ self.whole
+        blocks = len(self.without_block)
+        error = np.sqrt((blocks - 1) * np.var(self.without_block @ steps))
+        reach = stdtrit(blocks - 1, (1 + COVERAGE) / 2) * error
+        return Estimate(*(float(self.unit * own) for own in (size, size - reach, size + reach)))
+
+    def _terms(self, rows: Array) -> Array:
+        """A line for the mechanism's own mean, and one for each knot of each parent."""
+        lines = [(self.supported.expected(rows)[:, self.level] - self.centre) / self.unit]
+        for parent, knots in self.knots.items():
+            lines += [np.interp(rows[:, parent], knots, peak) for peak in np.eye(len(knots))]
+        return np.array(lines)
+
+
+def _knots(values: Array, count: int, is_category: bool) -> Array:
+    distinct = np.unique(values)
+    if is_category or len(distinct) <= count:
+        return distinct
+    return np.unique(np.quantile(values, np.linspace(0, 1, count), method="nearest"))
+
+
+def _fits(terms: Array, residuals: Array) -> tuple[Array, Array]:
+    """The coefficients from all rows, and from all but each block."""
+    count = min(BLOCKS, len(residuals))
+    blocks = list(zip(np.array_split(terms, count, axis=1), np.array_split(residuals, count)))
+    grams = np.array([own @ own.T for own, _ in blocks])
+    sums = np.array([own @ left for own, left in blocks])
+    gram = grams.sum(axis=0) + RIDGE * len(residuals) * np.eye(len(terms))
+    total = sums.sum(axis=0)
+    return np.linalg.solve(gram, total), np.linalg.solve(gram - grams, (total - sums)[:, :, None])[:, :, 0]

@@ -1,0 +1,203 @@
+"""A mechanism together with the rows that it rests on. Sizes, changes and what-ifs are all read from these."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.special import ndtri
+
+from continent.core.network import Array, GaussianNoise, Indices, Mask, Mechanism, thinned
+from continent.core.panel import Panel
+from continent.splines.cells import TIE_SHARE
+from continent.splines.forms import FEW_LEVELS
+from continent.splines.laws import Regressed, nearest
+from continent.splines.learned import Learned
+from continent.splines.noise import ShapedNoise
+from continent.stream.stream import Stream
+
+CURVE_ROWS = 200  # over which a curve is averaged: enough to show its shape, and a bound on the time
+OUTER = 0.025  # a curve goes on along its line from the median to this quantile; its very ends are least sure
+
+
+@dataclass(frozen=True, eq=False)
+class Supported:
+    """One variable in the episodes that share its mechanism. A root is just its recorded values."""
+
+    column: int
+    mechanism: Mechanism
+    panel: Panel
+    episodes: tuple[int, ...]  # by their places in the panel
+    levels: int  # of a category; 0 for a number
+
+    @property
+    def parents(self) -> list[int]:
+        return self.mechanism.parents
+
+    @cached_property
+    def keep(self) -> Mask:
+        """By row of the panel: is it in those episodes, and has it the variable and its parents?"""
+        complete = self.panel.observed[:, [self.column, *self.parents]].all(axis=1)
+        return np.isin(self.panel.episode, self.episodes) & complete
+
+    def rows(self) -> Array:
+        return self.panel.rows[self.keep]
+
+    def recorded(self, column: int) -> Array:
+        return self.panel.rows[self.keep, column]
+
+    @cached_property
+    def values(self) -> Array:
+        return self.recorded(self.column)
+
+    def observed(self) -> Array:
+        """By row: the value, or for a category a column for each level that is 1 where it holds."""
+        return np.eye(self.levels)[self.values.astype(int)] if self.levels else self.values[:, None]
+
+    def expected(self, rows: Array) -> Array:
+        """The mean of `observed`, given the parents in each of these rows."""
+        if not self.parents:
+            return np.tile(self.observed().mean(axis=0), (len(rows), 1))
+        inside, further = self._split(rows)
+        return self._expected_inside(inside) + further[:, None]
+
+    def draw(self, rows: Array, ranks: Array) -> Array:
+        """Each row's quantile at its rank, from 0 to 1. Uniform ranks give a random draw."""
+        if not len(self.values):
+            return np.full(len(rows), np.nan)
+        if not self.parents:
+            return np.sort(self.values)[(ranks * len(self.values)).astype(int)]
+        inside, further = self._split(rows)
+        return self._as_recorded(self._draw_inside(inside, ranks) + further)
+
+    def along(self, parent: int, points: Array) -> Array:
+        """`expected` with the parent set to each point: by point, by row of an even share of the rows, and by level."""
+        rows = self.panel.rows[thinned(np.flatnonzero(self.keep), CURVE_ROWS)]  # type: ignore[arg-type, index]
+        stacked = np.tile(rows, (len(points), 1))
+        stacked[:, parent] = np.repeat(points, len(rows))
+        return self._expected_inside(stacked).reshape(len(points), len(rows), -1)
+
+    def outside(self, parent: int, values: Array) -> Mask:
+        """Which of these values of a parent has the mechanism not seen?"""
+        return unseen(values, self.recorded(parent), bool(self.panel.categories[parent]))
+
+    def _expected_inside(self, rows: Array) -> Array:
+        if not isinstance(self.mechanism, Learned):
+            return self.mechanism.mean(rows)[:, None]
+        values, chances = self.mechanism.outcomes(rows)
+        if not self.levels:
+            return (values * chances).sum(axis=0)[:, None]
+        codes = np.rint(values)
+        return np.column_stack([((codes == code) * chances).sum(axis=0) for code in range(self.levels)])
+
+    def _draw_inside(self, rows: Array, ranks: Array) -> Array:
+        """Another learner's noise need only give bits. If it is of a kind of its own, its residuals stand in."""
+        mechanism, noise = self.mechanism, self.mechanism.noise
+        if isinstance(mechanism, Learned):
+            return mechanism.draw(rows, ranks)
+        if isinstance(noise, ShapedNoise):
+            return Regressed(mechanism.mean, noise).draw(rows, ranks)
+        if isinstance(noise, GaussianNoise):
+            return mechanism.mean(rows) + noise.sd * ndtri(ranks)
+        return mechanism.mean(rows) + np.quantile(self.values - mechanism.mean(self.rows()), ranks)
+
+    def _split(self, rows: Array) -> tuple[Array, Array]:
+        """The rows with each parent brought inside its data, and what straight lines add beyond there."""
+        inside, further = rows, np.zeros(len(rows))
+        for parent in self.parents:
+            seen = self.recorded(parent)
+            nearest_seen = np.clip(rows[:, parent], seen.min(), seen.max())
+            beyond = np.nan_to_num(rows[:, parent] - nearest_seen)
+            if self.panel.categories[parent] or not beyond.any():
+                continue
+            inside = rows.copy() if inside is rows else inside
+            inside[:, parent] = nearest_seen
+            if not self._is_stepped:
+                below, above = self._outer_slopes(parent)
+                further += beyond * np.where(beyond < 0, below, above)
+        return inside, further
+
+    def _outer_slopes(self, parent: int) -> tuple[float, float]:
+        seen = self.recorded(parent)
+        points = np.unique(np.quantile(seen, [OUTER, 0.5, 1 - OUTER], method="nearest"))
+        if len(points) < 2:
+            return 0.0, 0.0
+        slopes = np.diff(self.along(parent, points).mean(axis=(1, 2))) / np.diff(points)
+        return slopes[0], slopes[-1]
+
+    @cached_property
+    def _distinct(self) -> tuple[Array, Indices]:
+        return np.unique(self.values, return_counts=True)
+
+    @property
+    def _is_stepped(self) -> bool:
+        return bool(self.levels) or len(self._distinct[0]) <= FEW_LEVELS
+
+    def _as_recorded(self, drawn: Array) -> Array:
+        """Levels stay levels, counts stay whole, and a floor or a cap that many rows sit on is not passed."""
+        distinct, counts = self._distinct
+        if not isinstance(self.mechanism, Learned):  # its noise knows of none of these, so they would shift its mean
+            return drawn
+        if self._is_stepped:
+            return distinct[nearest(distinct, drawn)]
+        is_tied = counts >= max(TIE_SHARE * counts.sum(), 2)
+        drawn = np.clip(drawn, distinct[0] if is_tied[0] else -np.inf, distinct[-1] if is_tied[-1] else np.inf)
+        return np.rint(drawn) if (distinct == np.rint(distinct)).all() else drawn
+
+
+def unseen(values: Array, seen: Array, is_category: bool) -> Mask:
+    if is_category or not len(seen):
+        return ~np.isin(values, seen)
+    return (values < seen.min()) | (values > seen.max())
+
+
+class Supports:
+    """Finds a stream's mechanisms. Each is made once, so it can serve as a key."""
+
+    def __init__(self, stream: Stream) -> None:
+        self.contexts = stream.contexts()
+        self.levels = [len(stream.columns.levels.get(name, [])) for name in stream.variables]
+        self._made: dict[tuple[int, tuple[int, ...]], Supported] = {}
+        if stream.settings.is_joint:
+            survey = stream.survey()
+            self.panel, self.labels, self.places = survey.panel, survey.labels, stream.model_places()
+            self.numbers = survey.changes
+            self.families = np.array([family for family, _ in survey.homes])
+        else:  # each context is a family, with mechanisms that are all its own; the largest has the usual ones
+            self.panel, self.places = _panel_of_loop(stream), stream.labels()
+            self.labels = np.arange(len(self.contexts))
+            sizes = np.bincount(self.places, [episode.rows for episode in stream.episodes])
+            self.families = np.where(self.labels == sizes.argmax(), 0, self.labels + 1)
+            self.numbers = np.tile(self.families[:, None], len(stream.variables))
+
+    def of(self, column: int, context: int | None) -> Supported:
+        """None is the usual mechanism. A root may move inside a context, so there it has just that context's rows."""
+        if context is None:
+            first_family = np.flatnonzero(self.families == 0)
+            return self._at(column, int(first_family[self.numbers[first_family, column].argmin()]))
+        own = self.labels == context
+        if self.contexts[context].network.mechanisms[column].parents:
+            return self._at(column, int(own.argmax()))
+        return self._among(column, own)
+
+    def in_episode(self, column: int, episode: int) -> Supported:
+        return self._at(column, int(self.places[episode]))
+
+    def _at(self, column: int, place: int) -> Supported:
+        numbers = self.numbers[:, column]
+        return self._among(column, (numbers == numbers[place]) & (self.families == self.families[place]))
+
+    def _among(self, column: int, is_own: Mask) -> Supported:
+        episodes = tuple(np.flatnonzero(is_own).tolist())
+        if (column, episodes) not in self._made:
+            mechanism = self.contexts[self.labels[episodes[0]]].network.mechanisms[column]
+            self._made[column, episodes] = Supported(column, mechanism, self.panel, episodes, self.levels[column])
+        return self._made[column, episodes]
+
+
+def _panel_of_loop(stream: Stream) -> Panel:
+    """With a context in the place of each episode. Only a sample without a limit has kept its rows in order."""
+    samples = [context.sample for context in stream.contexts()]
+    rows = np.vstack([sample.rows for sample in samples])
+    context = np.repeat(np.arange(len(samples)), [len(sample.rows) for sample in samples])
+    follows = np.concatenate([(np.diff(own.origins, prepend=-1) == 0) & (own.limit is None) for own in samples])
+    return Panel(rows, context, follows, ~np.isnan(rows), np.zeros(rows.shape[1], dtype=bool))

@@ -1,0 +1,49 @@
+"""Numbers and values as a person would write them."""
+
+import math
+from collections.abc import Hashable, Sequence
+
+from continent.stream.stream import Stream
+
+KEPT_DIGITS = 6  # in the answer's numbers; further ones depend on the order of sums
+FEWEST_DIGITS, MOST_DIGITS = 2, 4  # in a sentence
+PLAIN = (1e-5, 1e12)  # numbers of other sizes are written with an exponent
+
+
+def kept(number: float) -> float | None:
+    """As the answer holds it. JSON has no NaN."""
+    return float(f"{number:.{KEPT_DIGITS}g}") + 0.0 if math.isfinite(number) else None
+
+
+def figure(number: float, digits: int = FEWEST_DIGITS, like: float | None = None) -> str:
+    """With so many significant digits, or to the same decimal place as `like` then has. Whole digits all stay."""
+    size = abs(like or number)
+    if not size:
+        return "0"
+    if not PLAIN[0] <= size < PLAIN[1]:
+        return f"{number:.{digits}g}"
+    decimals = max(digits - 1 - math.floor(math.log10(size)), 0)
+    return f"{round(number, decimals) + 0.0:,.{decimals}f}"
+
+
+def with_interval(size: float, low: float, high: float) -> str:
+    """As in 7.6 (7.1 to 8.1), with the digits that it takes to tell the three apart."""
+    reach = (high - low) / 2
+    largest = max(abs(size), reach)
+    needed = math.floor(math.log10(largest)) - math.floor(math.log10(reach)) + 1 if reach > 0 else MOST_DIGITS
+    digits = min(max(needed, FEWEST_DIGITS), MOST_DIGITS)
+    middle, lower, upper = (figure(number, digits, like=largest) for number in (size, low, high))
+    return f"{middle} ({lower} to {upper})"
+
+
+def value_of(stream: Stream, column: int, value: float) -> str:
+    """A category's level in quotes, or a number without needless zeros."""
+    if levels := stream.columns.levels.get(stream.variables[column]):
+        return repr(levels[int(value)])
+    text = figure(value, MOST_DIGITS)
+    return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
+def listed(names: Sequence[Hashable]) -> str:
+    *others, last = map(str, names)
+    return f"{', '.join(others)} and {last}" if others else last
