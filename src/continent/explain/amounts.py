@@ -15,6 +15,8 @@ NOTABLE = 0.5  # in standard deviations of the noise: a further side of a change
 SURE = 4.0  # and if it is so many standard errors, as a few rows differ by chance
 ONE_GAIN = 0.8  # all effects are said to change together, if that explains this share of what separate gains do
 DRAWS = 10_000  # of the usual noise, which give its size to about 1%
+MOSTLY = 0.5  # of a change's rows: with more beyond the usual rows' parents, the comparison is called a guess
+LEAST_BASELINE = 0.25  # of the usual mean: a percentage of less says more of the baseline than of the change
 TIMES = {"2.0": "twice", "0.50": "half"}
 
 
@@ -31,7 +33,8 @@ def described(stream: Stream, column: int, episode: int, kind: str) -> tuple[flo
     change = _Change(stream, supports.in_episode(column, episode), supports.of(column, None))
     clauses = change.clauses(kind)
     amount = clauses[0].amount
-    return None if amount is None else kept(amount), ", and ".join(clause.says for clause in clauses)
+    says = ", and ".join(clause.says for clause in clauses)
+    return None if amount is None else kept(amount), says + change.caveat(kind)
 
 
 class _Change:
@@ -56,6 +59,12 @@ class _Change:
         least = max(NOTABLE, SURE / np.sqrt(len(self.rows)))
         notable = [side for side in sides.values() if side.weight > least]
         return [first, *sorted(notable, key=lambda side: -side.weight)[:1]]
+
+    def caveat(self, kind: str) -> str:
+        if self._held(kind) or not len(self.rows):
+            return ""
+        beyond = [j for j in self.usual.parents if self.usual.outside(j, self.rows[:, j]).mean() > MOSTLY]
+        return f" (a guess: the usual episodes lack such values of {self.names(beyond)})" if beyond else ""
 
     def names(self, columns: list[int]) -> str:
         return listed([self.stream.variables[column] for column in columns])
@@ -115,11 +124,14 @@ class _Sides:
         return sides | self._effects() if self.own.parents else sides
 
     def _offset(self) -> Clause:
-        """A percentage is given only for a variable that is never negative."""
+        """A percentage needs a variable that is never negative, and a baseline that is not next to nothing."""
         baseline = self.usual_mean.mean()
         shift = self.values.mean() - baseline
         amount = figure(abs(shift) * self.unit)
-        if baseline > 0 and min(self.own.values.min(), self.usual.values.min()) >= 0:
+        if (
+            baseline > LEAST_BASELINE * self.usual.values.mean() / self.unit
+            and min(self.own.values.min(), self.usual.values.min()) >= 0
+        ):
             amount = f"{figure(POINTS * abs(shift) / baseline)}% ({amount})"
         says = f"{self.name} is {amount} {'higher' if shift >= 0 else 'lower'}"
         return Clause(shift * self.unit, says, abs(shift) / self.noise)
@@ -148,15 +160,18 @@ class _Sides:
             gain, shift, changed = 1 + extra, extra * signal, parents
 
         names = self.change.names(changed)
-        subject = f"effect of {names} on {self.name} is" if len(changed) == 1 else f"effects of {names} on {self.name} are"
+        noun, verb = ("effect", "is") if len(changed) == 1 else ("effects", "are")
+        subject = f"{noun} of {names} on {self.name} {verb}"
         turned = "reversed and " if gain < 0 else ""
         stronger = Clause(gain, f"the {subject} {turned}{_times(abs(gain))} as strong", shift.std() / self.noise)
 
         difference = self.own_mean - self.usual_mean
         own_curves = np.column_stack([self._curve(self.own, parent) for parent in parents])
-        bent = self.change.names([parents[int((own_curves - curves).std(axis=0).argmax())]])
+        bent = parents[int((own_curves - curves).std(axis=0).argmax())]
+        name = self.change.names([bent])
+        how = f"{name} in another way" if self.own.panel.categories[bent] else f"another curve in {name}"
         distance = difference.std() * self.unit
-        says = f"{self.name} follows another curve in {bent}, typically {figure(distance)} away from the usual one"
+        says = f"{self.name} follows {how}, typically {figure(distance)} away from the usual"
         return {"gain": stronger, "curve": Clause(distance, says, np.std(difference - shift) / self.noise)}
 
     def _curve(self, supported: Supported, parent: int) -> Array:

@@ -30,13 +30,16 @@ class Estimate(NamedTuple):
 class Correction:
     """For one mechanism's mean, or for its chance of one level."""
 
-    def __init__(self, supported: Supported, level: int) -> None:
+    def __init__(self, supported: Supported, level: int, read_at: dict[int, Array] | None = None) -> None:
+        """`read_at` gives, by parent, single values that are to be compared. Each gets a knot of its own."""
         self.supported, self.level = supported, level
         rows, observed = supported.rows(), supported.observed()[:, level]
         self.centre, self.unit = observed.mean(), np.ptp(observed) or 1.0
         count = int(np.clip(len(rows) // (ROWS_PER_KNOT * len(supported.parents)), 2, MOST_KNOTS))
         categories = supported.panel.categories
         self.knots = {j: _knots(rows[:, j], count, bool(categories[j])) for j in supported.parents}
+        for parent, values in (read_at or {}).items():
+            self.knots[parent] = np.union1d(self.knots[parent], values)
 
         terms = self._terms(rows)
         residuals = (observed - self.centre) / self.unit - terms[0]

@@ -1,6 +1,7 @@
-"""How much an edge does: its sign, its size in the user's units, and an interval. The other parents stay as they are."""
+"""How much an edge does while the other parents stay: its sign, its size in the user's units, and an interval."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +54,7 @@ class _Reader:
     def __init__(self, stream: Stream, supported: Supported) -> None:
         self.stream, self.supported, self.rows = stream, supported, supported.rows()
         self.effect = stream.variables[supported.column]
-        self._corrections: dict[int, Correction] = {}
+        self.level = max(supported.levels - 1, 0)  # of two levels, the second says it all
 
     def size(self, cause: int) -> Size:
         values, name = self.rows[:, cause], self.stream.variables[cause]
@@ -68,46 +69,50 @@ class _Reader:
             return self._largest_contrast(cause, points, means)
         return self._slope(cause, is_switch=bool(cause_levels))
 
+    @cached_property
+    def _for_slopes(self) -> Correction:
+        return Correction(self.supported, self.level)
+
     def _slope(self, cause: int, is_switch: bool) -> Size:
-        level = max(self.supported.levels - 1, 0)
         below, above = _neighbours(self.rows[:, cause])
-        found = self._contrast(cause, level, below, above, 1 / (above - below))
+        found = self._contrast(self._for_slopes, cause, below, above, 1 / (above - below))
         name = self.stream.variables[cause]
         where = f"where {name} is {value_of(self.stream, cause, 1)}" if is_switch else f"per unit of {name}"
         if is_switch or self.supported.levels:
-            return _size(int(np.sign(found.size)), found, f"{self._differs(found, level)} {where}")
+            return _size(int(np.sign(found.size)), found, f"{self._differs(found, self.level)} {where}")
         verb = "rises" if found.size >= 0 else "falls"
         return _size(int(np.sign(found.size)), found, f"{self.effect} {verb} by {self._amount(found)} {where}")
 
     def _largest_contrast(self, cause: int, points: Array, means: Array) -> Size:
         """Between the two values of the cause, and for the level of the effect, that differ most."""
-        skipped = int(self.supported.levels == 2)  # one of two levels says it all
+        skipped = self.level if self.supported.levels == 2 else 0
         gaps = np.array([np.abs(means - own)[:, :, skipped:].mean(axis=1) for own in means])
         gaps[np.tril_indices(len(points))] = -1
         first, second, level = (int(own) for own in np.unravel_index(gaps.argmax(), gaps.shape))
         level += skipped
         steps = means[second, :, level] - means[first, :, level]
-        if steps.mean() < 0:
-            first, second = second, first
         start, end = points[first], points[second]
+        correction = Correction(self.supported, level, read_at={cause: points[[first, second]]})
 
         name = self.stream.variables[cause]
         at_start, at_end = (value_of(self.stream, cause, point) for point in (start, end))
         if abs(steps.mean()) >= SHARED * np.abs(steps).mean():
-            found = self._contrast(cause, level, start, end, 1.0)
+            found = self._contrast(correction, cause, start, end, 1.0)
+            if found.size < 0:
+                found, at_start, at_end = Estimate(-found.size, -found.high, -found.low), at_end, at_start
             where = f"where {name} is {at_end} than where it is {at_start}"
             return _size(0, found, f"{self._differs(found, level)} {where}")
         before, after = (self.supported.expected(self._with(cause, point))[:, level] for point in (start, end))
-        found = self._contrast(cause, level, start, end, np.sign(after - before))
+        found = self._contrast(correction, cause, start, end, np.sign(after - before))
         subject = f"the share of {self._level(level)} in {self.effect}" if self.supported.levels else self.effect
         how = f"by {self._amount(found, signed=True)} as {name} goes from {at_start} to {at_end}"
         return _size(0, found, f"{subject} moves {how}, up or down depending on its other causes")
 
-    def _contrast(self, cause: int, level: int, start: Array, end: Array, weights: Array | float) -> Estimate:
-        if level not in self._corrections:
-            self._corrections[level] = Correction(self.supported, level)
+    def _contrast(
+        self, correction: Correction, cause: int, start: Array, end: Array, weights: Array | float
+    ) -> Estimate:
         shares = np.full(len(self.rows), 1 / len(self.rows)) * weights
-        return self._corrections[level].contrast(self._with(cause, start), self._with(cause, end), shares)
+        return correction.contrast(self._with(cause, start), self._with(cause, end), shares)
 
     def _with(self, cause: int, values: Array) -> Array:
         rows = self.rows.copy()

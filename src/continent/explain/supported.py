@@ -70,8 +70,8 @@ class Supported:
         return self._as_recorded(self._draw_inside(inside, ranks) + further)
 
     def along(self, parent: int, points: Array) -> Array:
-        """`expected` with the parent set to each point: by point, by row of an even share of the rows, and by level."""
-        rows = self.panel.rows[thinned(np.flatnonzero(self.keep), CURVE_ROWS)]  # type: ignore[arg-type, index]
+        """`expected` with the parent set to each point, in some of the rows: by point, row and level."""
+        rows = thinned(self.rows(), CURVE_ROWS)
         stacked = np.tile(rows, (len(points), 1))
         stacked[:, parent] = np.repeat(points, len(rows))
         return self._expected_inside(stacked).reshape(len(points), len(rows), -1)

@@ -76,22 +76,23 @@ class System:
 
     def doubts(self, settings: Settings, rows: Array) -> list[str]:
         """What the user should know before acting on these simulated rows."""
-        if not settings:
-            return []
-        doubts = [self._outside(column, settings, rows) for column in [*settings, *self.affected(settings)]]
+        moved = self.affected(settings) if settings else list(self.graph)
+        causes = {cause for effect in moved for cause in self.graph.predecessors(effect)}
+        columns = [*settings, *sorted(causes - settings.keys())]
+        doubts = [self._outside(column, moved, column in settings, rows[:, column]) for column in columns]
         return [doubt for doubt in [*doubts, self._infirm(settings)] if doubt]
 
-    def _outside(self, column: int, settings: Settings, rows: Array) -> str | None:
-        name, values = self.stream.variables[column], rows[:, column]
-        panel = self.mechanisms[column].panel
+    def _outside(self, column: int, moved: list[int], is_set: bool, values: Array) -> str | None:
+        """A mechanism may rest on a few of the episodes, so it has data of its own."""
+        name, panel = self.stream.variables[column], self.mechanisms[column].panel
         is_category = bool(panel.categories[column])
-        effects = [effect for effect in self.graph.successors(column) if effect not in settings]
+        effects = [effect for effect in self.graph.successors(column) if effect in moved]
         seen_by = {f"for {self.stream.variables[j]} ": self.mechanisms[j].recorded(column) for j in effects}
-        if column in settings:
+        if is_set:
             seen_by = {"": panel.rows[panel.observed[:, column], column]} | seen_by
         for whose, seen in seen_by.items():
             is_outside = unseen(values, seen, is_category)
-            if is_outside.mean() <= (0 if column in settings else STRAYED):
+            if is_outside.mean() <= (0 if is_set else STRAYED):
                 continue
             data = f"the data {whose}({self._extent(column, seen)})"
             if np.ptp(values) == 0:

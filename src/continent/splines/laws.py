@@ -104,7 +104,10 @@ class Regressed:
 
     def _range_bits(self, low: Array, high: Array, rows: Array) -> Array:
         signal = self._signal(rows)
-        low, high = np.maximum(low, np.minimum(high, signal) - OPEN_END), np.minimum(high, np.maximum(low, signal) + OPEN_END)
+        low, high = (
+            np.maximum(low, np.minimum(high, signal) - OPEN_END),
+            np.minimum(high, np.maximum(low, signal) + OPEN_END),
+        )
         points = low + (np.arange(RANGE_POINTS)[:, None] + 0.5) / RANGE_POINTS * (high - low)
         densities = 2 ** -self.noise.bits(points - signal, self.mean(rows), rows)
         return -np.log2(np.clip(densities.mean(axis=0) * (high - low), SMALLEST, 1))
@@ -139,7 +142,9 @@ class Tabled(Levelled):
 
     def chances(self, rows: Array) -> Array:
         unseen = np.mean(list(self.table.values()), axis=0)
-        combinations = np.array([nearest(levels, rows[:, parent]) for parent, levels in self.parents.items()], dtype=int)
+        combinations = np.array(
+            [nearest(levels, rows[:, parent]) for parent, levels in self.parents.items()], dtype=int
+        )
         by_row = combinations.reshape(len(self.parents), len(rows)).T.tolist()
         return np.array([self.table.get(tuple(own), unseen) for own in by_row]).reshape(len(rows), len(self.levels))
 

@@ -1,0 +1,304 @@
+"""Sizes, changes and what-ifs, against the systems that made the rows."""
+
+import csv
+import io
+import json
+import warnings
+from dataclasses import dataclass, replace
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.signal import lfilter
+
+from continent import Continent, InputError, InputWarning
+from continent.cli import main
+from continent.core.network import Additive, Curve, GaussianNoise, Mechanism, Network
+from continent.core.panel import Panel
+from continent.explain import Answer
+from continent.explain.intervals import Correction
+from continent.explain.supported import Supported
+from continent.explain.wording import with_interval
+from continent.output import export
+
+CAUSES, EFFECTS = ["dose", "smokes", "site"], ["level", "cough", "strain"]
+
+
+def clinic(rng, n=3000):
+    dose, smokes, site = rng.uniform(0, 5, n), rng.random(n) < 0.4, rng.choice(["a", "b", "c"], n)
+    level = 20 - 2 * dose + rng.normal(size=n)
+    level[rng.random(n) < 0.05] = np.nan
+    cough = rng.random(n) < 0.2 + 0.35 * smokes
+    strain = (dose - 2) ** 2 + 2 * (site == "b") + (site == "c") + 0.5 * rng.normal(size=n)
+    columns = [dose, np.where(smokes, "yes", "no"), site, level, np.where(cough, "yes", "no"), strain]
+    return pd.DataFrame(dict(zip(CAUSES + EFFECTS, columns)))
+
+
+def dosed(rng, gain=1.0, offset=0.0, noise=1.0, start=0.0, n=800):
+    dose = rng.uniform(start, start + 4, n)
+    return pd.DataFrame({"dose": dose, "level": 20 + offset + 3 * gain * (dose - 2) + noise * rng.normal(size=n)})
+
+
+def fitted(episodes, **settings):
+    with warnings.catch_warnings(action="ignore", category=InputWarning):
+        return Continent(**settings).fit(episodes)
+
+
+def with_change(changed):
+    rng = np.random.default_rng(1)
+    return fitted([dosed(rng), dosed(rng), dosed(rng), changed], tiers=[["dose"], ["level"]])
+
+
+def edge_of(model, cause, effect):
+    return next(edge for edge in model.answer_.edges if (edge.cause, edge.effect) == (cause, effect))
+
+
+@pytest.fixture(scope="module")
+def model():
+    return fitted([clinic(np.random.default_rng(0))], tiers=[CAUSES, EFFECTS])
+
+
+@pytest.fixture(scope="module")
+def saved(model, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("model")
+    model.save(folder)
+    return str(folder)
+
+
+def test_a_slope_is_in_the_users_units(model):
+    edge = edge_of(model, "dose", "level")
+    assert edge.sign == -1
+    assert edge.low < -2 < edge.high < edge.low + 0.2
+    assert edge.says.startswith(f"level falls by {-edge.size:.2f} (") and edge.says.endswith("per unit of dose")
+
+
+def test_a_yes_or_no_effect_is_in_points(model):
+    edge = edge_of(model, "smokes", "cough")
+    rows = clinic(np.random.default_rng(0))
+    shares = (rows.cough == "yes").groupby(rows.smokes).mean()
+    assert (edge.sign, edge.size) == (1, pytest.approx(shares["yes"] - shares["no"], abs=1e-4))
+    assert edge.low < 0.35 < edge.high
+    assert edge.says.startswith(f"cough is {100 * edge.size:.0f} (")
+    assert edge.says.endswith("points more often 'yes' where smokes is 'yes'")
+
+
+def test_without_a_sign_the_size_is_the_largest_contrast(model):
+    by_site, by_dose = edge_of(model, "site", "strain"), edge_of(model, "dose", "strain")
+    assert (by_site.sign, by_site.size) == (None, pytest.approx(2, abs=0.1))
+    assert by_site.says.endswith("higher where site is 'b' than where it is 'a'")
+    assert (by_dose.sign, by_dose.size) == (0, pytest.approx((0.975 * 5 - 2) ** 2, abs=0.3))
+
+
+def test_an_effect_that_another_cause_turns_round_has_no_sign():
+    rng = np.random.default_rng(0)
+    x, switch = rng.uniform(-1, 1, 1500), rng.choice([-1, 1], 1500)
+    rows = pd.DataFrame({"x": x, "switch": switch, "y": 2 * x * switch + 0.3 * rng.normal(size=1500)})
+    edge = edge_of(fitted([rows], required=[("x", "y"), ("switch", "y")]), "x", "y")
+    assert (edge.sign, edge.size) == (0, pytest.approx(2 * 1.9, abs=0.2))
+    assert "up or down" in edge.says
+
+
+@pytest.mark.parametrize(("rho", "unevenness"), [(0.9, 0.0), (0.0, 0.7)])
+def test_intervals_cover_even_from_a_mechanism_that_is_too_weak(rho, unevenness):
+    rng, n, covered = np.random.default_rng(0), 1000, []
+    weak = Mechanism(Additive(0.0, {0: Curve(np.array([-9.0, 9.0]), np.array([-7.0, 7.0]))}), GaussianNoise(1.0))
+    for _ in range(200):
+        x, noise = lfilter([np.sqrt(1 - rho**2)], [1, -rho], rng.normal(size=(2, n)))
+        rows = np.column_stack([x, x + np.exp(unevenness * x) * noise])
+        panel = Panel(rows, np.zeros(n, dtype=int), np.arange(n) > 0, np.isfinite(rows), np.zeros(2, dtype=bool))
+        correction = Correction(Supported(1, weak, panel, (0,), 0), 0)
+        found = correction.contrast(np.array([[-1.0, 0]]), np.array([[1.0, 0]]), np.ones(1))
+        covered.append(found.low < 2 < found.high)
+    assert 0.91 < np.mean(covered) < 0.99
+
+
+@pytest.mark.parametrize(
+    ("numbers", "text"),
+    [
+        ((7.61, 7.12, 8.1), "7.6 (7.1 to 8.1)"),
+        ((2.0041, 1.9712, 2.037), "2.00 (1.97 to 2.04)"),
+        ((1368.2, 1200.4, 1536.0), "1,368 (1,200 to 1,536)"),
+        ((0.001, -0.299, 0.301), "0.00 (-0.30 to 0.30)"),
+        ((3e-9, 2e-9, 4e-9), "3e-09 (2e-09 to 4e-09)"),
+    ],
+)
+def test_digits_follow_the_interval(numbers, text):
+    assert with_interval(*numbers) == text
+
+
+@pytest.mark.parametrize(
+    ("change", "amount", "says"),
+    [
+        ({"offset": 5}, 5, "level is 25% (5."),
+        ({"gain": 1.4}, 1.4, "the effect of dose on level is 1.4 times as strong"),
+        ({"noise": 0.5}, 0.5, "the noise of level is "),
+        ({"gain": 0}, None, "level no longer depends on dose"),
+        ({"gain": 0, "noise": 0, "offset": -16}, 4, "level is held at 4"),
+    ],
+)
+def test_a_change_is_said_with_its_amount(change, amount, says):
+    (found,) = with_change(dosed(np.random.default_rng(2), **change)).answer_.changes
+    assert found.amount == (amount and pytest.approx(amount, rel=0.06))
+    assert found.says.startswith(says) and ", and" not in found.says
+
+
+def test_a_change_is_measured_at_the_same_parents():
+    changes = with_change(dosed(np.random.default_rng(2), offset=-3, start=1)).answer_.changes
+    amounts = {change.variable: change.amount for change in changes}
+    assert amounts == pytest.approx({"dose": 1, "level": -3}, abs=0.2)  # the mean of level has not moved
+
+
+def test_a_context_has_its_own_size_and_its_own_what_if():
+    model = with_change(dosed(np.random.default_rng(2), gain=2))
+    assert [context.edges[0].size for context in model.answer_.contexts] == pytest.approx([3, 6], abs=0.2)
+    assert model.edges_["size"].tolist() == pytest.approx([3], abs=0.2)
+    means = [model.sample(5000, do={"dose": 3}, context=k, seed=0).level.mean() for k in (None, 0, 1)]
+    assert means == pytest.approx([23, 23, 26], abs=0.15)
+
+
+def test_numbers_and_levels_follow_what_is_set(model):
+    rows = model.sample(20_000, do={"dose": 4, "smokes": "yes"}, seed=0)
+    assert list(rows) == CAUSES + EFFECTS and not rows.isna().any().any()
+    assert set(rows.smokes) == {"yes"} and set(rows.site) == {"a", "b", "c"}
+    assert (rows.level.mean(), rows.level.std()) == pytest.approx((12, 1), abs=0.07)
+    assert (rows.cough == "yes").mean() == pytest.approx(0.55, abs=0.03)
+    assert rows.strain.mean() == pytest.approx(4 + 1, abs=0.1)
+
+
+def test_setting_an_effect_leaves_the_rest_as_it_was(model):
+    before, after = model.sample(50, seed=3), model.sample(50, do={"level": np.linspace(12, 18, 50)}, seed=3)
+    pd.testing.assert_frame_equal(after, before.assign(level=np.linspace(12, 18, 50)))
+    assert not before.equals(model.sample(50, seed=4))
+
+
+def test_a_confounder_does_not_follow_and_a_floor_holds():
+    def system(rng, n, x=None):
+        z = rng.normal(size=n)
+        x = z + rng.normal(size=n) if x is None else x
+        return pd.DataFrame({"z": z, "x": x, "y": np.maximum(x + 2 * z + rng.normal(size=n), 0)})
+
+    rng = np.random.default_rng(0)
+    model = fitted([system(rng, 2000)], tiers=[["z"], ["x"], ["y"]])
+    drawn, truth = model.sample(20_000, do={"x": 1}, seed=0).y, system(rng, 100_000, x=1.0).y
+    assert drawn.mean() == pytest.approx(truth.mean(), abs=0.1 * truth.std())
+    assert drawn.min() == 0 and (drawn == 0).mean() == pytest.approx((truth == 0).mean(), abs=0.03)
+
+
+def test_a_category_follows_a_number():
+    def chances(x):
+        weights = np.exp(np.outer(x, [1.5, -1.5, 0]))
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=2000)
+    codes = (rng.random((2000, 1)) > chances(x).cumsum(axis=1)).sum(axis=1)
+    model = fitted([pd.DataFrame({"x": x, "kind": np.array(["p", "q", "r"])[codes]})], required=[("x", "kind")])
+    shares = model.sample(20_000, do={"x": 1}, seed=0).kind.value_counts(normalize=True, sort=False)
+    assert shares.tolist() == pytest.approx(chances([1])[0], abs=0.03)
+    assert edge_of(model, "x", "kind").sign is None
+
+
+def test_beyond_the_data_a_line_goes_on_with_a_warning(model):
+    with pytest.warns(InputWarning, match="dose = 7 lies outside the data"):
+        assert model.sample(5000, do={"dose": 7}, seed=0).level.mean() == pytest.approx(6, abs=0.2)
+    with warnings.catch_warnings(action="error"):
+        model.sample(5000, do={"dose": 4}, seed=0)
+
+
+def test_an_edge_that_is_not_firm_is_named_whichever_end_is_set():
+    rows = np.random.default_rng(0).multivariate_normal([0, 0], [[1, 0.6], [0.6, 1]], 500)
+    model = fitted([pd.DataFrame(rows, columns=["a", "b"])])
+    for name in "ab":
+        with pytest.warns(InputWarning, match="an edge that is not firm: [ab] -> [ab]"):
+            model.sample(10, do={name: 0})
+
+
+@dataclass(frozen=True)
+class Laplace:
+    def bits(self, residuals, mean, rows):
+        return 1 + np.abs(residuals) / np.log(2)
+
+
+def line_learner(rows):
+    slope, intercept = np.polyfit(*rows.T, 1)
+    ends = np.array([rows[:, 0].min(), rows[:, 0].max()])
+    root = Mechanism(Additive(rows[:, 0].mean(), {}), GaussianNoise(rows[:, 0].std()))
+    return Network((root, Mechanism(Additive(intercept, {0: Curve(ends, slope * ends)}), Laplace())), 0.0)
+
+
+@pytest.mark.filterwarnings("ignore::continent.InputWarning")
+@pytest.mark.parametrize(
+    "make", [Continent.paper, lambda: Continent(line_learner), lambda: Continent(gain=Continent.paper().gain)]
+)
+def test_the_loop_and_other_learners_give_sizes_and_what_ifs(make):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-2, 2, 1000)
+    y = 3 * x + np.sin(2 * x) / 4 + rng.normal(size=1000)
+    model = make().fit([pd.DataFrame({"x": x, "y": y})])
+    assert edge_of(model, "x", "y").size == pytest.approx(np.mean(3 + np.cos(2 * x) / 2), abs=0.2)
+    drawn = model.sample(10_000, do={"x": 1.5}, seed=0).y
+    assert (drawn.mean(), drawn.std()) == pytest.approx((4.5, 1), abs=0.2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"do": {"dos": 1}}, "there is a column 'dose'"),
+        ({"do": {"site": "d"}}, r"one of the levels \['a', 'b', 'c'\], got 'd'"),
+        ({"do": {"dose": "much"}}, "expected a finite number"),
+        ({"do": {"dose": np.nan}}, "expected a finite number"),
+        ({"do": {"dose": [1, 2]}}, "one for each of the 10 rows"),
+        ({"do": {"dose": 1, "Dose": 2}}, "set twice"),
+        ({"do": ["dose"]}, "expected a dict"),
+        ({"context": 1}, "from 0 to 0"),
+        ({"context": -1}, "from 0 to 0"),
+        ({"n": 0}, "n: expected"),
+        ({"n": 10**12}, "n: expected"),
+        ({"seed": -1}, "seed: expected"),
+    ],
+)
+def test_bad_questions_are_refused(model, arguments, message):
+    with pytest.raises(InputError, match=message):
+        model.sample(**{"n": 10} | arguments)
+
+
+def test_the_command_gives_before_and_after(saved, capsys):
+    assert main(["whatif", saved, "--set", "smokes=Yes", "--set", "dose=6", "--json"]) == 0
+    printed = capsys.readouterr()
+    result = json.loads(printed.out)
+    affected = {facts["variable"]: facts for facts in result["affected"]}
+    assert set(affected) == set(EFFECTS)
+    assert affected["level"]["before"] == pytest.approx({"mean": 15, "sd": np.sqrt(100 / 12 + 1)}, abs=0.15)
+    assert affected["level"]["after"] == pytest.approx({"mean": 8, "sd": 1}, abs=0.15)
+    assert affected["cough"]["after"]["shares"] == pytest.approx([0.45, 0.55], abs=0.03)
+    assert printed.err == f"note: {result['warnings'][0]}\n"
+
+    assert main(["whatif", saved, "--set", "smokes=yes"]) == 0
+    text = capsys.readouterr().out
+    assert f"{affected['cough']['after']['shares'][1]:.1%}" in text and "level" not in text
+
+
+@pytest.mark.parametrize("words", [["dose"], ["dose="], ["age=3"], ["dose=1", "dose=2"], ["dose=1", "--context", "4"]])
+def test_the_command_refuses_bad_questions(saved, capsys, words):
+    assert main(["whatif", saved, "--set", *words]) == 2
+    assert capsys.readouterr().err.startswith("error: ")
+
+
+def test_every_export_has_the_sizes(model):
+    edge = edge_of(model, "dose", "level")
+    facts = {name: getattr(edge, name) for name in ("sign", "size", "low", "high", "says")}
+    assert Answer.from_dict(json.loads(json.dumps(model.answer_.as_dict(), allow_nan=False))) == model.answer_
+    assert model.edges_.set_index(["cause", "effect"]).loc[("dose", "level"), list(facts)].to_dict() == facts
+    table = pd.read_csv(io.StringIO(export.edges_csv(model)), index_col=["cause", "effect"])
+    assert table.loc[("dose", "level"), list(facts)].to_dict() == facts
+    assert facts.items() <= nx.parse_graphml(export.graphml(model, None))["dose"]["level"].items()
+    assert f'effect_says="{edge.says}"' in export.dot(model, None)
+
+
+def test_a_clause_stays_text_in_a_spreadsheet_and_a_graph_file(model):
+    edge = replace(model.answer_.edges[0], says='=a"\x07 rises')
+    answer = replace(model.answer_, edges=[edge], contexts=[replace(model.answer_.contexts[0], edges=[edge])])
+    assert next(csv.DictReader(io.StringIO(export.edges_csv(answer))))["says"].startswith("'=")
+    assert nx.parse_graphml(export.graphml(answer))[edge.cause][edge.effect]["says"] == '=a"\\x07 rises'
+    assert 'effect_says="=a\\"\\x07 rises"' in export.dot(answer)
