@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
 import networkx as nx
@@ -25,6 +26,7 @@ from continent.explain.effects import edge_table
 from continent.globe import Globe
 from continent.splines import Splines
 from continent.storage import archive
+from continent.storage.atomic import write_atomically
 from continent.storage.saved import Saved
 from continent.stream.assignment import Assignment
 from continent.stream.graphs import Context, as_context, union_graph
@@ -136,6 +138,19 @@ class Continent(Parameterised):
     def save(self, path: str | PathLike[str]) -> None:
         """Write one file, in one step. If the path is a folder, the file is its model.npz."""
         archive.save(Saved(self._arguments(), self._open_stream(), self.metadata_), path)
+
+    def report(self, path: str | PathLike[str]) -> None:
+        """Write the report: one HTML file that needs no other. If the path is a folder, the file is its report.html."""
+        from continent.output.report import render  # Matplotlib is slow to import, and few calls need it
+
+        file = Path(path, "report.html") if Path(path).is_dir() else Path(path)
+        write_atomically(file, render(self, self.answer_).encode())
+
+    def _repr_html_(self) -> str | None:
+        """In a notebook: the findings, the graph and the change map. Before any episode, None gives the plain repr."""
+        from continent.output.report import overview
+
+        return overview(self.answer_) if self.episodes_ else None
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:

@@ -12,11 +12,14 @@ from continent.cli.inputs import READING, inputs, reading, unless_too_small, wit
 from continent.cli.terminal import notices, progress, say
 from continent.core.errors import InputError
 from continent.estimator import Continent
-from continent.output import text
+from continent.output import phrases, text
 from continent.output.escaping import visible
+from continent.output.provenance import FILES
 from continent.storage import place
+from continent.stream.assignment import Assignment
+from continent.stream.settings import checked_sensitivity
 
-RESULTS = (place.FILE, "report.html", "result.json", "edges.csv")
+RESULTS = (place.FILE, "report.html", "result.json", "edges.csv", "graph.graphml", "graph.dot")
 
 
 def fit(options: Namespace) -> int:
@@ -31,6 +34,7 @@ def fit(options: Namespace) -> int:
         required=options.require,
         tiers=options.tier,
     )
+    _set_sensitivity(model, options)
     model.metadata_[READING] = asdict(reading(options, model))
     _add_episodes(model, options)
     options.out.mkdir(parents=True, exist_ok=True)
@@ -50,19 +54,24 @@ def update(options: Namespace) -> int:
 
 def assign(options: Namespace) -> int:
     model = Continent.load(options.out)
-    episodes: list[dict[str, Any]] = []
+    _set_sensitivity(model, options)
     with notices():
-        for name, source, table in inputs(model, options):
-            found = model.assign(table, source)
-            episodes.append({"name": name, "context": found.context, "bits": [round(bits, 1) for bits in found.bits]})
+        verdicts = [(name, model.assign(table, source)) for name, source, table in inputs(model, options)]
     if options.json:
-        print(json.dumps({"episodes": episodes}))
+        print(json.dumps({"episodes": [_as_json(name, found) for name, found in verdicts]}))
         return 0
-    for episode in episodes:
-        verdict = "fits none of the contexts" if episode["context"] is None else f"context {episode['context']}"
-        lengths = "; ".join(f"{k}: {bits:,.0f}" for k, bits in enumerate(episode["bits"]))
-        print(visible(f"{episode['name']}: {verdict} (bits under context {lengths})"))
+    for name, found in verdicts:
+        print(visible(f"{name}: {phrases.verdict(found)}"))
     return 0
+
+
+def _as_json(name: str, found: Assignment) -> dict[str, Any]:
+    return {"name": name, **asdict(found), "bits": [round(bits, 1) for bits in found.bits]}
+
+
+def _set_sensitivity(model: Continent, options: Namespace) -> None:
+    if options.sensitivity is not None:
+        model.sensitivity = checked_sensitivity(options.sensitivity)
 
 
 def _refuse_to_overwrite(options: Namespace) -> None:
@@ -87,6 +96,14 @@ def _add_episodes(model: Continent, options: Namespace) -> None:
                 say(f"note: {source}: an earlier {name} had other rows, so this is {unique}; shared rows count twice")
     if not model.episodes_:
         raise InputError("every episode had too few rows; split the table into larger ones")
+    _remember_files(model, options.files)
+
+
+def _remember_files(model: Continent, paths: list[Path]) -> None:
+    """For the report. It may be passed on, so it gets the files' names, and not their folders."""
+    known = model.metadata_.setdefault(FILES, [])
+    if isinstance(known, list):  # a model from Python may use the key for something else
+        known += [name for name in dict.fromkeys(path.name for path in paths) if name not in known]
 
 
 def _unused(name: str, taken: set[str]) -> str:

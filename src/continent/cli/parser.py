@@ -22,6 +22,10 @@ COMMANDS = {
     "update": "Add episodes to a saved model.",
     "assign": "Say which context each episode fits, changing nothing.",
 }
+SENSITIVITY = {
+    "fit": "above 1, smaller changes are reported, and below 1 only larger ones (default: 1); it is saved",
+    "assign": "above 1, smaller differences count, for this call only (default: the model's)",
+}
 
 
 class CommandParser(argparse.ArgumentParser):
@@ -69,6 +73,8 @@ def make_parser() -> argparse.ArgumentParser:
         else:
             _saved_model_options(command)
             _common_options(command)
+        if name in SENSITIVITY:
+            command.add_argument("--sensitivity", type=float, metavar="X", help=SENSITIVITY[name])
         _reading_options(command)
     for plugin in entry_points(group="continent.commands"):  # the benchmark's, so the library need not know it
         plugin.load()(subparsers)

@@ -1,6 +1,7 @@
 """Draw a graph in layers: causes stand above their effects, and each variable near its parents."""
 
-from collections.abc import Hashable
+import math
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 import networkx as nx
@@ -17,7 +18,7 @@ Places = dict[Hashable, tuple[float, float]]  # x is a share of the width, and y
 
 LAYER_HEIGHT = 0.7  # inches
 LETTER_WIDTH = 0.085  # inches
-BOX_PADDING = 3  # letters
+BOX_PADDING = 5  # letters
 MARGIN = 0.05  # on each side, as a share of the width
 STAGGER = 0.2  # every other layer is shifted by this share of a place, so that long edges miss the boxes between
 BENDS = (0.03, 0.1, -0.1, 0.2, -0.2, 0.3, -0.3, 0.45, -0.45)  # the straightest first
@@ -25,9 +26,19 @@ CLEAR = 0.22  # inches: an edge that passes this far from a box's centre is clea
 BOX_ASPECT = 2  # a box is about so many times as wide as it is high
 
 
+def acyclic(edges: Iterable[Edge]) -> nx.DiGraph:
+    """The edges in turn, but for those that would close a cycle, as the graphs of several contexts can."""
+    layout = nx.DiGraph()
+    for cause, effect in edges:
+        layout.add_nodes_from((cause, effect))
+        if not nx.has_path(layout, effect, cause):
+            layout.add_edge(cause, effect)
+    return layout
+
+
 def draw_graph(looks: Looks, layout: nx.DiGraph, shaded: set[Hashable]) -> Figure:
     """`layout` is an acyclic graph that decides the layers. Only its variables are drawn."""
-    layers = list(nx.topological_generations(layout))
+    layers = [line for layer in _layers(layout) for line in _wrapped(layer)]
     places = _places(layers, layout)
     depth = max(len(layers), 1)
     width = max([WIDTH, *map(_inches, layers)])
@@ -53,6 +64,21 @@ def draw_graph(looks: Looks, layout: nx.DiGraph, shaded: set[Hashable]) -> Figur
         )
         axes.add_patch(arrow)
     return figure
+
+
+def _layers(layout: nx.DiGraph) -> list[list[Hashable]]:
+    """A root stands just above its first effect, so that its edges are short."""
+    depths = {name: depth for depth, names in enumerate(nx.topological_generations(layout)) for name in names}
+    for name in depths:
+        if not layout.pred[name] and layout.succ[name]:
+            depths[name] = min(depths[effect] for effect in layout.succ[name]) - 1
+    return [[name for name in depths if depths[name] == depth] for depth in sorted(set(depths.values()))]
+
+
+def _wrapped(layer: list[Hashable]) -> list[list[Hashable]]:
+    """A layer that is wider than the page takes several lines, so that its names keep their size."""
+    per_line = math.ceil(len(layer) / math.ceil(_inches(layer) / WIDTH))
+    return [layer[start : start + per_line] for start in range(0, len(layer), per_line)]
 
 
 def _places(layers: list[list[Hashable]], layout: nx.DiGraph) -> Places:

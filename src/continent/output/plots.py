@@ -1,33 +1,38 @@
-"""The four plots. Each takes a fitted model; all but `mechanisms` also take its answer or summary."""
+"""The plots. Each takes a fitted model; all but `mechanisms` also take its answer or summary."""
 
 import math
 from collections.abc import Hashable, Mapping
 from typing import TypeVar
 
-import networkx as nx
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from continent.core.errors import InputError
 from continent.core.knowledge import Edge
-from continent.core.network import Array, Network, thinned
 from continent.explain.answer import Answer
 from continent.explain.changes import differences
 from continent.explain.fitted import Fitted
 from continent.explain.summary import Answered, answer_of
-from continent.output.drawing import Looks, draw_graph
-from continent.output.style import COLOURS, TEXT, WIDTH, colour, short
+from continent.output import phrases
+from continent.output.change_map import draw_changes
+from continent.output.drawing import Looks, acyclic, draw_graph
+from continent.output.mechanisms import Variant, draw_panel, in_context, variants
+from continent.output.style import COLOURS, WIDTH, colour, label_episodes, short, ticks
 
 Item = TypeVar("Item")
 
-MAX_EPISODE_LABELS = 30  # more would overlap
-MAX_CONTEXT_LABELS = 20
+MAX_CONTEXT_LABELS = 20  # more would overlap
 CROWDED = 60  # from so many episodes on, the timeline's markers are small
-PANELS_ACROSS = 4
-POINTS = 1000  # per panel
-OUTER_SHARE = 0.005  # of the rows at each end are left out of a panel, as a few far ones would squash the rest
+PANELS_ACROSS = 2
+PANEL_HEIGHT = 3.3  # inches
+OVERLAID = 6  # mechanisms in a panel: more cannot be told apart
+SIGN_COLOURS = {1: COLOURS[0], -1: COLOURS[1]}
+UNSIGNED = "#555555"
+
+
+def changes(model: Answered) -> Figure:
+    """The change map. Grey is a variable's usual mechanism, a number is another, and a dot is possible selection."""
+    return draw_changes(answer_of(model))
 
 
 def timeline(model: Answered) -> Figure:
@@ -39,23 +44,29 @@ def timeline(model: Answered) -> Figure:
     axes.plot(labels, color="#DDDDDD", lw=1, zorder=1)
     size = 70 if len(labels) < CROWDED else 12
     axes.scatter(range(len(labels)), labels, c=[colour(label) for label in labels], s=size, marker="s")
-    ticks = _ticks(len(labels), MAX_EPISODE_LABELS)
-    axes.set_xticks(ticks, [short(names[episode]) for episode in ticks], rotation=35, ha="right", **TEXT)
-    axes.set(ylabel="Context", yticks=_ticks(contexts, MAX_CONTEXT_LABELS), ylim=(contexts - 0.4, -0.6))
+    label_episodes(axes, names)
+    axes.set(ylabel="Context", yticks=ticks(contexts, MAX_CONTEXT_LABELS), ylim=(contexts - 0.4, -0.6))
     axes.spines[["top", "right"]].set_visible(False)
     return figure
 
 
-def graph(answer: Answered, context: int = 0) -> Figure:
-    """Thicker edges save more bits. A dashed edge's direction is a toss-up. Variables without edges are left out."""
-    edges = _of_context(answer_of(answer).contexts, context).edges
+def graph(answer: Answered, context: int | None = 0, most: int | None = None) -> Figure:
+    """A context's graph, or with None the whole graph, in which the changed variables are shaded.
+
+    Along a blue edge the effect rises with its cause, and along an orange one it falls. Thicker edges save more bits,
+    and a dashed edge's direction is a toss-up. Only the `most` strongest edges are drawn, and only their variables.
+    """
+    answer = answer_of(answer)
+    edges = answer.edges if context is None else _of_context(answer.contexts, context).edges
     most_bits = max([1, *(edge.bits for edge in edges)])
     looks: Looks = {}
-    for edge in edges:
+    for edge in edges[:most]:
         strength = np.sqrt(max(edge.bits, 0) / most_bits)
         dashes = "--" if edge.direction == "toss-up" else "-"
-        looks[edge.cause, edge.effect] = {"color": colour(context), "lw": 0.7 + 1.8 * strength, "ls": dashes}
-    return draw_graph(looks, nx.DiGraph(list(looks)), shaded=set())
+        color = SIGN_COLOURS.get(edge.sign or 0, UNSIGNED)
+        looks[edge.cause, edge.effect] = {"color": color, "lw": 0.7 + 1.8 * strength, "ls": dashes}
+    changed = {change.variable for change in answer.changes} if context is None else set()
+    return draw_graph(looks, acyclic(looks), shaded=changed)
 
 
 def difference(answer: Answered, first: int = 0, second: int = 1) -> Figure:
@@ -66,55 +77,51 @@ def difference(answer: Answered, first: int = 0, second: int = 1) -> Figure:
     looks |= {edge: {"color": COLOURS[1], "lw": 1.6, "ls": ":"} for edge in in_second if edge not in in_first}
     changed = _changed(answer, first, second)
 
-    layout = nx.DiGraph(in_first)
-    layout.add_nodes_from(name for edge in in_second for name in edge)
+    layout = acyclic([*in_first, *in_second])
     layout.add_nodes_from(changed)
-    for cause, effect in in_second:
-        if not nx.has_path(layout, effect, cause):
-            layout.add_edge(cause, effect)
     return draw_graph(looks, layout, shaded=set(changed))
 
 
-def mechanisms(model: Fitted, context: int = 0, most: int = 12) -> Figure:
-    """The strongest edges: each effect, less its other parents' parts, against its cause, with the fitted curve."""
+def mechanisms(model: Fitted, context: int | None = 0, most: int = 12) -> Figure:
+    """The strongest edges: each effect, less its other parents' parts, against its cause, with the fitted curve.
+
+    The band holds the middle 80% of the rows. With None for the context, the edges are those of the whole graph, and
+    the changed mechanisms are laid over the usual ones.
+    """
     if isinstance(model, Answer | Mapping):
         raise InputError("this plot shows rows, which an answer does not hold; pass the model")
-    own, names = _of_context(model.stream_.contexts(), context), model.stream_.variables
-    network = own.network
-    edges = sorted(network.edges, key=lambda edge: -network.savings.get(edge, 0))[:most]
+    edges = _strongest(model, context)[:most]
     height = max(1, math.ceil(len(edges) / PANELS_ACROSS))
-    figure = Figure(figsize=(WIDTH, 1.95 * height))
-    figure.subplots_adjust(left=0.08, bottom=0.26 / height, right=0.99, top=1 - 0.1 / height, wspace=0.5, hspace=0.5)
+    figure = Figure(figsize=(WIDTH, PANEL_HEIGHT * height))
+    figure.subplots_adjust(left=0.08, bottom=0.2 / height, right=0.98, top=1 - 0.2 / height, wspace=0.25, hspace=0.6)
     for k, (cause, effect) in enumerate(edges):
-        axes = figure.add_subplot(height, PANELS_ACROSS, k + 1)
-        _draw_curve(axes, network, thinned(own.rows, POINTS), cause, effect, colour(context))
-        _label(axes, names[cause], names[effect])
+        shown = _overlaid(model, cause, effect) if context is None else {"": in_context(model.stream_, context, effect)}
+        draw_panel(figure.add_subplot(height, PANELS_ACROSS, k + 1), model.stream_, (cause, effect), shown)
     return figure
 
 
-def _draw_curve(axes: Axes, network: Network, rows: Array, cause: int, effect: int, color: str) -> None:
-    low, high = np.quantile(rows[:, cause], [OUTER_SHARE, 1 - OUTER_SHARE])
-    rows = rows[(low <= rows[:, cause]) & (rows[:, cause] <= high)]
-    x, y = rows[:, cause], rows[:, effect]
-    mean = network.mechanisms[effect].mean
-    curve = mean.curves[cause]
-    level = y.mean() - curve(x).mean()  # puts the curve on the effect's own scale
-    residuals = y - mean(rows)
-    axes.plot(x, level + curve(x) + residuals, ".", ms=2, color="#AAAAAA", rasterized=True)
-    axes.plot(np.sort(x), level + curve(np.sort(x)), color=color)
+def _strongest(model: Fitted, context: int | None) -> list[tuple[int, int]]:
+    if context is None:
+        place = model.stream_.variables.index
+        return [(place(edge.cause), place(edge.effect)) for edge in answer_of(model).edges]
+    network = _of_context(model.stream_.contexts(), context).network
+    return sorted(network.edges, key=lambda edge: -network.savings.get(edge, 0))
 
 
-def _label(axes: Axes, cause: Hashable, effect: Hashable) -> None:
-    axes.set_xlabel(short(cause), labelpad=1, **TEXT)
-    axes.set_ylabel(short(effect), labelpad=1, **TEXT)
-    axes.tick_params(labelsize=7)
-    axes.spines[["top", "right"]].set_visible(False)
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(3))
-
-
-def _ticks(count: int, most: int) -> range:
-    return range(0, count, math.ceil(count / most))
+def _overlaid(model: Fitted, cause: int, effect: int) -> dict[str, Variant]:
+    """By label. The first has the edge: it is the usual mechanism, unless that lacks it."""
+    answer = answer_of(model)
+    found = variants(model.stream_, effect)
+    first = next((variant for variant in found if cause in variant.mean.curves), found[0])
+    by_colour = {first.colour: first}
+    for variant in found:
+        by_colour.setdefault(variant.colour, variant)
+    shown = {}
+    for variant in list(by_colour.values())[:OVERLAID]:
+        names = [answer.episodes[episode].name for episode in variant.episodes]
+        label = f"{variant.number}: {short(phrases.episodes(answer, names, most=1))}" if variant.number else "usual"
+        shown[label] = variant
+    return shown
 
 
 def _of_context(items: list[Item], context: int) -> Item:

@@ -8,22 +8,29 @@ from base64 import b64encode
 from pathlib import Path
 
 import matplotlib as mpl
-from jinja2 import Environment, PackageLoader
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from continent.explain.fitted import Fitted
+from continent.explain.direction import RECORD
 from continent.explain.summary import Answered, answer_of
-from continent.output import export, plots, text
+from continent.output import export, phrases, plots, text
+from continent.output.escaping import visible
+from continent.output.provenance import Reported, provenance
 from continent.storage.atomic import write_atomically
 
-DRAWN = 10  # contexts; more plots would make the page slow to write and to read
+DRAWN_EDGES = 40  # more make a tangle; the table has them all
+PANELS = 12  # of mechanisms; more would make the page slow to write and to read
+OPEN_ROWS = 15  # of a table; the others are folded away
 DPI = 130  # of the clouds of points; lines and text are vectors
 GRAPH_FILE = re.compile(r"context_\d+\.(graphml|dot)")
 
 
-def write_results(model: Fitted, answer: Answered, folder: Path) -> None:
+def write_results(model: Reported, answer: Answered, folder: Path) -> None:
     answer = answer_of(answer)
     files = {"result.json": json.dumps(answer.as_dict(), indent=1), "edges.csv": export.edges_csv(answer)}
+    files["graph.graphml"] = export.graphml(answer, None)
+    files["graph.dot"] = export.dot(answer, None)
     for k in range(len(answer.contexts)):
         files[f"context_{k}.graphml"] = export.graphml(answer, k)
         files[f"context_{k}.dot"] = export.dot(answer, k)
@@ -35,14 +42,27 @@ def write_results(model: Fitted, answer: Answered, folder: Path) -> None:
             file.unlink()
 
 
-def render(model: Fitted, answer: Answered) -> str:
+def render(model: Reported, answer: Answered) -> str:
     """One page that needs no other file, no script and no network."""
-    answer = answer_of(answer)
-    sizes = [context.rows for context in answer.contexts]
-    largest = sorted(range(len(sizes)), key=lambda k: -sizes[k])
-    templates = Environment(loader=PackageLoader("continent", "output"), autoescape=True)
-    page = templates.get_template("report.html.j2")
-    return page.render(model=model, answer=answer, drawn=largest[:DRAWN], plots=plots, text=text, image=_image)
+    return _filled("report.html.j2", answer, model=model, provenance=provenance(model), record=RECORD)
+
+
+def overview(answer: Answered) -> str:
+    """The findings, the graph and the change map, as a piece of HTML for a notebook."""
+    return _filled("overview.html.j2", answer)
+
+
+def _filled(template: str, answer: Answered, **more: object) -> str:
+    loader = PackageLoader("continent", "output")
+    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, finalize=_as_text)
+    templates.globals.update(plots=plots, phrases=phrases, text=text, image=_image)
+    templates.globals.update(DRAWN_EDGES=DRAWN_EDGES, PANELS=PANELS, OPEN_ROWS=OPEN_ROWS)
+    return templates.get_template(template).render(answer=answer_of(answer), **more)
+
+
+def _as_text(value: object) -> str:
+    """What the template itself has built is markup. All else is text, and is escaped after this."""
+    return value if isinstance(value, Markup) else visible(value)
 
 
 def _image(figure: Figure) -> str:
