@@ -12,7 +12,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from continent.explain.direction import RECORD
 from continent.explain.summary import Answered, answer_of
 from continent.output import export, phrases, plots, text
 from continent.output.escaping import visible
@@ -22,6 +21,7 @@ from continent.storage.atomic import write_atomically
 DRAWN_EDGES = 40  # more make a tangle; the table has them all
 PANELS = 12  # of mechanisms; more would make the page slow to write and to read
 OPEN_ROWS = 15  # of a table; the others are folded away
+RECORD = ""
 DPI = 130  # of the clouds of points; lines and text are vectors
 GRAPH_FILE = re.compile(r"context_\d+\.(graphml|dot)")
 
