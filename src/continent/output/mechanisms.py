@@ -1,116 +1,157 @@
 """One edge's panel: the effect against its cause, with the other causes' parts taken out."""
 
-from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.axis import Axis
+from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
-from continent.core.network import Additive, Array, thinned
+from continent.core.network import Array, Mask
+from continent.explain.answer import Answer
 from continent.explain.change_map import change_map
+from continent.explain.supported import Supported, Supports
 from continent.output.style import TEXT, colour, mechanism_colour, short
 from continent.stream.stream import Stream
 
 POINTS = 800  # per panel: more would hide the curves
 OUTER_SHARE = 0.005  # of the rows at each end are left out of a panel, as a few far ones would squash the rest
 BAND = (0.1, 0.9)  # the quantiles of the rows that a band lies between
+BAND_ROWS = 3000  # enough for the quantiles in each bin
 BINS = 12  # along the cause: enough for a band to follow a change of spread
 LEAST_BIN_ROWS = 30  # fewer give a ragged band
-CURVE_POINTS = 120
+CURVE_POINTS = 30  # at even steps, and as many again at the quantiles, where the rows are
+AVERAGED_ROWS = 60  # for each point of a curve: enough for its shape, and a bound on the time
+SKEWED = 8  # positive values get a log scale if their top hundredth lies at so many times their median
+MOST_LEVELS = 6  # of a categorical effect: more lines cannot be told apart
 FEW_VALUES = 6  # a cause with no more is drawn as separate values, since nothing lies between them
 JITTER = 0.15  # of the least step between those values, so that their rows do not lie on one line
+OVERLAID = 5  # changed mechanisms in a panel: more cannot be told apart
+LABEL_LETTERS = 18  # of a name in a legend, so that two fit side by side
+OTHER = "#666666"  # a mechanism that has no colour in the change map
 UPRIGHT_LETTERS = 40  # in all of an axis's level names; more are slanted
 
 
 class Variant(NamedTuple):
-    """One of a variable's mechanisms, with the rows that follow it."""
+    """One of a variable's mechanisms, as a panel shows it."""
 
-    mean: Additive
-    rows: Array
+    supported: Supported
     colour: str
-    number: int = 0  # in the change map
-    episodes: Sequence[int] = ()
+    label: str = ""
 
 
-def in_context(stream: Stream, context: int, effect: int) -> Variant:
-    own = stream.contexts()[context]
-    return Variant(own.network.mechanisms[effect].mean, own.rows, colour(context))
+def in_context(stream: Stream, effect: int, context: int) -> Variant:
+    return Variant(stream.derived(Supports).of(effect, context), colour(context), f"context {context}")
 
 
-def variants(stream: Stream, effect: int) -> list[Variant]:
-    """The usual mechanism first, and then those with the most rows."""
+def overlaid(stream: Stream, answer: Answer, cause: int, effect: int) -> list[Variant]:
+    """The usual mechanism and the most widespread others. The first is one that has the edge."""
+    supports = stream.derived(Supports)
     numbers = change_map(stream).numbers[:, effect]
-    contexts = sorted(stream.contexts(), key=lambda context: -len(context.rows))
-    found = []
-    for number in dict.fromkeys(int(numbers[context.episodes[0]]) for context in contexts):
-        sharing = [context for context in contexts if numbers[context.episodes[0]] == number]
-        rows = np.vstack([context.rows for context in sharing])
-        episodes = [episode for context in sharing for episode in context.episodes]
-        mean = sharing[0].network.mechanisms[effect].mean
-        found.append(Variant(mean, rows, mechanism_colour(number), number, episodes))
-    return sorted(found, key=lambda variant: (variant.number != 0, -len(variant.rows)))
+    shown = [Variant(supports.of(effect, None), mechanism_colour(0), "usual")]
+    changes = [change for change in answer.changes if change.variable == stream.variables[effect]]
+    widest = sorted(changes, key=lambda change: -len(change.episodes))[:OVERLAID]
+    for change in sorted(widest, key=lambda change: change.mechanism):
+        supported = supports.in_episode(effect, int(np.argmax(numbers == change.mechanism)))
+        others = f" +{len(change.episodes) - 1}" if len(change.episodes) > 1 else ""
+        label = f"{change.mechanism}: {short(change.episodes[0], LABEL_LETTERS)}{others}"
+        shown.append(Variant(supported, mechanism_colour(change.mechanism), label))
+    if not any(cause in variant.supported.parents for variant in shown):
+        context = next(k for k, own in enumerate(stream.contexts()) if (cause, effect) in own.network.edges)
+        shown.append(in_context(stream, effect, context)._replace(colour=OTHER))
+    return sorted(shown, key=lambda variant: cause not in variant.supported.parents)
 
 
-def draw_panel(axes: Axes, stream: Stream, edge: tuple[int, int], shown: dict[str, Variant]) -> None:
-    """`shown` is by label. The first one has its rows and its band drawn, and the others are laid over it."""
-    cause, effect = edge
-    names = stream.variables[cause], stream.variables[effect]
-    cause_levels, effect_levels = (stream.columns.levels.get(name, ()) for name in names)
-    if effect_levels:
-        _draw_shares(axes, next(iter(shown.values())).rows, edge, effect_levels, bool(cause_levels))
+def draw_panel(axes: Axes, stream: Stream, cause: int, shown: list[Variant]) -> None:
+    """The first variant has its rows and its band drawn, and the others are laid over it."""
+    first = shown[0].supported
+    names = stream.variables[cause], stream.variables[first.column]
+    cause_levels, effect_levels = (stream.columns.levels.get(name, []) for name in names)
+    causes, effects = (_recorded(first.panel.rows[:, column]) for column in (cause, first.column))
+    is_stepped = bool(cause_levels) or len(np.unique(causes)) <= FEW_VALUES
+    look = {"ls": "none" if cause_levels else "-", "marker": "o" if is_stepped else "", "ms": 5}
+
+    if len(effect_levels) > 2:
+        _draw_levels(axes, first, cause, effect_levels, is_stepped, look)
     else:
-        _draw_curves(axes, shown, edge, bool(cause_levels))
-    _label(axes, *names, cause_levels, effect_levels)
+        _draw_curves(axes, shown, cause, is_stepped, look)
+
+    _label(axes, *names, effect_levels)
+    _scale(axes.xaxis, axes.set_xscale, causes)
+    _scale(axes.yaxis, axes.set_yscale, effects)
+    if axes.get_yscale() == "log":
+        axes.set_ylim(bottom=max(axes.get_ylim()[0], effects.min()))
+    if cause_levels:
+        _name_levels(axes, cause_levels)
+    elif is_stepped:
+        axes.xaxis.set_major_locator(FixedLocator(np.unique(causes).tolist()))
+    if len(shown) > 1 or len(effect_levels) > 2:
+        _legend(axes)
 
 
-def _draw_curves(axes: Axes, shown: dict[str, Variant], edge: tuple[int, int], is_category: bool) -> None:
-    """All curves are read at the first variant's values of the other causes, so a gap between them is a change."""
-    cause, effect = edge
-    first = next(iter(shown.values()))
-    for label, variant in shown.items():
-        rows = _complete(variant.rows, [cause, effect, *variant.mean.curves])
-        if not len(rows):
+def _draw_curves(axes: Axes, shown: list[Variant], cause: int, is_stepped: bool, look: dict[str, Any]) -> None:
+    """All are read at the first variant's values of the other causes, so a gap between two curves is a change."""
+    first = shown[0].supported
+    for supported, color, label in shown:
+        grid = _grid(_recorded(supported.recorded(cause)), is_stepped)
+        if not len(grid):
             continue
-        is_stepped = is_category or len(np.unique(rows[:, cause])) <= FEW_VALUES
-        rows = rows if is_stepped else _bulk(rows, cause)
-        x = rows[:, cause]
-        grid = np.unique(x) if is_stepped else np.linspace(x.min(), x.max(), CURVE_POINTS)
-        curve = _response(variant.mean, cause, grid, first.rows)
-        if variant is first:
-            residuals = rows[:, effect] - variant.mean(rows)
+        curve = _response(supported, cause, grid, first)[:, -1]
+        axes.plot(grid, curve, lw=2.2 if supported is first else 1.4, color=color, label=label, **look)
+        if supported is first and not first.levels:
+            rows = _drawn(first.rows(), BAND_ROWS)
+            rows = rows[(grid[0] <= rows[:, cause]) & (rows[:, cause] <= grid[-1])]
+            x, residuals = rows[:, cause], rows[:, first.column] - first.expected(rows)[:, 0]
             _draw_rows(axes, x, np.interp(x, grid, curve) + residuals, is_stepped)
-            _draw_band(axes, x, residuals, (grid, curve), variant.colour, is_stepped)
-        line = "none" if is_category else "-"
-        width = 2.2 if variant is first else 1.4
-        marker = "o" if is_stepped else ""
-        axes.plot(grid, curve, ls=line, lw=width, marker=marker, ms=5, color=variant.colour, label=label)
+            _draw_band(axes, x, residuals, (grid, curve), color, is_stepped)
 
 
-def _complete(rows: Array, columns: list[int]) -> Array:
-    return rows[~np.isnan(rows[:, columns]).any(axis=1)]
+def _draw_levels(
+    axes: Axes, supported: Supported, cause: int, levels: Sequence[object], is_stepped: bool, look: dict[str, Any]
+) -> None:
+    """A category of many levels has a curve for each, which leaves no room for other mechanisms."""
+    grid = _grid(supported.recorded(cause), is_stepped)
+    if not len(grid):
+        return
+    shares = _response(supported, cause, grid, supported)
+    commonest = np.argsort(-shares.mean(axis=0))[:MOST_LEVELS]
+    for place, code in enumerate(sorted(commonest)):
+        axes.plot(grid, shares[:, code], color=colour(place), label=short(levels[code], LABEL_LETTERS), **look)
 
 
-def _bulk(rows: Array, cause: int) -> Array:
-    low, high = np.quantile(rows[:, cause], [OUTER_SHARE, 1 - OUTER_SHARE])
-    return rows[(low <= rows[:, cause]) & (rows[:, cause] <= high)]
+def _recorded(values: Array) -> Array:
+    return values[~np.isnan(values)]
 
 
-def _response(mean: Additive, cause: int, grid: Array, reference: Array) -> Array:
-    """The mean of the effect if the cause had each of these values in all of the reference's rows."""
-    response = np.full(len(grid), mean.intercept)
-    for parent, curve in mean.curves.items():
-        seen = _complete(reference, [parent])[:, parent]
-        response += curve(grid) if parent == cause else curve(seen if len(seen) else curve.knots).mean()
-    return response
+def _drawn(rows: Array, most: int) -> Array:
+    """At random, since every k-th row could be the same hour of each day."""
+    return rows[np.random.default_rng(0).permutation(len(rows))[:most]]
+
+
+def _grid(values: Array, is_stepped: bool) -> Array:
+    if is_stepped or not len(values):
+        return np.unique(values)
+    quantiles = np.quantile(values, np.linspace(OUTER_SHARE, 1 - OUTER_SHARE, CURVE_POINTS), method="nearest")
+    return np.union1d(quantiles, np.linspace(quantiles[0], quantiles[-1], CURVE_POINTS))
+
+
+def _response(supported: Supported, cause: int, grid: Array, reference: Supported) -> Array:
+    """By value and level: the effect's mean if the cause had that value in all of the reference's rows."""
+    rows = reference.rows()
+    rows = rows[~np.isnan(rows[:, supported.parents]).any(axis=1)]
+    rows = _drawn(rows if len(rows) else supported.rows(), AVERAGED_ROWS)
+    stacked = np.tile(rows, (len(grid), 1))
+    stacked[:, cause] = np.repeat(grid, len(rows))
+    return supported.expected(stacked).reshape(len(grid), len(rows), -1).mean(axis=1)
 
 
 def _draw_rows(axes: Axes, x: Array, y: Array, is_stepped: bool) -> None:
     steps = np.diff(np.unique(x))
-    x, y = thinned(np.column_stack([x, y]), POINTS).T
+    x, y = x[:POINTS], y[:POINTS]
     if is_stepped and len(steps):
         x = x + JITTER * steps.min() * np.random.default_rng(0).uniform(-1, 1, len(x))
-    axes.plot(x, y, ".", ms=2.5, mew=0, color="#B5B5B5", rasterized=True, zorder=1)
+    axes.plot(x, y, ".", ms=2.5, mew=0, color="#999999", rasterized=True, zorder=1)
 
 
 def _draw_band(axes: Axes, x: Array, residuals: Array, line: tuple[Array, Array], color: str, is_stepped: bool) -> None:
@@ -125,51 +166,43 @@ def _draw_band(axes: Axes, x: Array, residuals: Array, line: tuple[Array, Array]
         axes.fill_between(grid, low, high, color=color, alpha=0.15, lw=0)
 
 
-def _bins(x: Array, is_stepped: bool) -> list[Array]:
+def _bins(x: Array, is_stepped: bool) -> list[Mask]:
     """The rows of each value, or of each of several equally full ranges."""
-    if is_stepped:
-        return [np.flatnonzero(x == value) for value in np.unique(x)]  # type: ignore[misc]
     count = np.clip(len(x) // LEAST_BIN_ROWS, 1, BINS)
-    places = np.searchsorted(np.quantile(x, np.arange(1, count) / count), x)
-    return [np.flatnonzero(places == place) for place in np.unique(places)]  # type: ignore[misc]
+    borders = np.unique(x) if is_stepped else np.quantile(x, np.arange(1, count) / count)
+    places = np.searchsorted(borders, x)
+    return [places == place for place in np.unique(places)]
 
 
-def _draw_shares(axes: Axes, rows: Array, edge: tuple[int, int], levels: Sequence[object], is_category: bool) -> None:
-    """A category has no mean, so each level's share of the rows is drawn, as it was seen."""
-    x, codes = _complete(rows, list(edge))[:, list(edge)].T
-    if not len(x):
-        return
-    bins = _bins(x, is_category or len(np.unique(x)) <= FEW_VALUES)
-    centres = [x[own].mean() for own in bins]
-    commonest = np.argsort(-np.bincount(codes.astype(int)), kind="stable")[:FEW_VALUES]
-    for place, code in enumerate(sorted(commonest)):
-        shares = [np.mean(codes[own] == code) for own in bins]
-        line = "none" if is_category else "-"
-        axes.plot(centres, shares, marker="o", ms=4, ls=line, color=colour(place), label=short(levels[code]))
-    axes.set_ylim(-0.03, 1.03)
-
-
-def _label(
-    axes: Axes, cause: Hashable, effect: Hashable, cause_levels: Sequence[object], effect_levels: Sequence[object]
-) -> None:
+def _label(axes: Axes, cause: Hashable, effect: Hashable, effect_levels: Sequence[object]) -> None:
+    level = f" = {short(effect_levels[1])}" if len(effect_levels) == 2 else ""
     axes.set_xlabel(short(cause), labelpad=2, **TEXT)
-    axes.set_ylabel(f"share of {short(effect)}" if effect_levels else short(effect), labelpad=2, **TEXT)
+    axes.set_ylabel(f"share of {short(effect)}{level}" if effect_levels else short(effect), labelpad=2, **TEXT)
     axes.tick_params(labelsize=8)
     axes.spines[["top", "right"]].set_visible(False)
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(5))
-    if cause_levels:
-        names = [short(level) for level in cause_levels]
-        slant = 0 if sum(map(len, names)) <= UPRIGHT_LETTERS else 40
-        axes.set_xticks(range(len(names)), names, rotation=slant, ha="right" if slant else "center", parse_math=False)
-    if len(axes.lines) > 2 or effect_levels:  # one line holds the rows, and one curve needs no name
-        _legend(axes)
+
+
+def _scale(axis: Axis, set_scale: Callable[[str], None], values: Array) -> None:
+    if len(values) and values.min() > 0 and np.quantile(values, 0.99) > SKEWED * np.median(values):
+        set_scale("log")
+        axis.set_major_locator(LogLocator(subs=(1, 3), numticks=8))
+        axis.set_major_formatter(StrMethodFormatter("{x:g}"))
+        axis.set_minor_formatter(NullFormatter())
+    else:
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+
+
+def _name_levels(axes: Axes, levels: Sequence[object]) -> None:
+    names = [short(level, LABEL_LETTERS) for level in levels]
+    slant = 0 if sum(map(len, names)) <= UPRIGHT_LETTERS else 30
+    axes.set_xticks(range(len(names)), names, rotation=slant, ha="right" if slant else "center", parse_math=False)
+    axes.set_xlim(-0.5, len(names) - 0.5)
 
 
 def _legend(axes: Axes) -> None:
     """Above the panel. The labels are set by hand, as Matplotlib would drop one that starts with an underscore."""
-    curves = [line for line in axes.lines if not line.get_rasterized()]
+    curves = [line for line in axes.lines if not line.get_rasterized()]  # all but the rows
     look = {"ncols": 2, "frameon": False, "fontsize": 8, "handlelength": 1.2, "columnspacing": 1, "borderaxespad": 0}
-    legend = axes.legend(curves, ["-"] * len(curves), loc="lower left", bbox_to_anchor=(-0.1, 1), **look)
+    legend = axes.legend(curves, ["-"] * len(curves), loc="lower left", bbox_to_anchor=(-0.05, 1), **look)
     for text, curve in zip(legend.get_texts(), curves):
         text.set(text=curve.get_label(), parse_math=False)

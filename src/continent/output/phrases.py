@@ -58,6 +58,10 @@ def change(found: ChangeAnswer) -> str:
     return found.says or f"{found.variable}: {KINDS[found.kind]}"
 
 
+def dated(answer: Answer, found: ChangeAnswer, most: int = 4) -> str:
+    return f"In {episodes(answer, found.episodes, most)}: {change(found)}"
+
+
 def lacking(answer: Answer, context: ContextAnswer) -> str:
     """The edges of the whole graph that are not in the context's."""
     own = {(found.cause, found.effect) for found in context.edges}

@@ -13,11 +13,10 @@ from continent.explain.answer import Answer
 from continent.explain.changes import differences
 from continent.explain.fitted import Fitted
 from continent.explain.summary import Answered, answer_of
-from continent.output import phrases
 from continent.output.change_map import draw_changes
 from continent.output.drawing import Looks, acyclic, draw_graph
-from continent.output.mechanisms import Variant, draw_panel, in_context, variants
-from continent.output.style import COLOURS, WIDTH, colour, label_episodes, short, ticks
+from continent.output.mechanisms import draw_panel, in_context, overlaid
+from continent.output.style import COLOURS, WIDTH, colour, label_episodes, ticks
 
 Item = TypeVar("Item")
 
@@ -25,7 +24,6 @@ MAX_CONTEXT_LABELS = 20  # more would overlap
 CROWDED = 60  # from so many episodes on, the timeline's markers are small
 PANELS_ACROSS = 2
 PANEL_HEIGHT = 3.3  # inches
-OVERLAID = 6  # mechanisms in a panel: more cannot be told apart
 SIGN_COLOURS = {1: COLOURS[0], -1: COLOURS[1]}
 UNSIGNED = "#555555"
 
@@ -95,8 +93,11 @@ def mechanisms(model: Fitted, context: int | None = 0, most: int = 12) -> Figure
     figure = Figure(figsize=(WIDTH, PANEL_HEIGHT * height))
     figure.subplots_adjust(left=0.08, bottom=0.2 / height, right=0.98, top=1 - 0.2 / height, wspace=0.25, hspace=0.6)
     for k, (cause, effect) in enumerate(edges):
-        shown = _overlaid(model, cause, effect) if context is None else {"": in_context(model.stream_, context, effect)}
-        draw_panel(figure.add_subplot(height, PANELS_ACROSS, k + 1), model.stream_, (cause, effect), shown)
+        if context is None:
+            shown = overlaid(model.stream_, answer_of(model), cause, effect)
+        else:
+            shown = [in_context(model.stream_, effect, range(len(model.stream_.contexts()))[context])]
+        draw_panel(figure.add_subplot(height, PANELS_ACROSS, k + 1), model.stream_, cause, shown)
     return figure
 
 
@@ -106,22 +107,6 @@ def _strongest(model: Fitted, context: int | None) -> list[tuple[int, int]]:
         return [(place(edge.cause), place(edge.effect)) for edge in answer_of(model).edges]
     network = _of_context(model.stream_.contexts(), context).network
     return sorted(network.edges, key=lambda edge: -network.savings.get(edge, 0))
-
-
-def _overlaid(model: Fitted, cause: int, effect: int) -> dict[str, Variant]:
-    """By label. The first has the edge: it is the usual mechanism, unless that lacks it."""
-    answer = answer_of(model)
-    found = variants(model.stream_, effect)
-    first = next((variant for variant in found if cause in variant.mean.curves), found[0])
-    by_colour = {first.colour: first}
-    for variant in found:
-        by_colour.setdefault(variant.colour, variant)
-    shown = {}
-    for variant in list(by_colour.values())[:OVERLAID]:
-        names = [answer.episodes[episode].name for episode in variant.episodes]
-        label = f"{variant.number}: {short(phrases.episodes(answer, names, most=1))}" if variant.number else "usual"
-        shown[label] = variant
-    return shown
 
 
 def _of_context(items: list[Item], context: int) -> Item:

@@ -20,7 +20,7 @@ from continent.storage.atomic import write_atomically
 
 DRAWN_EDGES = 40  # more make a tangle; the table has them all
 PANELS = 12  # of mechanisms; more would make the page slow to write and to read
-OPEN_ROWS = 15  # of a table; the others are folded away
+OPEN_ROWS = 25  # of a table; the others are folded away
 RECORD = ""
 DPI = 130  # of the clouds of points; lines and text are vectors
 GRAPH_FILE = re.compile(r"context_\d+\.(graphml|dot)")

@@ -11,7 +11,7 @@ COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 CHANGED = [*COLOURS[:-1], "#882255", "#999933", "#332288", "#88CCAA"]  # with four after Tol, as changes can be many
 TEXT: dict[str, Any] = {"parse_math": False, "fontsize": 9}  # a name with dollar signs is no formula
 WIDTH = 9  # inches: the report's column of text
-NAME_START, NAME_END = 14, 11  # the letters that are kept of a long name; its end often tells it from others
+NAME_LETTERS = 26  # that are kept of a long name
 MAX_EPISODE_LABELS = 30  # more would overlap
 
 
@@ -34,8 +34,10 @@ def label_episodes(axes: Axes, names: list[str]) -> None:
     axes.set_xticks(places, labels, rotation=35, ha="right", rotation_mode="anchor", **TEXT)
 
 
-def short(name: object) -> str:
+def short(name: object, letters: int = NAME_LETTERS) -> str:
+    """A long name loses its middle, since its end often tells it from others."""
     text = visible(name)
-    if len(text) <= NAME_START + 1 + NAME_END:
+    if len(text) <= letters:
         return text
-    return f"{text[:NAME_START]}…{text[-NAME_END:]}"
+    end = letters // 2 - 2
+    return f"{text[: letters - end - 1]}…{text[-end:]}"

@@ -9,7 +9,7 @@ from continent.output import phrases
 from continent.output.escaping import visible
 from continent.output.phrases import KINDS, count, selection, some
 
-__all__ = ["KINDS", "count", "findings", "headline", "lines", "notes", "ranked_changes", "selection", "some", "visible"]
+__all__ = ["KINDS", "chief_changes", "count", "findings", "headline", "lines", "notes", "selection", "some", "visible"]
 
 NAMES_IN_A_NOTE = 30  # a note is where a reader looks a column up, so it lists more names than a line of results
 NAMES_IN_A_FINDING = 5  # a finding is read at a glance
@@ -29,16 +29,10 @@ def findings(answer: Answer) -> list[str]:
     return [visible(sentence) for sentence in sentences]
 
 
-def ranked_changes(answer: Answer) -> list[ChangeAnswer]:
-    """Those of effects come before those of roots, and each variable's widest change before any second widest."""
-    effects = _effects(answer)
-    widest_first = sorted(answer.changes, key=lambda change: -len(change.episodes))
-    seen: Counter[Hashable] = Counter()
-    ranks = []
-    for change in widest_first:
-        ranks.append((seen[change.variable], change.variable not in effects))
-        seen[change.variable] += 1
-    return [change for _, change in sorted(zip(ranks, widest_first), key=lambda pair: pair[0])]
+def chief_changes(answer: Answer, most: int) -> list[ChangeAnswer]:
+    """So many of the changes, in the answer's own order."""
+    chosen = _ranked(answer)[:most]
+    return [change for change in answer.changes if change in chosen]
 
 
 def notes(answer: Answer) -> Iterator[str]:
@@ -70,6 +64,18 @@ def lines(answer: Answered, edges: int = 10, contexts: int = 10, changes: int = 
         yield from map(visible, paragraph)
 
 
+def _ranked(answer: Answer) -> list[ChangeAnswer]:
+    """Each variable's widest change comes before any second widest. The outcomes, which have most causes, lead."""
+    causes = Counter(edge.effect for edge in answer.edges)
+    in_turn = sorted(answer.changes, key=lambda change: (-causes[change.variable], -len(change.episodes)))
+    seen: Counter[Hashable] = Counter()
+    rounds = []
+    for change in in_turn:
+        rounds.append(seen[change.variable])
+        seen[change.variable] += 1
+    return [change for _, change in sorted(zip(rounds, in_turn), key=lambda pair: pair[0])]
+
+
 def _effects(answer: Answer) -> set[Hashable]:
     return {edge.effect for edge in answer.edges}
 
@@ -87,7 +93,8 @@ def _about_edges(answer: Answer) -> Iterator[str]:
     if strongest.direction == "toss-up":
         yield f"The strongest link is between {ends}, but which of them is the cause is not settled."
     else:
-        yield f"The strongest is that {strongest.cause} drives {strongest.effect}."
+        how_much = f": {strongest.says}" if strongest.says else ""
+        yield f"The strongest is {strongest.cause} -> {strongest.effect}{how_much}."
 
 
 def _about_changes(answer: Answer) -> Iterator[str]:
@@ -97,13 +104,15 @@ def _about_changes(answer: Answer) -> Iterator[str]:
     if not answer.changes:
         yield "No mechanism was found to change between episodes."
         return
-    changed = list(dict.fromkeys(change.variable for change in ranked_changes(answer)))
+    ranked = _ranked(answer)
+    changed = list(dict.fromkeys(change.variable for change in ranked))
     effects = [name for name in changed if name in _effects(answer)]
     roots = [name for name in changed if name not in effects]
     if effects:
         yield f"Mechanisms that change between episodes: {some(effects, NAMES_IN_A_FINDING)}."
     if roots:
         yield f"Variables that shift, with no cause in the data: {some(roots, NAMES_IN_A_FINDING)}."
+    yield f"{phrases.dated(answer, ranked[0], most=2)}."
 
 
 def _about_episodes(answer: Answer) -> Iterator[str]:
@@ -123,9 +132,7 @@ def _edge_lines(answer: Answer, most: int) -> list[str]:
 
 
 def _change_lines(answer: Answer, most: int) -> list[str]:
-    chosen = ranked_changes(answer)[:most]
-    in_order = [change for change in answer.changes if change in chosen]
-    shown = [f"In {phrases.episodes(answer, change.episodes)}: {phrases.change(change)}" for change in in_order]
+    shown = [phrases.dated(answer, change) for change in chief_changes(answer, most)]
     return _section("Changes, against the usual mechanisms", shown, len(answer.changes), "more change")
 
 
