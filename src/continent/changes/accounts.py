@@ -69,13 +69,7 @@ def best_account(search: Search, found: Selections, yardstick: Yardstick) -> Acc
     standing = found.selected & ~refuted & (by_selection.credit > 0)
     if standing.any() and (standing != found.selected).any():
         accounts.append(account(standing, changed, min(accounts, key=lambda own: own.bits)))
-    if LOG:
-        print("   acc", [round((a.bits - by_changes.bits) / len(found.values), 3) for a in accounts[1:]], [round(a.credit.sum() / len(found.values), 2) for a in accounts[1:]], changed.sum(), end="")
     return min(accounts, key=lambda own: own.bits)
-
-
-import os
-LOG = os.environ.get("LOG")
 
 
 def _credit(found: Selections, selected: Mask, graph: Graph, code: JointCode) -> Array:

@@ -124,7 +124,9 @@ class Evidence:
         own, both = a.gram / variance_a, a.gram / variance_a + b.gram / variance_b
         shared = np.linalg.solve(_ridged(both[:-1, :-1]), np.column_stack([own[:-1, :-1], both[:-1, -1]]))
         pull = own[:-1, -1] - own[:-1, :-1] @ shared[:, -1]
-        information = own[:-1, :-1] - own[:-1, :-1] @ shared[:, :-1] + RIDGE * np.diag(both)[:-1].max() * np.eye(len(pull))
+        information = (
+            own[:-1, :-1] - own[:-1, :-1] @ shared[:, :-1] + RIDGE * np.diag(both)[:-1].max() * np.eye(len(pull))
+        )
         for kind, places in self.kinds:
             chi_squared = pull[places] @ np.linalg.solve(information[np.ix_(places, places)], pull[places])
             chi_squared /= self.inflation[places].max()
@@ -152,7 +154,9 @@ class Evidence:
 
         counts = np.clip(panel.sizes // LEAST_BLOCK_ROWS, 1, max(LEAST_BLOCKS, BLOCKS // len(panel.sizes)))
         place = np.arange(len(noise)) - panel.starts[panel.episode]
-        blocks = (np.cumsum(counts) - counts)[panel.episode] + place * counts[panel.episode] // panel.sizes[panel.episode]
+        blocks = (np.cumsum(counts) - counts)[panel.episode] + place * counts[panel.episode] // panel.sizes[
+            panel.episode
+        ]
         freedom = max(counts.sum() - len(counts), 1)
         sums = np.add.reduceat(scores, np.flatnonzero(np.diff(blocks, prepend=-1)), axis=1)
         dependent = (sums**2).sum(axis=1) / expected * counts.sum() / freedom

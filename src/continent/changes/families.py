@@ -48,7 +48,6 @@ def families(panel: Panel, edge_bits: float) -> tuple[list[list[int]], Array]:
     for cluster in clusters:
         sketch = _Sketch(panel.among(cluster), edge_bits)
         misses = [min(sketch.missed_by(other), other.missed_by(sketch)) for other, _ in found]
-        if LOG and misses: print("   miss", np.round(min(misses), 2), end="")
         if min(misses, default=1) > MISSED:
             found.append((sketch, cluster))
         else:
@@ -57,10 +56,6 @@ def families(panel: Panel, edge_bits: float) -> tuple[list[list[int]], Array]:
     for sketch, own in found[1:]:
         bits[own] = sketch.missed_by(found[0][0]) * sketch.own_saving * panel.sizes[own] / sketch.n
     return [sorted(own) for _, own in found], bits
-
-
-import os
-LOG = os.environ.get("LOG")
 
 
 @dataclass(frozen=True)

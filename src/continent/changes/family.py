@@ -52,7 +52,9 @@ class Family:
 
     def saving(self, cause: int, effect: int) -> float:
         """Against the same graph without this edge."""
-        return self.weighing.saving(self.form.place[effect], self.graph[self.form.place[effect]], self.form.place[cause])
+        return self.weighing.saving(
+            self.form.place[effect], self.graph[self.form.place[effect]], self.form.place[cause]
+        )
 
     @cached_property
     def graph(self) -> Graph:

@@ -89,7 +89,9 @@ class _Clusters:
     def _merge(self) -> None:
         while len(self.totals) > 1:
             pairs = combinations(enumerate(self.totals), 2)
-            bits, kept, gone = min((self.evidence.between(first, second).bits, a, b) for (a, first), (b, second) in pairs)
+            bits, kept, gone = min(
+                (self.evidence.between(first, second).bits, a, b) for (a, first), (b, second) in pairs
+            )
             if bits > 0:
                 return
             self.members[kept] += self.members.pop(gone)

@@ -69,7 +69,9 @@ def _draw_cells(axes: Axes, numbers: Indices) -> None:
     palette = np.array([to_rgb(mechanism_colour(number) if number else USUAL) for number in range(numbers.max() + 1)])
     lines, columns = (np.arange(size + 1) - 0.5 for size in numbers.shape)
     is_numbered = numbers.shape[1] <= NUMBERED
-    axes.pcolormesh(columns, lines, palette[numbers], ec="white", lw=1 if is_numbered else 0, rasterized=not is_numbered)
+    axes.pcolormesh(
+        columns, lines, palette[numbers], ec="white", lw=1 if is_numbered else 0, rasterized=not is_numbered
+    )
     if not is_numbered:
         axes.hlines(lines, columns[0], columns[-1], color="white", lw=1)
         return

@@ -25,7 +25,7 @@ def naming_bits(episodes: int) -> float:
 
 @kernel
 def best_departures(
-    terms: Array, residuals: Array, starts: Indices, free: Mask, sd: float, price: float, width: int, lam: float, kappa: float
+    terms: Array, residuals: Array, starts: Indices, free: Mask, sd: float, price: float, width: int
 ) -> tuple[Array, Array, Array]:
     """By episode: the coefficients of its departure, the size of its noise, and the bits of saying so.
 
@@ -38,12 +38,12 @@ def best_departures(
         both = np.empty((m + 1, stop - start))
         both[:m] = terms[:, start:stop]
         both[m] = residuals[start:stop]
-        coefficients[episode], sds[episode], bits[episode] = _best(both @ both.T, stop - start, sd, price, width, lam, kappa)
+        coefficients[episode], sds[episode], bits[episode] = _best(both @ both.T, stop - start, sd, price, width)
     return coefficients, sds, bits
 
 
 @kernel
-def _best(gram: Array, n: int, sd: float, price: float, width: int, lam: float, kappa: float) -> tuple[Array, float, float]:
+def _best(gram: Array, n: int, sd: float, price: float, width: int) -> tuple[Array, float, float]:
     """Forward selection. The last row of the Gram matrix is the residuals'."""
     m = len(gram) - 1
     floor = COLLINEAR * np.diag(gram)[:m] + 1e-300
@@ -71,7 +71,7 @@ def _best(gram: Array, n: int, sd: float, price: float, width: int, lam: float, 
             best_cost = cost + (0.0 if usual <= own else per_term)
             best_coefficients = gram[m, :m] * chosen
         first, size = _next_terms(gram, chosen, floor, n, width)
-    return best_coefficients, best_sd, best_cost + min(lam * (stay - best), kappa * n)
+    return best_coefficients, best_sd, best_cost
 
 
 @kernel

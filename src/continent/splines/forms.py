@@ -60,7 +60,9 @@ class Column:
 class Forms:
     """Of one variable given its parents, on the rows to `keep`. `free` is by episode of those rows."""
 
-    def __init__(self, whole: PanelRegression, columns: list[Column], node: int, parents: Indices, keep: Mask, free: Mask):
+    def __init__(
+        self, whole: PanelRegression, columns: list[Column], node: int, parents: Indices, keep: Mask, free: Mask
+    ):
         self.regression, self.keep, self.free = whole.on(keep), keep, free
         self.columns, self.column, self.parents = columns, columns[node], parents
         self.y, self.blurred = self.column.values[keep], self.column.blurred[keep]

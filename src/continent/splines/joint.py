@@ -30,7 +30,9 @@ class JointCode:
         self.free = np.zeros(self.panel.varied.shape, dtype=bool)
         self.rows = np.ones(regression.n, dtype=bool)  # those that count
         usable = self.panel.observed & self.panel.varied[self.panel.episode]
-        self.columns = [Column(*own) for own in zip(regression.columns, regression.blurred, usable.T, self.panel.categories)]
+        self.columns = [
+            Column(*own) for own in zip(regression.columns, regression.blurred, usable.T, self.panel.categories)
+        ]
         self._has_gaps = ~self.panel.observed.all(axis=0)
         self._bits: dict[tuple[int, Parents], float] = {}
         self._last: dict[int, tuple[Parents, Fit]] = {}

@@ -169,4 +169,11 @@ def _of_range(low: float, high: float) -> tuple[float, float, float, float, floa
     probability = max(sign * (math.erfc(sign * low / 2**0.5) - math.erfc(sign * high / 2**0.5)) / 2, SMALLEST)
     at_low = np.exp(-(low**2) / 2) / np.sqrt(2 * np.pi) / probability
     at_high = np.exp(-(high**2) / 2) / np.sqrt(2 * np.pi) / probability
-    return -np.log(probability), at_low, -at_high, at_low * (at_low - low), -at_low * at_high, at_high * (at_high + high)
+    return (
+        -np.log(probability),
+        at_low,
+        -at_high,
+        at_low * (at_low - low),
+        -at_low * at_high,
+        at_high * (at_high + high),
+    )

@@ -47,7 +47,9 @@ class Parts(NamedTuple):
 class PanelRegression(Code):
     """On a standardised panel, or on some of its rows. A product of parents must save `min_effect` bits a row."""
 
-    def __init__(self, panel: Panel, size: int, edge_bits: float, shaped: bool, scaled: bool, min_effect: float) -> None:
+    def __init__(
+        self, panel: Panel, size: int, edge_bits: float, shaped: bool, scaled: bool, min_effect: float
+    ) -> None:
         super().__init__(panel.rows, size, edge_bits, shaped, scaled)
         self.panel, self.size, self.min_effect = panel, self.basis.size, min_effect
 
@@ -171,7 +173,9 @@ class PanelRegression(Code):
         one_group = np.zeros(self.n, dtype=np.int64)
         return self._usual(parents, y - departures.shift, weights, memory, one_group)[0]
 
-    def _usual(self, parents: Indices, y: Array, weights: Array, memory: Memory, groups: Indices) -> tuple[Fitted, Array]:
+    def _usual(
+        self, parents: Indices, y: Array, weights: Array, memory: Memory, groups: Indices
+    ) -> tuple[Fitted, Array]:
         """Generalised least squares with an offset for each group of rows.
 
         The median row's offset is the usual one. Also returns each row's offset from that.
@@ -219,17 +223,12 @@ class PanelRegression(Code):
             sd,
             naming_bits(len(free)),
             self.terms_per_parent,
-            LAMBDA, KAPPA,
         )
         shift = np.zeros(self.n)
         for departed in np.flatnonzero(coefficients.any(axis=1)):
             rows = slice(*self.panel.starts[departed : departed + 2])
             shift[rows] = coefficients[departed] @ terms[:, rows]
         return Departures(shift, sds / sd, coefficients[:, GAIN:].any(axis=1), bits)
-
-
-import os
-LAMBDA, KAPPA = float(os.environ.get("LAMBDA", 0)), float(os.environ.get("KAPPA", 0))
 
 
 def _median(values: Array, weights: Indices) -> float:

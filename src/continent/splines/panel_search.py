@@ -59,7 +59,9 @@ class PanelSearch:
         weigh = Weighing(self.code)
         graph: Graph = {}
         for place, node in enumerate(order):
-            graph[node] = weigh.settled(node, screen.select(node, set(order[:place])), graph, self.known, self.learner.min_bits)
+            graph[node] = weigh.settled(
+                node, screen.select(node, set(order[:place])), graph, self.known, self.learner.min_bits
+            )
         return graph, self.code
 
     def _quick_order(self, screen: "PanelScreen") -> list[int]:

@@ -78,7 +78,9 @@ class Screen:
             gram = submatrix(self.gram, grid.ravel())
             bits, savings, sizes = self.edge_bits * len(parents), np.zeros(len(parents)), np.zeros(len(parents))
             for y in self._responses(node):
-                _, own_sizes, own_savings, rss, coefficient_bits = fit_sizes(gram, self.gram[y, grid.ravel()], float(n), n, width)
+                _, own_sizes, own_savings, rss, coefficient_bits = fit_sizes(
+                    gram, self.gram[y, grid.ravel()], float(n), n, width
+                )
                 bits += coefficient_bits + n / 2 * np.log2(rss / n)
                 savings, sizes = savings + own_savings, np.maximum(sizes, own_sizes)
             in_use = np.arange(width) < sizes[:, None]

@@ -39,7 +39,9 @@ class Weighing:
             [(node, parents)] = rival.items()
             code = self._on_rows_with(node, parents | graph[node])
             return self._bits(code, node, parents) - self._bits(code, node, graph[node])
-        return sum(self._bits(self.code, node, rival[node]) - self._bits(self.code, node, graph[node]) for node in rival)
+        return sum(
+            self._bits(self.code, node, rival[node]) - self._bits(self.code, node, graph[node]) for node in rival
+        )
 
     def is_plain(self, node: int, parents: Parents) -> bool:
         if (node, parents) not in self._plain:
@@ -71,7 +73,9 @@ class Weighing:
     def pruned(self, node: int, parents: Parents, required: Parents) -> Parents:
         """Drop parents, the most useless first, for as long as that saves bits."""
         while parents - required:
-            losses = {cause: self.loss({node: parents}, {node: parents - {cause}}) for cause in sorted(parents - required)}
+            losses = {
+                cause: self.loss({node: parents}, {node: parents - {cause}}) for cause in sorted(parents - required)
+            }
             weakest = min(losses, key=losses.__getitem__)
             if losses[weakest] >= 0:
                 break

@@ -28,7 +28,9 @@ class Assignment:
 
 def judged(survey: Survey, samples: list[Sample], bits: Array, names: list[Hashable], sensitivity: float) -> Assignment:
     """Survey the episode, which is the last sample, along with the others. The graphs stand as they are."""
-    wider = Survey(Panel.of(samples, np.flatnonzero(survey.panel.categories).tolist()), survey.learner, sensitivity, known=survey)
+    wider = Survey(
+        Panel.of(samples, np.flatnonzero(survey.panel.categories).tolist()), survey.learner, sensitivity, known=survey
+    )
     new = len(samples) - 1
     findings = wider.family_of(new).findings
 

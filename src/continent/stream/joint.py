@@ -34,7 +34,9 @@ def by_episode(models: list[Model]) -> list[Model]:
         if len(model.episodes) == 1 or counts.min() < MIN_ROWS:
             singles.append(replace(model, kept=None))
         else:
-            singles += [replace(model, episodes=(k,), sample=model.sample.of_episode(k), kept=None) for k in model.episodes]
+            singles += [
+                replace(model, episodes=(k,), sample=model.sample.of_episode(k), kept=None) for k in model.episodes
+            ]
     return sorted(singles, key=lambda model: model.episodes[0])
 
 
@@ -48,6 +50,8 @@ def contexts_of(survey: Survey, models: list[Model], max_rows: int | None) -> li
 
 
 def _pooled(samples: list[Sample], limit: int | None) -> Sample:
-    rows, keys, origins = (np.concatenate(parts) for parts in zip(*((own.rows, own.keys, own.origins) for own in samples)))
+    rows, keys, origins = (
+        np.concatenate(parts) for parts in zip(*((own.rows, own.keys, own.origins) for own in samples))
+    )
     varied = reduce(np.logical_or, (sample.varied for sample in samples))
     return Sample(rows, keys, origins, varied, None).within(limit)

@@ -10,7 +10,9 @@ from continent_bench.methods._stream import describe, feed, firm_edges, load_ker
 load_kernels(Continent())
 
 
-def run(episodes: list[Rows], seed: int, *, categorical: Sequence[int] = (), every_episode: bool = True) -> Iterator[Answer]:
+def run(
+    episodes: list[Rows], seed: int, *, categorical: Sequence[int] = (), every_episode: bool = True
+) -> Iterator[Answer]:
     model = Continent(categorical=categorical)
     for seen, rows in enumerate(episodes, 1):
         feed(model, rows)
