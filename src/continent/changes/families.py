@@ -35,7 +35,7 @@ LEAST_SAVING = 50.0  # bits: a graph that saves less is no evidence of any netwo
 
 
 def families(panel: Panel, edge_bits: float) -> tuple[list[list[int]], Array]:
-    """The episodes of each family, the one with most rows first; and by episode, what its graph saves over that one's."""
+    """Each family's episodes, the one with most rows first; and by episode, what its graph saves over that one's."""
 
     def largest_first(episodes: list[int]) -> tuple[int, int]:
         return -panel.sizes[episodes].sum(), min(episodes)

@@ -17,7 +17,10 @@ from continent.stream.stream import Stream
 __all__ = ["RECORD", "TOSS_UP", "direction_bits", "directions"]
 
 # From `python benchmarks/firmness.py`; docs/benchmarks.md has its table.
-RECORD = "Firm directions were right in RECORD_SIM of simulated cases, and in RECORD_REAL of real ones whose direction is known."
+RECORD = (
+    "Firm directions were right in RECORD_SIM of simulated cases, "
+    "and in RECORD_REAL of real ones whose direction is known."
+)
 
 
 def direction_bits(model: Fitted | Stream, context: int) -> dict[tuple[Hashable, Hashable], float]:

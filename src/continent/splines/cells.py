@@ -1,4 +1,4 @@
-"""A column's range, cut into cells. A value that many rows share is a cell of its own: a cap, a zero, a count, a yes."""
+"""A column's range, cut into cells. A value that many rows share has its own: a cap, a zero, a count, a yes."""
 
 from dataclasses import dataclass
 

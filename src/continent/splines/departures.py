@@ -99,7 +99,7 @@ def _next_terms(gram: Array, chosen: Mask, floor: Array, n: int, width: int) -> 
 
 @kernel
 def _sweep(gram: Array, k: int) -> None:
-    """The sweep operator. The last row then holds the swept terms' coefficients, and the sum of squares that is left."""
+    """The sweep operator. The last row then holds the swept terms' coefficients, and the sum of squares left."""
     pivot = gram[k, k]
     column = gram[k].copy()
     for a in range(len(gram)):
