@@ -106,8 +106,11 @@ def test_day_and_month_are_never_guessed():
 
 
 def test_columns_are_matched_by_name_and_gaps_are_counted():
-    model = Continent().fit([TABLE, (TABLE * 2).mask(TABLE > 1.3)[["c", "a", "b"]].rename(columns=str.upper)])
-    assert model.episodes_[1].dropped == (TABLE > 1.3).any(axis=1).sum() > 0
+    tables = [TABLE, (TABLE * 2).mask(TABLE > 1.3)[["c", "a", "b"]].rename(columns=str.upper)]
+    with pytest.warns(InputWarning, match="2 of 12 rows have gaps, and are kept"):
+        model = Continent().fit(tables)
+    assert (model.episodes_[1].rows, model.episodes_[1].dropped) == (12, 0)
+    assert Continent.paper().fit(tables).episodes_[1].dropped == 2
     for table, named in (
         (TABLE[["a", "c"]], "'b' is missing"),
         (TABLE.assign(z=TABLE.a**2), "'z'"),

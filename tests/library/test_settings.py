@@ -220,7 +220,7 @@ def test_a_pair_is_compared_once_and_forgotten_with_its_model(two_contexts):
         return sum(type(thing) is comparison.Comparison for thing in gc.get_objects())
 
     before = comparisons()
-    model = Continent().fit(two_contexts)
+    model = Continent(Globe()).fit(two_contexts)  # with this learner the loop runs, and only the loop compares pairs
     assert len(model.contexts_) == 2
     assert comparisons() == before + 1
     del model

@@ -47,7 +47,7 @@ def test_damage_anywhere_is_refused_or_harmless(tmp_path, rng):
 
 
 def test_a_newer_file_is_refused(tmp_path):
-    manifest = json.dumps({"format": "continent-model", "version": 2}).encode()
+    manifest = json.dumps({"format": "continent-model", "version": 3}).encode()
     np.savez(tmp_path / "model.npz", manifest=np.frombuffer(manifest, np.uint8))
-    with pytest.raises(InputError, match="version 2 is newer"):
+    with pytest.raises(InputError, match="version 3 is newer"):
         Continent.load(tmp_path)

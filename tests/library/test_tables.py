@@ -56,7 +56,9 @@ def test_arrow_columns_with_gaps_work_and_are_left_as_they_were(tables):
         count=pd.array([1, 5, 2, None] * 75, dtype="int64[pyarrow]"),
     )
     before = table.copy()
-    assert Continent().fit([table]).episodes_[0].rows == 150
+    with pytest.warns(InputWarning, match=r"150 of 300 rows have gaps.*'flag' \(100\), 'count' \(75\)"):
+        assert Continent().fit([table]).episodes_[0].rows == 300
+    assert Continent.paper().fit([table]).episodes_[0].rows == 150
     pd.testing.assert_frame_equal(table, before)
 
 
