@@ -1,110 +1,94 @@
-"""What each part buys: the defaults, and the defaults without one part."""
+"""What each part buys: the defaults with and without it, on the workflow's streams that call for it: [SEEDS [PART...]]
 
-import re
+A seed gives one stream for each of an experiment's mechanisms. One seed takes under six minutes.
+"""
+
+import sys
+import time
+import warnings
 from contextlib import nullcontext
-from dataclasses import replace
-from functools import partial
-from unittest.mock import patch
+from functools import cache
 
-from common import authors, chamber, f1, show, simulated, timed
+from common import FIRST_SEED, f1, show
 
-import networkx as nx
 import numpy as np
-import pandas as pd
-from contexts import CASES, apart, cell
+from switches import without
 
-from continent import Continent
-from continent.contexts.comparison import OverlapGain
-from continent.globe import Globe
-from continent.search.greedy import greedy_search
-from continent.search.order import improve_order
-from continent.splines import Splines
-from continent.splines.code import Code
-from continent_bench.sources.downloads import catalogue, verified
+from continent import Continent, InputWarning
+from continent_bench.answers import from_edges
+from continent_bench.scoring.metrics import scores
+from continent_bench.settings.compose import compose_config
+from continent_bench.sources.known import runs
+from continent_bench.streams.make import stream
 
+EXPERIMENTS = compose_config("paper", ["sizes=[10]", "noises=[gaussian]", "rows=250"], None).experiment
 
-def quick_order_only(order, select, score):
-    return order if isinstance(score.__self__, Code) else improve_order(order, select, score)
-
-
-def greedy(learner, score):
-    return greedy_search(score.bits, score.columns, 0)
-
-
-LEARNERS = {
-    "Defaults": (Splines(), None),
-    "GLOBE": (Globe(), None),
-    "Greedy edge search": (Splines(), patch.object(Splines, "search", greedy)),
-    "Order by the quick score only": (Splines(), patch("continent.splines.learner.improve_order", quick_order_only)),
-    "Gaussian noise": (Splines(shaped=False), None),
-    "Constant noise scale": (Splines(scaled=False), None),
-    "At most 8 functions per parent": (Splines(size=8), None),
-    "No least effect": (Splines(min_effect=0), None),
-    "Stand-ins stay": (Splines(), patch("continent.splines.learner.swap_stand_ins", lambda node, kept, *_: kept)),
-}
-DATA = {
-    "poly, d = 5": list(authors("poly", 5)),
-    "poly, d = 10": list(authors("poly", 10, count=4)),
-    "osc, d = 10": list(authors("osc", 10, count=2)),
-    "Light tunnel": list(chamber(1)),
-    "Linear, uniform noise": list(simulated(2, 10, ["linear"], ["uniform"])),
+# By part: the experiment that calls for it.
+TRIALS = {
+    "Departures in the search": "sparse_changes",
+    "New curves": "new_function",
+    "Selection": "window_one",
+    "Selection on a score": "window_sum",
+    "Changes in selected episodes": "changes_selection",
+    "Families": "mechanism_change",
+    "Memory": "autocorrelated",
+    "The yardstick": "autocorrelated",
+    "The monotone map": "capped",
+    "Codes for categories": "categorical",
+    "Products": "products",
+    "Rows with gaps": "gaps",
+    "The check for wild values": "outliers",
+    "Restarts": "sparse_changes",
+    "The climb": "products",
 }
 
 
-def learner_row(name, learner, change):
-    def score(made):
-        graph = nx.empty_graph(len(made.truth.overall), nx.DiGraph)
-        graph.add_edges_from(learner(np.vstack(made.episodes)).edges)
-        return f1(made, graph)
-
-    with change or nullcontext():
-        means, seconds = timed(lambda: {data: np.mean([score(made) for made in DATA[data]]) for data in DATA})
-    return {"Learner": name} | means | {"Seconds": seconds}
+def streams(experiment, seeds):
+    design = EXPERIMENTS[experiment]
+    return [stream(design, run) for seed in range(FIRST_SEED, FIRST_SEED + seeds) for run in runs(design, seed)]
 
 
-def never(name):
-    return patch(f"continent.contexts.comparison.{name}", lambda *_: False)
+def f1_by_episode(truth, model):
+    """Where the episodes come from several networks, each is scored by the graph of its context."""
+    found = [from_edges(list(context.graph.edges), len(model.variables_)) for context in model.contexts_]
+    return np.mean([scores(truth.graphs[true], found[own])["f1"] for true, own in zip(truth.labels, model.labels_)])
 
 
-def windows(count):
-    """Three contexts. Each episode is a random tenth of its context's range in one variable."""
-    rng = np.random.default_rng(0)
-    for made in simulated(count, 5, change="networks", episodes=[1, 1, 1], rows=30_000):
-        labels, episodes = rng.integers(3, size=30).tolist(), []
-        for k in labels:
-            rows, start = rng.permutation(made.episodes[k])[:3000], rng.integers(2700)
-            episodes.append(rows[np.argsort(rows[:, k])[start : start + 300]])
-        yield replace(made, episodes=episodes, truth=replace(made.truth, labels=labels))
+def wrong_cells(truth, model):
+    """Changes that are missed or made up. Roots do not count, as selection on one rightly shows as a change."""
+    reported = model.changes_.to_numpy() != 0
+    true = np.zeros_like(reported) if truth.changes is None else np.array(truth.changes) != 0
+    return (reported != true)[:, truth.overall.any(axis=0)].sum()
 
 
-def thin_slices(count):
-    """Three contexts, each cut into 12 slices on a variable of its own."""
-    return simulated(count, 5, change="networks", selection="hard", episodes=[12, 12, 12], rows=200)
+def measures(made):
+    model = Continent(categorical=made.categorical).fit(made.episodes)
+    if made.truth.overall is None:
+        return f1_by_episode(made.truth, model), np.nan
+    return f1(made, model.graph_), wrong_cells(made.truth, model)
 
 
-SACHS = [pd.read_csv(verified(name)) for name in catalogue() if re.match(r"sachs/\d", name)]
-MERGES = {
-    "Defaults": (Continent, None),
-    "The paper's test and gain": (Continent.paper, None),
-    "No limit on the pooling loss": (partial(Continent, gain=OverlapGain(tolerance=1e9)), None),
-    "No preference for tiled slices": (Continent, never("tiled")),
-    "No check for crossed slices": (Continent, never("crossed")),
-    "No check for variables left behind": (Continent, never("left_behind")),
-}
+@cache
+def means(experiment, seeds, part=None):
+    with without(part) if part else nullcontext():
+        return np.mean([measures(made) for made in streams(experiment, seeds)], axis=0)
 
 
-def merge_row(name, make, change):
-    with change or nullcontext():
-        return {
-            "Contexts": name,
-            "Interventions, d = 10": cell(simulated(8, 10, **CASES["Interventions"]), make, False),
-            "Thin slices, d = 5": cell(thin_slices(24), make, False) if make != Continent.paper else "",
-            "Random windows, d = 5": cell(windows(24), make, False) if make != Continent.paper else "",
-            "No overlap: another network": apart(20, 5, "Another network", make),
-            "No overlap: an intervention": apart(20, 5, "A sink is set to far values", make),
-            "Contexts in Sachs's nine files": len(set(make().fit(SACHS).labels_)),
-        }
+def row(part, seeds):
+    experiment = TRIALS[part]
+    whole, lacking = means(experiment, seeds), means(experiment, seeds, part)
+    return {
+        "Part": part,
+        "Streams": EXPERIMENTS[experiment].title,
+        "F1 with it": whole[0],
+        "F1 without": lacking[0],
+        "Wrong cells with it": whole[1],
+        "Wrong cells without": lacking[1],
+    }
 
 
-show("F1 on the pooled rows", [learner_row(name, *variant) for name, variant in LEARNERS.items()])
-show("Exact partitions", [merge_row(name, *variant) for name, variant in MERGES.items()])
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", InputWarning)
+    seeds = int(sys.argv[1]) if sys.argv[1:] else 1
+    show("The graph's F1, and the wrong cells of the change map", [row(part, seeds) for part in sys.argv[2:] or TRIALS])
+    print(f"\n{time.process_time():.0f} CPU seconds")

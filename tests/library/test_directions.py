@@ -1,0 +1,135 @@
+"""The search's last step, prior knowledge, and when a direction is called firm."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from continent import Continent
+
+N = 1000
+
+
+def answer(*episodes, **settings):
+    """By edge."""
+    model = Continent(**settings).fit(pd.DataFrame(episode) for episode in episodes)
+    return {(edge.cause, edge.effect): edge for edge in model.answer_.edges}
+
+
+def directions(found):
+    return {pair: edge.direction for pair, edge in found.items()}
+
+
+def tangle(seed, d=6, n=500):
+    """A dense network whose noise grows with the signal, so that the quick score misjudges it."""
+    rng = np.random.default_rng(seed)
+    rows = rng.normal(size=(n, d))
+    for effect in range(1, d):
+        causes = rng.permutation(effect)[:2]
+        signal = np.tanh(rows[:, causes]) @ rng.uniform(1, 2, len(causes))
+        rows[:, effect] = signal + 0.4 * np.exp(0.5 * rows[:, causes[0]]) * rows[:, effect]
+        rows[:, effect] /= rows[:, effect].std()
+    return rows
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_nearby_graph_is_better(seed):
+    """`direction_bits` is what the best graph that turns or drops the edge would lose."""
+    assert min(edge.direction_bits for edge in answer(tangle(seed)).values()) > -0.1
+
+
+def test_a_gaussian_collider_gains_no_edge(rng):
+    for _ in range(5):
+        a, b, noise = rng.normal(size=(3, N))
+        found = answer({"a": a, "sum": a + b + 0.3 * noise, "b": b})
+        assert directions(found) == {("a", "sum"): "firm", ("b", "sum"): "firm"}
+
+
+@pytest.mark.parametrize(
+    "knowledge",
+    [{"forbidden": [("effect", "cause")]}, {"required": [("cause", "effect")]}, {"tiers": [["cause"], ["effect"]]}],
+    ids=lambda knowledge: next(iter(knowledge)),
+)
+def test_knowledge_turns_an_edge_that_the_data_gets_wrong(rng, knowledge):
+    """The rows are made to look as if the effect came first."""
+    effect = rng.uniform(-2, 2, N)
+    table = {"cause": effect + effect**3 + rng.uniform(-1, 1, N), "effect": effect}
+    assert set(answer(table)) == {("effect", "cause")}
+    assert directions(answer(table, **knowledge)) == {("cause", "effect"): "given"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_right_knowledge_never_hurts(seed):
+    rng = np.random.default_rng(seed)
+    a, b, c, d, e = rng.normal(size=(5, N))
+    b += a
+    c += a
+    d += b + c
+    e += d
+    table = {"e": e, "c": c, "a": a, "d": d, "b": b}
+    truth = {("a", "b"), ("a", "c"), ("b", "d"), ("c", "d"), ("d", "e")}
+    mistakes = len(set(answer(table)) ^ truth)
+    for knowledge in ({"forbidden": [("b", "a")]}, {"forbidden": [("e", "d")]}, {"required": [("a", "c")]}):
+        assert len(set(answer(table, **knowledge)) ^ truth) <= mistakes
+    assert set(answer(table, tiers=[["a"], ["b", "c"], ["d"], ["e"]])) == truth
+
+
+def test_a_plain_mechanism_is_firm_on_a_small_margin(rng):
+    cause = rng.uniform(-1, 1, 3 * N)
+    [(pair, edge)] = answer({"cause": cause, "effect": 0.5 * cause + rng.uniform(-1, 1, 3 * N)}).items()
+    assert (pair, edge.direction, edge.doubts) == (("cause", "effect"), "firm", [])
+    assert edge.direction_bits < 0.2 * 3 * N
+
+
+def test_a_direction_that_the_data_leaves_open_is_not_firm(rng):
+    chain = rng.normal(size=(5 * N, 3)).cumsum(axis=1)
+    assert list(directions(answer(*np.split(chain, 2))).values()) == ["toss-up"] * 2
+
+
+def test_many_bits_do_not_make_firm_what_is_not_plain_and_wins_by_little_in_each_row(rng):
+    cause, noise = rng.normal(size=(2, 5 * N))
+    [edge] = answer({"cause": cause, "effect": cause + np.exp(0.25 * cause) * noise}).values()
+    assert edge.direction_bits > 20
+    assert (edge.direction, edge.doubts) == ("toss-up", [])
+
+
+def test_a_mechanism_that_fits_poorly_is_in_doubt(rng):
+    """The noise has one hump at one end of the cause's range, and two at the other."""
+    cause = rng.uniform(-2, 2, 2 * N)
+    noise = np.where(cause > 0, rng.choice([-1, 1], 2 * N) + rng.normal(0, 0.1, 2 * N), rng.laplace(0, 0.8, 2 * N))
+    edge = answer({"cause": cause, "effect": 2 * cause**2 + noise})["cause", "effect"]
+    assert (edge.direction, edge.doubts) == ("toss-up", ["poor fit"])
+
+
+def test_a_direction_on_which_episodes_disagree_is_in_doubt(rng):
+    def draw(cause, effect):
+        values = rng.uniform(-1, 1, 500)
+        return {cause: values, effect: 0.8 * values + 0.6 * rng.uniform(-1, 1, 500)}
+
+    [edge] = answer(*(draw(*order) for order in ["ab", "ab", "ba", "ab", "ba", "ab", "ab"])).values()
+    assert edge.direction == "toss-up"
+    assert "episodes disagree" in edge.doubts
+
+
+@pytest.mark.parametrize("is_hidden", [True, False])
+def test_two_effects_of_something_hidden_are_told_from_cause_and_effect(rng, is_hidden):
+    """Both gauges follow the light. The second follows the first too, or else only the flicker that they share."""
+    light, flicker = rng.uniform(-2, 2, 2 * N), rng.uniform(-1, 1, 2 * N)
+    first = light**2 + flicker
+    second = 2 * np.sin(2 * light) + (3 * flicker**2 if is_hidden else (first - 1.5) ** 2)
+    edge = answer({"light": light, "first": first, "second": second + rng.normal(0, 0.3, 2 * N)})["first", "second"]
+    assert ("hidden cause" in edge.doubts) == is_hidden
+    assert edge.direction == ("toss-up" if is_hidden else "firm")
+
+
+def test_a_mechanism_that_is_not_plain_is_firm_if_it_wins_by_much_in_each_row(rng):
+    cause, noise = rng.uniform(-2, 2, N), rng.normal(size=N)
+    found = answer({"cause": cause, "effect": 2 * np.sin(2 * cause) + 0.2 * np.exp(0.4 * cause) * noise})
+    assert directions(found) == {("cause", "effect"): "firm"}
+
+
+def test_where_the_bits_say_little_the_cause_is_what_fills_its_range_more_evenly(rng):
+    """A monotone curve without noise can be read either way."""
+    for curve in (np.exp, lambda x: x**3 + x, lambda x: np.log(x + 2.01)):
+        cause = rng.uniform(-2, 2, 300)
+        effect = curve(cause * (1 + 0.02 * rng.normal(size=300)).clip(0.9, 1))
+        assert set(answer({"effect": effect, "cause": cause})) == {("cause", "effect")}
