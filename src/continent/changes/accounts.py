@@ -11,14 +11,16 @@ from continent.core.network import Array, Mask
 from continent.search.greedy import Graph, ancestors
 from continent.splines.joint import JointCode
 
-# Given where departures are allowed, and a graph to start from: the best graph, and the score that found it.
-Search = Callable[[Mask, Graph | None], tuple[Graph, JointCode]]
+# Each is told where departures are allowed, and gives a graph with the score that it is to be judged by.
+Sketch = Callable[[Mask], tuple[Graph, JointCode]]  # quickly
+Refine = Callable[[Mask, Graph], tuple[Graph, JointCode]]  # the best one, from a start
 
 # Selected episodes are pooled, and their pool is itself a somewhat biased sample, the more so the harder they were
 # selected. So changes must beat selection by this share of what selection saves: in all, and in a single episode.
 LEAD = 0.1
 LEAD_IN_ONE = 0.5
 HOPELESS = 0.2  # selection is not even tried if it saves less than this share of what changes do
+OUT_OF_REACH = 0.2  # of what selection saves: the full search does not gain so much on a sketch
 LEAST_MATCHED = 20  # rows; fewer show nothing
 
 
@@ -46,20 +48,26 @@ class Account:
         return sum(self.code.episode_bits(node, parents) for node, parents in self.graph.items()) - self.credit
 
 
-def best_account(search: Search, found: Selections, yardstick: Yardstick) -> Account:
+def best_account(sketch: Sketch, refine: Refine, found: Selections, yardstick: Yardstick) -> Account:
     """Try changes alone; then selection, with the changes that it leaves; then each episode by what suits it."""
     count, d = len(found.key), len(found.weights)
 
     def account(selected: Mask, changed: Mask, start: Account | None) -> Account:
-        graph, code = search(~selected[:, None] | changed, start.graph if start else None)
+        free = ~selected[:, None] | changed
+        graph, code = refine(free, start.graph) if start else sketch(free)
         return Account(graph, code, selected, _credit(found, selected, graph, code))
 
-    nowhere = np.zeros((count, d), dtype=bool)
-    by_changes = account(np.zeros(count, dtype=bool), nowhere, None)
+    nobody, nowhere = np.zeros(count, dtype=bool), np.zeros((count, d), dtype=bool)
+    by_changes = account(nobody, nowhere, None)
     if not found.selected.any() or found.bits.sum() < HOPELESS * by_changes.departure_savings:
-        return by_changes
+        return account(nobody, nowhere, by_changes)
 
     by_selection = account(found.selected, nowhere, None)
+    lead = (by_changes.bits - by_selection.bits) / found.bits.sum()
+    if lead < OUT_OF_REACH:
+        by_changes = account(nobody, nowhere, by_changes)
+    if lead > -OUT_OF_REACH:
+        by_selection = account(found.selected, nowhere, by_selection)
     changed = _changed_despite_selection(by_selection, found, yardstick)
     if changed.any():
         by_selection = account(found.selected, changed, by_selection)
@@ -85,20 +93,26 @@ def _credit(found: Selections, selected: Mask, graph: Graph, code: JointCode) ->
 def _changed_despite_selection(account: Account, found: Selections, yardstick: Yardstick) -> Mask:
     """By episode and variable: does it differ even from other rows with the same values of the selected variable?"""
     panel = account.code.panel
-    tests = [node for node in account.graph if account.code.can_fit(node, account.graph[node])]
-    evidence = {node: Evidence(account.code, node, account.graph[node], yardstick) for node in tests}
-    changed = np.zeros(panel.varied.shape, dtype=bool)
+    matches = {}
     for episode in np.flatnonzero(account.selected):
-        key, is_own = found.key[episode], panel.episode == episode
-        own, others = matched_rows(found.values[:, key], np.flatnonzero(is_own), np.flatnonzero(~is_own))
-        bits = np.zeros(panel.rows.shape[1])
-        for node, test in evidence.items():
-            sides = test.moments(own), test.moments(others)
+        values, is_own = found.values[:, found.key[episode]], panel.episode == episode
+        matches[episode] = matched_rows(values, np.flatnonzero(is_own), np.flatnonzero(~is_own))
+
+    bits = np.zeros(panel.varied.shape)
+    for node, parents in account.graph.items():
+        if not account.code.can_fit(node, parents):
+            continue
+        evidence = Evidence(account.code, node, parents, yardstick)
+        for episode, (own, others) in matches.items():
+            sides = evidence.moments(own), evidence.moments(others)
             if min(side.n for side in sides) >= LEAST_MATCHED:
-                bits[node] = test.between(*sides).bits
+                bits[episode, node] = evidence.between(*sides).bits
+
+    changed = bits > 0
+    for episode in matches:
         # At a given value of the selected variable, its causes make up for each other. So one change shows in all.
-        upstream = _upstream(key, account.graph)
-        changed[episode] = (bits > 0) & (~upstream | (bits == bits[upstream].max()))
+        upstream = _upstream(found.key[episode], account.graph)
+        changed[episode] &= ~upstream | (bits[episode] == bits[episode, upstream].max())
     return changed
 
 

@@ -15,10 +15,10 @@ from continent.contexts.additive import basis_size, hinges
 from continent.core.knowledge import Constraints
 from continent.core.network import Array, Parents
 from continent.core.panel import Panel
-from continent.search.order import improve_order
+from continent.search.order import best_graph, everyone
 from continent.splines.basis import Basis
 from continent.splines.filling import standardised
-from continent.splines.panel_search import PanelScreen
+from continent.splines.panel_screen import PanelScreen
 
 CLUSTER_ROWS = 600  # of each episode
 MOST_TERMS = 160  # in a regression on all others: the time grows with the cube of this
@@ -126,9 +126,9 @@ class _Sketch:
             return
         pooled = np.zeros(len(sample.sizes), dtype=bool)
         size = min(GRAPH_SIZE, max(1, int(np.sqrt(len(sample.rows)) / 2)))
-        self.screen = PanelScreen(sample, Basis(sample.rows, size), pooled, edge_bits, Constraints())
-        order = improve_order(list(self.form.place.values()), self.screen.select, self.screen.bits)
-        found = {node: self.screen.select(node, set(order[:place])) for place, node in enumerate(order)}
+        near = everyone(len(self.form.columns))
+        self.screen = PanelScreen(sample, Basis(sample.rows, size), pooled, edge_bits, Constraints(), near)
+        found = best_graph(list(range(len(near))), self.screen.select, self.screen.loss, near)
         self.graph = self.form.in_table_columns(found)
 
     @cached_property

@@ -11,7 +11,9 @@ from continent.changes.groups import groups_of
 from continent.changes.selections import Selections, selections
 from continent.core.network import Array, Indices, Mask, Parents
 from continent.core.panel import Panel
+from continent.search.climb import as_digraph
 from continent.search.greedy import Graph
+from continent.search.rivals import Rivals
 from continent.splines import Splines
 from continent.splines.filling import standardised
 from continent.splines.joint import JointCode
@@ -62,6 +64,10 @@ class Family:
         return self._in_places(self.findings.graph)
 
     @cached_property
+    def rivals(self) -> Rivals:
+        return Rivals(as_digraph(self.graph))
+
+    @cached_property
     def weighing(self) -> Weighing:
         return Weighing(self.code)
 
@@ -75,16 +81,21 @@ class Family:
 
     def _searched(self, found: Selections) -> Account:
         """The last step of the search may find an edge that shows a selection to be a change after all."""
-        account = best_account(PanelSearch(self.panel, self.learner, self.known).search, found, self.yardstick)
-        climbed = Weighing(account.code).climbed(account.graph, self.known)
+        search = PanelSearch(self.panel, self.learner, self.known)
+        account = best_account(search.sketch, search.refine, found, self.yardstick)
+        climbed = search.climbed(account.graph, account.code)
         if climbed != account.graph and account.selected.any():
             account = self._account_under(climbed, found, account.code)
-            climbed = Weighing(account.code).climbed(climbed, self.known)
+            climbed = search.climbed(climbed, account.code)
         return replace(account, graph=climbed)
 
     def _account_under(self, graph: Graph, found: Selections, code: JointCode | None = None) -> Account:
         known = code or joint_code(self.panel, self.learner)
-        return best_account(lambda free, start: (graph, known.with_free(free)), found, self.yardstick)
+
+        def keep(free: Mask, start: Graph | None = None) -> tuple[Graph, JointCode]:
+            return graph, known.with_free(free)
+
+        return best_account(keep, keep, found, self.yardstick)
 
     def _explain(self, graph: Graph | None) -> Findings:
         count, d = self.whole.varied.shape

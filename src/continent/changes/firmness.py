@@ -47,7 +47,7 @@ def _of_edge(family: Family, cause: int, effect: int, fits_poorly: bool) -> Firm
     doubts: list[Doubt] = ["poor fit"] if fits_poorly else []
     if _share_noise(family, cause, effect):
         doubts.append("hidden cause")
-    rivals = list(turned(graph, cause, effect, family.known))
+    rivals = list(turned(family.rivals, cause, effect, family.known))
     if not rivals or cause in family.known.required(effect):
         return Firmness(np.inf, True, doubts)
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from functools import cached_property
+from itertools import combinations, groupby
+from operator import itemgetter
 
 import networkx as nx
 
@@ -21,20 +23,32 @@ class Constraints:
     required_edges: Edges = frozenset()
 
     def forbidden(self, node: int) -> Parents:
-        return frozenset(cause for cause, effect in self.forbidden_edges if effect == node)
+        return self._forbidden.get(node, frozenset())
 
     def required(self, node: int) -> Parents:
-        return frozenset(cause for cause, effect in self.required_edges if effect == node)
+        return self._required.get(node, frozenset())
+
+    @cached_property
+    def _forbidden(self) -> dict[int, Parents]:
+        return _by_effect(self.forbidden_edges)
+
+    @cached_property
+    def _required(self) -> dict[int, Parents]:
+        return _by_effect(self.required_edges)
 
     def among(self, columns: Sequence[int]) -> "Constraints":
         """The same knowledge about a table that holds just these columns."""
         return Constraints(_by_place(self.forbidden_edges, columns), _by_place(self.required_edges, columns))
 
     def first_order(self, d: int) -> list[int]:
-        """An order of d variables in which every required edge runs forwards."""
+        return self.allowed_order(range(d))
+
+    def allowed_order(self, wanted: Sequence[int]) -> list[int]:
+        """The wanted order of the variables, as far as it lets every required edge run forwards."""
         graph = nx.DiGraph(list(self.required_edges))
-        graph.add_nodes_from(range(d))
-        return list(nx.lexicographical_topological_sort(graph))
+        graph.add_nodes_from(wanted)
+        places = {node: place for place, node in enumerate(wanted)}
+        return list(nx.lexicographical_topological_sort(graph, key=places.get))
 
 
 @dataclass(frozen=True)
@@ -79,3 +93,8 @@ def _by_place(edges: Iterable[Sequence[Hashable]], columns: Sequence[Hashable]) 
     """The edges between these columns, with each end given by its place among them."""
     place = {column: k for k, column in enumerate(columns)}
     return frozenset((place[cause], place[effect]) for cause, effect in edges if cause in place and effect in place)
+
+
+def _by_effect(edges: Edges) -> dict[int, Parents]:
+    groups = groupby(sorted(edges, key=itemgetter(1)), key=itemgetter(1))
+    return {effect: frozenset(cause for cause, _ in own) for effect, own in groups}

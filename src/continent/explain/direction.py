@@ -7,10 +7,12 @@ import numpy as np
 
 from continent.changes.firmness import Firmness, firmness
 from continent.core.knowledge import Constraints
-from continent.core.network import LocalScore, Parents
+from continent.core.network import LocalScore
 from continent.core.threads import one_thread
 from continent.explain.fitted import Fitted, local_score, stream_of
-from continent.search.rivals import rivals
+from continent.search.climb import turned
+from continent.search.order import loss_under
+from continent.search.rivals import Rivals
 from continent.splines.weighing import TOSS_UP
 from continent.stream.stream import Stream
 
@@ -48,22 +50,12 @@ def _by_family(stream: Stream) -> list[dict[tuple[int, int], Firmness]]:
 
 
 def _margins(edges: list[tuple[int, int]], bits: LocalScore, known: Constraints) -> dict[tuple[int, int], float]:
-    graph = nx.DiGraph(edges)
-    return {(cause, effect): _margin(graph, cause, effect, bits, known) for cause, effect in edges}
+    rivals = Rivals(nx.DiGraph(edges))
+    return {(cause, effect): _margin(rivals, cause, effect, bits, known) for cause, effect in edges}
 
 
-def _margin(graph: nx.DiGraph, cause: int, effect: int, bits: LocalScore, known: Constraints) -> float:
-    present = {node: frozenset(graph.pred[node]) for node in graph}
-
-    def is_allowed(node: int, parents: Parents) -> bool:
-        required = known.required(node) & present[node]
-        return required <= parents and not parents & known.forbidden(node)
-
-    def loss(rival: dict[int, Parents]) -> float:
-        changed = [node for node in rival if rival[node] != present[node]]
-        return sum(bits(node, rival[node]) - bits(node, present[node]) for node in changed)
-
-    allowed = [rival for rival in rivals(graph, cause, effect) if all(map(is_allowed, rival, rival.values()))]
+def _margin(rivals: Rivals, cause: int, effect: int, bits: LocalScore, known: Constraints) -> float:
+    allowed = list(turned(rivals, cause, effect, known))
     if allowed and cause not in known.required(effect):  # a direction is no surer than its edge
-        allowed.append({effect: present[effect] - {cause}})
-    return float(min(map(loss, allowed), default=np.inf))
+        allowed.append({effect: rivals.parents[effect] - {cause}})
+    return float(min((loss_under(bits, rivals.parents, rival) for rival in allowed), default=np.inf))

@@ -1,14 +1,14 @@
 """The last step of a search: take the best nearby graph, again and again, until none is better."""
 
 from collections.abc import Callable, Iterator
-from typing import Protocol
 
 import networkx as nx
 
 from continent.core.knowledge import Constraints
 from continent.core.network import Parents
 from continent.search.greedy import Graph
-from continent.search.rivals import rivals
+from continent.search.order import Loss
+from continent.search.rivals import Rivals
 
 TIE = 0.05  # bits; less is only rounding
 
@@ -16,12 +16,7 @@ TIE = 0.05  # bits; less is only rounding
 Suggest = Callable[[int, Parents, Parents], list[Parents]]
 
 
-class Weigh(Protocol):
-    def __call__(self, graph: Graph, rival: Graph, /) -> float:
-        """The bits that are lost if some nodes take the rival's parents."""
-
-
-def climb(graph: Graph, loss: Weigh, suggest: Suggest, known: Constraints) -> Graph:
+def climb(graph: Graph, loss: Loss, suggest: Suggest, known: Constraints) -> Graph:
     """The result lists its nodes in causal order. Moves at different nodes are made in one round, the best first."""
     seen = set()
     while (key := frozenset(graph.items())) not in seen:  # with gaps, comparisons are on other rows, and may go round
@@ -35,11 +30,10 @@ def climb(graph: Graph, loss: Weigh, suggest: Suggest, known: Constraints) -> Gr
     return {node: graph[node] for node in nx.lexicographical_topological_sort(as_digraph(graph))}
 
 
-def turned(graph: Graph, cause: int, effect: int, known: Constraints) -> Iterator[Graph]:
-    """The nearby graphs that turn an edge round, each by the nodes that change."""
-    for rival in rivals(as_digraph(graph), cause, effect):
-        move = {node: parents for node, parents in rival.items() if parents != graph[node]}
-        if all(_is_allowed(node, parents, graph, known) for node, parents in move.items()):
+def turned(rivals: Rivals, cause: int, effect: int, known: Constraints) -> Iterator[Graph]:
+    """The nearby graphs that turn an edge round, and that the prior knowledge allows."""
+    for move in rivals.turning(cause, effect):
+        if all(_is_allowed(node, parents, rivals.parents, known) for node, parents in move.items()):
             yield move
 
 
@@ -51,13 +45,13 @@ def as_digraph(graph: Graph) -> nx.DiGraph:
 
 
 def _moves(graph: Graph, suggest: Suggest, known: Constraints) -> Iterator[Graph]:
-    digraph = as_digraph(graph)
+    rivals = Rivals(as_digraph(graph))
     for node, parents in graph.items():
-        barred = nx.descendants(digraph, node) | known.forbidden(node)
+        barred = nx.descendants(rivals.digraph, node) | known.forbidden(node)
         yield from ({node: parents | more} for more in suggest(node, parents, frozenset(barred)))
         for cause in sorted(parents - known.required(node)):
             yield {node: parents - {cause}}
-            yield from turned(graph, cause, node, known)
+            yield from turned(rivals, cause, node, known)
 
 
 def _is_allowed(node: int, parents: Parents, graph: Graph, known: Constraints) -> bool:

@@ -1,64 +1,85 @@
 """The graphs near a given one that turn one of its edges round."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import networkx as nx
 
 from continent.core.network import Parents
+from continent.search.greedy import Graph
 
 Edges = set[tuple[int, int]]
 
 
-def rivals(graph: nx.DiGraph, cause: int, effect: int) -> Iterator[dict[int, Parents]]:
-    """The same skeleton under other orders; also with the two ends sharing their parents, which hides a collider."""
-    for order in _turning_orders(graph, cause, effect):
-        before = {node: frozenset(order[:place]) for place, node in enumerate(order)}
-        parents = {node: before[node].intersection(nx.all_neighbors(graph, node)) for node in order}
-        yield parents
-        shared = parents[cause] | parents[effect]
-        yield parents | {end: shared & before[end] for end in (cause, effect)}
+class Rivals:
+    """Of one graph. Each rival is given by the nodes whose parents change."""
 
+    def __init__(self, digraph: nx.DiGraph) -> None:
+        self.digraph = digraph
+        self.place = {node: place for place, node in enumerate(nx.topological_sort(digraph))}
+        self.parents = {node: frozenset(digraph.pred[node]) for node in digraph}
+        self.ancestors: dict[int, Parents] = {}
+        for node in self.place:
+            self.ancestors[node] = self.parents[node].union(*(self.ancestors[own] for own in self.parents[node]))
+        self.reversible = self._reversible()
 
-def _turning_orders(graph: nx.DiGraph, cause: int, effect: int) -> Iterator[list[int]]:
-    """The effect moved up before the cause; the cause moved down after the effect; and one that keeps all colliders."""
-    order = list(nx.topological_sort(graph))
-    above_effect = nx.ancestors(graph, effect) - {cause}
-    below_cause = nx.descendants(graph, cause)
-    first = [node for node in order if node in above_effect and node not in below_cause]
-    between = [node for node in order if node in above_effect and node in below_cause]
-    last = [node for node in order if node not in above_effect and node not in (cause, effect)]
-    yield [*first, effect, cause, *between, *last]
-    yield [*first, *between, effect, cause, *last]
-    if equivalent := _equivalent_order(graph, order, cause, effect):
-        yield equivalent
+    def turning(self, cause: int, effect: int) -> Iterator[Graph]:
+        """The same skeleton under other orders; also with both ends sharing their parents, which hides a collider."""
+        for order in self._turning_orders(cause, effect):
+            parents = self._reordered(order)
+            yield self._changed(parents)
+            shared = parents[cause] | parents[effect]
+            yield self._changed(parents | {end: shared - {*order[order.index(end) :]} for end in (cause, effect)})
 
+    def _turning_orders(self, cause: int, effect: int) -> Iterator[list[int]]:
+        """The effect moved up before the cause; the cause moved down after the effect; and one that keeps colliders.
 
-def _equivalent_order(graph: nx.DiGraph, order: list[int], cause: int, effect: int) -> list[int] | None:
-    """An order that turns the edge and keeps all colliders, if there is one (Dor and Tarsi, 1992)."""
-    skeleton = graph.to_undirected()
-    fixed = _collider_edges(graph)
-    if (cause, effect) in fixed:
-        return None
-    fixed.add((effect, cause))
-    found: list[int] = []
-    while skeleton:
-        candidates = (node for node in reversed(order) if node in skeleton and _may_come_last(node, skeleton, fixed))
-        last = next(candidates, None)
-        if last is None:
-            return None
-        found.insert(0, last)
-        skeleton.remove_node(last)
-    return found
+        Each lists only the nodes that take other places among themselves.
+        """
+        on_a_path = (node for node in self.ancestors[effect] if cause in self.ancestors[node])
+        between = sorted(on_a_path, key=self.place.__getitem__)
+        yield [effect, cause, *between]
+        if between:
+            yield [*between, effect, cause]
+        if self.reversible.has_edge(cause, effect) and (equivalent := self._equivalent_order(cause, effect)):
+            yield equivalent
 
+    def _reordered(self, order: list[int]) -> Graph:
+        parents = {}
+        for place, node in enumerate(order):
+            earlier_neighbours = set(order[:place]).intersection(nx.all_neighbors(self.digraph, node))
+            parents[node] = self.parents[node].difference(order) | earlier_neighbours
+        return parents
 
-def _collider_edges(graph: nx.DiGraph) -> Edges:
-    edges: Edges = set()
-    for child in graph:
-        for a, b in combinations(graph.pred[child], 2):
-            if not graph.has_edge(a, b) and not graph.has_edge(b, a):
-                edges |= {(a, child), (b, child)}
-    return edges
+    def _changed(self, parents: Graph) -> Graph:
+        return {node: own for node, own in parents.items() if own != self.parents[node]}
+
+    def _equivalent_order(self, cause: int, effect: int) -> list[int] | None:
+        """An order that turns the edge and keeps all colliders, if there is one (Dor and Tarsi, 1992)."""
+        latest_first = sorted([effect, *nx.ancestors(self.reversible, effect)], key=lambda node: -self.place[node])
+        skeleton = nx.Graph(self.reversible.subgraph(latest_first))
+        fixed = {(effect, cause)}
+        found: list[int] = []
+        while skeleton:
+            candidates = (node for node in latest_first if node in skeleton and _may_come_last(node, skeleton, fixed))
+            last = next(candidates, None)
+            if last is None:
+                return None
+            found.insert(0, last)
+            skeleton.remove_node(last)
+        return found
+
+    def _reversible(self) -> nx.DiGraph:
+        """The edges that some graph with the same independences has the other way round (Chickering, 1995)."""
+        reversible = nx.DiGraph()
+        compelled = dict(self.parents)
+        for node in self.place:
+            if not (parents := self.parents[node]):
+                continue
+            last = max(parents, key=self.place.__getitem__)
+            if compelled[last] <= parents and parents - {last} <= self.parents[last]:
+                compelled[node] = compelled[last]
+                reversible.add_edges_from((cause, node) for cause in sorted(parents - compelled[node]))
+        return reversible
 
 
 def _may_come_last(node: int, skeleton: nx.Graph, fixed: Edges) -> bool:

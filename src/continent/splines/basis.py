@@ -1,5 +1,6 @@
 """Spline bases whose first k functions are a good basis of size k, from a straight line upwards."""
 
+from collections.abc import Sequence
 from copy import copy
 
 import numpy as np
@@ -43,6 +44,10 @@ class Basis:
     def design(self, size: int) -> Array:
         """The first `size` functions of every variable, side by side."""
         return _design(self.cells, self.places, np.ascontiguousarray(self.functions[:, :, :size]))
+
+    def all_lines(self, variables: Sequence[int], size: int) -> Array:
+        """By variable, function and row."""
+        return np.array([self.lines(variable, size) for variable in variables])
 
     def along_rows(self, variable: int, at_knots: Array) -> Array:
         """Functions of one variable, given by their values at its knots: a line of values for each."""

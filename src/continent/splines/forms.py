@@ -66,7 +66,12 @@ class Forms:
         self.regression, self.keep, self.free = whole.on(keep), keep, free
         self.columns, self.column, self.parents = columns, columns[node], parents
         self.y, self.blurred = self.column.values[keep], self.column.blurred[keep]
-        self.uniform = _uniform(whole.n, node)[keep]
+        self.node = node
+
+    @cached_property
+    def uniform(self) -> Array:
+        """A number for each row. They are the same under any parents, so that they favour none."""
+        return np.random.default_rng([1, self.node]).uniform(1e-9, 1 - 1e-9, len(self.keep))[self.keep]
 
     def best(self, ordered: bool = True) -> Parts:
         """Without `ordered`, a level does not depend on the one in the row above."""
@@ -173,8 +178,3 @@ def _combinations(lines: list[Indices], n: int) -> tuple[Indices, Indices]:
     for line in lines:
         _, firsts, numbers = np.unique(numbers * (line.max() + 1) + line, return_index=True, return_inverse=True)
     return numbers, firsts
-
-
-def _uniform(n: int, node: int) -> Array:
-    """The same numbers under any parents, so that they favour none."""
-    return np.random.default_rng([1, node]).uniform(1e-9, 1 - 1e-9, n)

@@ -1,10 +1,10 @@
 """Which further parents are worth a full fit: those that go with the noise's mean or spread, alone or as a product."""
 
-from functools import cached_property
+from collections.abc import Sequence
 
 import numpy as np
 
-from continent.core.network import SMALLEST, Array, Parents
+from continent.core.network import SMALLEST, Array, Mask, Parents
 from continent.core.panel import Panel
 from continent.splines.departures import naming_bits
 from continent.splines.joint import JointCode
@@ -17,8 +17,8 @@ RIDGE = 1e-6
 
 
 class Hints:
-    def __init__(self, code: JointCode) -> None:
-        self.code = code
+    def __init__(self, code: JointCode, near: Sequence[Parents]) -> None:
+        self.code, self.near = code, near
         self._known: dict[tuple[int, Parents], list[Parents]] = {}
 
     def __call__(self, node: int, parents: Parents, barred: Parents) -> list[Parents]:
@@ -26,27 +26,24 @@ class Hints:
             self._known[node, parents] = self._best_first(node, parents) if self.code.can_fit(node, parents) else []
         return [more for more in self._known[node, parents] if not more & barred][:MOST_HINTS]
 
-    @cached_property
-    def _design(self) -> Array:
-        """By variable, function and row; 0 in a gap."""
-        regression = self.code.regression
-        lines = [regression.basis.lines(j, min(SIZE, regression.size)) for j in range(len(self.code.columns))]
-        return np.array(lines) * self.code.panel.observed.T[:, None]
-
     def _best_first(self, node: int, parents: Parents) -> list[Parents]:
-        parts, regression, keep = self.code.fit(node, parents)
-        design = regression.panel.centred(self._design[:, :, keep])
+        parts, regression, _ = self.code.fit(node, parents)
+        variables = sorted(self.near[node] | parents)
+        if not variables:
+            return []
+        design = regression.basis.all_lines(variables, min(SIZE, regression.size))
+        design = regression.panel.centred(design * regression.panel.observed.T[variables, None])  # 0 in a gap
         d, _, n = design.shape
         noise = _standard(regression.noise_of(parts))
         least = SHARE * (regression.edge_bits + regression.min_effect * n)
 
-        new = _apart_from(parts.memory.innovations(design) / parts.scale.values, parents)
+        new = _apart_from(parts.memory.innovations(design) / parts.scale.values, np.isin(variables, [*parents]))
         alone = _promise(new, noise) + _promise(design, _standard(np.abs(noise)))
         alone += _promise_by_episode(new[:, :PRODUCT_SIZE], noise, regression.panel)
-        hints = {frozenset([j]): bits for j, bits in enumerate(alone)}
+        hints = {frozenset([j]): bits for j, bits in zip(variables, alone)}
         by_pair = _product_promise(design[:, :PRODUCT_SIZE], noise)
         for first, second in np.argwhere(np.triu(by_pair > least + np.log2(d), 1)).tolist():
-            more = frozenset([first, second]) - parents
+            more = frozenset([variables[first], variables[second]]) - parents
             hints[more] = max(hints.get(more, 0), by_pair[first, second] / max(len(more), 1))
         worthwhile = [more for more, bits in hints.items() if bits > least and more and not more & {node, *parents}]
         return sorted(worthwhile, key=lambda more: -round(hints[more], 2))
@@ -56,10 +53,10 @@ def _standard(values: Array) -> Array:
     return (values - values.mean()) / (values.std() + SMALLEST)
 
 
-def _apart_from(design: Array, parents: Parents) -> Array:
+def _apart_from(design: Array, is_parent: Mask) -> Array:
     """What the parents' functions leave of each function."""
     lines = design.reshape(-1, design.shape[2])
-    known = design[sorted(parents)].reshape(-1, design.shape[2])
+    known = design[is_parent].reshape(-1, design.shape[2])
     coefficients = np.linalg.solve(known @ known.T + RIDGE * lines.shape[1] * np.eye(len(known)), known @ lines.T)
     return (lines - coefficients.T @ known).reshape(design.shape)
 

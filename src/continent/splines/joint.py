@@ -1,7 +1,7 @@
 """The local score over all episodes at once. It picks the rows that bear on a mechanism, and caches the bits."""
 
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from continent.splines.memory import Memory
 from continent.splines.panel_regression import Departures, PanelRegression, Parts
 
 LEAST_ROWS = 8  # for each parent, and for an episode that is to depart
+KEPT_CELLS = 1_000_000  # rows times variables times fits that are kept of each; one fit always is
 UNSEEN_BITS = 1e6  # for each parent, where too few rows have them all
 
 
@@ -20,6 +21,15 @@ class Fit(NamedTuple):
     parts: Parts
     regression: PanelRegression  # on the rows that were kept
     keep: Mask
+
+
+@dataclass
+class Notes:
+    """What has been worked out for one variable, by its parents. Only the last few fits are kept, as they are large."""
+
+    bits: dict[Parents, float] = field(default_factory=dict)
+    plain: dict[Parents, bool] = field(default_factory=dict)
+    fits: dict[Parents, Fit] = field(default_factory=dict)
 
 
 class JointCode:
@@ -34,15 +44,13 @@ class JointCode:
             Column(*own) for own in zip(regression.columns, regression.blurred, usable.T, self.panel.categories)
         ]
         self._has_gaps = ~self.panel.observed.all(axis=0)
-        self._bits: dict[tuple[int, Parents], float] = {}
-        self._last: dict[int, tuple[Parents, Fit]] = {}
+        self._notes: dict[tuple[int, bytes], Notes] = {}
+        self._kept_fits = max(1, KEPT_CELLS // self.panel.rows.size)
 
     def with_free(self, free: Mask) -> "JointCode":
-        """Other departures are allowed. The bits of the variables that this does not touch are kept."""
+        """Other departures are allowed. The two codes share their notes on the variables that this does not touch."""
         other = copy(self)
-        same = (free == self.free).all(axis=0)
-        other.free, other._last = free, {}
-        other._bits = {key: bits for key, bits in self._bits.items() if same[key[0]]}
+        other.free = free
         return other
 
     def on(self, rows: Mask) -> "JointCode":
@@ -50,8 +58,12 @@ class JointCode:
         if (rows >= self.rows).all():
             return self
         other = copy(self)
-        other.rows, other._bits, other._last = self.rows & rows, {}, {}
+        other.rows, other._notes = self.rows & rows, {}
         return other
+
+    def notes(self, node: int) -> Notes:
+        key = node, self.free[:, node].tobytes() if len(self.free) > 1 else b""  # a single episode cannot depart
+        return self._notes.setdefault(key, Notes())
 
     def complete(self, variables: Parents) -> Mask:
         """The rows that have all these."""
@@ -66,27 +78,31 @@ class JointCode:
         return bool(keep.sum() >= max(2, LEAST_ROWS * len(parents)) and np.ptp(self.columns[node].values[keep]) > 0)
 
     def bits(self, node: int, parents: Parents) -> float:
-        if (node, parents) not in self._bits:
-            self._bits[node, parents] = self._compute(node, parents)
-        return self._bits[node, parents]
+        known = self.notes(node).bits
+        if parents not in known:
+            known[parents] = self._compute(node, parents)
+        return known[parents]
 
     def _compute(self, node: int, parents: Parents) -> float:
         """Where parents have gaps, what they save on the other rows is taken to hold for all."""
         if not self.can_fit(node, parents):
             return UNSEEN_BITS * len(parents)
         keep, own = self.rows_for(node, parents), self.rows_for(node, frozenset())
-        bits = self._forms(node, parents, keep).best().bits
+        bits = self.fit(node, parents).parts.bits
         if keep.sum() == own.sum():
             return bits
         saving = self._forms(node, frozenset(), keep).best().bits - bits
         return self.bits(node, frozenset()) - saving * (own.sum() / keep.sum() if saving > 0 else 1)
 
     def fit(self, node: int, parents: Parents) -> Fit:
-        """Only the last parents of each node are kept, as a fit is large."""
-        if node not in self._last or self._last[node][0] != parents:
+        fits = self.notes(node).fits
+        if parents not in fits:
             forms = self._forms(node, parents, self.rows_for(node, parents))
-            self._last[node] = parents, Fit(forms.best(), forms.regression, forms.keep)
-        return self._last[node][1]
+            fits[parents] = Fit(forms.best(), forms.regression, forms.keep)
+        fits[parents] = fits.pop(parents)  # the last one used goes last
+        if len(fits) > self._kept_fits:
+            del fits[next(iter(fits))]
+        return fits[parents]
 
     def episode_bits(self, node: int, parents: Parents) -> Array:
         """By episode: the bits of its rows and of its departure."""
@@ -104,7 +120,10 @@ class JointCode:
     def laws(self, node: int, parents: Parents) -> tuple[Regressed, Law]:
         """The usual mechanism as a plain sum of curves, and in its best form. Both are for a row on its own."""
         forms = self._forms(node, parents, self.rows_for(node, parents))
-        plain, best = (_without_memory(parts, forms) for parts in (forms.plain(), forms.best(ordered=False)))
+        fitted = forms.best(ordered=False) if forms.column.has_levels else self.fit(node, parents).parts
+        is_sum = isinstance(fitted.law, Regressed) and fitted.law.link is None
+        best = _without_memory(fitted, forms)
+        plain = best if is_sum else _without_memory(forms.plain(), forms)
         assert isinstance(plain, Regressed)
         return plain, best
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy.fft import dct, idct
 
 from continent.core.kernels import kernel
 from continent.core.network import Additive, Array, Curve, gaussian_bits
@@ -12,7 +13,6 @@ TINY = 1e-4  # in standard deviations of the variable: noise below this counts a
 
 BINS = 256
 BANDWIDTHS = (1, 2, 4, 8, 16, 32, 128)  # in bins: from a histogram that follows every bump to a flat one
-NEGLIGIBLE = 1e-20  # smaller weights are set to zero, as subnormal numbers are slow
 EMPTY_BIN = 1e-9  # the count of a bin that no row is near, so that its logarithm is finite
 BULK = 3  # in mean absolute residuals: bins are about even within this, and ever wider beyond it
 MIN_SPAN = 1e-3  # added to the histogram's range, so that it holds its greatest value and is never a point
@@ -45,19 +45,9 @@ class Density(NamedTuple):
     shape: Curve  # the bits of u
 
 
-def _smoothers() -> Array:
-    """By bandwidth: a Gaussian smoother of a histogram. It reflects at the ends, so hard edges stay hard."""
-    centres = np.arange(BINS) + 0.5
-    mirrored = np.array([centres, -centres, 2 * BINS - centres])
-    distances = centres[:, None] - mirrored[:, None, :]
-    smoothers = np.array([np.exp(-0.5 * (distances / bandwidth) ** 2).sum(axis=0) for bandwidth in BANDWIDTHS])
-    smoothers /= smoothers.sum(axis=1, keepdims=True)
-    smoothers[smoothers < NEGLIGIBLE] = 0
-    return smoothers
-
-
-SELF_WEIGHTS = _smoothers().diagonal(axis1=1, axis2=2)
-SMOOTHERS = _smoothers().astype(np.float32).reshape(-1, BINS)  # stacked, so that one product applies them all
+# A smoother that reflects at the ends only damps each cosine of the histogram.
+DAMPING = np.exp(-0.5 * (np.pi * np.outer(BANDWIDTHS, np.arange(BINS)) / BINS) ** 2)
+SELF_WEIGHTS = DAMPING @ dct(np.eye(BINS), norm="ortho", axis=0) ** 2  # by bandwidth and bin: its weight in itself
 
 
 def density(residuals: Array, shaped: bool = True) -> Density:
@@ -85,7 +75,7 @@ def density(residuals: Array, shaped: bool = True) -> Density:
 def _best_histogram(counts: np.ndarray, step: float, stretch: Array) -> tuple[float, Array]:
     """The bits and the shape under the best bandwidth. Each pays for its degrees of freedom."""
     n = counts.sum()
-    smoothed = (SMOOTHERS @ counts.astype(np.float32)).reshape(-1, BINS).astype(float) + EMPTY_BIN
+    smoothed = np.maximum(idct(DAMPING * dct(counts)), 0) + EMPTY_BIN
     shapes = np.log2(n * step / smoothed)
     freedom = (SELF_WEIGHTS / smoothed) @ counts + 1
     totals = (shapes + stretch) @ counts + freedom / 2 * np.log2(n)

@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from continent.core.network import Additive, Array, Indices, Mask, gaussian_bits
+from continent.core.network import Additive, Array, Indices, Mask
 from continent.core.panel import Panel
 from continent.splines.code import ONE, SCALE_SIZE, ZERO, Code, Fitted, Scale, supported_size
 from continent.splines.departures import CURVE_SIZE, GAIN, best_departures, naming_bits
@@ -16,7 +16,7 @@ from continent.splines.laws import Law, Regressed
 from continent.splines.memory import Memory
 from continent.splines.noise import TINY, ShapedNoise
 from continent.splines.products import Products
-from continent.splines.regression import fit_sizes
+from continent.splines.regression import fit_wide
 
 # An episode with a gain or a curve of its own says little of the usual curves. It keeps this much weight, so that they
 # are still fitted if every episode departs.
@@ -41,6 +41,7 @@ class Parts(NamedTuple):
     scale: Scale
     noise: ShapedNoise
     law: Law  # the usual mechanism
+    noise_bits: float  # of the noise, with its scale and its shape
     further: Array | float = 0.0  # by row: the bits that lead from the response to the recorded value
 
 
@@ -87,6 +88,7 @@ class PanelRegression(Code):
         departures = self._departures(blurred, mean, memory, free, offsets)
         if free.any():
             mean = self._refit(y, parents, memory, departures, self._ones)
+        if departures.bits.any():
             departures = self._departures(blurred, mean, memory, free, departures.shift)
         parts = self._with_noise(y, blurred, parents, mean, memory, departures)
         law = Regressed(parts.mean.function, parts.noise, products.terms)
@@ -113,8 +115,8 @@ class PanelRegression(Code):
     def beyond_gaussian(self, parts: Parts) -> float:
         """The bits that the noise's shape and scale save."""
         noise = self._noise(parts.y, parts.mean, parts.memory, parts.departures)
-        gaussian = gaussian_bits(noise, max(float(noise.std()), TINY))
-        return float(np.sum(gaussian - parts.noise.bits(noise, parts.mean.values, self.panel.rows)))
+        gaussian = self.n * np.log2(max(float(noise.std()), TINY) * np.sqrt(2 * np.pi * np.e))
+        return float(gaussian - parts.noise_bits)
 
     def no_departures(self) -> Departures:
         count = len(self.panel.sizes)
@@ -145,7 +147,10 @@ class PanelRegression(Code):
         fit = self._total(level, mean, scale)
         bits = fit.bits + memory.bits + departures.bits.sum() + self.panel.sizes @ np.log2(departures.sds)
         noise = cast(ShapedNoise, fit.mechanism.noise)
-        return Parts(float(bits), y, mean, memory, departures, scale, noise, Regressed(mean.function, noise))
+        noise_bits = fit.bits - mean.bits - self.edge_bits * len(parents)
+        return Parts(
+            float(bits), y, mean, memory, departures, scale, noise, Regressed(mean.function, noise), noise_bits
+        )
 
     def _with_noise(
         self, y: Array, blurred: Array, parents: Indices, mean: Fitted, memory: Memory, departures: Departures
@@ -197,7 +202,7 @@ class PanelRegression(Code):
             sums = basis.project_by(parents, of_ones, groups, size)
             gram = basis.gram(parents, diagonal, size, band if memory.rho else None) - (sums.T / masses) @ sums
             with_y = basis.project(parents, weighted(centred), size)
-            coefficients, *_, bits = fit_sizes(gram, with_y, float(centred @ weighted(centred)), self.n, size)
+            coefficients, bits = fit_wide(gram, with_y, float(centred @ weighted(centred)), self.n, size)
             levels -= sums @ coefficients / masses
             by_parent = coefficients.reshape(-1, size)
             curves, signal = basis.curves(parents, by_parent), basis.evaluate(parents, by_parent)

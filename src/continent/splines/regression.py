@@ -6,6 +6,7 @@ from continent.core.kernels import fast_kernel, kernel
 from continent.core.network import SMALLEST, Array, Indices
 
 RIDGE = 1e-8  # relative to a function's own squared norm; it keeps collinear parents finite
+SPARE_FUNCTIONS = 4  # beyond those that would pay if the parents were independent
 TINY = 1e-8  # a share of variance that counts as none
 
 
@@ -13,6 +14,24 @@ TINY = 1e-8  # a share of variance that counts as none
 def size_bits(size: int, n: int) -> float:
     """A parent's coefficients at the usual precision, and their number."""
     return size / 2 * np.log2(n) + 2 * np.log2(size + 1)
+
+
+@kernel
+def fit_wide(gram: Array, with_y: Array, yy: float, n: int, width: int) -> tuple[Array, float]:
+    """The coefficients and their bits, as by `fit_sizes`. Functions that are plainly idle are left out beforehand."""
+    m = len(with_y)
+    beta = np.linalg.solve(gram + RIDGE * n * np.eye(m), with_y)
+    variance = max(yy - beta @ with_y, TINY * yy, SMALLEST) / n
+    needed = 1
+    for first in range(0, m, width):
+        own = slice(first, first + width)
+        savings = beta[own] ** 2 * np.diag(gram)[own] / variance / (2 * np.log(2))
+        needed = max(needed, int(np.argmax(np.cumsum(savings - np.log2(n) / 2))) + 1)
+    narrow = min(needed + SPARE_FUNCTIONS, width)
+    kept = np.flatnonzero(np.arange(m) % width < narrow)
+    coefficients = np.zeros(m)
+    coefficients[kept], _, _, _, bits = fit_sizes(submatrix(gram, kept), with_y[kept], yy, n, narrow)
+    return coefficients, bits
 
 
 @kernel

@@ -1,5 +1,6 @@
 """The quick score: a Gaussian code read off one Gram matrix. It proposes each node's parents."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,9 +22,16 @@ class Fit(NamedTuple):
 class Screen:
     """Each variable has `width` columns in the Gram matrix, of which the first is the variable itself."""
 
-    def __init__(self, basis: Basis | Array, width: int, edge_bits: float, constraints: Constraints) -> None:
-        """In place of a basis, its design will do: centred, and with a mean square of 1 in each first column."""
+    def __init__(
+        self, basis: Basis | Array, width: int, edge_bits: float, constraints: Constraints, among: Sequence[int] = ()
+    ) -> None:
+        """In place of a basis, its design will do: centred, and with a mean square of 1 in each first column.
+
+        That design may be `among` just some variables, in rising order.
+        """
         design = basis.design(width) if isinstance(basis, Basis) else basis
+        self.variables = np.array(among or range(design.shape[1] // width))
+        self.place = {variable: place for place, variable in enumerate(self.variables.tolist())}
         self.gram = design.T @ design
         self.n = len(design)
         self.width, self.edge_bits, self.constraints = width, edge_bits, constraints
@@ -39,8 +47,7 @@ class Screen:
         """Forward steps, then backward steps. Every step is cached, so most calls only walk a known path."""
         parents = self.constraints.required(node)
         while True:
-            offers = (cause for cause in self._offer(node, parents) if cause in allowed)
-            best = next(offers, None)
+            best = next(filter(allowed.__contains__, self._offer(node, parents)), None)
             if best is None:
                 return self._prune(node, parents)
             parents |= {best}
@@ -51,10 +58,11 @@ class Screen:
             in_use = self._fit(node, parents).columns
             by_response = [candidate_gains(self.gram, in_use, y, self.n, self.width) for y in self._responses(node)]
             gains = np.sum(by_response, axis=0)
-            gains[[node, *parents, *self.constraints.forbidden(node)]] = 0
+            barred = (parents | {node} | self.constraints.forbidden(node)) & self.place.keys()
+            gains[[self.place[variable] for variable in barred]] = 0
             ranked = np.argsort(-gains.round(DECIMALS), kind="stable")
             paying = (gains > self.edge_bits).sum()
-            self._offers[node, parents] = ranked[:paying].tolist()
+            self._offers[node, parents] = self.variables[ranked[:paying]].tolist()
         return self._offers[node, parents]
 
     def _prune(self, node: int, parents: Parents) -> Parents:
@@ -73,7 +81,7 @@ class Screen:
     def _fit(self, node: int, parents: Parents) -> Fit:
         if (node, parents) not in self._fits:
             n, width = self.n, self.width
-            first_columns = np.array(sorted(parents), dtype=np.int64) * width
+            first_columns = np.array([self.place[parent] for parent in sorted(parents)], dtype=np.int64) * width
             grid = first_columns[:, None] + np.arange(width)  # by parent and function
             gram = submatrix(self.gram, grid.ravel())
             bits, savings, sizes = self.edge_bits * len(parents), np.zeros(len(parents)), np.zeros(len(parents))
@@ -89,4 +97,5 @@ class Screen:
 
     def _responses(self, node: int) -> range:
         """Columns of the Gram matrix. A category has one for each level but the first."""
-        return range(node * self.width, node * self.width + self.responses.get(node, 1))
+        first = self.place[node] * self.width
+        return range(first, first + self.responses.get(node, 1))

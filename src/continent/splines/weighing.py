@@ -4,14 +4,17 @@ import numpy as np
 
 from continent.core.knowledge import Constraints
 from continent.core.network import Parents
-from continent.search.climb import climb
 from continent.search.greedy import Graph
 from continent.search.pruning import swap_stand_ins
 from continent.splines.fit_check import is_plain
-from continent.splines.hints import Hints
 from continent.splines.joint import JointCode
+from continent.splines.panel_screen import PanelScreen
 
 TOSS_UP = 10.0  # bits: a smaller margin may be chance
+
+# Bits a row that a rival loses by the quick score.
+CLOSE = 0.05  # up to here, the shape of the noise or a few departures may well make up for it
+FAR = 1.5  # from here on, nothing does
 
 # Where neither direction of an edge is a plain mechanism, or the bits are a toss-up, those bits say little. There a
 # cause is expected to fill its range more evenly than its effect does (Janzing et al., 2012).
@@ -22,16 +25,25 @@ EVENNESS_CHANCE = 0.3  # two samples of one bell curve differ by up to about thi
 class Weighing:
     """Beyond its own cost, an edge must save `min_effect` bits for each independent row."""
 
-    def __init__(self, code: JointCode, min_effect: float | None = None) -> None:
-        self.code = code
+    def __init__(self, code: JointCode, min_effect: float | None = None, screen: PanelScreen | None = None) -> None:
+        """With a `screen`, hopeless rivals are spared their fits."""
+        self.code, self.screen = code, screen
         self.min_effect = code.regression.min_effect if min_effect is None else min_effect
         self._narrowed: dict[tuple[int, bytes], JointCode] = {}
-        self._plain: dict[tuple[int, Parents], bool] = {}
 
     def loss(self, graph: Graph, rival: Graph) -> float:
         """The bits that are lost if some nodes take the rival's parents."""
+        if self.is_hopeless(graph, rival):
+            return np.inf
         bits = self.plain_loss(graph, rival)
         return bits + self._by_evenness(graph, rival, bits)
+
+    def is_hopeless(self, graph: Graph, rival: Graph) -> bool:
+        """The quick score can be trusted where the mechanisms are plain, and elsewhere only if it loses a lot."""
+        by_row = self.screen.loss_by_row(graph, rival) if self.screen else 0.0
+        if by_row <= CLOSE:
+            return False
+        return by_row > FAR or all(self.is_plain(node, graph[node]) for node in rival)
 
     def plain_loss(self, graph: Graph, rival: Graph) -> float:
         """By the mechanisms alone."""
@@ -44,9 +56,10 @@ class Weighing:
         )
 
     def is_plain(self, node: int, parents: Parents) -> bool:
-        if (node, parents) not in self._plain:
-            self._plain[node, parents] = self.code.can_fit(node, parents) and is_plain(self.code, node, parents)
-        return self._plain[node, parents]
+        known = self.code.notes(node)
+        if parents not in known.plain:
+            known.plain[parents] = self.code.can_fit(node, parents) and is_plain(self.code, node, parents)
+        return known.plain[parents]
 
     def _by_evenness(self, graph: Graph, rival: Graph, bits: float) -> float:
         """It speaks only if the rival turns one edge and keeps all independences, so it can undo no collider."""
@@ -91,9 +104,6 @@ class Weighing:
             return self.loss({node: kept}, {node: optional | required})
 
         return swap_stand_ins(node, kept - required, bits, graph, required | known.forbidden(node), margin) | required
-
-    def climbed(self, graph: Graph, known: Constraints) -> Graph:
-        return climb(graph, self.loss, Hints(self.code), known)
 
     def _bits(self, code: JointCode, node: int, parents: Parents) -> float:
         return code.bits(node, parents) + self._least_saving(code, node) * len(parents)
