@@ -1,4 +1,7 @@
-"""How often the partition is exactly right at the end, and how often the count is right on the way: [STREAMS]"""
+"""How often the partition is exactly right at the end, and how often the count is right on the way: [STREAMS]
+
+Each count on the way takes a whole search, so this is slow.
+"""
 
 import sys
 
@@ -20,18 +23,18 @@ CASES = {
 }
 
 
-def cell(streams, make=Continent, watched=True):
+def cell(streams):
     final, counts = [], []
     for made in streams:
-        model, truth = make(), made.truth.labels
+        model, truth = Continent(), made.truth.labels
         for k, rows in enumerate(made.episodes, 1):
             model.partial_fit(rows)
-            counts.append(watched and len(set(model.labels_)) == len(set(truth[:k])))
+            counts.append(len(set(model.labels_)) == len(set(truth[:k])))
         final.append(same_partition(list(model.labels_), truth))
-    return f"{np.mean(final):.0%}" + (f" ({np.mean(counts):.0%})" if watched else "")
+    return f"{np.mean(final):.0%} ({np.mean(counts):.0%})"
 
 
-def apart(count, d, change, make=Continent):
+def apart(count, d, change):
     """Two episodes that share no value of a non-root: how often are they kept as two contexts?"""
     kept = []
     for made in simulated(count, d, change="networks", episodes=[2, 1]):
@@ -41,7 +44,7 @@ def apart(count, d, change, make=Continent):
         if change == "A sink is set to far values":
             second[:, target] = np.random.default_rng(0).permutation(second[:, target])
         second[:, target] += 10
-        kept.append(make().fit([first, second]).labels_[1])
+        kept.append(Continent().fit([first, second]).labels_[1])
     return f"{np.mean(kept):.0%}"
 
 

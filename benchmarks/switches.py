@@ -12,17 +12,16 @@ from continent.changes import accounts
 from continent.splines.forms import Forms
 from continent.splines.memory import Memory
 from continent.splines.panel_regression import PanelRegression
-from continent.splines.panel_search import PanelSearch
 
 
-def never_departing(search, found, yardstick):
-    count, d = len(found.key), len(found.weights)
-    graph, code = search(np.zeros((count, d), dtype=bool), None)
-    return accounts.Account(graph, code, np.zeros(count, dtype=bool), np.zeros(count))
+def never_departing(sketch, refine, found, yardstick):
+    nowhere = np.zeros((len(found.key), len(found.weights)), dtype=bool)
+    graph, code = refine(nowhere, sketch(nowhere)[0])
+    return accounts.Account(graph, code, nowhere[:, 0], np.zeros(len(nowhere)))
 
 
-def never_selected(search, found, yardstick):
-    return accounts.best_account(search, found._replace(bits=0 * found.bits), yardstick)
+def never_selected(sketch, refine, found, yardstick):
+    return accounts.best_account(sketch, refine, found._replace(bits=0 * found.bits), yardstick)
 
 
 def only_terms(count, terms=PanelRegression.terms):
@@ -42,11 +41,6 @@ def one_family(panel, edge_bits):
 
 def no_memory(residuals, panel):
     return Memory(0.0, panel.follows)
-
-
-def one_start(self, screen, quick_order=PanelSearch._quick_order):
-    with patch("continent.splines.panel_search.MOST_RESTARTS", 0):
-        return quick_order(self, screen)
 
 
 def plain_numbers(self, ordered, all_forms=Forms._all):
@@ -74,8 +68,8 @@ SWITCHES = {
     "Products": {"splines.products.Products.grow": lambda *_: False},
     "Rows with gaps": {"data.episodes._without_gaps": complete_rows},
     "The check for wild values": {"data.episodes.wild": lambda column: np.zeros(len(column), dtype=bool)},
-    "Restarts": {"splines.panel_search.PanelSearch._quick_order": one_start},
-    "The climb": {"splines.weighing.Weighing.climbed": lambda self, graph, known: graph},
+    "Restarts": {"splines.panel_search.MOST_RESTARTS": 0},
+    "The climb": {"splines.panel_search.PanelSearch.climbed": lambda self, graph, code: graph},
 }
 
 
