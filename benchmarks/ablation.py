@@ -77,14 +77,13 @@ def means(experiment, seeds, part=None):
 def row(part, seeds):
     experiment = TRIALS[part]
     whole, lacking = means(experiment, seeds), means(experiment, seeds, part)
+    cells = {"Wrong cells with it": whole[1], "Wrong cells without": lacking[1]}
     return {
         "Part": part,
         "Streams": EXPERIMENTS[experiment].title,
         "F1 with it": whole[0],
         "F1 without": lacking[0],
-        "Wrong cells with it": whole[1],
-        "Wrong cells without": lacking[1],
-    }
+    } | {name: "" if np.isnan(count) else count for name, count in cells.items()}
 
 
 if __name__ == "__main__":

@@ -53,6 +53,14 @@ def test_sittings_give_the_answer_of_an_unbroken_run(tmp_path, unbroken, sitting
     assert all_of(model) == unbroken
 
 
+def test_a_saved_answer_is_not_searched_for_again(tmp_path, monkeypatch):
+    model = Continent().fit(DAYS[:3])
+    changes = model.changes_
+    model.save(tmp_path)
+    monkeypatch.setattr("continent.changes.family.PanelSearch", None)
+    pd.testing.assert_frame_equal(Continent.load(tmp_path).changes_, changes)
+
+
 def test_a_saved_answer_gives_way_to_a_new_sensitivity(tmp_path):
     model = Continent().fit([day(0), day(1), day(2, offset=1)])
     assert model.labels_.tolist() == [0, 0, 1]

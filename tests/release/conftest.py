@@ -1,4 +1,5 @@
 """These tests are a program written against release 0.1.0. They must pass on it, and on every later version.
+Only test_format2.py asks for more: it holds later versions to the files of that format.
 
 They ask for at least the released keys, columns and files, on data whose answer is plain. Only `Continent.paper()` is
 held to its numbers. The files named test_workflow*.py need the extra [bench]; the others do not.
