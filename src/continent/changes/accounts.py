@@ -1,7 +1,7 @@
 """Selection and changed mechanisms are rival accounts of how a family's episodes differ. They are compared in bits."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -11,10 +11,6 @@ from continent.core.network import Array, Mask
 from continent.search.greedy import Graph, ancestors
 from continent.splines.joint import JointCode
 
-# Each is told where departures are allowed, and gives a graph with the score that it is to be judged by.
-Sketch = Callable[[Mask], tuple[Graph, JointCode]]  # quickly
-Refine = Callable[[Mask, Graph], tuple[Graph, JointCode]]  # the best one, from a start
-
 # Selected episodes are pooled, and their pool is itself a somewhat biased sample, the more so the harder they were
 # selected. So changes must beat selection by this share of what selection saves: in all, and in a single episode.
 LEAD = 0.1
@@ -22,6 +18,32 @@ LEAD_IN_ONE = 0.5
 HOPELESS = 0.2  # selection is not even tried if it saves less than this share of what changes do
 OUT_OF_REACH = 0.2  # of what selection saves: the full search does not gain so much on a sketch
 LEAST_MATCHED = 20  # rows; fewer show nothing
+
+
+class Search(Protocol):
+    """`free` says where departures are allowed."""
+
+    code: JointCode
+
+    def sketch(self, free: Mask) -> Graph:
+        """A good graph, quickly."""
+
+    def refine(self, free: Mask, start: Graph) -> Graph:
+        """The best one."""
+
+
+@dataclass
+class NoSearch:
+    """For a graph that stands."""
+
+    code: JointCode
+    graph: Graph
+
+    def sketch(self, free: Mask) -> Graph:
+        return self.graph
+
+    def refine(self, free: Mask, start: Graph) -> Graph:
+        return self.graph
 
 
 @dataclass(frozen=True)
@@ -48,35 +70,42 @@ class Account:
         return sum(self.code.episode_bits(node, parents) for node, parents in self.graph.items()) - self.credit
 
 
-def best_account(sketch: Sketch, refine: Refine, found: Selections, yardstick: Yardstick) -> Account:
+def best_account(search: Search, found: Selections, yardstick: Yardstick) -> Account:
     """Try changes alone; then selection, with the changes that it leaves; then each episode by what suits it."""
-    count, d = len(found.key), len(found.weights)
 
-    def account(selected: Mask, changed: Mask, start: Account | None) -> Account:
-        free = ~selected[:, None] | changed
-        graph, code = refine(free, start.graph) if start else sketch(free)
+    def account(selected: Mask, free: Mask, graph: Graph) -> Account:
+        code = search.code.with_free(free)
         return Account(graph, code, selected, _credit(found, selected, graph, code))
 
-    nobody, nowhere = np.zeros(count, dtype=bool), np.zeros((count, d), dtype=bool)
-    by_changes = account(nobody, nowhere, None)
-    if not found.selected.any() or found.bits.sum() < HOPELESS * by_changes.departure_savings:
-        return account(nobody, nowhere, by_changes)
+    def refined(own: Account, rival: Account | None = None) -> Account:
+        if rival and own.bits - rival.bits > OUT_OF_REACH * found.bits.sum():
+            return own
+        return account(own.selected, own.code.free, search.refine(own.code.free, own.graph))
 
-    by_selection = account(found.selected, nowhere, None)
-    lead = (by_changes.bits - by_selection.bits) / found.bits.sum()
-    if lead < OUT_OF_REACH:
-        by_changes = account(nobody, nowhere, by_changes)
-    if lead > -OUT_OF_REACH:
-        by_selection = account(found.selected, nowhere, by_selection)
+    everywhere = np.ones_like(search.code.free)
+    by_changes = account(np.zeros_like(found.selected), everywhere, search.sketch(everywhere))
+    if not found.selected.any() or found.bits.sum() < HOPELESS * by_changes.departure_savings:
+        return refined(by_changes)
+
+    unselected = everywhere & ~found.selected[:, None]
+    by_selection = account(found.selected, unselected, search.sketch(unselected))
+    by_changes, by_selection = refined(by_changes, by_selection), refined(by_selection, by_changes)
     changed = _changed_despite_selection(by_selection, found, yardstick)
     if changed.any():
-        by_selection = account(found.selected, changed, by_selection)
-    accounts = [by_changes, by_selection]
+        graphs = by_selection.graph, by_changes.graph
+        starts = [account(found.selected, unselected | changed, graph) for graph in graphs]
+        by_selection = refined(_best(starts), by_changes)
+    best = _best([by_changes, by_selection])
 
     refuted = by_selection.by_episode - by_changes.by_episode > LEAD_IN_ONE * by_selection.credit
     standing = found.selected & ~refuted & (by_selection.credit > 0)
-    if standing.any() and (standing != found.selected).any():
-        accounts.append(account(standing, changed, min(accounts, key=lambda own: own.bits)))
+    if not standing.any() or (standing == found.selected).all():
+        return best
+    by_both = account(standing, ~standing[:, None] | changed, best.graph)
+    return _best([best, refined(by_both, best)])
+
+
+def _best(accounts: list[Account]) -> Account:
     return min(accounts, key=lambda own: own.bits)
 
 

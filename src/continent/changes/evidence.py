@@ -8,10 +8,12 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from continent.core.kernels import kernel
 from continent.core.network import Array, Indices, Mask, Parents
-from continent.splines.departures import FIRST_CURVE, GAIN, OFFSET
+from continent.splines.departures import FIRST_CURVE, GAIN, OFFSET, ROWS_PER_TERM
 from continent.splines.joint import LEAST_ROWS, JointCode
 from continent.splines.noise import TINY
+from continent.splines.regression import submatrix
 
 Kind = Literal["offset", "gain", "curve", "scale", "constant", "parents"]
 
@@ -34,10 +36,7 @@ class Moments(NamedTuple):
         return Moments(self.n + sign * other.n, self.gram + sign * other.gram)
 
     def variance(self) -> float:
-        """What an offset and a gain leave."""
-        k = min(len(self.gram) - 1, FIRST_CURVE)
-        explained = self.gram[-1, :k] @ np.linalg.solve(_ridged(self.gram[:k, :k]), self.gram[-1, :k])
-        return max((self.gram[-1, -1] - explained) / max(self.n - k, 1), TINY**2)
+        return _variance(self.gram, self.n)
 
 
 class Difference(NamedTuple):
@@ -70,14 +69,19 @@ class Evidence:
         self.lines /= np.sqrt(np.mean(self.lines**2, axis=1, keepdims=True)) + TINY**2
         self.lines[FIRST_CURVE:-1] = self.lines[FIRST_CURVE:-1].clip(-WILD, WILD)
 
-        self.kinds: list[tuple[Kind, list[int]]] = [("offset", [OFFSET])]
+        self.kinds: list[Kind] = ["offset"]
+        spans = [(GAIN, GAIN)]  # by kind: the terms that it changes beside the offset, from the first to past the last
         if parents:
-            self.kinds.append(("gain", [OFFSET, GAIN]))
+            self.kinds.append("gain")
+            spans.append((GAIN, FIRST_CURVE))
         width = own.terms_per_parent
         for first in range(FIRST_CURVE, len(terms), width):
-            sizes = sorted({min(size, width) for size in CURVE_SIZES})
-            self.kinds += [("curve", [OFFSET, *range(first, first + size)]) for size in sizes]
+            for size in sorted({min(size, width) for size in CURVE_SIZES}):
+                self.kinds.append("curve")
+                spans.append((first, first + size))
         self.inflation = self._inflation(rest)
+        self._spans = np.array(spans)
+        self._inflations = np.array([max(self.inflation[OFFSET], *self.inflation[a:b], 1) for a, b in spans])
         rho = max(parts.memory.rho, 0)
         self.row_worth = (1 - rho) / (1 + rho) / self.inflation[OFFSET]  # in independent rows, for seeing an offset
 
@@ -119,20 +123,13 @@ class Evidence:
 
         pooled = (a.n * variance_a + b.n * variance_b) / (a.n + b.n)
         saving = (a.n * np.log2(pooled / variance_a) + b.n * np.log2(pooled / variance_b)) / 2
-        options = [Difference(self.yardstick.sensitivity * saving / self.inflation[-1] - per_term - price, "scale")]
+        by_scale = self.yardstick.sensitivity * saving / self.inflation[-1] - per_term - price
 
-        own, both = a.gram / variance_a, a.gram / variance_a + b.gram / variance_b
-        shared = np.linalg.solve(_ridged(both[:-1, :-1]), np.column_stack([own[:-1, :-1], both[:-1, -1]]))
-        pull = own[:-1, -1] - own[:-1, :-1] @ shared[:, -1]
-        information = (
-            own[:-1, :-1] - own[:-1, :-1] @ shared[:, :-1] + RIDGE * np.diag(both)[:-1].max() * np.eye(len(pull))
-        )
-        for kind, places in self.kinds:
-            chi_squared = pull[places] @ np.linalg.solve(information[np.ix_(places, places)], pull[places])
-            chi_squared /= self.inflation[places].max()
-            cost = len(places) * per_term + price
-            options.append(Difference(self.yardstick.sensitivity * chi_squared / (2 * np.log(2)) - cost, kind))
-        return max(options)
+        savings = _chi_squares(a.gram / variance_a, b.gram / variance_b, self._spans) / (2 * np.log(2))
+        terms = 1 + self._spans[:, 1] - self._spans[:, 0]
+        by_kind = self.yardstick.sensitivity * savings / self._inflations - terms * per_term - price
+        best = by_kind.argmax()
+        return max(Difference(by_scale, "scale"), Difference(by_kind[best], self.kinds[best]))
 
     def _tamed(self, residuals: Array) -> Array:
         tamed = []
@@ -165,5 +162,30 @@ class Evidence:
         return np.maximum(np.where(is_dependent, dependent * (1 + error), independent), 1)
 
 
+@kernel
+def _variance(gram: Array, n: int) -> float:
+    """What the terms leave, or with few rows just the offset and the gain."""
+    k = len(gram) - 1 if n >= ROWS_PER_TERM * len(gram) else min(len(gram) - 1, FIRST_CURVE)
+    with_residuals = gram[-1, :k].copy()
+    explained = with_residuals @ np.linalg.solve(_ridged(gram[:k, :k]), with_residuals)
+    return max((gram[-1, -1] - explained) / max(n - k, 1), TINY**2)
+
+
+@kernel
+def _chi_squares(own: Array, other: Array, spans: Indices) -> Array:
+    """By span of terms: the score test of whether one side needs its own offset and its own weights for those."""
+    both = own + other
+    own_terms = own[:-1, :-1].copy()
+    shares = np.linalg.solve(_ridged(both[:-1, :-1]), own_terms)
+    pull = own[-1, :-1] - both[-1, :-1].copy() @ shares
+    information = own_terms - own_terms @ shares + RIDGE * np.diag(both)[:-1].max() * np.eye(len(pull))
+    statistics = np.empty(len(spans))
+    for k in range(len(spans)):
+        places = np.append(OFFSET, np.arange(spans[k, 0], spans[k, 1]))
+        statistics[k] = pull[places] @ np.linalg.solve(submatrix(information, places), pull[places])
+    return statistics
+
+
+@kernel
 def _ridged(gram: Array) -> Array:
     return gram + (RIDGE * np.diag(gram).max() + TINY**4) * np.eye(len(gram))

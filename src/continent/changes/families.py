@@ -18,7 +18,7 @@ from continent.core.panel import Panel
 from continent.search.order import best_graph, everyone
 from continent.splines.basis import Basis
 from continent.splines.filling import standardised
-from continent.splines.panel_screen import PanelScreen
+from continent.splines.panel_screen import by_curves
 
 CLUSTER_ROWS = 600  # of each episode
 MOST_TERMS = 160  # in a regression on all others: the time grows with the cube of this
@@ -127,7 +127,7 @@ class _Sketch:
         pooled = np.zeros(len(sample.sizes), dtype=bool)
         size = min(GRAPH_SIZE, max(1, int(np.sqrt(len(sample.rows)) / 2)))
         near = everyone(len(self.form.columns))
-        self.screen = PanelScreen(sample, Basis(sample.rows, size), pooled, edge_bits, Constraints(), near)
+        self.screen = by_curves(sample, Basis(sample.rows, size), pooled, edge_bits, Constraints(), near)
         found = best_graph(list(range(len(near))), self.screen.select, self.screen.loss, near)
         self.graph = self.form.in_table_columns(found)
 

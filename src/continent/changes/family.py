@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from continent.changes.accounts import Account, best_account
+from continent.changes.accounts import Account, NoSearch, best_account
 from continent.changes.evidence import Evidence, Kind, Yardstick
 from continent.changes.groups import groups_of
 from continent.changes.selections import Selections, selections
@@ -82,20 +82,15 @@ class Family:
     def _searched(self, found: Selections) -> Account:
         """The last step of the search may find an edge that shows a selection to be a change after all."""
         search = PanelSearch(self.panel, self.learner, self.known)
-        account = best_account(search.sketch, search.refine, found, self.yardstick)
+        account = best_account(search, found, self.yardstick)
         climbed = search.climbed(account.graph, account.code)
         if climbed != account.graph and account.selected.any():
-            account = self._account_under(climbed, found, account.code)
+            account = best_account(NoSearch(search.code, climbed), found, self.yardstick)
             climbed = search.climbed(climbed, account.code)
         return replace(account, graph=climbed)
 
-    def _account_under(self, graph: Graph, found: Selections, code: JointCode | None = None) -> Account:
-        known = code or joint_code(self.panel, self.learner)
-
-        def keep(free: Mask, start: Graph | None = None) -> tuple[Graph, JointCode]:
-            return graph, known.with_free(free)
-
-        return best_account(keep, keep, found, self.yardstick)
+    def _account_under(self, graph: Graph, found: Selections) -> Account:
+        return best_account(NoSearch(joint_code(self.panel, self.learner), graph), found, self.yardstick)
 
     def _explain(self, graph: Graph | None) -> Findings:
         count, d = self.whole.varied.shape

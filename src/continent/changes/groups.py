@@ -16,11 +16,13 @@ COMMON = 0.05  # a value that this share of the other rows take is no sign of an
 
 
 def groups_of(evidence: Evidence, bound: Mask) -> Indices:
-    """By episode: the number of its group, where 0 is the usual one. The `bound` episodes are known to share one."""
+    """By episode: the number of its group, where 0 is the usual one. The `bound` episodes are known to agree."""
     panel, node = evidence.whole, evidence.node
     together = np.flatnonzero(evidence.present & bound).tolist()
     units = [[episode] for episode in np.flatnonzero(evidence.present & ~bound).tolist()]
-    clusters = _Clusters(evidence, [together, *units] if together else units)
+    # A few selected episodes are a biased sample even together, so they cannot be compared with the others.
+    is_fair = 2 * evidence.sizes[together].sum() >= evidence.sizes.sum()
+    clusters = _Clusters(evidence, [together, *units] if together and is_fair else units)
     numbers = np.zeros(len(bound), dtype=np.int64)
     for number, group in enumerate([*clusters.usual_first(), *_held(panel, node)]):
         numbers[group] = number

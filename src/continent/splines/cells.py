@@ -23,18 +23,20 @@ class Cells:
     def of(cls, values: Array, blurred: Array) -> "Cells":
         levels, counts = np.unique(values, return_counts=True)
         is_tied = counts >= max(TIE_SHARE * len(values), LEAST_TIES)
-        below = np.cumsum(counts) - counts
+        rows_below = np.cumsum(counts) - counts
         wanted = int(np.clip(np.cbrt(len(values)), FEWEST_CELLS, MOST_CELLS))
         cuts = ndtr(np.linspace(-REACH, REACH, wanted + 1)[1:-1]) * len(values)
         cuts = cuts[(cuts >= LEAST_CELL_ROWS) & (cuts <= len(values) - LEAST_CELL_ROWS)]
-        begins = (np.diff(np.searchsorted(cuts, below), prepend=-1) > 0) | is_tied | np.roll(is_tied, 1)
+        begins = (np.diff(np.searchsorted(cuts, rows_below), prepend=-1) > 0) | is_tied | np.roll(is_tied, 1)
         firsts = np.flatnonzero(begins)
         lasts = np.append(firsts[1:], len(levels)) - 1
         if not is_tied.any():
             borders = (levels[firsts[1:] - 1] + levels[firsts[1:]]) / 2
             return cls(np.append(blurred.min(), borders), np.append(borders, blurred.max()))
         half_step = np.abs(blurred - values).max() * (firsts < lasts)
-        return cls(levels[firsts] - half_step, levels[lasts] + half_step)
+        room = np.diff(levels, prepend=-np.inf, append=np.inf) / 2  # a cell stops short of its neighbours' values
+        below, above = np.minimum(half_step, room[firsts]), np.minimum(half_step, room[lasts + 1])
+        return cls(levels[firsts] - below, levels[lasts] + above)
 
     @property
     def is_tied(self) -> Mask:
@@ -51,4 +53,4 @@ class Cells:
 
     def places(self, index: Indices, values: Array) -> Array:
         """In their cells: from 0 to 1."""
-        return (values - self.lows[index]) / self.widths[index]
+        return np.clip((values - self.lows[index]) / self.widths[index], 0, 1)

@@ -104,6 +104,10 @@ class JointCode:
             del fits[next(iter(fits))]
         return fits[parents]
 
+    def is_reshaped(self, node: int, parents: Parents) -> bool:
+        """Has some episode a gain or a curve of its own?"""
+        return self.can_fit(node, parents) and bool(self.fit(node, parents).parts.departures.reshaped.any())
+
     def episode_bits(self, node: int, parents: Parents) -> Array:
         """By episode: the bits of its rows and of its departure."""
         if not self.can_fit(node, parents):

@@ -21,6 +21,8 @@ from continent.splines.regression import fit_wide
 # An episode with a gain or a curve of its own says little of the usual curves. It keeps this much weight, so that they
 # are still fitted if every episode departs.
 DEPARTED_WEIGHT = 0.05
+MANY_RESHAPED = 0.3  # if more than this share of the episodes do, the usual curves may be nobody's
+REWEIGHINGS = 2
 
 
 class Departures(NamedTuple):
@@ -86,6 +88,9 @@ class PanelRegression(Code):
         y, blurred = y - products.values, blurred - products.values
 
         departures = self._departures(blurred, mean, memory, free, offsets)
+        if departures.reshaped.mean() > MANY_RESHAPED:
+            mean, offsets = self._of_the_majority(y, parents, mean, memory, groups)
+            departures = self._departures(blurred, mean, memory, free, offsets)
         if free.any():
             mean = self._refit(y, parents, memory, departures, self._ones)
         if departures.bits.any():
@@ -171,6 +176,17 @@ class PanelRegression(Code):
 
     def _noise(self, y: Array, mean: Fitted, memory: Memory, departures: Departures) -> Array:
         return memory.innovations(y - mean.values - departures.shift) / departures.sds[self.panel.episode]
+
+    def _of_the_majority(
+        self, y: Array, parents: Indices, mean: Fitted, memory: Memory, groups: Indices
+    ) -> tuple[Fitted, Array]:
+        """A few very different episodes pull the curves away from all. So weigh each by how well it fits, and refit."""
+        for _ in range(REWEIGHINGS):
+            noise = memory.innovations(self.panel.centred(y - mean.values))
+            variances = np.bincount(self.panel.episode, noise**2) / self.panel.sizes + TINY**2
+            weights = np.minimum(_median(variances, self.panel.sizes) / variances, 1) ** 2
+            mean, offsets = self._usual(parents, y, weights[self.panel.episode], memory, groups)
+        return mean, offsets
 
     def _refit(self, y: Array, parents: Indices, memory: Memory, departures: Departures, weights: Array) -> Fitted:
         by_episode = np.where(departures.reshaped, DEPARTED_WEIGHT, 1) / departures.sds**2

@@ -1,7 +1,7 @@
 """The quick score on a panel, after some episodes have lost their own means, and each noise its memory."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,41 +12,20 @@ from continent.search.greedy import Graph
 from continent.search.order import loss_under
 from continent.splines.basis import Basis
 from continent.splines.learner import SCREEN_SIZE
+from continent.splines.line_screen import LineScreen
 from continent.splines.memory import Memory
 from continent.splines.noise import TINY
 from continent.splines.regression import residuals_of
-from continent.splines.screen import Screen
+from continent.splines.screen import Screen, Selector
 
 MEMORIES = np.array([0.0, 0.5, 0.75, 0.9, 0.97])  # the quick score needs a Gram matrix for each, so it rounds to these
 PILOT_SIZE = 4  # functions per variable in the regression on all others that gives a first idea of the noise's memory
 
 
+@dataclass(frozen=True)
 class PanelScreen:
-    """The `alone` episodes may have means of their own. No Gram matrix spans more than a node and those `near` it."""
-
-    def __init__(
-        self, panel: Panel, basis: Basis, alone: Mask, edge_bits: float, known: Constraints, near: Sequence[Parents]
-    ) -> None:
-        self.n, d = panel.rows.shape
-        width = min(SCREEN_SIZE, basis.size)
-        lines = [_centred(basis.lines(j, width), panel, alone) for j in range(d)]
-        set_by_episodes = np.flatnonzero(~panel.varied.any(axis=0)).tolist()
-        no_parents = {(cause, effect) for effect in set_by_episodes for cause in near[effect]}
-        known = replace(known, forbidden_edges=known.forbidden_edges | (no_parents - known.required_edges))
-        responses = {j: min(width, len(basis.knots[j]) - 1) for j in np.flatnonzero(panel.categories)}
-
-        circles: dict[Parents, list[int]] = {}  # some variables, and the nodes that look among just these
-        for node in range(d):
-            circles.setdefault(near[node] | {node}, []).append(node)
-        self.screens: dict[int, Screen] = {}
-        for circle, nodes in circles.items():
-            among = sorted(circle)
-            design = np.array([lines[j] for j in among])
-            rhos = _memories(design, [among.index(node) for node in nodes], panel)
-            for rho in set(rhos):
-                screen = Screen(_whitened(design, rho, panel), width, edge_bits, known, among)
-                screen.responses = responses
-                self.screens |= {node: screen for node, own in zip(nodes, rhos) if own == rho}
+    screens: dict[int, Selector]  # by node
+    n: int
 
     def select(self, node: int, allowed: set[int]) -> Parents:
         return self.screens[node].select(node, allowed)
@@ -61,6 +40,38 @@ class PanelScreen:
         """0 if it cannot say, as some parent is not near its child."""
         can_say = all(parents | graph[node] <= self.screens[node].place.keys() for node, parents in rival.items())
         return self.loss(graph, rival) / self.n if can_say else 0.0
+
+
+def by_curves(
+    panel: Panel, basis: Basis, alone: Mask, edge_bits: float, known: Constraints, near: Sequence[Parents]
+) -> PanelScreen:
+    """The `alone` episodes may have means of their own. No Gram matrix spans more than a node and those `near` it."""
+    d = panel.rows.shape[1]
+    width = min(SCREEN_SIZE, basis.size)
+    lines = [_centred(basis.lines(j, width), panel, alone) for j in range(d)]
+    set_by_episodes = np.flatnonzero(~panel.varied.any(axis=0)).tolist()
+    no_parents = {(cause, effect) for effect in set_by_episodes for cause in near[effect]}
+    known = replace(known, forbidden_edges=known.forbidden_edges | (no_parents - known.required_edges))
+    responses = {j: min(width, len(basis.knots[j]) - 1) for j in np.flatnonzero(panel.categories)}
+
+    circles: dict[Parents, list[int]] = {}  # some variables, and the nodes that look among just these
+    for node in range(d):
+        circles.setdefault(near[node] | {node}, []).append(node)
+    screens: dict[int, Selector] = {}
+    for circle, nodes in circles.items():
+        among = sorted(circle)
+        design = np.array([lines[j] for j in among])
+        rhos = _memories(design, [among.index(node) for node in nodes], panel)
+        for rho in set(rhos):
+            screen = Screen(_whitened(design, rho, panel), width, edge_bits, known, among)
+            screen.responses = responses
+            screens |= {node: screen for node, own in zip(nodes, rhos) if own == rho}
+    return PanelScreen(screens, len(panel.rows))
+
+
+def by_lines(panel: Panel, edge_bits: float, known: Constraints) -> PanelScreen:
+    screen = LineScreen(panel, edge_bits, known)
+    return PanelScreen(dict.fromkeys(screen.place, screen), screen.n)
 
 
 def _centred(lines: Array, panel: Panel, alone: Mask) -> Array:

@@ -13,14 +13,14 @@ from continent.splines.joint import JointCode
 from continent.splines.learner import ORDER_ROWS, Splines
 from continent.splines.neighbours import ALL_ARE_NEAR, neighbours
 from continent.splines.panel_regression import PanelRegression
-from continent.splines.panel_screen import PanelScreen
+from continent.splines.panel_screen import PanelScreen, by_curves, by_lines
 from continent.splines.weighing import Weighing
 
 ORDER_ROWS_PER_EPISODE = 250  # an episode's departure shows which way an edge runs only if it has the rows to show
 MOST_ORDER_ROWS = 12_000
 MOST_ORDER_CELLS = 3_000_000  # rows times variables; the quick score holds 16 numbers for each
 MOST_RESTARTS = 8
-AGREEING = 3  # starts that must end at the best order so far, before the others are spared
+AGREEING = 3  # starts that must end at the best graph so far, before the others are spared
 RESTART_PAIRS = 1600  # a start costs about the square of the variables, so beyond 40 of them there is only one
 
 
@@ -48,9 +48,22 @@ class PanelSearch:
         self.near = neighbours(self.screened.panel, self.screened.basis, known)
         self._screens: dict[bytes, PanelScreen] = {}
 
-    def sketch(self, free: Mask) -> tuple[Graph, JointCode]:
-        """By the quick score, from several starts. With linear mechanisms, one often ends far from the best order."""
-        screen, rng = self._screen(free), np.random.default_rng(0)
+    def sketch(self, free: Mask) -> Graph:
+        """By the quick score. If the curves differ between episodes, lines get a try, and may guide the search."""
+        graph = self._from_several_starts(self._screen(free))
+        code = self.code.with_free(free)
+        if self.d > ALL_ARE_NEAR or not any(code.is_reshaped(node, parents) for node, parents in graph.items()):
+            return graph
+        lines = by_lines(code.panel, code.regression.edge_bits, self.known)
+        rival = self._from_several_starts(lines) if lines.n else graph
+        if loss_under(code.bits, graph, rival) >= 0:
+            return graph
+        self._screens[free.all(axis=1).tobytes()] = lines
+        return rival
+
+    def _from_several_starts(self, screen: PanelScreen) -> Graph:
+        """With linear mechanisms, a single one often ends far from the best order."""
+        rng = np.random.default_rng(0)
         orders = [list(range(self.d))]
         orders += [rng.permutation(self.d).tolist() for _ in range(min(MOST_RESTARTS, RESTART_PAIRS // self.d**2))]
         graphs, bits = [], []
@@ -58,11 +71,11 @@ class PanelSearch:
             graph = best_graph(self.known.allowed_order(order), screen.select, screen.loss, self.near)
             graphs.append(graph)
             bits.append(round(sum(screen.bits(node, parents) for node, parents in graph.items()), 2))
-            if bits.count(min(bits)) == AGREEING:
+            if graphs.count(graphs[bits.index(min(bits))]) == AGREEING:
                 break
-        return graphs[bits.index(min(bits))], self.code.with_free(free)
+        return graphs[bits.index(min(bits))]
 
-    def refine(self, free: Mask, start: Graph) -> tuple[Graph, JointCode]:
+    def refine(self, free: Mask, start: Graph) -> Graph:
         """Order by the full score on a sample, and prune on all rows."""
         screen, code, judge = self._screen(free), self.code.with_free(free), self.judge.with_free(free)
         on_sample = Weighing(judge, screen=screen)
@@ -74,7 +87,7 @@ class PanelSearch:
         graph: Graph = {}
         for node, proposed in best_graph(list(start), screen.select, loss, self.near).items():
             graph[node] = weighing.settled(node, proposed, graph, self.known, self.learner.min_bits)
-        return graph, code
+        return graph
 
     def climbed(self, graph: Graph, code: JointCode) -> Graph:
         weighing = Weighing(code, screen=self._screen(code.free))
@@ -84,5 +97,5 @@ class PanelSearch:
         alone = free.all(axis=1)
         if alone.tobytes() not in self._screens:
             panel, basis, edge_bits = self.screened.panel, self.screened.basis, self.code.regression.edge_bits
-            self._screens[alone.tobytes()] = PanelScreen(panel, basis, alone, edge_bits, self.known, self.near)
+            self._screens[alone.tobytes()] = by_curves(panel, basis, alone, edge_bits, self.known, self.near)
         return self._screens[alone.tobytes()]

@@ -1,5 +1,6 @@
 """The quick score: a Gaussian code read off one Gram matrix. It proposes each node's parents."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -19,29 +20,27 @@ class Fit(NamedTuple):
     savings: Array  # by parent, in their sorted order
 
 
-class Screen:
-    """Each variable has `width` columns in the Gram matrix, of which the first is the variable itself."""
+class Selector(ABC):
+    """Chooses parents among some variables, by a score that is quick to update."""
 
-    def __init__(
-        self, basis: Basis | Array, width: int, edge_bits: float, constraints: Constraints, among: Sequence[int] = ()
-    ) -> None:
-        """In place of a basis, its design will do: centred, and with a mean square of 1 in each first column.
+    n: int  # the rows that it stands on
 
-        That design may be `among` just some variables, in rising order.
-        """
-        design = basis.design(width) if isinstance(basis, Basis) else basis
-        self.variables = np.array(among or range(design.shape[1] // width))
-        self.place = {variable: place for place, variable in enumerate(self.variables.tolist())}
-        self.gram = design.T @ design
-        self.n = len(design)
-        self.width, self.edge_bits, self.constraints = width, edge_bits, constraints
-        self.responses: dict[int, int] = {}  # by node: how many of its functions are explained, if not just the first
-        self._fits: dict[tuple[int, Parents], Fit] = {}
+    def __init__(self, variables: Indices, edge_bits: float, constraints: Constraints) -> None:
+        self.variables, self.edge_bits, self.constraints = variables, edge_bits, constraints
+        self.place = {variable: place for place, variable in enumerate(variables.tolist())}
         self._offers: dict[tuple[int, Parents], list[int]] = {}
         self._pruned: dict[tuple[int, Parents], Parents] = {}
 
-    def bits(self, node: int, parents: Parents) -> float:
-        return self._fit(node, parents).bits
+    @abstractmethod
+    def bits(self, node: int, parents: Parents) -> float: ...
+
+    @abstractmethod
+    def _gains(self, node: int, parents: Parents) -> Array:
+        """By place: the bits that a variable would save as one more parent, before the cost of its edge."""
+
+    @abstractmethod
+    def _savings(self, node: int, parents: Parents) -> Array:
+        """The same for each of the parents, in their sorted order."""
 
     def select(self, node: int, allowed: set[int]) -> Parents:
         """Forward steps, then backward steps. Every step is cached, so most calls only walk a known path."""
@@ -55,9 +54,7 @@ class Screen:
     def _offer(self, node: int, parents: Parents) -> list[int]:
         """The variables that would pay as one more parent, best first."""
         if (node, parents) not in self._offers:
-            in_use = self._fit(node, parents).columns
-            by_response = [candidate_gains(self.gram, in_use, y, self.n, self.width) for y in self._responses(node)]
-            gains = np.sum(by_response, axis=0)
+            gains = self._gains(node, parents)
             barred = (parents | {node} | self.constraints.forbidden(node)) & self.place.keys()
             gains[[self.place[variable] for variable in barred]] = 0
             ranked = np.argsort(-gains.round(DECIMALS), kind="stable")
@@ -68,7 +65,7 @@ class Screen:
     def _prune(self, node: int, parents: Parents) -> Parents:
         """Drop the parents that no longer pay, now that others have joined them; the weakest first."""
         if (node, parents) not in self._pruned:
-            savings = dict(zip(sorted(parents), self._fit(node, parents).savings.round(DECIMALS)))
+            savings = dict(zip(sorted(parents), self._savings(node, parents).round(DECIMALS)))
             optional = sorted(parents - self.constraints.required(node))
             useless = [parent for parent in optional if savings[parent] < self.edge_bits]
             kept = parents
@@ -77,6 +74,35 @@ class Screen:
                 kept = self._prune(node, parents - {weakest})
             self._pruned[node, parents] = kept
         return self._pruned[node, parents]
+
+
+class Screen(Selector):
+    """Each variable has `width` columns in the Gram matrix, of which the first is the variable itself."""
+
+    def __init__(
+        self, basis: Basis | Array, width: int, edge_bits: float, constraints: Constraints, among: Sequence[int] = ()
+    ) -> None:
+        """In place of a basis, its design will do: centred, and with a mean square of 1 in each first column.
+
+        That design may be `among` just some variables, in rising order.
+        """
+        design = basis.design(width) if isinstance(basis, Basis) else basis
+        super().__init__(np.array(among or range(design.shape[1] // width)), edge_bits, constraints)
+        self.gram = design.T @ design
+        self.n = len(design)
+        self.width = width
+        self.responses: dict[int, int] = {}  # by node: how many of its functions are explained, if not just the first
+        self._fits: dict[tuple[int, Parents], Fit] = {}
+
+    def bits(self, node: int, parents: Parents) -> float:
+        return self._fit(node, parents).bits
+
+    def _gains(self, node: int, parents: Parents) -> Array:
+        in_use = self._fit(node, parents).columns
+        return sum(candidate_gains(self.gram, in_use, y, self.n, self.width) for y in self._responses(node))
+
+    def _savings(self, node: int, parents: Parents) -> Array:
+        return self._fit(node, parents).savings
 
     def _fit(self, node: int, parents: Parents) -> Fit:
         if (node, parents) not in self._fits:

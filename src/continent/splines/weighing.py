@@ -13,8 +13,8 @@ from continent.splines.panel_screen import PanelScreen
 TOSS_UP = 10.0  # bits: a smaller margin may be chance
 
 # Bits a row that a rival loses by the quick score.
-CLOSE = 0.05  # up to here, the shape of the noise or a few departures may well make up for it
-FAR = 1.5  # from here on, nothing does
+CLOSE = 0.1  # up to here, the shape of the noise or a few departures may well make up for it
+FAR = 1.0  # from here on, nothing does
 
 # Where neither direction of an edge is a plain mechanism, or the bits are a toss-up, those bits say little. There a
 # cause is expected to fill its range more evenly than its effect does (Janzing et al., 2012).
