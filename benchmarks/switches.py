@@ -14,14 +14,14 @@ from continent.splines.memory import Memory
 from continent.splines.panel_regression import PanelRegression
 
 
-def never_departing(sketch, refine, found, yardstick):
-    nowhere = np.zeros((len(found.key), len(found.weights)), dtype=bool)
-    graph, code = refine(nowhere, sketch(nowhere)[0])
-    return accounts.Account(graph, code, nowhere[:, 0], np.zeros(len(nowhere)))
+def never_departing(search, found, yardstick):
+    nowhere = np.zeros_like(search.code.free)
+    graph = search.refine(nowhere, search.sketch(nowhere))
+    return accounts.Account(graph, search.code.with_free(nowhere), nowhere[:, 0], np.zeros(len(nowhere)))
 
 
-def never_selected(sketch, refine, found, yardstick):
-    return accounts.best_account(sketch, refine, found._replace(bits=0 * found.bits), yardstick)
+def never_selected(search, found, yardstick):
+    return accounts.best_account(search, found._replace(bits=0 * found.bits), yardstick)
 
 
 def only_terms(count, terms=PanelRegression.terms):
