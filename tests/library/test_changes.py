@@ -332,3 +332,22 @@ def test_the_saved_file_stops_growing(oven, tmp_path):
 def test_the_rows_that_are_kept_still_show_their_dependence(rng):
     walks = rng.normal(size=(3, 5000, 4)).cumsum(axis=1)
     assert edges(Continent(max_rows=1200).fit(list(walks))) == set()
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_slopes_that_turn_in_single_episodes_make_no_false_edges(seed):
+    """The network is linear and dense, so the pooled rows call for many edges that make up for those slopes."""
+    rng = np.random.default_rng(seed)
+    parents = {effect: rng.permutation(effect)[:3] for effect in range(1, 6)}
+    slopes = {k: rng.choice([-1, 1], len(own)) * rng.uniform(0.7, 1.3, len(own)) for k, own in parents.items()}
+
+    def draw(turned):
+        rows = rng.normal(size=(250, 6))
+        for effect, causes in parents.items():
+            own = slopes[effect].copy()
+            own[0] *= -1.5 if effect == turned else 1
+            rows[:, effect] += rows[:, causes] @ own
+        return rows
+
+    model = Continent().fit(map(draw, [1, 2, 3, 4, 5, 1]))
+    assert edges(model) == {(cause, effect) for effect, causes in parents.items() for cause in causes}
