@@ -1,7 +1,12 @@
 """When a direction is firm.
 
-Bits grow with the rows, whether the model is right or not. So a small margin is believed only where the mechanism is of
-the plain kind for which theory says that the right direction wins. Any other must win by much in each row.
+Bits grow with the rows, whether the model is right or not. So every nearby graph that turns the edge must be ruled out
+for a reason that does not rest on them alone:
+
+- The mechanism is of the plain kind for which theory says that the right direction wins, and it wins beyond chance.
+- The edge is part of a collider whose parents show no trace of a tie between them.
+- A second method with other assumptions, the evenness of the two variables, agrees.
+- Where that method has no say, the margin is large in each row.
 """
 
 from dataclasses import replace
@@ -13,12 +18,14 @@ from continent.changes.family import Family
 from continent.core.network import Parents
 from continent.search.climb import turned
 from continent.search.greedy import Graph
-from continent.splines.fit_check import misfit
+from continent.splines.fit_check import is_gaussian_line, misfit
 from continent.splines.panel_search import joint_code
 from continent.splines.weighing import TOSS_UP, Weighing
 
 Doubt = Literal["poor fit", "episodes disagree", "hidden cause"]
 
+SURE = 30.0  # bits: over three standard errors of the difference between two good fits
+TRACE = 3.0  # bits that an edge between a collider's parents may save by chance, in 24 of 25 cases
 CLEAR = 0.2  # bits a row: as much as a correlation of one half says
 POOR_FIT = 0.05  # bits a row that the noise still says of a parent: as much as a correlation of a quarter
 DISSENT = 0.05  # bits a row by which an episode must favour the other direction, beyond `TOSS_UP`
@@ -58,9 +65,34 @@ def _of_edge(family: Family, cause: int, effect: int, fits_poorly: bool) -> Firm
         return Firmness(margin, False, doubts)
     if _episodes_disagree(family, best):
         doubts.append("episodes disagree")
-    rows = family.code.rows_for(effect, frozenset()).sum()
-    is_backed = weighing.is_plain(effect, graph[effect]) and weighing.plain_loss(graph, best) >= TOSS_UP
-    return Firmness(margin, (is_backed or bool(turning >= CLEAR * rows)) and not doubts, doubts)
+    is_collider = _is_collider(graph, cause, effect)
+    is_firm = all(_rules_out(family, rival, effect, is_collider) for rival in rivals)
+    return Firmness(margin, is_firm and not doubts, doubts)
+
+
+def _rules_out(family: Family, rival: Graph, effect: int, is_collider: bool) -> bool:
+    graph, weighing = family.graph, family.weighing
+    bits = weighing.plain_loss(graph, rival)
+    price = weighing.price(graph, rival)
+    by_fit = bits - price  # a further edge may be real, and only too weak to pay
+    if weighing.is_plain(effect, graph[effect]):
+        if price and is_collider and by_fit > -TRACE:
+            return True
+        return by_fit >= SURE and not _are_all_lines(family, rival)
+    evenness = weighing.evenness(graph, rival)
+    if evenness is not None:
+        return bits >= TOSS_UP and evenness > 0
+    return bool(by_fit >= CLEAR * family.code.rows_for(effect, frozenset()).sum())
+
+
+def _is_collider(graph: Graph, cause: int, effect: int) -> bool:
+    others = graph[effect] - graph[cause] - {cause}
+    return any(cause not in graph[other] for other in others)
+
+
+def _are_all_lines(family: Family, rival: Graph) -> bool:
+    """Straight lines with Gaussian noise fit as well in any direction. A rival then loses only by the edges it lacks."""
+    return all(is_gaussian_line(family.code, node, family.graph[node]) for node in rival)
 
 
 def _episodes_disagree(family: Family, rival: Graph) -> bool:

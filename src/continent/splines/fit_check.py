@@ -5,9 +5,11 @@ import numpy as np
 from continent.core.network import Array, Indices, Parents
 from continent.splines.joint import JointCode
 from continent.splines.laws import Regressed, Tabled
+from continent.splines.regression import size_bits
 
 ROWS_PER_CELL = 20  # of the table of the noise against a parent
 MOST_BINS = 8
+SLIGHT = 10.0  # bits that chance may spend on a bend, or save by the shape of the noise
 EVEN = 0.15  # noise whose scale varies by less than this share counts as even; a curve's own errors give some
 
 
@@ -18,6 +20,17 @@ def is_plain(code: JointCode, node: int, parents: Parents) -> bool:
         return isinstance(parts.law, Tabled)
     spread = np.log(parts.scale.values).std()
     return parts.law.link is None and spread < EVEN and misfit(code, node, parents) < code.regression.min_effect
+
+
+def is_gaussian_line(code: JointCode, node: int, parents: Parents) -> bool:
+    """Is it linear in its parents, with Gaussian noise, and the same in every episode?"""
+    if not code.can_fit(node, parents):
+        return False
+    parts, regression, _ = code.fit(node, parents)
+    if not isinstance(parts.law, Regressed) or parts.law.link or parts.law.products or parts.departures.bits.any():
+        return False
+    is_straight = parts.mean.bits <= len(parents) * size_bits(1, regression.n) + SLIGHT
+    return is_straight and regression.beyond_gaussian(parts) < SLIGHT
 
 
 def misfit(code: JointCode, node: int, parents: Parents) -> float:

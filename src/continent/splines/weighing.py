@@ -9,6 +9,7 @@ from continent.search.pruning import swap_stand_ins
 from continent.splines.fit_check import is_plain
 from continent.splines.joint import JointCode
 from continent.splines.panel_screen import PanelScreen
+from continent.splines.regression import size_bits
 
 TOSS_UP = 10.0  # bits: a smaller margin may be chance
 
@@ -61,23 +62,39 @@ class Weighing:
             known.plain[parents] = self.code.can_fit(node, parents) and is_plain(self.code, node, parents)
         return known.plain[parents]
 
-    def _by_evenness(self, graph: Graph, rival: Graph, bits: float) -> float:
-        """It speaks only if the rival turns one edge and keeps all independences, so it can undo no collider."""
+    def evenness(self, graph: Graph, rival: Graph) -> float | None:
+        """By how much, beyond chance, the graph's cause is more even than the rival's.
+
+        It speaks only if the rival turns one edge between numbers and keeps all independences, so it undoes no collider.
+        """
         if len(rival) != 2:
-            return 0.0
+            return None
         cause, effect = sorted(rival, key=lambda node: len(graph[node]))
         shared = graph[cause]
         if (graph[effect], rival[cause], rival[effect]) != (shared | {cause}, shared | {effect}, shared):
-            return 0.0
+            return None
         columns = self.code.columns[cause], self.code.columns[effect]
         if any(column.has_levels or not column.usable.any() for column in columns):
-            return 0.0
+            return None
         difference = columns[1].unevenness - columns[0].unevenness
-        beyond_chance = difference - np.clip(difference, -EVENNESS_CHANCE, EVENNESS_CHANCE)
-        favourite = (effect, graph[effect]) if bits > 0 else (cause, rival[cause])
-        if not beyond_chance or (abs(bits) >= TOSS_UP and self.is_plain(*favourite)):
+        return float(difference - np.clip(difference, -EVENNESS_CHANCE, EVENNESS_CHANCE))
+
+    def _by_evenness(self, graph: Graph, rival: Graph, bits: float) -> float:
+        evenness = self.evenness(graph, rival)
+        if not evenness:
             return 0.0
-        return float(EVENNESS_WEIGHT * beyond_chance * self.code.complete(frozenset(rival)).sum())
+        favourite = graph if bits > 0 else rival
+        effect = max(rival, key=lambda node: len(favourite[node]))
+        if abs(bits) >= TOSS_UP and self.is_plain(effect, favourite[effect]):
+            return 0.0
+        return float(EVENNESS_WEIGHT * evenness * self.code.complete(frozenset(rival)).sum())
+
+    def price(self, graph: Graph, rival: Graph) -> float:
+        """Of the rival's further edges, if each is a straight line."""
+        regression = self.code.regression
+        further = sum(len(parents) - len(graph[node]) for node, parents in rival.items())
+        least_saving = max(self._least_saving(self.code, node) for node in rival)
+        return max(further, 0) * (regression.edge_bits + size_bits(1, regression.n) + least_saving)
 
     def saving(self, node: int, parents: Parents, cause: int) -> float:
         code = self._on_rows_with(node, parents)
