@@ -123,7 +123,7 @@ def test_hostile_names_stay_text(tmp_path, files, run):
     parser.feed((out / "report.html").read_text())
     assert "script" not in {tag for tag, _ in tags}
     pictures = [ElementTree.fromstring(b64decode(own["src"].split(",")[1])) for tag, own in tags if tag == "img"]
-    assert len(pictures) == 6 and HOSTILE[0] in pictures[1].itertext()
+    assert len(pictures) == 3 and all(HOSTILE[0] in picture.itertext() for picture in pictures)
     assert (HOSTILE[2], HOSTILE[0]) in nx.read_graphml(out / "context_0.graphml").edges
     cells = {cell for row in csv.reader((out / "edges.csv").read_text().splitlines()) for cell in row}
     assert f"'{HOSTILE[1]}" in cells and not any(cell.startswith("=") for cell in cells)

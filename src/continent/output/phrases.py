@@ -99,4 +99,4 @@ def verdict(found: Assignment) -> str:
     if found.verdict == "fits":
         return f"fits context {found.context}{shifted}"
     where = f" in {some(found.differs)}" if found.differs else ""  # the paper's test names no variable
-    return f"differs{where} from the nearest, context {found.nearest}{shifted}"
+    return f"fits none of the contexts; it differs{where} from the nearest, context {found.nearest}{shifted}"
