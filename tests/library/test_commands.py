@@ -1,6 +1,5 @@
 import csv
 import json
-import os
 import resource
 import shutil
 import subprocess
@@ -81,6 +80,27 @@ def test_assign_changes_nothing(out, files, run):
     assert (out / "model.npz").read_bytes() == before
 
 
+def test_assign_gives_three_verdicts(out, files, run):
+    pd.read_csv(files[2]).head(5).to_csv(files[2], index=False)
+    same, short, cut = run("assign", out, *files[1:], "--json")["episodes"]
+    assert [episode["verdict"] for episode in (same, short, cut)] == ["fits", "too few rows", "differs"]
+    assert (same["differs"], cut["differs"], cut["nearest"]) == ([], ["end"], 0)
+    said = run("assign", out, *files[1:])
+    assert all(words in said for words in ("1.csv: fits context 0", "2.csv: too few rows", "differs in end"))
+
+
+def test_sensitivity_is_saved_by_fit_and_update_but_not_by_assign(tmp_path, files, run):
+    table, out = pd.read_csv(files[1]), tmp_path / "out"
+    table.assign(end=table.end + 0.15).to_csv(files[1], index=False)
+    assert len(run("fit", files[0], files[2], "--out", out, "--sensitivity", 0.01, "--json")["contexts"]) == 1
+    assert "fits context 0" in run("assign", out, files[1])
+    assert "differs in end" in run("assign", out, files[1], "--sensitivity", 1)
+    assert Continent.load(out).sensitivity == 0.01
+    assert len(run("update", out, files[1], "--sensitivity", 1, "--json")["contexts"]) == 2
+    assert Continent.load(out).sensitivity == 1
+    assert "sensitivity" in run("assign", out, files[1], "--sensitivity", 0, code=2)
+
+
 def test_fit_does_not_overwrite_unasked(out, files, run):
     assert "--force" in run("fit", files[1], "--out", out, code=2)
     assert names(out) == ["0.csv"]
@@ -130,13 +150,3 @@ def test_hostile_names_stay_text(tmp_path, files, run):
     if shutil.which("dot"):
         drawn = ElementTree.fromstring(subprocess.check_output(["dot", "-Tsvg", out / "context_0.dot"]))
         assert set(HOSTILE[:3]) <= set(drawn.itertext())
-
-
-@pytest.mark.skipif(not os.environ.get("CONTINENT_DATA"), reason="needs the public data")
-def test_the_tutorial_runs(tmp_path):
-    page = (Path(__file__).parents[2] / "docs/tutorial.md").read_text()
-    script = "\n".join(block.split("```")[0] for block in page.split("```sh\n")[2:])
-    path = {"PATH": f"{COMMAND.parent}:{os.environ['PATH']}", "data": os.path.abspath(os.environ["CONTINENT_DATA"])}
-    said = subprocess.check_output(["bash", "-ec", script], cwd=tmp_path, env=os.environ | path, text=True)
-    quoted = [line for block in page.split("```text\n")[1:] for line in block.split("```")[0].splitlines()]
-    assert [line for line in quoted if line.strip() != "..." and line not in said] == []

@@ -48,6 +48,7 @@ def update(options: Namespace) -> int:
         raise InputError(f"{options.out}: there is no saved model here; `continent fit` makes one")
     with _locked(options.out):
         model = Continent.load(options.out)
+        _set_sensitivity(model, options)
         _add_episodes(model, options)
         return _finish(model, options)
 

@@ -18,12 +18,13 @@ BEFORE_FILES = ("--by", "--order-by", "--missing", "--categorical")  # files may
 FLAG = re.compile(r"--|-[a-z]$")  # -999 and a lone dash are values
 
 COMMANDS = {
-    "fit": "Learn contexts and their graphs from episodes.",
+    "fit": "Learn one causal graph from episodes, and what changed in which.",
     "update": "Add episodes to a saved model.",
-    "assign": "Say which context each episode fits, changing nothing.",
+    "assign": "Say whether each episode fits, differs in some variables, or has too few rows to tell.",
 }
 SENSITIVITY = {
     "fit": "above 1, smaller changes are reported, and below 1 only larger ones (default: 1); it is saved",
+    "update": "another sensitivity for all episodes, old and new (default: the model's); it is saved",
     "assign": "above 1, smaller differences count, for this call only (default: the model's)",
 }
 WHATIF = "Say what would follow if some variables were set."
@@ -74,8 +75,7 @@ def make_parser() -> argparse.ArgumentParser:
         else:
             _saved_model_options(command)
             _common_options(command)
-        if name in SENSITIVITY:
-            command.add_argument("--sensitivity", type=float, metavar="X", help=SENSITIVITY[name])
+        command.add_argument("--sensitivity", type=float, metavar="X", help=SENSITIVITY[name])
         _reading_options(command)
     _whatif_options(subparsers.add_parser("whatif", help=WHATIF, description=WHATIF))
     for plugin in entry_points(group="continent.commands"):  # the benchmark's, so the library need not know it

@@ -1,6 +1,6 @@
 """One edge's panel: the effect against its cause, with the other causes' parts taken out."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,10 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
-from continent.core.network import Array, Mask
+from continent.core.network import SMALLEST, Array, Mask
 from continent.explain.answer import Answer
 from continent.explain.change_map import change_map
 from continent.explain.supported import Supported, Supports
+from continent.explain.wording import value_of
 from continent.output.style import TEXT, colour, mechanism_colour, short
 from continent.stream.stream import Stream
 
@@ -29,7 +30,10 @@ FEW_VALUES = 6  # a cause with no more is drawn as separate values, since nothin
 JITTER = 0.15  # of the least step between those values, so that their rows do not lie on one line
 OVERLAID = 5  # changed mechanisms in a panel: more cannot be told apart
 LABEL_LETTERS = 18  # of a name in a legend, so that two fit side by side
+NARROW_LETTERS = 15  # of a whole label; three such fit side by side
 OTHER = "#666666"  # a mechanism that has no colour in the change map
+LEAST_VALUE_ROWS = 5  # a separate value with fewer is not drawn, as the fit there is a guess
+RESHAPED = 0.1  # of two curves' range: if the gap between them varies by so much, it is plain to the eye
 UPRIGHT_LETTERS = 40  # in all of an axis's level names; more are slanted
 
 
@@ -66,6 +70,9 @@ def overlaid(stream: Stream, answer: Answer, cause: int, effect: int) -> list[Va
 def draw_panel(axes: Axes, stream: Stream, cause: int, shown: list[Variant]) -> None:
     """The first variant has its rows and its band drawn, and the others are laid over it."""
     first = shown[0].supported
+    if (other := _reshaped(first, cause)) is not None:
+        _draw_switch(axes, stream, first, cause, other)
+        return
     names = stream.variables[cause], stream.variables[first.column]
     cause_levels, effect_levels = (stream.columns.levels.get(name, []) for name in names)
     causes, effects = (_recorded(first.panel.rows[:, column]) for column in (cause, first.column))
@@ -86,8 +93,7 @@ def draw_panel(axes: Axes, stream: Stream, cause: int, shown: list[Variant]) -> 
         _name_levels(axes, cause_levels)
     elif is_stepped:
         axes.xaxis.set_major_locator(FixedLocator(np.unique(causes).tolist()))
-    if len(shown) > 1 or len(effect_levels) > 2:
-        _legend(axes)
+    _legend(axes)
 
 
 def _draw_curves(axes: Axes, shown: list[Variant], cause: int, is_stepped: bool, look: dict[str, Any]) -> None:
@@ -101,10 +107,42 @@ def _draw_curves(axes: Axes, shown: list[Variant], cause: int, is_stepped: bool,
         axes.plot(grid, curve, lw=2.2 if supported is first else 1.4, color=color, label=label, **look)
         if supported is first and not first.levels:
             rows = _drawn(first.rows(), BAND_ROWS)
-            rows = rows[(grid[0] <= rows[:, cause]) & (rows[:, cause] <= grid[-1])]
+            is_inside = (grid[0] <= rows[:, cause]) & (rows[:, cause] <= grid[-1])
+            rows = rows[np.isin(rows[:, cause], grid) if is_stepped else is_inside]
             x, residuals = rows[:, cause], rows[:, first.column] - first.expected(rows)[:, 0]
             _draw_rows(axes, x, np.interp(x, grid, curve) + residuals, is_stepped)
             _draw_band(axes, x, residuals, (grid, curve), color, is_stepped)
+
+
+def _reshaped(supported: Supported, switch: int) -> int | None:
+    """The other cause whose curve a cause with two values changes most, if it changes any by much."""
+    if len(np.unique(supported.recorded(switch))) != 2 or supported.levels > 2:
+        return None
+    shares = {}
+    for other in supported.parents:
+        if len(np.unique(supported.recorded(other))) > FEW_VALUES and not supported.panel.categories[other]:
+            _, (off, on) = _switched(supported, switch, other)
+            shares[other] = np.std(on - off) / max(np.ptp([off, on]), SMALLEST)
+    return max((other for other in shares if shares[other] > RESHAPED), key=shares.__getitem__, default=None)
+
+
+def _switched(supported: Supported, switch: int, other: int) -> tuple[Array, list[Array]]:
+    """The other cause's grid, and its curve at each value of the switch."""
+    grid = _grid(supported.recorded(other), is_stepped=False)
+    values = np.unique(supported.recorded(switch))
+    return grid, [_response(supported, other, grid, supported, {switch: value})[:, -1] for value in values]
+
+
+def _draw_switch(axes: Axes, stream: Stream, supported: Supported, switch: int, other: int) -> None:
+    """Against the switch itself, its effects up and down would cancel."""
+    grid, curves = _switched(supported, switch, other)
+    name = short(stream.variables[switch], LABEL_LETTERS)
+    for curve, value, dashes in zip(curves, np.unique(supported.recorded(switch)), ("--", "-")):
+        label = f"{name} = {short(value_of(stream, switch, value), LABEL_LETTERS)}"
+        axes.plot(grid, curve, dashes, lw=1.8, color="black", label=label)
+    effect = stream.variables[supported.column]
+    _label(axes, stream.variables[other], effect, stream.columns.levels.get(effect, []))
+    _legend(axes)
 
 
 def _draw_levels(
@@ -131,18 +169,23 @@ def _drawn(rows: Array, most: int) -> Array:
 
 def _grid(values: Array, is_stepped: bool) -> Array:
     if is_stepped or not len(values):
-        return np.unique(values)
+        distinct, counts = np.unique(values, return_counts=True)
+        return distinct[counts >= min(LEAST_VALUE_ROWS, counts.max(initial=0))]
     quantiles = np.quantile(values, np.linspace(OUTER_SHARE, 1 - OUTER_SHARE, CURVE_POINTS), method="nearest")
     return np.union1d(quantiles, np.linspace(quantiles[0], quantiles[-1], CURVE_POINTS))
 
 
-def _response(supported: Supported, cause: int, grid: Array, reference: Supported) -> Array:
+def _response(
+    supported: Supported, cause: int, grid: Array, reference: Supported, held: Mapping[int, float] | None = None
+) -> Array:
     """By value and level: the effect's mean if the cause had that value in all of the reference's rows."""
     rows = reference.rows()
     rows = rows[~np.isnan(rows[:, supported.parents]).any(axis=1)]
     rows = _drawn(rows if len(rows) else supported.rows(), AVERAGED_ROWS)
     stacked = np.tile(rows, (len(grid), 1))
     stacked[:, cause] = np.repeat(grid, len(rows))
+    for column, value in (held or {}).items():
+        stacked[:, column] = value
     return supported.expected(stacked).reshape(len(grid), len(rows), -1).mean(axis=1)
 
 
@@ -177,7 +220,7 @@ def _bins(x: Array, is_stepped: bool) -> list[Mask]:
 def _label(axes: Axes, cause: Hashable, effect: Hashable, effect_levels: Sequence[object]) -> None:
     level = f" = {short(effect_levels[1])}" if len(effect_levels) == 2 else ""
     axes.set_xlabel(short(cause), labelpad=2, **TEXT)
-    axes.set_ylabel(f"share of {short(effect)}{level}" if effect_levels else short(effect), labelpad=2, **TEXT)
+    axes.set_ylabel(f"share of {short(effect)}{level}" if effect_levels else short(effect), labelpad=4, **TEXT)
     axes.tick_params(labelsize=8)
     axes.spines[["top", "right"]].set_visible(False)
 
@@ -202,7 +245,18 @@ def _name_levels(axes: Axes, levels: Sequence[object]) -> None:
 def _legend(axes: Axes) -> None:
     """Above the panel. The labels are set by hand, as Matplotlib would drop one that starts with an underscore."""
     curves = [line for line in axes.lines if not line.get_rasterized()]  # all but the rows
-    look = {"ncols": 2, "frameon": False, "fontsize": 8, "handlelength": 1.2, "columnspacing": 1, "borderaxespad": 0}
+    if len(curves) < 2:
+        return
+    longest = max(len(str(curve.get_label())) for curve in curves)
+    columns = 3 if longest <= NARROW_LETTERS else 2
+    look = {
+        "ncols": columns,
+        "frameon": False,
+        "fontsize": 8,
+        "handlelength": 1.2,
+        "columnspacing": 1,
+        "borderaxespad": 0,
+    }
     legend = axes.legend(curves, ["-"] * len(curves), loc="lower left", bbox_to_anchor=(-0.05, 1), **look)
     for text, curve in zip(legend.get_texts(), curves):
         text.set(text=curve.get_label(), parse_math=False)

@@ -1,9 +1,10 @@
 """The parts of an answer in words: counts, lists, edges, changes, reasons and verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import groupby
 
 from continent.changes.evidence import Kind
+from continent.changes.firmness import Doubt
 from continent.explain.answer import Answer, Change, ChangeAnswer, ContextAnswer, EdgeAnswer, Reason
 from continent.stream.assignment import Assignment
 
@@ -19,6 +20,11 @@ KINDS: dict[Kind | Change, str] = {
     "curve": "another response to one cause",
     "scale": "more or less noise",
 }
+DOUBTS: dict[Doubt, str] = {
+    "poor fit": "the mechanism leaves a pattern in its noise, so the comparison of directions is not to be trusted",
+    "episodes disagree": "a good share of the episodes favour the other direction",
+    "hidden cause": "the two seem to share a cause that is not in the data, so neither need act on the other",
+}
 
 
 def count(number: int, noun: str) -> str:
@@ -27,7 +33,7 @@ def count(number: int, noun: str) -> str:
 
 def some(items: Sequence[object], most: int = 8) -> str:
     listed = ", ".join(map(str, items[:most]))
-    return listed if len(items) <= most else f"{listed} and {len(items) - most} more"
+    return listed if len(items) <= most else f"{listed} and {len(items) - most:,} more"
 
 
 def episodes(answer: Answer, names: Sequence[str], most: int = 4) -> str:
@@ -40,7 +46,13 @@ def episodes(answer: Answer, names: Sequence[str], most: int = 4) -> str:
         parts += [run] if len(run) >= LEAST_RUN else [[name] for name in run]
     listed = ", ".join(part[0] if len(part) == 1 else f"{part[0]} to {part[-1]}" for part in parts[:most])
     rest = sum(map(len, parts[most:]))
-    return f"{listed} and {rest} more" if rest else listed
+    return f"{listed} and {rest:,} more" if rest else listed
+
+
+def usual(answer: Answer, variable: Hashable, most: int = 4) -> str:
+    """The episodes that a variable's changes are measured against."""
+    changed = {name for found in answer.changes if found.variable == variable for name in found.episodes}
+    return episodes(answer, [episode.name for episode in answer.episodes if episode.name not in changed], most)
 
 
 def direction(edge: EdgeAnswer) -> str:
@@ -60,6 +72,13 @@ def change(found: ChangeAnswer) -> str:
 
 def dated(answer: Answer, found: ChangeAnswer, most: int = 4) -> str:
     return f"In {episodes(answer, found.episodes, most)}: {change(found)}"
+
+
+def compared(answer: Answer, found: ChangeAnswer, most: int = 2) -> str:
+    """As in "In 2012, against 2011: cnt is 63% higher"."""
+    baseline = usual(answer, found.variable, most)
+    against = f", against {baseline}" if baseline else ""
+    return f"In {episodes(answer, found.episodes, most)}{against}: {change(found)}"
 
 
 def lacking(answer: Answer, context: ContextAnswer) -> str:

@@ -23,7 +23,7 @@ Item = TypeVar("Item")
 MAX_CONTEXT_LABELS = 20  # more would overlap
 CROWDED = 60  # from so many episodes on, the timeline's markers are small
 PANELS_ACROSS = 2
-PANEL_HEIGHT = 3.3  # inches
+PANEL_HEIGHT = 3.6  # inches
 SIGN_COLOURS = {1: COLOURS[0], -1: COLOURS[1]}
 UNSIGNED = "#555555"
 
@@ -91,7 +91,7 @@ def mechanisms(model: Fitted, context: int | None = 0, most: int = 12) -> Figure
     edges = _strongest(model, context)[:most]
     height = max(1, math.ceil(len(edges) / PANELS_ACROSS))
     figure = Figure(figsize=(WIDTH, PANEL_HEIGHT * height))
-    figure.subplots_adjust(left=0.08, bottom=0.2 / height, right=0.98, top=1 - 0.2 / height, wspace=0.25, hspace=0.6)
+    figure.subplots_adjust(left=0.08, bottom=0.2 / height, right=0.98, top=1 - 0.2 / height, wspace=0.25, hspace=0.55)
     for k, (cause, effect) in enumerate(edges):
         if context is None:
             shown = overlaid(model.stream_, answer_of(model), cause, effect)

@@ -6,10 +6,11 @@ from typing import Any, Protocol
 
 from continent.data.options import Reading
 from continent.explain.fitted import Fitted
-from continent.output.phrases import count, some
+from continent.output.phrases import some
 
 FILES, READING = "files", "reading"  # the keys in `metadata_` under which the commands leave these
 FILES_SHOWN = 100  # the table of episodes names the others
+VARIABLES_SHOWN = 100  # more are a wall of names, and result.json has them all
 BATCHING = ("by", "per")
 ONLY_FOR_THE_LOOP = ("test", "gain", "period", "relearn")
 
@@ -26,13 +27,13 @@ def provenance(model: Reported) -> dict[str, str]:
     stream = model.stream_
     files, reading = model.metadata_.get(FILES), model.metadata_.get(READING)
     reading = reading if isinstance(reading, Mapping) else {}
-    rows = count(sum(episode.rows for episode in stream.episodes), "row")
+    total = sum(episode.rows for episode in stream.episodes)
     kept = sum(len(own.rows) for own in stream.models)
     facts = {
         "Files": some(files, FILES_SHOWN) if isinstance(files, list) else "",
         "Episodes": _batching(reading, stream.columns.left_out),
-        "Rows": f"{rows}, of which the model keeps {kept:,}",
-        "Variables": ", ".join(map(str, stream.variables)),
+        "Rows": f"{total:,}" if kept == total else f"{total:,}, of which the model keeps {kept:,}",
+        "Variables": some(stream.variables, VARIABLES_SHOWN),
         "Reading options": _reading_options(reading),
         "Method": "One graph for all episodes" if stream.settings.is_joint else "The paper's loop: a graph per context",
         "Settings": _settings(model),

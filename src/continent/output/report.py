@@ -12,8 +12,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from continent.explain.direction import RECORD, TOSS_UP
 from continent.explain.summary import Answered, answer_of
 from continent.output import export, phrases, plots, text
+from continent.output.change_map import mapped_variables
 from continent.output.escaping import visible
 from continent.output.provenance import Reported, provenance
 from continent.storage.atomic import write_atomically
@@ -21,17 +23,25 @@ from continent.storage.atomic import write_atomically
 DRAWN_EDGES = 40  # more make a tangle; the table has them all
 PANELS = 12  # of mechanisms; more would make the page slow to write and to read
 OPEN_ROWS = 25  # of a table; the others are folded away
-RECORD = ""
+OPEN_CHANGES = 10  # the map above them shows the rest
+LISTED_ROWS = 3000  # of a table, with the folded ones: a page of a few megabytes still opens at once
+VAST = 300_000  # variables and edges of all contexts: files for each would take minutes, and edges.csv has them all
 DPI = 130  # of the clouds of points; lines and text are vectors
+LOOP_RULE = (
+    f"In the paper's loop, a direction is called firm from {TOSS_UP:g} bits on. That rule is often wrong on real data."
+)
 GRAPH_FILE = re.compile(r"context_\d+\.(graphml|dot)")
 
 
 def write_results(model: Reported, answer: Answered, folder: Path) -> None:
     answer = answer_of(answer)
-    files = {"result.json": json.dumps(answer.as_dict(), indent=1), "edges.csv": export.edges_csv(answer)}
+    parts = sum(len(answer.variables) + len(context.edges) for context in answer.contexts)
+    is_vast = parts > VAST
+    files = {"result.json": json.dumps(answer.as_dict(), indent=None if is_vast else 1)}
+    files["edges.csv"] = export.edges_csv(answer)
     files["graph.graphml"] = export.graphml(answer, None)
     files["graph.dot"] = export.dot(answer, None)
-    for k in range(len(answer.contexts)):
+    for k in range(0 if is_vast else len(answer.contexts)):
         files[f"context_{k}.graphml"] = export.graphml(answer, k)
         files[f"context_{k}.dot"] = export.dot(answer, k)
     files["report.html"] = render(model, answer)
@@ -44,7 +54,8 @@ def write_results(model: Reported, answer: Answered, folder: Path) -> None:
 
 def render(model: Reported, answer: Answered) -> str:
     """One page that needs no other file, no script and no network."""
-    return _filled("report.html.j2", answer, model=model, provenance=provenance(model), record=RECORD)
+    record = RECORD if model.stream_.settings.is_joint else LOOP_RULE
+    return _filled("report.html.j2", answer, model=model, provenance=provenance(model), record=record)
 
 
 def overview(answer: Answered) -> str:
@@ -55,8 +66,9 @@ def overview(answer: Answered) -> str:
 def _filled(template: str, answer: Answered, **more: object) -> str:
     loader = PackageLoader("continent", "output")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, finalize=_as_text)
-    templates.globals.update(plots=plots, phrases=phrases, text=text, image=_image)
+    templates.globals.update(plots=plots, phrases=phrases, text=text, mapped_variables=mapped_variables, image=_image)
     templates.globals.update(DRAWN_EDGES=DRAWN_EDGES, PANELS=PANELS, OPEN_ROWS=OPEN_ROWS)
+    templates.globals.update(OPEN_CHANGES=OPEN_CHANGES, LISTED_ROWS=LISTED_ROWS)
     return templates.get_template(template).render(answer=answer_of(answer), **more)
 
 

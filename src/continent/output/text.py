@@ -1,9 +1,10 @@
 """The answer in sentences. The terminal and the report share them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from itertools import groupby
 
-from continent.explain.answer import Answer, ChangeAnswer
+from continent.explain.answer import Answer, ChangeAnswer, EdgeAnswer, EpisodeAnswer
 from continent.explain.summary import Answered, answer_of
 from continent.output import phrases
 from continent.output.escaping import visible
@@ -13,7 +14,8 @@ __all__ = ["KINDS", "chief_changes", "count", "findings", "headline", "lines", "
 
 NAMES_IN_A_NOTE = 30  # a note is where a reader looks a column up, so it lists more names than a line of results
 NAMES_IN_A_FINDING = 5  # a finding is read at a glance
-FEW_CONTEXTS = 6  # more are a list of episodes over again, which the changes give better
+CHANGES_IN_THE_FINDINGS = 2  # the list of changes follows soon
+FEW_CONTEXTS = 8  # more are a list of episodes over again, which the changes give better
 
 
 def headline(answer: Answer) -> str:
@@ -30,9 +32,11 @@ def findings(answer: Answer) -> list[str]:
 
 
 def chief_changes(answer: Answer, most: int) -> list[ChangeAnswer]:
-    """So many of the changes, in the answer's own order."""
-    chosen = _ranked(answer)[:most]
-    return [change for change in answer.changes if change in chosen]
+    """So many of the changes. Those of one variable stand together."""
+    by_variable = defaultdict(list)
+    for change in _ranked(answer)[:most]:
+        by_variable[change.variable].append(change)
+    return [change for own in by_variable.values() for change in sorted(own, key=lambda change: change.mechanism)]
 
 
 def notes(answer: Answer) -> Iterator[str]:
@@ -65,9 +69,14 @@ def lines(answer: Answered, edges: int = 10, contexts: int = 10, changes: int = 
 
 
 def _ranked(answer: Answer) -> list[ChangeAnswer]:
-    """Each variable's widest change comes before any second widest. The outcomes, which have most causes, lead."""
+    """Each variable's weightiest change comes before any second one. The outcomes, which have most causes, lead."""
     causes = Counter(edge.effect for edge in answer.edges)
-    in_turn = sorted(answer.changes, key=lambda change: (-causes[change.variable], -len(change.episodes)))
+    weights = {episode.name: _weight(episode) for episode in answer.episodes}
+
+    def priority(change: ChangeAnswer) -> tuple[int, float]:
+        return causes[change.variable], sum(weights[name] for name in change.episodes)
+
+    in_turn = sorted(answer.changes, key=priority, reverse=True)
     seen: Counter[Hashable] = Counter()
     rounds = []
     for change in in_turn:
@@ -76,8 +85,11 @@ def _ranked(answer: Answer) -> list[ChangeAnswer]:
     return [change for _, change in sorted(zip(rounds, in_turn), key=lambda pair: pair[0])]
 
 
-def _effects(answer: Answer) -> set[Hashable]:
-    return {edge.effect for edge in answer.edges}
+def _weight(episode: EpisodeAnswer) -> float:
+    """Of each change in the episode: an even share of the bits that they save. The paper's loop gives no bits."""
+    if episode.reason is None:
+        return 1.0
+    return max(episode.reason.change_bits, episode.reason.network_bits) / max(len(episode.reason.changed), 1)
 
 
 def _about_edges(answer: Answer) -> Iterator[str]:
@@ -85,16 +97,22 @@ def _about_edges(answer: Answer) -> Iterator[str]:
         yield "No variable was found to depend on another."
         return
     directions = Counter(edge.direction for edge in answer.edges)
-    given = f", and given for {directions['given']}" if directions["given"] else ""
+    firm = f"{directions['firm']:,}" if directions["firm"] else "none"
+    given = f", and given for {directions['given']:,}" if directions["given"] else ""
     size = count(len(answer.edges), "edge")
-    yield f"The graph has {size}; the direction is firm for {directions['firm'] or 'none'}{given}."
-    strongest = answer.edges[0]
-    ends = f"{strongest.cause} and {strongest.effect}"
-    if strongest.direction == "toss-up":
-        yield f"The strongest link is between {ends}, but which of them is the cause is not settled."
-    else:
-        how_much = f": {strongest.says}" if strongest.says else ""
-        yield f"The strongest is {strongest.cause} -> {strongest.effect}{how_much}."
+    yield f"The graph has {size}; the direction is firm for {firm}{given}."
+    yield _about_strongest(answer.edges[0])
+    if pairs := [f"{edge.cause} and {edge.effect}" for edge in answer.edges if "hidden cause" in edge.doubts]:
+        others = f", and behind {count(len(pairs) - 1, 'more pair')}" if len(pairs) > 1 else ""
+        yield f"A cause that is not in the data may be behind {pairs[0]}{others}."
+
+
+def _about_strongest(edge: EdgeAnswer) -> str:
+    doubts = f" ({', '.join(edge.doubts)})" if edge.doubts else ""
+    if edge.direction == "toss-up":
+        return f"The strongest links {edge.cause} and {edge.effect}, but which is the cause is not settled{doubts}."
+    how_much = f": {edge.says}" if edge.says else ""
+    return f"The strongest runs from {edge.cause} to {edge.effect}{doubts}{how_much}."
 
 
 def _about_changes(answer: Answer) -> Iterator[str]:
@@ -106,13 +124,15 @@ def _about_changes(answer: Answer) -> Iterator[str]:
         return
     ranked = _ranked(answer)
     changed = list(dict.fromkeys(change.variable for change in ranked))
-    effects = [name for name in changed if name in _effects(answer)]
-    roots = [name for name in changed if name not in effects]
+    with_causes = {edge.effect for edge in answer.edges}
+    effects = [name for name in changed if name in with_causes]
+    roots = [name for name in changed if name not in with_causes]
     if effects:
         yield f"Mechanisms that change between episodes: {some(effects, NAMES_IN_A_FINDING)}."
     if roots:
         yield f"Variables that shift, with no cause in the data: {some(roots, NAMES_IN_A_FINDING)}."
-    yield f"{phrases.dated(answer, ranked[0], most=2)}."
+    for change in ranked[:CHANGES_IN_THE_FINDINGS]:
+        yield f"{phrases.compared(answer, change)}."
 
 
 def _about_episodes(answer: Answer) -> Iterator[str]:
@@ -128,12 +148,17 @@ def _about_episodes(answer: Answer) -> Iterator[str]:
 
 def _edge_lines(answer: Answer, most: int) -> list[str]:
     shown = [phrases.edge(edge) for edge in answer.edges[:most]]
-    return _section("Edges, the strongest first", shown, len(answer.edges), "weaker edge")
+    return _section("Edges, the strongest first", shown, len(answer.edges) - len(shown), "weaker edge")
 
 
 def _change_lines(answer: Answer, most: int) -> list[str]:
-    shown = [phrases.dated(answer, change) for change in chief_changes(answer, most)]
-    return _section("Changes, against the usual mechanisms", shown, len(answer.changes), "more change")
+    chief = chief_changes(answer, most)
+    shown = []
+    for variable, own in groupby(chief, lambda change: change.variable):
+        baseline = phrases.usual(answer, variable, most=2)
+        shown.append(f"{variable}, against {baseline or 'its usual mechanism'}")
+        shown += [f"  {phrases.dated(answer, change)}" for change in own]
+    return _section("Changes", shown, len(answer.changes) - len(chief), "more change")
 
 
 def _context_lines(answer: Answer, most: int) -> list[str]:
@@ -145,9 +170,10 @@ def _context_lines(answer: Answer, most: int) -> list[str]:
         sizes = f"{count(context.rows, 'row')}, {count(len(context.edges), 'edge')}"
         line = f"Context {k} ({sizes}): {phrases.episodes(answer, context.episodes)}"
         shown.append(line if context.selected_on is None else f"{line}. {selection(context)}")
-    return _section("Contexts: episodes that share their mechanisms", shown, len(answer.contexts), "more context")
+    title = "Contexts: episodes that share their mechanisms"
+    return _section(title, shown, len(answer.contexts) - len(shown), "more context")
 
 
-def _section(title: str, shown: list[str], total: int, noun: str) -> list[str]:
-    rest = [f"and {count(total - len(shown), noun)} in the report"] if total > len(shown) else []
-    return [title, *(f"  {line}" for line in shown + rest)] if total else []
+def _section(title: str, shown: list[str], unshown: int, noun: str) -> list[str]:
+    rest = [f"and {count(unshown, noun)} in the report"] if unshown else []
+    return [title, *(f"  {line}" for line in shown + rest)] if shown or rest else []

@@ -1,0 +1,186 @@
+"""The text, the report, the plots and the notebook's view. Made-up answers stand in for fits that would take long."""
+
+import io
+from base64 import b64decode
+from dataclasses import replace
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.colors import to_rgb
+
+from continent import Continent, plots
+from continent.explain.answer import Answer, ChangeAnswer, ContextAnswer, EdgeAnswer, EpisodeAnswer, Reason
+from continent.explain.direction import RECORD
+from continent.output import phrases, report, text
+from continent.output.change_map import MOST_VARIABLES, USUAL
+from continent.output.style import WIDTH
+
+MARKUP = '<img src=x onerror="alert(1)">$\\frac{$'
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.pictures, self.words = set(), [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        if tag == "img":
+            kind, content = dict(attributes)["src"].split(",")
+            assert kind == "data:image/svg+xml;base64"
+            self.pictures.append(" ".join(ElementTree.fromstring(b64decode(content)).itertext()))
+
+    def handle_data(self, data):
+        self.words += data
+
+
+def made_up(variables, episodes, changed):
+    """A random tree. Each episode is a context, with so many changes of its own."""
+    rng = np.random.default_rng(0)
+    names = [f"gene {j}" for j in range(variables)]
+    edges = [
+        EdgeAnswer(names[rng.integers(j)], names[j], 5000.0 - j, "firm", 50.0, [], 1, 2.0, 1.0, 3.0, "it rises by 2")
+        for j in range(1, variables)
+    ]
+    changes, records, numbers = [], [], dict.fromkeys(names, 0)
+    for k in range(episodes):
+        own = rng.choice(names, changed if k else 0, replace=False).tolist()
+        for name in own:
+            numbers[name] += 1
+            changes.append(ChangeAnswer(name, numbers[name], "offset", [f"day {k}"], 1.0, f"{name} is 1 higher"))
+        records.append(EpisodeAnswer(f"day {k}", 100, 0, k, Reason("changes", [], own, 0.0, 40.0, 0.0)))
+    contexts = [ContextAnswer(100, [record.name], edges, None, False, False) for record in records]
+    return Answer(names, contexts, [], records, {}, [], [], edges, changes)
+
+
+def month(seed, offset=0.0, rows=200):
+    rng = np.random.default_rng(seed)
+    dose = rng.uniform(-2, 2, rows)
+    return pd.DataFrame({"dose": dose, "level": 5 + offset + dose**2 + rng.uniform(-0.5, 0.5, rows)})
+
+
+@pytest.fixture(scope="module")
+def model():
+    return Continent().fit({"Jan": month(1), "Feb": month(2), "Mar": month(3, offset=3)})
+
+
+@pytest.fixture(scope="module")
+def page(model, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    model.report(folder)
+    return Page((folder / "report.html").read_text("utf-8"))
+
+
+def test_the_findings_say_what_changed_where_and_against_what(model):
+    (sentence,) = [sentence for sentence in text.findings(model.answer_) if sentence.startswith("In ")]
+    assert sentence.startswith("In Mar, against Jan, Feb: level is")
+    assert "higher" in sentence
+
+
+def test_the_report_goes_from_the_findings_to_how_it_was_made(model, page):
+    parts = [text.findings(model.answer_)[0], "The graph\n", "What changed where", "The mechanisms", "Caveats"]
+    places = [page.words.index(part) for part in [*parts, "How this was made", "sensitivity=1.0", "Version"]]
+    assert places == sorted(places)
+    assert not page.tags & {"script", "link", "iframe"}
+
+
+def test_the_report_lays_a_changed_mechanism_over_the_usual_one(page):
+    assert "usual" in page.pictures[-1] and "1: Mar" in page.pictures[-1]
+
+
+def test_the_record_of_firm_directions_is_stated_only_for_the_rule_that_has_it(page):
+    loop = Continent(test=lambda model, episode: True).fit([month(1)])
+    assert RECORD in page.words
+    assert RECORD not in Page(report.render(loop, loop)).words
+
+
+@pytest.mark.parametrize("doubt", phrases.DOUBTS)
+def test_a_doubt_stands_beside_its_edge(model, doubt):
+    doubted = replace(model.answer_.edges[0], direction="toss-up", doubts=[doubt])
+    answer = replace(model.answer_, edges=[doubted])
+    (line,) = [line for line in text.lines(answer) if "dose -> level" in line]
+    words = Page(report.render(model, answer)).words
+    assert doubt in line
+    assert f"toss-up: {doubt}" in words and phrases.DOUBTS[doubt] in words
+
+
+def test_selection_is_given_as_a_possibility():
+    answer = made_up(3, 2, 0)
+    selected = replace(answer.episodes[1], reason=Reason("selection", ["gene 1"], [], 90.0, 0.0, 0.0))
+    assert "Selection on gene 1 could explain" in text.findings(replace(answer, episodes=[selected] * 2))[-1]
+    assert phrases.reason(selected.reason) == "possibly selected on gene 1"
+
+
+@pytest.mark.parametrize("names", [["Jan", "Feb", "Mar"], ["same", "same", "same"]])
+def test_the_change_map_colours_just_the_cells_of_changes(names):
+    model = Continent()
+    for name, table in zip(names, [month(1), month(2), month(3, offset=3)]):
+        model.partial_fit(table, name)
+    cells = plots.changes(model).axes[0].collections[0].get_array()
+    is_coloured = (cells != to_rgb(USUAL)).any(axis=-1)
+    assert is_coloured.any()
+    assert is_coloured.T.tolist() == (model.changes_ > 0).to_numpy().tolist()
+
+
+def test_a_switch_that_reshapes_a_curve_is_shown_as_two_curves(rng):
+    hour, weekend = rng.uniform(0, 6, 600), rng.integers(2, size=600)
+    visits = np.where(weekend, -1, 1) * np.sin(hour) + rng.normal(0, 0.1, 600)
+    table = pd.DataFrame({"hour": hour, "weekend": weekend, "visits": visits})
+    model = Continent(required=[("hour", "visits"), ("weekend", "visits")]).fit([table])
+    panels = [(axes.get_xlabel(), [line.get_label() for line in axes.lines]) for axes in plots.mechanisms(model).axes]
+    assert ("hour", ["weekend = 0", "weekend = 1"]) in panels
+
+
+def test_a_notebook_shows_the_graph_and_the_changes(model):
+    view = Page(model._repr_html_())
+    graph, changes = view.pictures
+    assert "dose" in graph and "Mar" in changes
+    assert "style" not in view.tags
+    assert Continent()._repr_html_() is None
+
+
+def test_names_and_levels_stay_text_in_both_pages(rng):
+    tables = {f"{MARKUP}{k}": month(k, offset=3 * (k == 2)) for k in range(3)}
+    for name, table in tables.items():
+        is_high = rng.random(len(table)) < 0.5
+        tables[name] = table.assign(level=table.level + 2 * is_high, kind=np.where(is_high, MARKUP, "<b>"))
+        tables[name] = tables[name].rename(columns={"level": "<script>"})
+    with pytest.warns(UserWarning, match="categorical"):
+        model = Continent().fit(tables)
+    model.metadata_["files"] = ["</table><iframe>"]
+    for html in (report.render(model, model), model._repr_html_()):
+        page = Page(html)
+        assert not page.tags & {"script", "iframe"}
+        assert MARKUP in page.words and "<script>" in page.pictures[0]
+
+
+def test_one_episode_without_edges_has_a_report(rng, tmp_path):
+    model = Continent().fit([rng.normal(size=(50, 2))])
+    model.report(tmp_path / "new/page.html")
+    assert "No variable was found to depend" in (tmp_path / "new/page.html").read_text("utf-8")
+    for figure in (plots.changes(model), plots.graph(model), plots.mechanisms(model)):
+        figure.savefig(io.BytesIO(), dpi=20)
+
+
+@pytest.mark.parametrize("sizes", [(1000, 10, 400), (10, 1000, 4)], ids=["variables", "episodes"])
+def test_a_large_answer_stays_readable(model, sizes):
+    answer = made_up(*sizes)
+    changes = plots.changes(answer)
+    html = report.render(model, answer)
+    assert len(list(text.lines(answer))) < 70
+    assert len(changes.axes[0].get_yticks()) <= MOST_VARIABLES and changes.get_figwidth() <= WIDTH
+    assert len(html) < 2_000_000
+    assert f"The other {len(answer.changes) - report.LISTED_ROWS} are in result.json" in html
+
+
+def test_a_vast_answer_has_no_files_by_context(model, tmp_path, monkeypatch):
+    report.write_results(model, model, tmp_path)
+    assert (tmp_path / "context_1.dot").exists()
+    monkeypatch.setattr(report, "VAST", 1)
+    report.write_results(model, model, tmp_path)
+    assert not list(tmp_path.glob("context_*"))
+    assert set(pd.read_csv(tmp_path / "edges.csv").context) == {0, 1}
