@@ -21,6 +21,7 @@ LETTER_WIDTH = 0.085  # inches
 BOX_PADDING = 5  # letters
 MARGIN = 0.05  # on each side, as a share of the width
 STAGGER = 0.2  # every other layer is shifted by this share of a place, so that long edges miss the boxes between
+WIDEST_STAGGER = 0.07  # of the width, or a chain would zigzag across the page
 BENDS = (0.03, 0.1, -0.1, 0.2, -0.2, 0.3, -0.3, 0.45, -0.45)  # the straightest first
 CLEAR = 0.22  # inches: an edge that passes this far from a box's centre is clear of it
 BOX_ASPECT = 2  # a box is about so many times as wide as it is high
@@ -89,7 +90,7 @@ def _places(layers: list[list[Hashable]], layout: nx.DiGraph) -> Places:
         return float(np.mean(across)) if across else 0.0
 
     for depth, names in enumerate(layers):
-        shift = 0.5 + STAGGER * (-1) ** depth
+        shift = 0.5 + min(STAGGER, WIDEST_STAGGER * len(names)) * (-1) ** depth
         for k, name in enumerate(sorted(names, key=below_parents)):
             places[name] = ((k + shift) / len(names), -depth)
     return places
