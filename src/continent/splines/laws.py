@@ -1,5 +1,6 @@
 """A fitted mechanism as a distribution of a variable, given a row. All work on standardised rows."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -59,9 +60,9 @@ class Link:
 
     def recorded(self, mapped: Array) -> Array:
         """The way back. It ends where the cells do."""
-        index = np.searchsorted(self.borders[1:-1], mapped)
-        places = np.clip((mapped - self.borders[index]) / np.diff(self.borders)[index], 0, 1)
-        return self.cells.lows[index] + places * (self.cells.highs - self.cells.lows)[index]
+        mapped_ends = np.repeat(self.borders, 2)[1:-1]
+        recorded_ends = np.column_stack([self.cells.lows, self.cells.highs]).ravel()
+        return np.interp(mapped, mapped_ends, recorded_ends)
 
 
 @dataclass(frozen=True)
@@ -90,11 +91,16 @@ class Regressed:
         return values if self.link is None else self.link.recorded(values)
 
     def outcomes(self, rows: Array) -> Outcomes:
-        if self.link is not None:
-            return Outcomes(self.draw(rows, ndtr(NODES)[:, None]), NODE_CHANCES[:, None])
-        mean_noise = NODE_CHANCES @ _quantiles(self.noise, ndtr(NODES))
-        means = self._signal(rows) + _scale(self.noise, self.mean(rows), rows) * mean_noise
-        return Outcomes(means[None], np.ones((1, 1)))
+        signal, scale = self._signal(rows), _scale(self.noise, self.mean(rows), rows)
+        nodes = _quantiles(self.noise, ndtr(NODES))
+        if self.link is None:
+            means = signal + scale * (NODE_CHANCES @ nodes)
+            return Outcomes(means[None], np.ones((1, 1)))
+        if self.link.cells.is_tied.all():
+            below = _ranks(self.noise, (self.link.borders[1:-1, None] - signal) / scale)
+            return Outcomes(self.link.cells.lows[:, None], np.diff(below, axis=0, prepend=0, append=1))
+        mapped = signal[:, None] + scale[:, None] * nodes  # rising along each row, which `interp` is quickest at
+        return Outcomes(self.link.recorded(mapped).T, NODE_CHANCES[:, None])
 
     def _signal(self, rows: Array) -> Array:
         return self.mean(rows) + sum(product(rows) for product in self.products)
@@ -114,13 +120,14 @@ class Regressed:
 
 
 @dataclass(frozen=True)
-class Levelled:
+class Levelled(ABC):
     """A variable with a few levels."""
 
     levels: Array
 
+    @abstractmethod
     def chances(self, rows: Array) -> Array:
-        raise NotImplementedError
+        """By row and level."""
 
     def bits(self, values: Array, rows: Array, precision: float) -> Array:
         level = nearest(self.levels, values)
@@ -142,11 +149,10 @@ class Tabled(Levelled):
 
     def chances(self, rows: Array) -> Array:
         unseen = np.mean(list(self.table.values()), axis=0)
-        combinations = np.array(
-            [nearest(levels, rows[:, parent]) for parent, levels in self.parents.items()], dtype=int
-        )
-        by_row = combinations.reshape(len(self.parents), len(rows)).T.tolist()
-        return np.array([self.table.get(tuple(own), unseen) for own in by_row]).reshape(len(rows), len(self.levels))
+        lines = [nearest(levels, rows[:, parent]) for parent, levels in self.parents.items()]
+        combinations = np.array(lines, dtype=int).reshape(len(lines), len(rows)).T
+        chances = [self.table.get(tuple(own), unseen) for own in combinations.tolist()]
+        return np.array(chances).reshape(len(rows), len(self.levels))
 
 
 @dataclass(frozen=True)
@@ -162,12 +168,23 @@ def _scale(noise: ShapedNoise, mean: Array, rows: Array) -> Array:
 
 
 def _quantiles(noise: ShapedNoise, ranks: Array) -> Array:
-    """At a scale of 1. The shape's outer knots are left out: they only price values that were never seen."""
+    """At a scale of 1."""
+    points, below = _distribution(noise)
+    return np.sinh(np.interp(ranks, below, points))
+
+
+def _ranks(noise: ShapedNoise, quantiles: Array) -> Array:
+    """The inverse of `_quantiles`."""
+    points, below = _distribution(noise)
+    return np.interp(np.arcsinh(quantiles), points, below)
+
+
+def _distribution(noise: ShapedNoise) -> tuple[Array, Array]:
+    """The shape's knots, and the chance below each. The outer two only price unseen values, and are left out."""
     points, bits = noise.shape.knots[1:-1], noise.shape.values[1:-1]
     densities = 2 ** (bits.min() - bits)
     masses = (densities[:-1] + densities[1:]) * np.diff(points)
-    below = np.append(0, np.cumsum(masses)) / masses.sum()
-    return np.sinh(np.interp(ranks, below, points))
+    return points, np.append(0, np.cumsum(masses)) / masses.sum()
 
 
 def nearest(levels: Array, values: Array) -> Indices:
