@@ -21,7 +21,6 @@ from continent_bench.sources.origins._tunnel import read_tunnel
 
 EPISODES, ROWS = 4, 500
 SIMULATED = 20_000
-TUNNEL_ROWS = 3000
 MOVED = 0.5  # standard deviations: a mean that an intervention shifts by less is taken to have stayed
 TIERS = [["z"], ["x"], ["y"], ["w"]]
 
@@ -66,6 +65,7 @@ def linear(x, z):
 
 SYSTEMS = {
     "linear": System(linear),
+    "bounded causes": System(linear, shock=lambda rng, n: rng.uniform(-np.sqrt(3), np.sqrt(3), n)),
     "curved": System(lambda x, z: 2 * np.tanh(x) + z**2 / 2),
     "U-shaped": System(lambda x, z: x**2 + z),
     "product": System(lambda x, z: x + z + x * z / 2),
@@ -135,7 +135,7 @@ def line(name, results):
 def tunnel():
     """Fit the reference run, with no prior knowledge. Set each run's target to the values that it had there."""
     recorded = read_tunnel()
-    model = Continent().fit([pd.DataFrame(recorded.reference[:TUNNEL_ROWS])])
+    model = Continent().fit([pd.DataFrame(recorded.reference)])
     usual, spread = recorded.reference.mean(axis=0), recorded.reference.std(axis=0)
     runs = [run for run in recorded.interventions if run.on_variable]
     graph, lines = model.graph_, []
@@ -148,7 +148,7 @@ def tunnel():
             error, shift = abs(predicted[j] - actual[j]) / spread[j], abs(usual[j] - actual[j]) / spread[j]
             lines.append({"edge": graph.has_edge(target, j), "error": error, "shift": shift})
     table = pd.DataFrame(lines)
-    print(f"{len(runs)} runs\n| Means | Count | Median shift | Median error | Within 0.1 sd | Within 0.5 sd |")
+    print(f"\n{len(runs)} runs\n\n| Means | Count | Median shift | Median error | Within 0.1 sd | Within 0.5 sd |")
     print("|---|---|---|---|---|---|")
     moved = table["shift"] > MOVED
     groups = {"Stayed": ~moved, "Moved": moved}

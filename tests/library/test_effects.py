@@ -11,16 +11,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.signal import lfilter
+from scipy.stats import norm
 
 from continent import Continent, InputError, InputWarning
 from continent.cli import main
 from continent.core.network import Additive, Curve, GaussianNoise, Mechanism, Network
 from continent.core.panel import Panel
 from continent.explain import Answer
-from continent.explain.intervals import Correction
+from continent.explain.intervals import Correction, Typical
 from continent.explain.supported import Supported
 from continent.explain.wording import with_interval
 from continent.output import export
+from continent.splines.learned import Learned
 
 CAUSES, EFFECTS = ["dose", "smokes", "site"], ["level", "cough", "strain"]
 
@@ -33,6 +35,12 @@ def clinic(rng, n=3000):
     strain = (dose - 2) ** 2 + 2 * (site == "b") + (site == "c") + 0.5 * rng.normal(size=n)
     columns = [dose, np.where(smokes, "yes", "no"), site, level, np.where(cough, "yes", "no"), strain]
     return pd.DataFrame(dict(zip(CAUSES + EFFECTS, columns)))
+
+
+def coughing_smokers():
+    """Their share in the rows that the model is fitted to."""
+    smokers = clinic(np.random.default_rng(0)).query("smokes == 'yes'")
+    return (smokers.cough == "yes").mean()
 
 
 def dosed(rng, gain=1.0, offset=0.0, noise=1.0, start=0.0, n=800):
@@ -69,7 +77,8 @@ def saved(model, tmp_path_factory):
 def test_a_slope_is_in_the_users_units(model):
     edge = edge_of(model, "dose", "level")
     assert edge.sign == -1
-    assert edge.low < -2 < edge.high < edge.low + 0.2
+    assert edge.size == pytest.approx(-2, abs=0.07)
+    assert edge.low < edge.size < edge.high < edge.low + 0.2
     assert edge.says.startswith(f"level falls by {-edge.size:.2f} (") and edge.says.endswith("per unit of dose")
 
 
@@ -130,7 +139,7 @@ def test_digits_follow_the_interval(numbers, text):
 @pytest.mark.parametrize(
     ("change", "amount", "says"),
     [
-        ({"offset": 5}, 5, "level is 25% (5."),
+        ({"offset": 3}, 3, "level is 15% ("),
         ({"gain": 1.4}, 1.4, "the effect of dose on level is 1.4 times as strong"),
         ({"noise": 0.5}, 0.5, "the noise of level is "),
         ({"gain": 0}, None, "level no longer depends on dose"),
@@ -149,6 +158,32 @@ def test_a_change_is_measured_at_the_same_parents():
     assert amounts == pytest.approx({"dose": 1, "level": -3}, abs=0.2)  # the mean of level has not moved
 
 
+def test_the_largest_side_of_a_change_is_said_first():
+    (found,) = with_change(dosed(np.random.default_rng(2), gain=1.5, offset=3)).answer_.changes
+    assert found.says.startswith("level is 15% (")
+    assert found.says.endswith("higher, and the effect of dose on level is 1.5 times as strong")
+
+
+def test_the_baseline_of_a_change_follows_the_rows_where_slow_noise_goes_with_a_parent():
+    n = 2000
+    drift = np.sin(np.arange(n) * 2 * np.pi / 250)
+    x = drift + 0.2 * np.random.default_rng(0).normal(size=n)
+    y = 2 * drift - 2 * x
+    rows = np.column_stack([x, y])
+    panel = Panel(rows, np.zeros(n, dtype=int), np.arange(n) > 0, np.isfinite(rows), np.zeros(2, dtype=bool))
+    quick = Mechanism(Additive(0.0, {0: Curve(np.array([-9.0, 9.0]), np.array([18.0, -18.0]))}), GaussianNoise(1.4))
+    near = y[np.abs(x - 0.6) < 0.2].mean()
+    assert Typical(Supported(1, quick, panel, (0,), 0)).mean(np.array([[0.6, 0]])) == pytest.approx([near], abs=0.1)
+
+
+def test_a_cause_is_read_at_every_phase_of_a_cycle():
+    hour = np.arange(4800) % 24  # a 200th of the rows, evenly spaced, would all be at midnight
+    rng = np.random.default_rng(0)
+    x = rng.uniform(-1, 1, len(hour))
+    rows = pd.DataFrame({"hour": hour, "x": x, "y": x * (hour - 11.5) / 6 + 0.3 * rng.normal(size=len(x))})
+    assert edge_of(fitted([rows], required=[("x", "y"), ("hour", "y")]), "x", "y").sign == 0
+
+
 def test_a_context_has_its_own_size_and_its_own_what_if():
     model = with_change(dosed(np.random.default_rng(2), gain=2))
     assert [context.edges[0].size for context in model.answer_.contexts] == pytest.approx([3, 6], abs=0.2)
@@ -162,7 +197,7 @@ def test_numbers_and_levels_follow_what_is_set(model):
     assert list(rows) == CAUSES + EFFECTS and not rows.isna().any().any()
     assert set(rows.smokes) == {"yes"} and set(rows.site) == {"a", "b", "c"}
     assert (rows.level.mean(), rows.level.std()) == pytest.approx((12, 1), abs=0.07)
-    assert (rows.cough == "yes").mean() == pytest.approx(0.55, abs=0.03)
+    assert (rows.cough == "yes").mean() == pytest.approx(coughing_smokers(), abs=0.01)
     assert rows.strain.mean() == pytest.approx(4 + 1, abs=0.1)
 
 
@@ -172,6 +207,7 @@ def test_setting_an_effect_leaves_the_rest_as_it_was(model):
     assert not before.equals(model.sample(50, seed=4))
 
 
+@pytest.mark.filterwarnings("ignore::continent.InputWarning")
 def test_a_confounder_does_not_follow_and_a_floor_holds():
     def system(rng, n, x=None):
         z = rng.normal(size=n)
@@ -197,6 +233,30 @@ def test_a_category_follows_a_number():
     shares = model.sample(20_000, do={"x": 1}, seed=0).kind.value_counts(normalize=True, sort=False)
     assert shares.tolist() == pytest.approx(chances([1])[0], abs=0.03)
     assert edge_of(model, "x", "kind").sign is None
+
+
+@pytest.mark.parametrize("column", ["site", "cough"])
+def test_a_level_that_is_new_can_be_predicted_and_assigned(model, column):
+    rows = clinic(np.random.default_rng(5), 300)
+    rows.loc[:29, column] = "other"
+    with warnings.catch_warnings(action="ignore", category=InputWarning):
+        assert model.predict(rows) == 0
+        assert np.isfinite(model.assign(rows).bits).all()
+    assert "other" not in set(model.sample(1000, seed=0)[column])
+
+
+def test_a_parents_new_level_is_a_mixture_of_the_known_ones():
+    rng = np.random.default_rng(0)
+    site = rng.choice(3, 3000, p=[0.6, 0.3, 0.1])
+    rows = np.column_stack([site, 4 * site + rng.normal(size=3000)])
+    stream = fitted([rows], categorical=[0], required=[(0, 1)]).stream_
+    (family,) = stream.survey().families
+    laws = family.code.laws(family.form.place[1], family.form.places(frozenset([0])))
+    mechanism = Learned.of(family.form, 1, *laws, family.panel.categories)
+
+    values = np.array([0.0, 4.0, 8.0])
+    bits = mechanism.bits(values, np.column_stack([[3, 3, 3], values]), precision=1.0)
+    assert bits == pytest.approx(-np.log2(np.array([0.6, 0.3, 0.1]) * norm.pdf(0)), abs=0.25)
 
 
 def test_beyond_the_data_a_line_goes_on_with_a_warning(model):
@@ -235,7 +295,10 @@ def test_the_loop_and_other_learners_give_sizes_and_what_ifs(make):
     rng = np.random.default_rng(0)
     x = rng.uniform(-2, 2, 1000)
     y = 3 * x + np.sin(2 * x) / 4 + rng.normal(size=1000)
-    model = make().fit([pd.DataFrame({"x": x, "y": y})])
+    model = make()
+    if make == Continent.paper:
+        model.required = [("x", "y")]  # GLOBE cannot orient what is nearly a line
+    model.fit([pd.DataFrame({"x": x, "y": y})])
     assert edge_of(model, "x", "y").size == pytest.approx(np.mean(3 + np.cos(2 * x) / 2), abs=0.2)
     drawn = model.sample(10_000, do={"x": 1.5}, seed=0).y
     assert (drawn.mean(), drawn.std()) == pytest.approx((4.5, 1), abs=0.2)
@@ -271,7 +334,7 @@ def test_the_command_gives_before_and_after(saved, capsys):
     assert set(affected) == set(EFFECTS)
     assert affected["level"]["before"] == pytest.approx({"mean": 15, "sd": np.sqrt(100 / 12 + 1)}, abs=0.15)
     assert affected["level"]["after"] == pytest.approx({"mean": 8, "sd": 1}, abs=0.15)
-    assert affected["cough"]["after"]["shares"] == pytest.approx([0.45, 0.55], abs=0.03)
+    assert affected["cough"]["after"]["shares"] == pytest.approx([1 - coughing_smokers(), coughing_smokers()], abs=0.01)
     assert printed.err == f"note: {result['warnings'][0]}\n"
 
     assert main(["whatif", saved, "--set", "smokes=yes"]) == 0

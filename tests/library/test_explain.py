@@ -30,6 +30,18 @@ def test_a_gap_between_episodes_is_reported(chain):
     assert [summary(Continent().fit([low, other]))["contexts"][0]["gap"] for other in (middle, high)] == [False, True]
 
 
+@pytest.mark.filterwarnings("ignore::continent.InputWarning")
+def test_missing_values_hide_neither_a_gap_nor_a_variable(rng):
+    def episode(start):
+        x = rng.uniform(start, start + 1, 600)
+        rows = np.column_stack([x, 2 * x + rng.uniform(-0.3, 0.3, 600), rng.normal(size=600)])
+        return np.where(rng.random(rows.shape) < 0.05, np.nan, rows)
+
+    answers = [summary(Continent(required=[(0, 1)]).fit([episode(0), episode(start)])) for start in (1, 2)]
+    assert [answer["contexts"][0]["gap"] for answer in answers] == [False, True]
+    assert [answer["constant"] for answer in answers] == [[], []]
+
+
 def test_the_changed_mechanism_is_named(chain, rng):
     cut, bent, held = chain(), chain(), chain()
     rng.shuffle(cut[:, 1])

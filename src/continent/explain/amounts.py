@@ -6,6 +6,7 @@ import numpy as np
 
 from continent.core.network import SMALLEST, Array
 from continent.core.threads import one_thread
+from continent.explain.intervals import Typical
 from continent.explain.sizes import POINTS
 from continent.explain.supported import Supported, Supports
 from continent.explain.wording import figure, kept, listed, value_of
@@ -33,7 +34,8 @@ def described(stream: Stream, column: int, episode: int, kind: str) -> tuple[flo
     change = _Change(stream, supports.in_episode(column, episode), supports.of(column, None))
     clauses = change.clauses(kind)
     amount = clauses[0].amount
-    says = ", and ".join(clause.says for clause in clauses)
+    largest_first = sorted(clauses, key=lambda clause: -clause.weight)
+    says = ", and ".join(clause.says for clause in largest_first)
     return None if amount is None else kept(amount), says + change.caveat(kind)
 
 
@@ -113,8 +115,9 @@ class _Sides:
         self.own, self.usual = change.own, change.usual
         self.unit = float(np.ptp(self.own.values))
         self.values = change.observed[:, 0] / self.unit
-        self.own_mean = self.own.expected(self.rows)[:, 0] / self.unit
-        self.usual_mean = self.usual.expected(self.rows)[:, 0] / self.unit
+        self.typical = Typical(self.usual)
+        self.own_mean = Typical(self.own).mean(self.rows) / self.unit
+        self.usual_mean = self.typical.mean(self.rows) / self.unit
         self.noise = max(float(np.std(self.values - self.own_mean)), SMALLEST)
 
     def all(self, same_parents: bool) -> dict[str, Clause]:
@@ -139,7 +142,9 @@ class _Sides:
     def _scale(self) -> Clause:
         picks = np.random.default_rng(0).integers(len(self.rows), size=DRAWS)
         drawn = self.usual.draw(self.rows[picks], (np.arange(DRAWS) + 0.5) / DRAWS) / self.unit
-        ratio = self.noise / max(float(np.std(drawn - self.usual_mean[picks])), SMALLEST)
+        means = self.usual.expected(self.rows)[picks, 0] / self.unit
+        usual_noise = self.typical.noise_share * float(np.std(drawn - means))
+        ratio = self.noise / max(usual_noise, SMALLEST)
         what = "noise" if self.own.parents else "spread"
         weight = np.sqrt(2) * abs(np.log(ratio))  # a shift of so many standard deviations is as easy to see
         return Clause(ratio, f"the {what} of {self.name} is {_times(ratio)} as large", weight)

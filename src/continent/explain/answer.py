@@ -51,7 +51,7 @@ class ChangeAnswer:
     mechanism: int  # its number in `changes_`
     kind: Kind | Change
     episodes: list[str]
-    amount: float | None = None  # the number in `says`: a difference in the variable's units, a ratio, or a held value
+    amount: float | None = None  # of that kind: a difference in the variable's units, a ratio, or a held value
     says: str = ""  # the change against the usual mechanism, at the same values of the parents
 
 

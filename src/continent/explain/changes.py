@@ -78,10 +78,12 @@ def has_gap(model: Fitted | Stream, context: int, variable: Hashable) -> bool:
     stream = stream_of(model)
     sample = stream.contexts()[context].sample
     column = sample.rows[:, stream.variables.index(variable)]
-    medians = pd.Series(column).groupby(sample.origins).median()
+    is_recorded = ~np.isnan(column)
+    column, origins = column[is_recorded], sample.origins[is_recorded]
+    medians = pd.Series(column).groupby(origins).median()
     ascending = medians.sort_values().index
-    for cut in range(1, len(ascending), math.ceil(len(ascending) / MAX_CUTS)):
-        is_lower = np.isin(sample.origins, ascending[:cut])
+    for cut in range(1, len(ascending), max(math.ceil(len(ascending) / MAX_CUTS), 1)):
+        is_lower = np.isin(origins, ascending[:cut])
         lower, upper = column[is_lower], column[~is_lower]
         if min(len(lower), len(upper)) > 1 and not touching(lower, upper):
             return True

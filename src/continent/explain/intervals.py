@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from continent.core.network import Array
+from continent.core.network import SMALLEST, Array
 from continent.explain.supported import Supported
 from continent.splines.memory import Memory
 
@@ -35,32 +35,67 @@ class Correction:
         self.supported, self.level = supported, level
         rows, observed = supported.rows(), supported.observed()[:, level]
         self.centre, self.unit = observed.mean(), np.ptp(observed) or 1.0
-        count = int(np.clip(len(rows) // (ROWS_PER_KNOT * len(supported.parents)), 2, MOST_KNOTS))
-        categories = supported.panel.categories
-        self.knots = {j: _knots(rows[:, j], count, bool(categories[j])) for j in supported.parents}
+        self.knots = _knots_by_parent(supported)
         for parent, values in (read_at or {}).items():
             self.knots[parent] = np.union1d(self.knots[parent], values)
 
-        terms = self._terms(rows)
+        terms = np.vstack([self._mean(rows), _hats(self.knots, rows)])
         residuals = (observed - self.centre) / self.unit - terms[0]
         memory = Memory.of(residuals, supported.panel.where(supported.keep))
         self.whole, self.without_block = _fits(memory.innovations(terms), memory.innovations(residuals))
 
     def contrast(self, first: Array, second: Array, weights: Array) -> Estimate:
         """The weighted sum, over pairs of rows, of the mean in the second less that in the first."""
-        steps = (self._terms(second) - self._terms(first)) @ weights
+        of_mean = (self._mean(second) - self._mean(first)) @ weights
+        by_term = [np.atleast_1d(of_mean)]
+        for parent, knots in self.knots.items():
+            if np.array_equal(first[:, parent], second[:, parent]):
+                by_term.append(np.zeros(len(knots)))
+            else:
+                by_term.append((_hats({parent: knots}, second) - _hats({parent: knots}, first)) @ weights)
+        steps = np.concatenate(by_term)
         size = steps[0] + steps @ self.whole
         blocks = len(self.without_block)
         error = np.sqrt((blocks - 1) * np.var(self.without_block @ steps))
         reach = stdtrit(blocks - 1, (1 + COVERAGE) / 2) * error
         return Estimate(*(float(self.unit * own) for own in (size, size - reach, size + reach)))
 
-    def _terms(self, rows: Array) -> Array:
-        """A line for the mechanism's own mean, and one for each knot of each parent."""
-        lines = [(self.supported.expected(rows)[:, self.level] - self.centre) / self.unit]
-        for parent, knots in self.knots.items():
-            lines += [np.interp(rows[:, parent], knots, peak) for peak in np.eye(len(knots))]
-        return np.array(lines)
+    def _mean(self, rows: Array) -> Array:
+        return (self.supported.expected(rows)[:, self.level] - self.centre) / self.unit
+
+
+class Typical:
+    """What a number's own rows show at given parents.
+
+    That need not be its mechanism's mean. Noise that drifts slowly may go along with a parent, while the curves are
+    learned from the quick moves.
+    """
+
+    def __init__(self, supported: Supported) -> None:
+        self.supported, self.knots = supported, _knots_by_parent(supported)
+        self.unit = np.ptp(supported.values) or 1.0
+        rows = supported.rows()
+        residuals = (supported.values - supported.expected(rows)[:, 0]) / self.unit
+        hats = _hats(self.knots, rows)
+        self.coefficients = np.linalg.solve(hats @ hats.T + RIDGE * len(rows) * np.eye(len(hats)), hats @ residuals)
+        left = residuals - self.coefficients @ hats
+        self.noise_share = float(left.std() / (residuals.std() + SMALLEST))  # of the mechanism's noise, what is left
+
+    def mean(self, rows: Array) -> Array:
+        return self.supported.expected(rows)[:, 0] + self.unit * (self.coefficients @ _hats(self.knots, rows))
+
+
+def _hats(knots: dict[int, Array], rows: Array) -> Array:
+    """A line for each knot of each parent: 1 at that knot, and falling to 0 at its neighbours."""
+    lines = [np.interp(rows[:, parent], own, peak) for parent, own in knots.items() for peak in np.eye(len(own))]
+    return np.array(lines).reshape(len(lines), len(rows))
+
+
+def _knots_by_parent(supported: Supported) -> dict[int, Array]:
+    rows_per_parent = len(supported.values) // max(len(supported.parents), 1)
+    count = int(np.clip(rows_per_parent // ROWS_PER_KNOT, 2, MOST_KNOTS))
+    categories = supported.panel.categories
+    return {j: _knots(supported.recorded(j), count, bool(categories[j])) for j in supported.parents}
 
 
 def _knots(values: Array, count: int, is_category: bool) -> Array:

@@ -41,8 +41,8 @@ def _answer(stream: Stream) -> Answer:
     contexts = [_context(stream, k) for k in range(len(models))]
     pairs = _pairs_to_compare([context.rows for context in contexts])
 
-    lowest = np.min([model.rows.min(axis=0) for model in models], axis=0)
-    highest = np.max([model.rows.max(axis=0) for model in models], axis=0)
+    lowest = np.fmin.reduce([np.fmin.reduce(model.rows) for model in models])  # unlike `min`, this passes over gaps
+    highest = np.fmax.reduce([np.fmax.reduce(model.rows) for model in models])
     varies_at_all = lowest < highest
     varies_inside = np.any([model.sample.varied for model in models], axis=0)
 

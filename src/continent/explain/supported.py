@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtri
 
-from continent.core.network import Array, GaussianNoise, Indices, Mask, Mechanism, thinned
+from continent.core.network import Array, GaussianNoise, Indices, Mask, Mechanism
 from continent.core.panel import Panel
 from continent.splines.cells import TIE_SHARE
 from continent.splines.forms import FEW_LEVELS
@@ -71,7 +71,7 @@ class Supported:
 
     def along(self, parent: int, points: Array) -> Array:
         """`expected` with the parent set to each point, in some of the rows: by point, row and level."""
-        rows = thinned(self.rows(), CURVE_ROWS)
+        rows = self._some_rows
         stacked = np.tile(rows, (len(points), 1))
         stacked[:, parent] = np.repeat(points, len(rows))
         return self._expected_inside(stacked).reshape(len(points), len(rows), -1)
@@ -79,6 +79,12 @@ class Supported:
     def outside(self, parent: int, values: Array) -> Mask:
         """Which of these values of a parent has the mechanism not seen?"""
         return unseen(values, self.recorded(parent), bool(self.panel.categories[parent]))
+
+    @cached_property
+    def _some_rows(self) -> Array:
+        """At random: in a series with a cycle, every k-th row may be from the same hour."""
+        places = np.random.default_rng(0).permutation(np.flatnonzero(self.keep))
+        return self.panel.rows[places[:CURVE_ROWS]]
 
     def _expected_inside(self, rows: Array) -> Array:
         if not isinstance(self.mechanism, Learned):
@@ -103,9 +109,8 @@ class Supported:
     def _split(self, rows: Array) -> tuple[Array, Array]:
         """The rows with each parent brought inside its data, and what straight lines add beyond there."""
         inside, further = rows, np.zeros(len(rows))
-        for parent in self.parents:
-            seen = self.recorded(parent)
-            nearest_seen = np.clip(rows[:, parent], seen.min(), seen.max())
+        for parent, (lowest, highest) in self._ranges.items():
+            nearest_seen = np.clip(rows[:, parent], lowest, highest)
             beyond = np.nan_to_num(rows[:, parent] - nearest_seen)
             if self.panel.categories[parent] or not beyond.any():
                 continue
@@ -115,6 +120,11 @@ class Supported:
                 below, above = self._outer_slopes(parent)
                 further += beyond * np.where(beyond < 0, below, above)
         return inside, further
+
+    @cached_property
+    def _ranges(self) -> dict[int, tuple[float, float]]:
+        seen = {parent: self.recorded(parent) for parent in self.parents}
+        return {parent: (own.min(), own.max()) for parent, own in seen.items()}
 
     def _outer_slopes(self, parent: int) -> tuple[float, float]:
         seen = self.recorded(parent)
