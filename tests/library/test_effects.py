@@ -289,19 +289,17 @@ def line_learner(rows):
 
 @pytest.mark.filterwarnings("ignore::continent.InputWarning")
 @pytest.mark.parametrize(
-    "make", [Continent.paper, lambda: Continent(line_learner), lambda: Continent(gain=Continent.paper().gain)]
+    ("make", "bend"),  # GLOBE needs a bend to tell the direction
+    [(Continent.paper, 0.7), (lambda: Continent(line_learner), 0), (lambda: Continent(gain=Continent.paper().gain), 0)],
 )
-def test_the_loop_and_other_learners_give_sizes_and_what_ifs(make):
+def test_the_loop_and_other_learners_give_sizes_and_what_ifs(make, bend):
     rng = np.random.default_rng(0)
     x = rng.uniform(-2, 2, 1000)
-    y = 3 * x + np.sin(2 * x) / 4 + rng.normal(size=1000)
-    model = make()
-    if make == Continent.paper:
-        model.required = [("x", "y")]  # GLOBE cannot orient what is nearly a line
-    model.fit([pd.DataFrame({"x": x, "y": y})])
-    assert edge_of(model, "x", "y").size == pytest.approx(np.mean(3 + np.cos(2 * x) / 2), abs=0.2)
+    y = 3 * x + bend * x**2 + rng.normal(size=1000)
+    model = make().fit([pd.DataFrame({"x": x, "y": y})])
+    assert edge_of(model, "x", "y").size == pytest.approx(np.mean(3 + 2 * bend * x), abs=0.2)
     drawn = model.sample(10_000, do={"x": 1.5}, seed=0).y
-    assert (drawn.mean(), drawn.std()) == pytest.approx((4.5, 1), abs=0.2)
+    assert (drawn.mean(), drawn.std()) == pytest.approx((4.5 + bend * 1.5**2, 1), abs=0.2)
 
 
 @pytest.mark.parametrize(
