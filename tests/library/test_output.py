@@ -81,6 +81,18 @@ def test_the_findings_say_what_changed_where_and_against_what(model):
     assert "higher" in sentence
 
 
+@pytest.mark.parametrize(
+    ("days", "said"),
+    [
+        ([1, 2, 3, 5], "day 1 to day 3, day 5"),
+        ([1, 2, 4], "day 1, day 2, day 4"),
+        ([0, 2, 4, 6], "day 0, day 2 and 2 more"),
+    ],
+)
+def test_episodes_are_listed_in_runs(days, said):
+    assert phrases.episodes(made_up(2, 8, 0), [f"day {k}" for k in days], most=2) == said
+
+
 def test_the_report_goes_from_the_findings_to_how_it_was_made(model, page):
     parts = [text.findings(model.answer_)[0], "The graph\n", "What changed where", "The mechanisms", "Caveats"]
     places = [page.words.index(part) for part in [*parts, "How this was made", "sensitivity=1.0", "Version"]]

@@ -37,13 +37,15 @@ def some(items: Sequence[object], most: int = 8) -> str:
 
 
 def episodes(answer: Answer, names: Sequence[str], most: int = 4) -> str:
-    """At most so many names or runs, as in "2011-03, 2012-01 to 2012-06 and 2 more"."""
+    """About so many names or runs, as in "2011-03, 2012-01 to 2012-06 and 2 more"."""
     chosen = set(names)
     arrivals = [episode.name for episode in answer.episodes]
     runs = [list(run) for is_chosen, run in groupby(arrivals, chosen.__contains__) if is_chosen]
     parts: list[list[str]] = []
     for run in runs:
         parts += [run] if len(run) >= LEAST_RUN else [[name] for name in run]
+    if len(parts) == most + 1:  # to name the last takes no more room than to count it
+        most += 1
     listed = ", ".join(part[0] if len(part) == 1 else f"{part[0]} to {part[-1]}" for part in parts[:most])
     rest = sum(map(len, parts[most:]))
     return f"{listed} and {rest:,} more" if rest else listed
