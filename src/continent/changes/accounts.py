@@ -6,8 +6,8 @@ from typing import Protocol
 import numpy as np
 
 from continent.changes.evidence import Evidence, Yardstick
-from continent.changes.selections import Selections, matched_rows
-from continent.core.network import Array, Mask
+from continent.changes.selections import Selections, matched_rows, saving_without
+from continent.core.network import Array, Indices, Mask
 from continent.search.greedy import Graph, ancestors
 from continent.splines.joint import JointCode
 
@@ -99,6 +99,8 @@ def best_account(search: Search, found: Selections, yardstick: Yardstick) -> Acc
 
     refuted = by_selection.by_episode - by_changes.by_episode > LEAD_IN_ONE * by_selection.credit
     standing = found.selected & ~refuted & (by_selection.credit > 0)
+    if standing.any() and not standing.all():
+        standing &= account(standing, ~standing[:, None] | changed, best.graph).credit > 0
     if not standing.any() or (standing == found.selected).all():
         return best
     by_both = account(standing, ~standing[:, None] | changed, best.graph)
@@ -112,7 +114,15 @@ def _best(accounts: list[Account]) -> Account:
 def _credit(found: Selections, selected: Mask, graph: Graph, code: JointCode) -> Array:
     """A change upstream of the selected variable moves that variable too. What it saves is not credited twice."""
     credit = found.bits * selected
+    if not selected.any():
+        return credit
     upstream = np.array([_upstream(key, graph) for key in found.key])
+    for key in np.unique(found.key[selected]) if not selected.all() else ():
+        own = selected & (found.key == key)
+        departs = [code.departs(node, graph[node]) for node in np.flatnonzero(upstream[own][0]).tolist()]
+        moved = np.any(departs, axis=0) & ~selected
+        if moved.any():  # a fair episode looks selected beside those that have changed
+            credit[own] = np.minimum(credit, saving_without(moved, key, found, code.panel))[own]
     shared = code.free & upstream & selected[:, None]
     for node in np.flatnonzero(shared.any(axis=0)).tolist():
         credit -= shared[:, node] * code.departure_savings(node, graph[node])
@@ -122,20 +132,25 @@ def _credit(found: Selections, selected: Mask, graph: Graph, code: JointCode) ->
 def _changed_despite_selection(account: Account, found: Selections, yardstick: Yardstick) -> Mask:
     """By episode and variable: does it differ even from other rows with the same values of the selected variable?"""
     panel = account.code.panel
-    matches = {}
-    for episode in np.flatnonzero(account.selected):
-        values, is_own = found.values[:, found.key[episode]], panel.episode == episode
-        matches[episode] = matched_rows(values, np.flatnonzero(is_own), np.flatnonzero(~is_own))
 
+    def match(episode: int, left_out: Mask) -> tuple[Indices, Indices]:
+        values, is_own = found.values[:, found.key[episode]], panel.episode == episode
+        return matched_rows(values, np.flatnonzero(is_own), np.flatnonzero(~is_own & ~left_out[panel.episode]))
+
+    nobody = np.zeros_like(account.selected)
+    matches = {episode: match(episode, nobody) for episode in np.flatnonzero(account.selected).tolist()}
     bits = np.zeros(panel.varied.shape)
     for node, parents in account.graph.items():
         if not account.code.can_fit(node, parents):
             continue
-        evidence = Evidence(account.code, node, parents, yardstick)
-        for episode, (own, others) in matches.items():
-            sides = evidence.moments(own), evidence.moments(others)
-            if min(side.n for side in sides) >= LEAST_MATCHED:
-                bits[episode, node] = evidence.between(*sides).bits
+        evidence, own = Evidence(account.code, node, parents, yardstick), bits[:, node]
+        for episode, rows in matches.items():
+            own[episode] = _between(evidence, *rows)
+        departs = account.code.departs(node, parents)
+        for episode in np.argsort(-own, kind="stable")[: np.sum(own > 0)].tolist():
+            if departs.any():  # an episode may differ only from those that have changed
+                own[episode] = _between(evidence, *match(episode, departs))
+            departs[episode] = own[episode] > 0
 
     changed = bits > 0
     for episode in matches:
@@ -143,6 +158,11 @@ def _changed_despite_selection(account: Account, found: Selections, yardstick: Y
         upstream = _upstream(found.key[episode], account.graph)
         changed[episode] &= ~upstream | (bits[episode] == bits[episode, upstream].max())
     return changed
+
+
+def _between(evidence: Evidence, own: Indices, others: Indices) -> float:
+    sides = evidence.moments(own), evidence.moments(others)
+    return evidence.between(*sides).bits if min(side.n for side in sides) >= LEAST_MATCHED else 0.0
 
 
 def _upstream(key: int, graph: Graph) -> Mask:

@@ -78,6 +78,8 @@ def _rules_out(family: Family, rival: Graph, effect: int, is_collider: bool) -> 
     if weighing.is_plain(effect, graph[effect]):
         if price and is_collider and by_fit > -TRACE:
             return True
+        if any(family.code.departs(node, graph[node]).any() for node in rival):
+            return by_fit >= TOSS_UP  # the price of the rival's further departures is no matter of chance
         return by_fit >= SURE and not _are_all_lines(family, rival)
     evenness = weighing.evenness(graph, rival)
     if evenness is not None:

@@ -20,9 +20,11 @@ def groups_of(evidence: Evidence, bound: Mask) -> Indices:
     panel, node = evidence.whole, evidence.node
     together = np.flatnonzero(evidence.present & bound).tolist()
     units = [[episode] for episode in np.flatnonzero(evidence.present & ~bound).tolist()]
-    # A few selected episodes are a biased sample even together, so they cannot be compared with the others.
+    # A few selected episodes are a biased sample even together, so they cannot begin a group.
     is_fair = 2 * evidence.sizes[together].sum() >= evidence.sizes.sum()
-    clusters = _Clusters(evidence, [together, *units] if together and is_fair else units)
+    clusters = _Clusters(evidence, [together, *units] if together and (is_fair or not units) else units)
+    if together and units and not is_fair:
+        clusters.join_nearest(together)
     numbers = np.zeros(len(bound), dtype=np.int64)
     for number, group in enumerate([*clusters.usual_first(), *_held(panel, node)]):
         numbers[group] = number
@@ -70,6 +72,12 @@ class _Clusters:
             distances[b] += first.n * apart
         usual = min(zip(distances.round(6), groups))[1]
         return [usual, *sorted(group for group in groups if group is not usual)]
+
+    def join_nearest(self, episodes: Group) -> None:
+        own = reduce(Moments.plus, map(self.evidence.of_episode, episodes))
+        home = np.argmin([self.evidence.between(own, total).bits for total in self.totals])
+        self.members[home].append(len(self.units))
+        self.units.append(episodes)
 
     def _place(self, unit: int) -> None:
         bits = [self.evidence.between(self.moments[unit], total).bits for total in self.totals]

@@ -53,6 +53,16 @@ def selections(panel: Panel) -> Selections:
     return Selections(savings.argmax(axis=1), np.maximum(savings.max(axis=1), 0), values, weights)
 
 
+def saving_without(episodes: Mask, key: int, found: Selections, panel: Panel) -> Array:
+    """By episode: what selection on this key would save if these episodes were no part of the population."""
+    keep = ~episodes[panel.episode]
+    if key < len(found.weights):
+        keep &= panel.observed[:, key]
+    savings = np.zeros(len(episodes))
+    savings[np.unique(panel.episode[keep])] = _savings(found.values[keep, key], panel.where(keep))
+    return savings - np.log2(len(found.weights) + 1) - MIN_BITS
+
+
 def _telling_score(panel: Panel) -> Array:
     """Fisher's discriminant: the linear score that varies least inside the episodes, against its variance over all."""
     usable = panel.varied.all(axis=0) & panel.observed.all(axis=0) & ~panel.categories

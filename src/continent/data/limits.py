@@ -7,7 +7,7 @@ MAX_COLUMNS = 2000
 MAX_CELLS = 200_000_000  # 1.6 GB as floats
 MAX_GIB = 4  # about what the most cells that are allowed take as text
 MAX_LINE = 2**24  # characters: thousands for each of the most columns that are allowed
-MAX_VARIABLES = 300  # among the columns; the learner's Gram matrix grows with the square of this
+MAX_VARIABLES = 1000  # among the columns: the most that has been run
 
 
 def check_size(rows: int, columns: int) -> None:

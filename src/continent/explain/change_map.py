@@ -62,8 +62,9 @@ def _reason(stream: Stream, model: int) -> Reason:
     findings = survey.families[family].findings
     selected = findings.selected_on[place]
     changed = np.flatnonzero(survey.changes[model]).tolist()
+    selected_roots = {j for j in selected if not findings.graph.get(j)}
     return Reason(
-        account="network" if family else _account(bool(selected), bool(set(changed) - set(selected))),
+        account="network" if family else _account(bool(selected), bool(set(changed) - selected_roots)),
         selected_on=[names[j] for j in selected],
         changed=[names[j] for j in changed],
         selection_bits=round(float(findings.selection_bits[place]), 1),

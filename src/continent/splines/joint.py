@@ -104,6 +104,14 @@ class JointCode:
             del fits[next(iter(fits))]
         return fits[parents]
 
+    def departs(self, node: int, parents: Parents) -> Mask:
+        """By episode."""
+        departs = np.zeros(len(self.free), dtype=bool)
+        if self.can_fit(node, parents):
+            parts, _, keep = self.fit(node, parents)
+            departs[self._episodes(keep)] = parts.departures.bits > 0
+        return departs
+
     def is_reshaped(self, node: int, parents: Parents) -> bool:
         """Has some episode a gain or a curve of its own?"""
         return self.can_fit(node, parents) and bool(self.fit(node, parents).parts.departures.reshaped.any())

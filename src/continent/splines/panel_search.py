@@ -83,7 +83,7 @@ class PanelSearch:
         def loss(graph: Graph, move: Graph) -> float:
             return np.inf if on_sample.is_hopeless(graph, move) else loss_under(judge.bits, graph, move)
 
-        weighing = Weighing(code, screen=screen)
+        weighing = Weighing(code)
         graph: Graph = {}
         for node, proposed in best_graph(list(start), screen.select, loss, self.near).items():
             graph[node] = weighing.settled(node, proposed, graph, self.known, self.learner.min_bits)

@@ -37,14 +37,16 @@ class Weighing:
         if self.is_hopeless(graph, rival):
             return np.inf
         bits = self.plain_loss(graph, rival)
+        if bits < 0 and len(rival) == 1:
+            return self._unless_it_pays_turned(graph, rival, bits)
         return bits + self._by_evenness(graph, rival, bits)
 
     def is_hopeless(self, graph: Graph, rival: Graph) -> bool:
-        """The quick score can be trusted where the mechanisms are plain, and elsewhere only if it loses a lot."""
-        by_row = self.screen.loss_by_row(graph, rival) if self.screen else 0.0
-        if by_row <= CLOSE:
+        """Does the quick score rule the rival out? It can be trusted only where the mechanisms are plain."""
+        if not self.screen or len(rival) == 1 or self.evenness(graph, rival):
             return False
-        return by_row > FAR or all(self.is_plain(node, graph[node]) for node in rival)
+        by_row = self.screen.loss_by_row(graph, rival)
+        return by_row > FAR or (by_row > CLOSE and all(self.is_plain(node, graph[node]) for node in rival))
 
     def plain_loss(self, graph: Graph, rival: Graph) -> float:
         """By the mechanisms alone."""
@@ -88,6 +90,15 @@ class Weighing:
         if abs(bits) >= TOSS_UP and self.is_plain(effect, favourite[effect]):
             return 0.0
         return float(EVENNESS_WEIGHT * evenness * self.code.complete(frozenset(rival)).sum())
+
+    def _unless_it_pays_turned(self, graph: Graph, rival: Graph, bits: float) -> float:
+        """An edge that pays only against the evenness of its ends stays, or it would come back the wrong way round."""
+        [(node, parents)] = rival.items()
+        for cause in (graph[node] - parents) & graph.keys():
+            turned = {node: parents, cause: graph[cause] | {node}}
+            if (self.evenness(graph, turned) or 0) > 0 and self.loss(graph, turned) > 0:
+                return max(bits, bits - self.plain_loss(graph, turned))
+        return bits
 
     def price(self, graph: Graph, rival: Graph) -> float:
         """Of the rival's further edges, if each is a straight line."""
