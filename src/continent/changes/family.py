@@ -85,8 +85,9 @@ class Family:
         account = best_account(search, found, self.yardstick)
         climbed = search.climbed(account.graph, account.code)
         if climbed != account.graph and account.selected.any():
-            account = best_account(NoSearch(search.code, climbed), found, self.yardstick)
-            climbed = search.climbed(climbed, account.code)
+            free, account = account.code.free, best_account(NoSearch(search.code, climbed), found, self.yardstick)
+            if (account.code.free != free).any():
+                climbed = search.climbed(climbed, account.code)
         return replace(account, graph=climbed)
 
     def _account_under(self, graph: Graph, found: Selections) -> Account:

@@ -93,7 +93,7 @@ def _is_collider(graph: Graph, cause: int, effect: int) -> bool:
 
 
 def _are_all_lines(family: Family, rival: Graph) -> bool:
-    """Straight lines with Gaussian noise fit as well in any direction. A rival then loses only by the edges it lacks."""
+    """Lines with Gaussian noise fit as well in any direction. A rival then loses only by the edges that it lacks."""
     return all(is_gaussian_line(family.code, node, family.graph[node]) for node in rival)
 
 

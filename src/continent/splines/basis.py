@@ -63,7 +63,7 @@ class Basis:
         `band` weighs the product of each row with the row above it.
         """
         count, hats = len(variables), self.size + 1
-        from_hats = self.functions[variables, :, :size].transpose(0, 2, 1)
+        from_hats = np.ascontiguousarray(self.functions[variables, :, :size].transpose(0, 2, 1))
 
         def rows_as_functions(matrix: Array) -> Array:
             return (from_hats @ matrix.reshape(count, hats, -1)).reshape(count * size, -1)
@@ -72,7 +72,7 @@ class Basis:
         if band is not None:
             lagged = _hat_lags(self.cells, self.places, variables, band, hats)
             of_hats += lagged + lagged.T
-        return rows_as_functions(rows_as_functions(of_hats).T)
+        return rows_as_functions(rows_as_functions(of_hats).T.copy())
 
     def project_by(self, variables: Indices, y: Array, groups: Indices, size: int) -> Array:
         """As `project`, with a line for each group of rows."""

@@ -37,9 +37,9 @@ class PanelScreen:
         return loss_under(self.bits, graph, rival)
 
     def loss_by_row(self, graph: Graph, rival: Graph) -> float:
-        """0 if it cannot say, as some parent is not near its child."""
-        can_say = all(parents | graph[node] <= self.screens[node].place.keys() for node, parents in rival.items())
-        return self.loss(graph, rival) / self.n if can_say else 0.0
+        """Parents that are not near their child count for nothing, in both graphs."""
+        near = [{node: own[node].intersection(self.screens[node].place) for node in rival} for own in (graph, rival)]
+        return self.loss(*near) / self.n
 
 
 def by_curves(
