@@ -18,6 +18,7 @@ from continent.core.model import Model
 from continent.core.network import Indices
 from continent.core.parameters import Parameterised
 from continent.core.plugins import Learn, Test, Weigh
+from continent.core.work import checked_jobs
 from continent.data.batches import Tables, batches
 from continent.data.episodes import Episode
 from continent.data.tables import Table
@@ -54,6 +55,7 @@ class Continent(Parameterised):
         categorical: columns whose values are labels, even if they are numbers.
         forbidden, required: edges, as pairs of (cause, effect).
         tiers: lists of columns, earliest first. No edge runs from a later tier to an earlier one.
+        n_jobs: the cores to use, or -1 for all. The answer is the same with any number. It is not saved.
 
     Settings are checked, and take effect, at the next `fit`, `partial_fit` or `save`. The fitted attributes give the
     answer as if the stream ended now. Reading them changes no later result.
@@ -78,6 +80,7 @@ class Continent(Parameterised):
         forbidden: Iterable[Edge] = (),
         required: Iterable[Edge] = (),
         tiers: Iterable[Iterable[Hashable]] = (),
+        n_jobs: int | None = None,
     ) -> None:
         self.learner = learner
         self.test = test
@@ -93,6 +96,7 @@ class Continent(Parameterised):
         self.forbidden = forbidden
         self.required = required
         self.tiers = tiers
+        self.n_jobs = n_jobs
 
     @classmethod
     def paper(cls, *, alpha: float = 0.001, period: int = 3, selection_aware: bool = True) -> Self:
@@ -242,6 +246,7 @@ class Continent(Parameterised):
         """The state behind all the fitted attributes."""
         if not self._stream or not self._stream.episodes:
             raise AttributeError("this model has seen no episode yet: call fit or partial_fit")
+        self._stream.jobs = checked_jobs(self.n_jobs)
         return self._stream
 
     def _arguments(self) -> dict[str, Any]:
@@ -250,6 +255,7 @@ class Continent(Parameterised):
     def _open_stream(self) -> Stream:
         """The stream, begun if need be, under the settings as they are now."""
         settings = Settings.checked(self._arguments())
+        checked_jobs(self.n_jobs)
         if self._stream is None:
             self._stream = Stream(settings)
         self._stream.adopt(settings)

@@ -8,6 +8,7 @@ import numpy as np
 from continent.changes.evidence import Evidence, Yardstick
 from continent.changes.selections import Selections, matched_rows, saving_without
 from continent.core.network import Array, Indices, Mask
+from continent.core.work import each
 from continent.search.greedy import Graph, ancestors
 from continent.splines.joint import JointCode
 
@@ -56,14 +57,14 @@ class Account:
     @property
     def bits(self) -> float:
         """With selection's allowance."""
-        rows = sum(self.code.bits(node, parents) for node, parents in self.graph.items())
+        rows = self.code.graph_bits(self.graph)
         return rows - (1 + LEAD) * self.credit.sum()
 
     @property
     def departure_savings(self) -> float:
         """Against the same graph with no departure at all."""
         pooled = self.code.with_free(np.zeros_like(self.code.free))
-        return sum(pooled.bits(node, parents) - self.code.bits(node, parents) for node, parents in self.graph.items())
+        return pooled.graph_bits(self.graph) - self.code.graph_bits(self.graph)
 
     @property
     def by_episode(self) -> Array:
@@ -139,19 +140,22 @@ def _changed_despite_selection(account: Account, found: Selections, yardstick: Y
 
     nobody = np.zeros_like(account.selected)
     matches = {episode: match(episode, nobody) for episode in np.flatnonzero(account.selected).tolist()}
-    bits = np.zeros(panel.varied.shape)
-    for node, parents in account.graph.items():
-        if not account.code.can_fit(node, parents):
-            continue
-        evidence, own = Evidence(account.code, node, parents, yardstick), bits[:, node]
-        for episode, rows in matches.items():
-            own[episode] = _between(evidence, *rows)
-        departs = account.code.departs(node, parents)
-        for episode in np.argsort(-own, kind="stable")[: np.sum(own > 0)].tolist():
-            if departs.any():  # an episode may differ only from those that have changed
-                own[episode] = _between(evidence, *match(episode, departs))
-            departs[episode] = own[episode] > 0
 
+    def by_episode(node: int) -> Array:
+        code, parents, bits = account.code, account.graph[node], np.zeros(len(nobody))
+        if not code.can_fit(node, parents):
+            return bits
+        evidence = Evidence(code, node, parents, yardstick)
+        for episode, rows in matches.items():
+            bits[episode] = _between(evidence, *rows)
+        departs = code.departs(node, parents)
+        for episode in np.argsort(-bits, kind="stable")[: np.sum(bits > 0)].tolist():
+            if departs.any():  # an episode may differ only from those that have changed
+                bits[episode] = _between(evidence, *match(episode, departs))
+            departs[episode] = bits[episode] > 0
+        return bits
+
+    bits = np.transpose(each("Testing the selection", by_episode, sorted(account.graph)))
     changed = bits > 0
     for episode in matches:
         # At a given value of the selected variable, its causes make up for each other. So one change shows in all.

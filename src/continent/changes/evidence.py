@@ -4,6 +4,8 @@ Real rows depend on each other in more ways than a lag-one memory shows. So a di
 against the differences between blocks of consecutive rows inside them.
 """
 
+from dataclasses import dataclass
+from functools import cached_property, reduce
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -26,7 +28,8 @@ LEAST_BLOCK_ROWS = 4
 RIDGE = 1e-6
 
 
-class Moments(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Moments:
     """Of a set of rows: their number, and the Gram matrix of the terms with the residuals last."""
 
     n: int
@@ -35,8 +38,14 @@ class Moments(NamedTuple):
     def plus(self, other: "Moments", sign: int = 1) -> "Moments":
         return Moments(self.n + sign * other.n, self.gram + sign * other.gram)
 
+    @cached_property
     def variance(self) -> float:
         return _variance(self.gram, self.n)
+
+    @cached_property
+    def look(self) -> Array:
+        """Roughly, the departure and the size of the noise."""
+        return np.append(self.gram[-1, :-1] / self.n, np.sqrt(self.variance))
 
 
 class Difference(NamedTuple):
@@ -54,6 +63,8 @@ class Evidence:
 
     def __init__(self, code: JointCode, node: int, parents: Parents, yardstick: Yardstick) -> None:
         parts, own, self._has_part = code.fit(node, parents)  # the last is by row of the whole panel
+        self._places = np.cumsum(self._has_part) - 1
+        self._of_episode: dict[int, Moments] = {}
         self.node, self.yardstick = node, yardstick
         self.whole, self.panel = code.panel, own.panel
         self.sizes = np.add.reduceat(self._has_part, self.whole.starts[:-1])  # by episode of the whole panel
@@ -87,17 +98,19 @@ class Evidence:
 
     def moments(self, rows: Indices) -> Moments:
         """Of these rows of the whole panel."""
-        places = np.cumsum(self._has_part) - 1
-        lines = self.lines[:, places[rows[self._has_part[rows]]]]
+        lines = self.lines[:, self._places[rows[self._has_part[rows]]]]
         return Moments(lines.shape[1], lines @ lines.T)
 
     def of_episode(self, episode: int) -> Moments:
-        start = self.sizes[:episode].sum()
-        lines = self.lines[:, start : start + self.sizes[episode]]
-        return Moments(lines.shape[1], lines @ lines.T)
+        if episode not in self._of_episode:
+            start = self.sizes[:episode].sum()
+            lines = self.lines[:, start : start + self.sizes[episode]]
+            self._of_episode[episode] = Moments(lines.shape[1], lines @ lines.T)
+        return self._of_episode[episode]
 
     def of_episodes(self, episodes: Mask) -> Moments:
-        return self.moments(np.flatnonzero(episodes[self.whole.episode]))
+        nothing = Moments(0, np.zeros((len(self.lines), len(self.lines))))
+        return reduce(Moments.plus, map(self.of_episode, np.flatnonzero(episodes).tolist()), nothing)
 
     def kind(self, group: Mask, usual: Mask) -> Kind:
         """How the mechanism of these episodes differs from that of the usual ones."""
@@ -119,7 +132,7 @@ class Evidence:
         rows = a.n * b.n / (a.n + b.n)  # a mean of so many is as sure as the difference
         price = np.log2(len(self.panel.sizes)) + MIN_BITS + self.yardstick.min_effect * rows
         per_term = np.log2(max(rows, 2)) / 2
-        variance_a, variance_b = a.variance(), b.variance()
+        variance_a, variance_b = a.variance, b.variance
 
         pooled = (a.n * variance_a + b.n * variance_b) / (a.n + b.n)
         saving = (a.n * np.log2(pooled / variance_a) + b.n * np.log2(pooled / variance_b)) / 2

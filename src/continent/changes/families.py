@@ -6,20 +6,22 @@ into one family, unless their graphs show that they have next to nothing in comm
 """
 
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations
+from functools import cache, cached_property
 
 import numpy as np
 
+from continent.changes.nearest import NEAREST, disjoint, near_pairs, nearest
 from continent.contexts.additive import basis_size, hinges
 from continent.core.knowledge import Constraints
 from continent.core.network import Array, Parents
 from continent.core.panel import Panel
+from continent.core.work import each, watched
 from continent.search.order import best_graph, everyone
 from continent.splines.basis import Basis
 from continent.splines.filling import standardised
 from continent.splines.panel_screen import by_curves
 
+MOST_VARIABLES = 32  # of more, the most closely tied stand for all: another network would show among them too
 CLUSTER_ROWS = 600  # of each episode
 MOST_TERMS = 160  # in a regression on all others: the time grows with the cube of this
 RIDGE = 1e-6  # keeps a regression finite where a hinge is constant
@@ -40,37 +42,62 @@ def families(panel: Panel, edge_bits: float) -> tuple[list[list[int]], Array]:
     def largest_first(episodes: list[int]) -> tuple[int, int]:
         return -panel.sizes[episodes].sum(), min(episodes)
 
+    panel = _narrowed(panel)
     clusters = sorted(_clusters(panel), key=largest_first)
     bits = np.zeros(len(panel.sizes))
     if len(clusters) == 1:
         return clusters, bits
     found: list[tuple[_Sketch, list[int]]] = []  # each family with the sketch of its largest cluster
-    for cluster in clusters:
-        sketch = _Sketch(panel.among(cluster), edge_bits)
-        misses = [min(sketch.missed_by(other), other.missed_by(sketch)) for other, _ in found]
-        if min(misses, default=1) > MISSED:
+    sketches = each("Sketching networks", lambda cluster: _Sketch(panel.among(cluster), edge_bits), clusters)
+    for sketch, cluster in watched(zip(sketches, clusters), "Comparing networks", len(clusters)):
+        near = nearest(sketch.look, [other.look for other, _ in found])
+        missed, home = min(((sketch.apart_from(found[k][0]), k) for k in near), default=(1, 0))
+        if missed > MISSED:
             found.append((sketch, cluster))
         else:
-            found[int(np.argmin(misses))][1].extend(cluster)
+            found[home][1].extend(cluster)
     found.sort(key=lambda family: largest_first(family[1]))
     for sketch, own in found[1:]:
         bits[own] = sketch.missed_by(found[0][0]) * sketch.own_saving * panel.sizes[own] / sketch.n
     return [sorted(own) for _, own in found], bits
 
 
-@dataclass(frozen=True)
+def _narrowed(panel: Panel) -> Panel:
+    """From the best connected variable on, add the one that goes best with those already chosen."""
+    if panel.rows.shape[1] <= MOST_VARIABLES or len(panel.sizes) == 1:
+        return panel
+    form, sample = standardised(panel.where(panel.thinning(GRAPH_ROWS)))
+    if len(form.columns) <= MOST_VARIABLES:
+        return panel.of_columns(sorted(form.columns))
+    lines = sample.centred(sample.rows.T)
+    ties = (lines @ lines.T) ** 2
+    np.fill_diagonal(ties, 0)
+    chosen = [int(ties.sum(axis=0).argmax())]
+    while len(chosen) < MOST_VARIABLES:
+        pull = ties[chosen].sum(axis=0)
+        pull[chosen] = -1
+        chosen.append(int(pull.argmax()))
+    return panel.of_columns(sorted(form.columns[k] for k in chosen))
+
+
+@dataclass(frozen=True, eq=False)
 class _Cluster:
     episodes: list[int]
     gram: Array  # of the hinges, with a constant last
     rss: Array  # by variable, given all the others
+    look: Array  # how much each pair of variables says of each other, given the rest
 
     @classmethod
     def of(cls, episodes: list[int], gram: Array, size: int) -> "_Cluster":
         n, sums = gram[-1, -1], gram[-1, :-1]
         centred = gram[:-1, :-1] - np.outer(sums, sums) / n + RIDGE * n * np.eye(len(sums))
         d = len(sums) // size
-        blocks = np.linalg.inv(centred).reshape(d, size, d, size)[np.arange(d), :, np.arange(d), :]
-        return cls(episodes, gram, np.linalg.inv(blocks)[:, 0, 0])
+        inverse = np.linalg.inv(centred).reshape(d, size, d, size)
+        mixtures = np.linalg.inv(inverse[np.arange(d), :, np.arange(d), :])[:, 0]
+        weights = np.einsum("ibja,ja->ibj", inverse, mixtures)  # of each function in each regression
+        own_grams = centred.reshape(d, size, d, size)[np.arange(d), :, np.arange(d), :] / n
+        shares = np.einsum("iaj,iab,ibj->ij", weights, own_grams, weights)
+        return cls(episodes, gram, mixtures[:, 0], np.sqrt(np.clip(shares, 0, 1)).ravel())
 
     @property
     def n(self) -> float:
@@ -78,7 +105,7 @@ class _Cluster:
 
 
 def _clusters(panel: Panel) -> list[list[int]]:
-    """Join the two clusters that lose least, again and again."""
+    """Join the two clusters that lose least, again and again. While there are many, join several pairs at once."""
     _, sample = standardised(panel.where(panel.thinning(CLUSTER_ROWS * len(panel.sizes))))
     if not sample.rows.size:
         return [list(range(len(panel.sizes)))]
@@ -90,12 +117,13 @@ def _clusters(panel: Panel) -> list[list[int]]:
     design = hinges(rows, size)
     design = np.column_stack([design - design.mean(axis=0), np.ones(len(design))])
     parts = np.split(design, sample.starts[1:-1])
-    clusters = {k: _Cluster.of([k], part.T @ part, size) for k, part in enumerate(parts)}
+    clusters = [_Cluster.of([k], part.T @ part, size) for k, part in enumerate(parts)]
     terms = (d - 1) * size + 1
 
     def joined(a: _Cluster, b: _Cluster) -> _Cluster:
         return _Cluster.of(a.episodes + b.episodes, a.gram + b.gram, size)
 
+    @cache
     def loss(a: _Cluster, b: _Cluster) -> float:
         if min(a.n, b.n) < 2 * terms:  # too few rows to speak against any company
             return ALIKE
@@ -106,13 +134,16 @@ def _clusters(panel: Panel) -> list[list[int]]:
         balance = -shares @ np.log2(shares)  # a small cluster can spoil only a small part of a large one
         return float(np.median(np.log2(together / apart) / 2) / balance)
 
-    losses = {(a, b): loss(clusters[a], clusters[b]) for a, b in combinations(clusters, 2)}
-    while losses and min(losses.values()) <= ALIKE:
-        kept, gone = min(losses, key=losses.__getitem__)
-        clusters[kept] = joined(clusters[kept], clusters.pop(gone))
-        losses = {pair: bits for pair, bits in losses.items() if gone not in pair}
-        losses |= {(a, b): loss(clusters[a], clusters[b]) for a, b in losses if kept in (a, b)}
-    return [sorted(cluster.episodes) for cluster in clusters.values()]
+    while True:
+        pairs = near_pairs([cluster.look for cluster in clusters])
+        weighed = sorted((loss(clusters[a], clusters[b]), a, b) for a, b in pairs)
+        alike = disjoint([(a, b) for bits, a, b in weighed if bits <= ALIKE])
+        if not alike:
+            return [sorted(cluster.episodes) for cluster in clusters]
+        chosen = alike[: max(1, len(clusters) - 2 * NEAREST)]
+        used = {k for pair in chosen for k in pair}
+        new = [joined(clusters[a], clusters[b]) for a, b in chosen]
+        clusters = [cluster for k, cluster in enumerate(clusters) if k not in used] + new
 
 
 class _Sketch:
@@ -122,6 +153,7 @@ class _Sketch:
         self.form, sample = standardised(panel.where(panel.thinning(GRAPH_ROWS)))
         self.n = len(sample.rows)
         self.graph: dict[int, Parents] = {}
+        self.look = np.zeros(panel.rows.shape[1] ** 2)  # its skeleton
         if not self.form.columns:
             return
         pooled = np.zeros(len(sample.sizes), dtype=bool)
@@ -130,6 +162,12 @@ class _Sketch:
         self.screen = by_curves(sample, Basis(sample.rows, size), pooled, edge_bits, Constraints(), near)
         found = best_graph(list(range(len(near))), self.screen.select, self.screen.loss, near)
         self.graph = self.form.in_table_columns(found)
+        skeleton = self.look.reshape(-1, panel.rows.shape[1])
+        for node, parents in self.graph.items():
+            skeleton[node, list(parents)] = skeleton[list(parents), node] = 1
+
+    def apart_from(self, other: "_Sketch") -> float:
+        return min(self.missed_by(other), other.missed_by(self))
 
     @cached_property
     def own_saving(self) -> float:

@@ -1,7 +1,8 @@
 """One network for a family of episodes: its graph, which mechanism holds where, and why."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from continent.changes.groups import groups_of
 from continent.changes.selections import Selections, selections
 from continent.core.network import Array, Indices, Mask, Parents
 from continent.core.panel import Panel
+from continent.core.work import each
 from continent.search.climb import as_digraph
 from continent.search.greedy import Graph
 from continent.search.rivals import Rivals
@@ -35,6 +37,15 @@ class Findings:
     selection_bits: Array  # by episode: what selection would save, as its only explanation
     change_bits: Array  # and what changed mechanisms would
     row_worth: float  # in independent rows, for the effect whose rows depend on each other most
+
+
+class _Changes(NamedTuple):
+    """One variable's part of the findings."""
+
+    numbers: Indices
+    kinds: list[Kind]
+    bits: Array
+    row_worth: float
 
 
 class Family:
@@ -105,18 +116,23 @@ class Family:
         account = self._searched(found) if graph is None else self._account_under(self._in_places(graph), found)
         self.code = account.code
         free[:, self.form.columns] = account.code.free
-        for node, parents in account.graph.items():
-            if count == 1 or not self.code.can_fit(node, parents):
-                continue
+        nodes = [node for node, parents in account.graph.items() if count > 1 and self.code.can_fit(node, parents)]
+        for node, own in zip(nodes, each("Mapping changes", partial(self._changes, account, found), nodes)):
             column = self.form.columns[node]
-            evidence = Evidence(account.code, node, parents, self.yardstick)
-            numbers = changes[:, column] = groups_of(evidence, _bound(account, found, node))
-            kinds |= {(column, own): evidence.kind(numbers == own, numbers == 0) for own in range(1, numbers.max() + 1)}
-            change_bits += evidence.against_usual(numbers == 0)
-            row_worth = min(row_worth, evidence.row_worth if parents else 1.0)
+            changes[:, column] = own.numbers
+            kinds |= {(column, number): kind for number, kind in enumerate(own.kinds, 1)}
+            change_bits += own.bits
+            row_worth = min(row_worth, own.row_worth)
         selected_on = [self._named(found, key) if own else [] for key, own in zip(found.key, account.selected)]
         graph = self.form.in_table_columns(account.graph)
         return Findings(graph, changes, kinds, free, selected_on, found.bits, change_bits, row_worth)
+
+    def _changes(self, account: Account, found: Selections, node: int) -> _Changes:
+        parents = account.graph[node]
+        evidence = Evidence(account.code, node, parents, self.yardstick)
+        numbers = groups_of(evidence, _bound(account, found, node))
+        kinds = [evidence.kind(numbers == own, numbers == 0) for own in range(1, numbers.max() + 1)]
+        return _Changes(numbers, kinds, evidence.against_usual(numbers == 0), evidence.row_worth if parents else 1.0)
 
     def _named(self, found: Selections, key: int) -> list[int]:
         is_score = key == len(self.form.columns)

@@ -16,6 +16,7 @@ import numpy as np
 
 from continent.changes.family import Family
 from continent.core.network import Parents
+from continent.core.work import each
 from continent.search.climb import turned
 from continent.search.greedy import Graph
 from continent.splines.fit_check import is_gaussian_line, misfit
@@ -40,13 +41,15 @@ class Firmness(NamedTuple):
 
 def firmness(family: Family) -> dict[tuple[int, int], Firmness]:
     """By edge, in the table's own column numbers."""
-    columns, found = family.form.columns, {}
-    for effect, parents in family.graph.items():
-        fits_poorly = bool(parents) and family.code.can_fit(effect, parents)
-        fits_poorly = fits_poorly and misfit(family.code, effect, parents) > POOR_FIT
-        for cause in parents:
-            found[columns[cause], columns[effect]] = _of_edge(family, cause, effect, fits_poorly)
-    return found
+    columns = family.form.columns
+
+    def into(effect: int) -> dict[tuple[int, int], Firmness]:
+        parents = family.graph[effect]
+        fits_poorly = family.code.can_fit(effect, parents) and misfit(family.code, effect, parents) > POOR_FIT
+        return {(columns[cause], columns[effect]): _of_edge(family, cause, effect, fits_poorly) for cause in parents}
+
+    effects = [node for node, parents in family.graph.items() if parents]
+    return {edge: own for found in each("Weighing directions", into, effects) for edge, own in found.items()}
 
 
 def _of_edge(family: Family, cause: int, effect: int, fits_poorly: bool) -> Firmness:

@@ -1,11 +1,11 @@
 """Which episodes share a variable's mechanism. Those with the same departure pay for it once, and are a group."""
 
 from functools import reduce
-from itertools import combinations
 
 import numpy as np
 
 from continent.changes.evidence import Evidence, Moments
+from continent.changes.nearest import NEAREST, disjoint, near_pairs, nearest
 from continent.core.network import Indices, Mask
 from continent.core.panel import Panel
 from continent.splines.joint import LEAST_ROWS
@@ -65,13 +65,15 @@ class _Clusters:
         if not self.members:
             return [[]]
         groups = [sorted(episode for unit in own for episode in self.units[unit]) for own in self.members]
-        distances = np.zeros(len(groups))
-        for (a, first), (b, second) in combinations(enumerate(self.totals), 2):
-            apart = np.sqrt(self.evidence.between(first, second).bits * (1 / first.n + 1 / second.n))
-            distances[a] += second.n * apart
-            distances[b] += first.n * apart
+        largest = sorted(self.totals, key=lambda total: -total.n)[: 2 * NEAREST]  # they stand for all
+        distances = np.array([sum(other.n * self._apart(own, other) for other in largest) for own in self.totals])
         usual = min(zip(distances.round(6), groups))[1]
         return [usual, *sorted(group for group in groups if group is not usual)]
+
+    def _apart(self, first: Moments, second: Moments) -> float:
+        """About the size of the difference, in that of the noise."""
+        bits = 0.0 if first is second else max(self.evidence.between(first, second).bits, 0)
+        return np.sqrt(bits * (1 / first.n + 1 / second.n))
 
     def join_nearest(self, episodes: Group) -> None:
         own = reduce(Moments.plus, map(self.evidence.of_episode, episodes))
@@ -80,12 +82,13 @@ class _Clusters:
         self.units.append(episodes)
 
     def _place(self, unit: int) -> None:
-        bits = [self.evidence.between(self.moments[unit], total).bits for total in self.totals]
-        if min(bits, default=1) > 0:
+        own = self.moments[unit]
+        near = nearest(own.look, [total.look for total in self.totals])
+        bits, home = min(((self.evidence.between(own, self.totals[k]).bits, k) for k in near), default=(1, 0))
+        if bits > 0:
             self.members.append([unit])
             self.totals.append(self.moments[unit])
         else:
-            home = int(np.argmin(bits))
             self.members[home].append(unit)
             self.totals[home] = self.totals[home].plus(self.moments[unit])
 
@@ -97,12 +100,15 @@ class _Clusters:
             del self.members[home], self.totals[home]
 
     def _merge(self) -> None:
+        """In rounds. In each, the groups that differ least are joined first, and no group twice."""
         while len(self.totals) > 1:
-            pairs = combinations(enumerate(self.totals), 2)
-            bits, kept, gone = min(
-                (self.evidence.between(first, second).bits, a, b) for (a, first), (b, second) in pairs
-            )
-            if bits > 0:
+            pairs = near_pairs([total.look for total in self.totals])
+            weighed = sorted((self.evidence.between(self.totals[a], self.totals[b]).bits, a, b) for a, b in pairs)
+            joined = disjoint([(a, b) for bits, a, b in weighed if bits <= 0])
+            if not joined:
                 return
-            self.members[kept] += self.members.pop(gone)
-            self.totals[kept] = self.totals[kept].plus(self.totals.pop(gone))
+            for kept, gone in joined:
+                self.members[kept] += self.members[gone]
+                self.totals[kept] = self.totals[kept].plus(self.totals[gone])
+            for gone in sorted((gone for _, gone in joined), reverse=True):
+                del self.members[gone], self.totals[gone]

@@ -1,12 +1,13 @@
 """Each context's network. A mechanism is fitted once, to the rows of all the episodes that share it."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from continent.changes.family import Family
 from continent.changes.survey import Survey
 from continent.core.network import Additive, GaussianNoise, Mask, Mechanism, Network, Parents
+from continent.core.work import each
 from continent.splines.learned import Learned
 from continent.splines.weighing import Weighing
 
@@ -27,22 +28,28 @@ def context_networks(survey: Survey) -> list[Network]:
         for label in np.unique(labels).tolist():
             commonest = [np.bincount(numbers).argmax() for numbers in changes[labels == label].T]
             own[label] = tuple(fitted[column, number] for column, number in enumerate(commonest))
-        edges = {label: Network(mechanisms, 0.0).edges for label, mechanisms in own.items()}
-        rows = {edge: sum(sizes[k] for k in own if edge in edges[k]) for label in own for edge in edges[label]}
+        edges = {label: dict.fromkeys(Network(mechanisms, 0.0).edges) for label, mechanisms in own.items()}
+        rows = {edge: sum(sizes[k] for k in own if edge in edges[k]) for edge in set().union(*edges.values())}
+        saving = {edge: family.saving(*edge) for edge in rows}
         total = sum(family.bits(node, parents) for node, parents in family.findings.graph.items())
         for label, mechanisms in own.items():
-            savings = {edge: float(family.saving(*edge) * sizes[label] / rows[edge]) for edge in edges[label]}
+            savings = {edge: float(saving[edge] * sizes[label] / rows[edge]) for edge in edges[label]}
             networks[label] = Network(mechanisms, float(total * sizes[label] / sizes.sum()), savings)
     return [networks[label] for label in range(len(networks))]
 
 
 def _mechanisms(family: Family) -> Mechanisms:
-    fitted = {}
-    for column, numbers in enumerate(family.findings.changes.T):
-        groups = [_Group(family, column, numbers == own) for own in range(numbers.max() + 1)]
-        for number, group in enumerate(groups):
-            cut = {cause for cause in group.optional if len(groups) > 1 and _is_cut(cause, group, groups)}
-            fitted[column, number] = group.mechanism(group.parents - cut)
+    by_column = each("Fitting the groups", partial(_of_column, family), range(family.whole.rows.shape[1]))
+    return {(column, number): own for column, fitted in enumerate(by_column) for number, own in enumerate(fitted)}
+
+
+def _of_column(family: Family, column: int) -> list[Mechanism]:
+    numbers = family.findings.changes[:, column]
+    groups = [_Group(family, column, numbers == own) for own in range(numbers.max() + 1)]
+    fitted = []
+    for group in groups:
+        cut = {cause for cause in group.optional if len(groups) > 1 and _is_cut(cause, group, groups)}
+        fitted.append(group.mechanism(group.parents - cut))
     return fitted
 
 

@@ -13,11 +13,13 @@ from scipy.special import ndtri
 from continent.core.kernels import kernel
 from continent.core.network import Array, Indices, Mask
 from continent.core.panel import Panel
+from continent.core.work import each
 from continent.splines.memory import Memory
 
 MIN_BITS = 8.0  # beyond its cost, selection must save so many, so that a fair sample is hardly ever called selected
 RIDGE = 1e-6  # keeps collinear columns from giving an infinite score
 MATCH_ROWS = 8  # so many of an episode's rows, next to each other in the variable, count as having the same value
+MOST_CANDIDATES = 20_000  # other rows among which matches are sought
 MOST_MATCHES = 4  # for each of its rows; more would add little
 
 
@@ -40,9 +42,10 @@ def selections(panel: Panel) -> Selections:
     weights = _telling_score(panel)
     values = np.column_stack([panel.rows, panel.rows @ weights])
     varied = np.column_stack([panel.varied, np.ones(count, dtype=bool)])
+    recorded = np.column_stack([np.where(panel.observed, panel.rows, np.nan), values[:, d]])
     savings = np.zeros((count, d + 1))
-    for key, observed in enumerate([*panel.observed.T, np.ones(len(values), dtype=bool)]):
-        savings[np.unique(panel.episode[observed]), key] = _savings(values[observed, key], panel.where(observed))
+    if count > 1:
+        savings[:] = np.transpose(each("Looking for selection", lambda column: _savings(column, panel), recorded.T))
     savings *= varied
     savings -= np.log2(d + 1) + MIN_BITS
 
@@ -55,19 +58,16 @@ def selections(panel: Panel) -> Selections:
 
 def saving_without(episodes: Mask, key: int, found: Selections, panel: Panel) -> Array:
     """By episode: what selection on this key would save if these episodes were no part of the population."""
-    keep = ~episodes[panel.episode]
-    if key < len(found.weights):
-        keep &= panel.observed[:, key]
-    savings = np.zeros(len(episodes))
-    savings[np.unique(panel.episode[keep])] = _savings(found.values[keep, key], panel.where(keep))
-    return savings - np.log2(len(found.weights) + 1) - MIN_BITS
+    is_gap = ~panel.observed[:, key] if key < len(found.weights) else False
+    column = np.where(episodes[panel.episode] | is_gap, np.nan, found.values[:, key])
+    return _savings(column, panel) - np.log2(len(found.weights) + 1) - MIN_BITS
 
 
 def _telling_score(panel: Panel) -> Array:
     """Fisher's discriminant: the linear score that varies least inside the episodes, against its variance over all."""
     usable = panel.varied.all(axis=0) & panel.observed.all(axis=0) & ~panel.categories
     weights = np.zeros(len(usable))
-    if usable.any():
+    if usable.any() and len(panel.sizes) > 1:
         rows = panel.rows[:, usable]
         within = panel.centred(rows.T).T
         ridge = RIDGE * len(rows) * np.eye(usable.sum())
@@ -77,7 +77,14 @@ def _telling_score(panel: Panel) -> Array:
 
 
 def _savings(column: Array, panel: Panel) -> Array:
-    """By episode: the bits that it saves by having a density of this column of its own."""
+    """By episode: the bits that it saves by having a density of this column of its own. Gaps are NaN."""
+    keep = ~np.isnan(column)
+    savings = np.zeros(len(panel.sizes))
+    savings[np.unique(panel.episode[keep])] = _savings_without_gaps(column[keep], panel.of_columns([]).where(keep))
+    return savings
+
+
+def _savings_without_gaps(column: Array, panel: Panel) -> Array:
     n = len(column)
     ties = np.random.default_rng(0).random(n)
     ranks = np.empty(n)
@@ -128,7 +135,7 @@ def matched_rows(values: Array, own: Indices, others: Indices) -> tuple[Indices,
     """
     ordered = np.sort(values[own])
     edges = np.unique([*ordered[::MATCH_ROWS], np.nextafter(ordered[-1], np.inf)])
-    others = np.random.default_rng(0).permutation(others)
+    others = np.random.default_rng(0).choice(others, min(len(others), MOST_CANDIDATES), replace=False)
     own_bins, other_bins = (np.searchsorted(edges, values[rows], "right") for rows in (own, others))
     own_counts, other_counts = (np.bincount(bins, minlength=len(edges) + 1) for bins in (own_bins, other_bins))
     ratio = int(np.clip(np.median(other_counts[own_bins] // own_counts[own_bins]), 1, MOST_MATCHES))

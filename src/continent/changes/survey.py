@@ -1,6 +1,7 @@
 """All that is found out about a stream's episodes: their families, the change map, and the contexts."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,10 +12,13 @@ from continent.changes.families import families
 from continent.changes.family import Family, Findings
 from continent.core.network import Array, Indices, Mask, Parents
 from continent.core.panel import Panel
+from continent.core.work import each
 from continent.search.greedy import Graph
 from continent.splines import Splines
 from continent.splines.filling import standardised
 from continent.splines.panel_search import joint_code
+
+ByFamily = dict[tuple[int, ...], Findings]  # by its episodes
 
 
 @dataclass(frozen=True)
@@ -29,16 +33,24 @@ class Found:
 class Survey:
     """Episodes are counted by their places in the panel."""
 
-    def __init__(self, panel: Panel, learner: Splines, sensitivity: float, known: "Found | Survey | None") -> None:
-        """`known` may be what was found in this very panel, or a survey of its first episodes, whose graphs stand."""
+    def __init__(self, panel: Panel, learner: Splines, sensitivity: float, known: "Found | ByFamily | Survey") -> None:
+        """`known` may be what was found in this very panel, or for some of its families.
+
+        Or it is a survey of the panel's first episodes, whose graphs stand.
+        """
         self.panel, self.learner, self.sensitivity = panel, learner, sensitivity
-        hints: list[Findings] | list[Graph | None]
+        hints: Sequence[Findings | Graph | None]
         if isinstance(known, Found):
             self.members, self.network_bits, hints = known.members, known.network_bits, known.findings
         else:
             self.members, self.network_bits = families(panel, learner.min_bits)
-            hints = [known._graph_for(own) if known else None for own in self.members]
-        self.families = [Family(panel.among(own), learner, sensitivity, hint) for own, hint in zip(self.members, hints)]
+            look_up = known._graph_for if isinstance(known, Survey) else known.get
+            hints = [look_up(tuple(own)) for own in self.members]
+        self.families = each("Learning networks", self._family, list(zip(self.members, hints)))
+
+    def _family(self, given: tuple[list[int], Findings | Graph | None]) -> Family:
+        episodes, known = given
+        return Family(self.panel.among(episodes), self.learner, self.sensitivity, known)
 
     @property
     def found(self) -> Found:
@@ -114,7 +126,7 @@ class Survey:
         difference = evidence.between(evidence.of_episodes(is_first), evidence.of_episodes(~is_first))
         return difference.kind if difference.bits > 0 else None
 
-    def _graph_for(self, episodes: list[int]) -> Graph | None:
+    def _graph_for(self, episodes: Sequence[int]) -> Graph | None:
         """That of the family which had most of these episodes."""
         votes = Counter(self.homes[episode][0] for episode in episodes if episode < len(self.homes))
         return self.families[votes.most_common(1)[0][0]].findings.graph if votes else None

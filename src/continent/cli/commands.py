@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from continent.cli.inputs import READING, inputs, reading, unless_too_small, without_keys
-from continent.cli.terminal import notices, progress, say
+from continent.cli.terminal import notices, progress, say, search_progress
 from continent.core.errors import InputError
+from continent.core.work import checked_jobs
 from continent.estimator import Continent
 from continent.output import phrases, text
 from continent.output.escaping import visible
@@ -86,6 +87,7 @@ def _locked(path: Path) -> AbstractContextManager[None]:
 
 
 def _add_episodes(model: Continent, options: Namespace) -> None:
+    model.n_jobs = checked_jobs(options.jobs)
     with notices():
         for name, source, table in inputs(model, options):
             earlier = model.episodes_
@@ -115,16 +117,20 @@ def _unused(name: str, taken: set[str]) -> str:
 
 
 def _finish(model: Continent, options: Namespace) -> int:
-    for context in progress(model.final_models_, "Learning", "context"):
-        _ = context.network
-    for step in progress([_save, _write_report], "Explaining", "step"):
-        step(model, options.out)
+    with search_progress():
+        for step in progress([_learn, _save, _write_report], "Learning and explaining", "step"):
+            step(model, options.out)
     if options.json:
         print(json.dumps(model.answer_.as_dict()))
     else:
         print("\n".join(text.lines(model)))
     say(f"Saved. Open {options.out / 'report.html'}" if options.out.is_dir() else "Saved.")
     return 0
+
+
+def _learn(model: Continent, out: Path) -> None:
+    for context in progress(model.final_models_, "Learning", "context"):
+        _ = context.network
 
 
 def _save(model: Continent, out: Path) -> None:

@@ -76,6 +76,10 @@ def make_parser() -> argparse.ArgumentParser:
             _saved_model_options(command)
             _common_options(command)
         command.add_argument("--sensitivity", type=float, metavar="X", help=SENSITIVITY[name])
+        if name != "assign":
+            command.add_argument(
+                "--jobs", type=int, default=1, metavar="N", help="cores to use; -1 is all (default: 1)"
+            )
         _reading_options(command)
     _whatif_options(subparsers.add_parser("whatif", help=WHATIF, description=WHATIF))
     for plugin in entry_points(group="continent.commands"):  # the benchmark's, so the library need not know it

@@ -3,15 +3,18 @@
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TypeVar
 
 from tqdm import tqdm
 
 from continent.core.errors import InputWarning
+from continent.core.work import watched_by
 from continent.output.escaping import visible
 
 Item = TypeVar("Item")
+
+QUIET = 0.5  # seconds: a shorter step gets no bar
 
 
 def say(message: str) -> None:
@@ -21,6 +24,11 @@ def say(message: str) -> None:
 def progress(items: Iterable[Item], doing: str, unit: str) -> Iterable[Item]:
     """The items, with a bar that shows only on a terminal and goes when they end."""
     return tqdm(items, doing, unit=unit, disable=None, leave=False)
+
+
+def search_progress() -> AbstractContextManager[None]:
+    """A bar for each long step of a fit."""
+    return watched_by(lambda steps, doing, count: tqdm(steps, doing, count, disable=None, leave=False, delay=QUIET))
 
 
 @contextmanager

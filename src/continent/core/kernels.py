@@ -19,6 +19,6 @@ def fast_kernel(function: Function) -> Function:
 
 def _compiled(function: Function, fastmath: bool) -> Any:
     try:
-        return njit(function, cache=True, fastmath=fastmath)
+        return njit(function, cache=True, nogil=True, fastmath=fastmath)
     except RuntimeError:  # Numba found no folder that it may write to, so each process compiles for itself
-        return njit(function, fastmath=fastmath)
+        return njit(function, nogil=True, fastmath=fastmath)

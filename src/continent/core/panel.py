@@ -53,7 +53,15 @@ class Panel:
         return Panel(self.rows[keep], places[self.episode[keep]], follows[keep], self.observed[keep], self.categories)
 
     def among(self, episodes: Sequence[int]) -> "Panel":
-        return self.where(np.isin(self.episode, episodes))
+        """Just these episodes, in their order here."""
+        chosen = np.sort(episodes)
+        rows = np.concatenate([np.arange(*self.starts[k : k + 2]) for k in chosen])
+        episode = np.repeat(np.arange(len(chosen)), self.sizes[chosen])
+        return Panel(self.rows[rows], episode, self.follows[rows], self.observed[rows], self.categories)
+
+    def of_columns(self, columns: Sequence[int]) -> "Panel":
+        own = list(columns)
+        return Panel(self.rows[:, own], self.episode, self.follows, self.observed[:, own], self.categories[own])
 
     def thinning(self, most: int) -> Mask:
         """About so many rows, in runs that are spread evenly over each episode. Small episodes stay whole."""

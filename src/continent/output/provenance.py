@@ -58,7 +58,9 @@ def _reading_options(reading: Mapping[str, Any]) -> str:
 
 def _settings(model: Reported) -> str:
     idle = ONLY_FOR_THE_LOOP if model.stream_.settings.is_joint else ("sensitivity",)
-    return _listed({name: value for name, value in model.get_params(deep=False).items() if name not in idle})
+    return _listed(
+        {name: value for name, value in model.get_params(deep=False).items() if name not in (*idle, "n_jobs")}
+    )
 
 
 def _listed(options: Mapping[str, Any]) -> str:

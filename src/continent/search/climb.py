@@ -1,11 +1,13 @@
 """The last step of a search: take the best nearby graph, again and again, until none is better."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import networkx as nx
 
 from continent.core.knowledge import Constraints
 from continent.core.network import Parents
+from continent.core.work import each
 from continent.search.greedy import Graph
 from continent.search.order import Loss
 from continent.search.rivals import Rivals
@@ -21,7 +23,8 @@ def climb(graph: Graph, loss: Loss, suggest: Suggest, known: Constraints) -> Gra
     seen = set()
     while (key := frozenset(graph.items())) not in seen:  # with gaps, comparisons are on other rows, and may go round
         seen.add(key)
-        weighed = [(loss(graph, move), move) for move in _moves(graph, suggest, known)]
+        weigh = partial(_weighed_moves, Rivals(as_digraph(graph)), loss, suggest, known)
+        weighed = [pair for own in each("Trying nearby graphs", weigh, graph) for pair in own]
         moved: set[int] = set()
         for bits, move in sorted(weighed, key=lambda pair: round(pair[0], 2)):
             if bits < -TIE and not moved & move.keys() and nx.is_directed_acyclic_graph(as_digraph(graph | move)):
@@ -44,14 +47,16 @@ def as_digraph(graph: Graph) -> nx.DiGraph:
     return digraph
 
 
-def _moves(graph: Graph, suggest: Suggest, known: Constraints) -> Iterator[Graph]:
-    rivals = Rivals(as_digraph(graph))
-    for node, parents in graph.items():
-        barred = nx.descendants(rivals.digraph, node) | known.forbidden(node)
-        yield from ({node: parents | more} for more in suggest(node, parents, frozenset(barred)))
-        for cause in sorted(parents - known.required(node)):
-            yield {node: parents - {cause}}
-            yield from turned(rivals, cause, node, known)
+def _weighed_moves(
+    rivals: Rivals, loss: Loss, suggest: Suggest, known: Constraints, node: int
+) -> list[tuple[float, Graph]]:
+    """Those that add, drop or turn an edge into this node."""
+    parents = rivals.parents[node]
+    barred = nx.descendants(rivals.digraph, node) | known.forbidden(node)
+    moves = [{node: parents | more} for more in suggest(node, parents, frozenset(barred))]
+    for cause in sorted(parents - known.required(node)):
+        moves += [{node: parents - {cause}}, *turned(rivals, cause, node, known)]
+    return [(loss(rivals.parents, move), move) for move in moves]
 
 
 def _is_allowed(node: int, parents: Parents, graph: Graph, known: Constraints) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import cycle
 
 from continent.core.network import LocalScore, Parents
+from continent.core.work import watched
 from continent.search.greedy import Graph
 
 Select = Callable[[int, set[int]], Parents]  # a node's parents, given the variables before it
@@ -22,12 +22,11 @@ def best_graph(order: list[int], select: Select, loss: Loss, near: Sequence[Pare
     """It lists its nodes in causal order. Only variables that are `near` each other can share an edge."""
     state = _Order(order, select, near)
     unsettled = set(order)
-    turns = cycle(order)
     while unsettled:
-        node = next(turns)
-        if node in unsettled:
-            unsettled |= state.move_to_best_place(node, loss)
-            unsettled.remove(node)
+        for node in watched(order, "Ordering the variables", len(order)):
+            if node in unsettled:
+                unsettled |= state.move_to_best_place(node, loss)
+                unsettled.remove(node)
     return {node: state.graph[node] for node in state.nodes}
 
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from continent.core.network import Array, Indices, Mask, Parents
+from continent.core.work import each
+from continent.search.greedy import Graph
 from continent.splines.forms import Column, Forms
 from continent.splines.laws import Law, Regressed
 from continent.splines.memory import Memory
@@ -83,6 +85,9 @@ class JointCode:
             known[parents] = self._compute(node, parents)
         return known[parents]
 
+    def graph_bits(self, graph: Graph) -> float:
+        return sum(each("Fitting mechanisms", lambda node: self.bits(node, graph[node]), graph))
+
     def _compute(self, node: int, parents: Parents) -> float:
         """Where parents have gaps, what they save on the other rows is taken to hold for all."""
         if not self.can_fit(node, parents):
@@ -95,14 +100,13 @@ class JointCode:
         return self.bits(node, frozenset()) - saving * (own.sum() / keep.sum() if saving > 0 else 1)
 
     def fit(self, node: int, parents: Parents) -> Fit:
-        fits = self.notes(node).fits
-        if parents not in fits:
+        notes = self.notes(node)
+        if not (fit := notes.fits.get(parents)):
             forms = self._forms(node, parents, self.rows_for(node, parents))
-            fits[parents] = Fit(forms.best(), forms.regression, forms.keep)
-        fits[parents] = fits.pop(parents)  # the last one used goes last
-        if len(fits) > self._kept_fits:
-            del fits[next(iter(fits))]
-        return fits[parents]
+            fit = Fit(forms.best(), forms.regression, forms.keep)
+        others = [own for own in notes.fits.items() if own[0] != parents]
+        notes.fits = dict([(parents, fit), *others][: self._kept_fits])  # in one step, as another thread may be reading
+        return fit
 
     def departs(self, node: int, parents: Parents) -> Mask:
         """By episode."""

@@ -55,15 +55,21 @@ class PanelRegression(Code):
     ) -> None:
         super().__init__(panel.rows, size, edge_bits, shaped, scaled)
         self.panel, self.size, self.min_effect = panel, self.basis.size, min_effect
+        self._last_part: tuple[Mask | None, PanelRegression | None] = None, None  # fits in a row often share their rows
 
     def on(self, keep: Mask) -> "PanelRegression":
         """On just these rows, with the same basis."""
         if keep.all():
             return self
+        last_keep, last_part = self._last_part
+        if last_part and np.array_equal(keep, last_keep):
+            return last_part
         part = copy(self)
+        part._last_part = keep, None
         part.panel, part.basis, part._ones = self.panel.where(keep), self.basis.on(keep), self._ones[keep]
         part.n = len(part._ones)
         part.size = min(self.size, supported_size(part.n))
+        self._last_part = keep, part
         return part
 
     def parts(self, y: Array, blurred: Array, parents: Indices, free: Mask) -> Parts:

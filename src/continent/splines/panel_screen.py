@@ -8,6 +8,7 @@ import numpy as np
 from continent.core.knowledge import Constraints
 from continent.core.network import Array, Mask, Parents
 from continent.core.panel import Panel
+from continent.core.work import each
 from continent.search.greedy import Graph
 from continent.search.order import loss_under
 from continent.splines.basis import Basis
@@ -57,15 +58,17 @@ def by_curves(
     circles: dict[Parents, list[int]] = {}  # some variables, and the nodes that look among just these
     for node in range(d):
         circles.setdefault(near[node] | {node}, []).append(node)
-    screens: dict[int, Selector] = {}
-    for circle, nodes in circles.items():
-        among = sorted(circle)
+
+    def by_node(circle: Parents) -> dict[int, Selector]:
+        among, nodes = sorted(circle), circles[circle]
         design = np.array([lines[j] for j in among])
         rhos = _memories(design, [among.index(node) for node in nodes], panel)
-        for rho in set(rhos):
-            screen = Screen(_whitened(design, rho, panel), width, edge_bits, known, among)
+        by_rho = {rho: Screen(_whitened(design, rho, panel), width, edge_bits, known, among) for rho in set(rhos)}
+        for screen in by_rho.values():
             screen.responses = responses
-            screens |= {node: screen for node, own in zip(nodes, rhos) if own == rho}
+        return {node: by_rho[rho] for node, rho in zip(nodes, rhos)}
+
+    screens = {node: screen for own in each("Screening", by_node, circles) for node, screen in own.items()}
     return PanelScreen(screens, len(panel.rows))
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from continent.core.knowledge import Constraints
 from continent.core.network import Mask
 from continent.core.panel import Panel
+from continent.core.work import each
 from continent.search.climb import climb
 from continent.search.greedy import Graph
 from continent.search.order import best_graph, loss_under
@@ -83,10 +84,15 @@ class PanelSearch:
         def loss(graph: Graph, move: Graph) -> float:
             return np.inf if on_sample.is_hopeless(graph, move) else loss_under(judge.bits, graph, move)
 
+        each("Checking the fits", lambda node: on_sample.is_plain(node, start[node]), start)  # most are needed below
+        proposed = best_graph(list(start), screen.select, loss, self.near)
         weighing = Weighing(code)
+        pruned = each(
+            "Pruning", lambda node: weighing.pruned(node, proposed[node], self.known.required(node)), proposed
+        )
         graph: Graph = {}
-        for node, proposed in best_graph(list(start), screen.select, loss, self.near).items():
-            graph[node] = weighing.settled(node, proposed, graph, self.known, self.learner.min_bits)
+        for node, parents in zip(proposed, pruned):
+            graph[node] = weighing.without_stand_ins(node, parents, graph, self.known, self.learner.min_bits)
         return graph
 
     def climbed(self, graph: Graph, code: JointCode) -> Graph:

@@ -123,10 +123,9 @@ class Weighing:
             parents -= {weakest}
         return parents
 
-    def settled(self, node: int, proposed: Parents, graph: Graph, known: Constraints, margin: float) -> Parents:
-        """Drop the parents that save too little. A parent that only stands in for its own cause gives way to it."""
+    def without_stand_ins(self, node: int, kept: Parents, graph: Graph, known: Constraints, margin: float) -> Parents:
+        """A parent that only stands in for its own cause gives way to it."""
         required = known.required(node)
-        kept = self.pruned(node, proposed, required)
 
         def bits(node: int, optional: Parents) -> float:
             return self.loss({node: kept}, {node: optional | required})

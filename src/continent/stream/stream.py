@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from continent.changes.survey import Found, Survey
+from continent.changes.survey import ByFamily, Found, Survey
 from continent.core.cache import Cache
 from continent.core.errors import notify
 from continent.core.model import Model, code_lengths
@@ -14,6 +14,7 @@ from continent.core.network import Array, Indices, Network
 from continent.core.panel import Panel
 from continent.core.sample import Sample
 from continent.core.threads import one_thread
+from continent.core.work import on_cores
 from continent.data.columns import Columns
 from continent.data.episodes import MIN_ROWS, Episode, read_episode
 from continent.data.tables import Table
@@ -43,6 +44,8 @@ class Stream:
         self.cache = Cache()  # what follows from a sample, or from two
         self.carried: Networks = {}  # the last answer's networks, for the contexts that outlive it
         self.found: Found | None = None  # the costly part of the last survey, while it holds
+        self.standing: ByFamily = {}  # what it found for the families whose rows have not changed since
+        self.jobs = 1  # the cores that the answer may use
         self._contexts: list[Model] = []  # empty until they are asked for
         self._derived: dict[Callable[[Stream], Any], Any] = {}
 
@@ -68,9 +71,14 @@ class Stream:
         is_joint = self.settings.is_joint
         models = joint.within_budget([*self.models, episode], self.settings) if is_joint else self._step(episode)
 
-        self._forget_answer(carried=self.networks())
+        self._forget_answer(carried=self.networks(), standing=self._standing(models))
         self.models, self.columns = models, columns
         self.episodes.append(replace(record, name=name))
+
+    def _standing(self, models: list[Model]) -> ByFamily:
+        """A family's findings follow from its rows alone, so they hold until one of its episodes is cut down."""
+        found = dict(zip(map(tuple, self.found.members), self.found.findings)) if self.found else self.standing
+        return {own: findings for own, findings in found.items() if all(models[k] is self.models[k] for k in own)}
 
     def _step(self, episode: Model) -> list[Model]:
         """The body of Algorithm 1's loop. Beyond the paper, it keeps the number of running models bounded."""
@@ -86,7 +94,7 @@ class Stream:
     def contexts(self) -> list[Model]:
         """Algorithm 1's last line, as if the stream ended now. A context that was there before keeps its network."""
         if not self._contexts and self.settings.is_joint:
-            with one_thread():
+            with one_thread(), on_cores(self.jobs):
                 self._contexts = joint.contexts_of(self.survey(), self.models, self.settings.max_rows)
         if not self._contexts:
             self._contexts = final_merge(self.models, self.settings.gain)
@@ -108,7 +116,9 @@ class Stream:
     def _survey(self) -> Survey:
         categories = [j for j, name in enumerate(self.variables) if name in self.columns.levels]
         panel = Panel.of([model.sample for model in self.models], categories)
-        survey = Survey(panel, cast(Splines, self.models[0].learner), self.settings.sensitivity, self.found)
+        survey = Survey(
+            panel, cast(Splines, self.models[0].learner), self.settings.sensitivity, self.found or self.standing
+        )
         self.found = survey.found
         return survey
 
@@ -142,7 +152,8 @@ class Stream:
     def derived(self, compute: Callable[["Stream"], Result]) -> Result:
         """`compute(self)`, kept until the next episode. This is where later stages keep what they work out."""
         if compute not in self._derived:
-            self._derived[compute] = compute(self)
+            with on_cores(self.jobs):
+                self._derived[compute] = compute(self)
         return self._derived[compute]
 
     def predict(self, table: Table) -> int:
@@ -180,7 +191,7 @@ class Stream:
                 models.append(Model(model.episodes, model.sample.within(settings.max_rows), learner, kept, cache))
         if settings.is_joint:
             models = joint.by_episode(models)
-        self._forget_answer(carried={})
+        self._forget_answer(carried={}, standing={})
         self.settings, self.columns, self.models, self.cache = settings, columns, models, cache
 
     def _model_of(self, rows: Array, variables: list[Hashable]) -> Model:
@@ -191,5 +202,6 @@ class Stream:
         learner = self.models[0].learner if self.models else self.settings.informed_learner(variables)
         return Model((index,), sample, learner, cache=self.cache)
 
-    def _forget_answer(self, carried: Networks) -> None:
-        self.carried, self.found, self._contexts, self._derived = carried, None, [], {}
+    def _forget_answer(self, carried: Networks, standing: ByFamily) -> None:
+        self.carried, self.standing = carried, standing
+        self.found, self._contexts, self._derived = None, [], {}
