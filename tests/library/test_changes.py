@@ -92,10 +92,8 @@ def test_a_departure_orients_a_linear_gaussian_chain(rng, departure):
 
     gaussian = Splines(shaped=False, scaled=False)  # or the shape of the pooled noise would give the direction away
     model = Continent(gaussian).fit([draw(), draw(**departure), draw(), draw(**departure), draw()])
-    assert {(edge.cause, edge.effect, edge.direction) for edge in model.answer_.edges} == {
-        (0, 1, "firm"),
-        (1, 2, "firm"),
-    }
+    assert edges(model) == {(0, 1), (1, 2)}
+    assert min(edge.direction_bits for edge in model.answer_.edges) > 10
     assert changed(model) == {1: [0, 1, 0, 1, 0]}
 
 

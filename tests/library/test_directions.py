@@ -37,11 +37,23 @@ def test_no_nearby_graph_is_better(seed):
     assert min(edge.direction_bits for edge in answer(tangle(seed)).values()) > -0.1
 
 
-def test_a_gaussian_collider_gains_no_edge(rng):
-    for _ in range(5):
+def test_a_gaussian_collider_gains_no_edge_and_is_mostly_firm(rng):
+    """Now and then, its parents show a trace of a tie by chance."""
+    firm = []
+    for _ in range(6):
         a, b, noise = rng.normal(size=(3, N))
         found = answer({"a": a, "sum": a + b + 0.3 * noise, "b": b})
-        assert directions(found) == {("a", "sum"): "firm", ("b", "sum"): "firm"}
+        assert set(found) == {("a", "sum"), ("b", "sum")}
+        firm += [edge.direction == "firm" for edge in found.values()]
+    assert np.mean(firm) > 0.6
+
+
+def test_a_collider_is_not_firm_if_its_parents_have_a_tie_that_is_too_weak_for_an_edge(rng):
+    """With that edge, every direction would fit alike."""
+    a, b, noise = rng.normal(size=(3, 10 * N))
+    b += 0.08 * a
+    found = answer({"a": a, "sum": a + b + noise, "b": b})
+    assert directions(found) == {("a", "sum"): "toss-up", ("b", "sum"): "toss-up"}
 
 
 @pytest.mark.parametrize(
@@ -74,8 +86,9 @@ def test_right_knowledge_never_hurts(seed):
 
 
 def test_a_plain_mechanism_is_firm_on_a_small_margin(rng):
-    cause = rng.uniform(-1, 1, 3 * N)
-    [(pair, edge)] = answer({"cause": cause, "effect": 0.5 * cause + rng.uniform(-1, 1, 3 * N)}).items()
+    """Its cause has the longer tails, so nothing else speaks for it."""
+    cause = rng.normal(size=3 * N)
+    [(pair, edge)] = answer({"cause": cause, "effect": 0.2 * cause + rng.uniform(-1, 1, 3 * N)}).items()
     assert (pair, edge.direction, edge.doubts) == (("cause", "effect"), "firm", [])
     assert edge.direction_bits < 0.2 * 3 * N
 
@@ -85,10 +98,12 @@ def test_a_direction_that_the_data_leaves_open_is_not_firm(rng):
     assert list(directions(answer(*np.split(chain, 2))).values()) == ["toss-up"] * 2
 
 
-def test_many_bits_do_not_make_firm_what_is_not_plain_and_wins_by_little_in_each_row(rng):
-    cause, noise = rng.normal(size=(2, 5 * N))
-    [edge] = answer({"cause": cause, "effect": cause + np.exp(0.25 * cause) * noise}).values()
-    assert edge.direction_bits > 20
+@pytest.mark.parametrize("parents", [1, 2])
+def test_many_bits_do_not_make_firm_what_is_not_plain_and_wins_by_little_in_each_row(rng, parents):
+    causes, noise = rng.normal(size=(5 * N, parents)), rng.normal(size=5 * N)
+    effect = 0.4 * causes.sum(axis=1) + np.exp(0.25 * causes[:, 0]) * noise
+    edge = answer(np.column_stack([causes, effect]))[0, parents]
+    assert edge.direction_bits > 50
     assert (edge.direction, edge.doubts) == ("toss-up", [])
 
 
@@ -122,8 +137,14 @@ def test_two_effects_of_something_hidden_are_told_from_cause_and_effect(rng, is_
 
 
 def test_a_mechanism_that_is_not_plain_is_firm_if_it_wins_by_much_in_each_row(rng):
+    (a, b), noise = rng.uniform(-2, 2, (2, N)), rng.normal(size=N)
+    found = answer({"a": a, "b": b, "effect": 2 * np.sin(2 * a) + b**2 + 0.2 * np.exp(0.4 * a) * noise})
+    assert directions(found) == {("a", "effect"): "firm", ("b", "effect"): "firm"}
+
+
+def test_a_pair_that_is_not_plain_is_firm_if_its_cause_is_the_more_even(rng):
     cause, noise = rng.uniform(-2, 2, N), rng.normal(size=N)
-    found = answer({"cause": cause, "effect": 2 * np.sin(2 * cause) + 0.2 * np.exp(0.4 * cause) * noise})
+    found = answer({"cause": cause, "effect": np.exp(cause + 0.4 * noise)})
     assert directions(found) == {("cause", "effect"): "firm"}
 
 
