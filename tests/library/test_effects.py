@@ -221,6 +221,18 @@ def test_a_confounder_does_not_follow_and_a_floor_holds():
     assert drawn.min() == 0 and (drawn == 0).mean() == pytest.approx((truth == 0).mean(), abs=0.03)
 
 
+@pytest.mark.filterwarnings("ignore::continent.InputWarning")
+def test_slow_noise_that_goes_with_a_cause_does_not_follow_when_it_is_set():
+    rng, n = np.random.default_rng(0), 4000
+    season = np.sin(np.arange(n) * 2 * np.pi / 1000)
+    x = season + 0.1 * lfilter([1], [1, -0.95], rng.normal(size=n))
+    y = 2 * season - 2 * x + 0.02 * rng.normal(size=n)
+    model = fitted([pd.DataFrame({"x": x, "y": y})], required=[("x", "y")])
+    before, after = model.sample(20_000, seed=0).y, model.sample(20_000, do={"x": 0.5}, seed=0).y
+    assert before.std() == pytest.approx(y.std(), rel=0.1)
+    assert (after.mean(), after.std()) == pytest.approx((-1, 2 * season.std()), abs=0.12)
+
+
 def test_a_category_follows_a_number():
     def chances(x):
         weights = np.exp(np.outer(x, [1.5, -1.5, 0]))

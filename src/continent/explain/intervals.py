@@ -82,7 +82,11 @@ class Typical:
         self.noise_share = float(left.std() / (residuals.std() + SMALLEST))  # of the mechanism's noise, what is left
 
     def mean(self, rows: Array) -> Array:
-        return self.supported.expected(rows)[:, 0] + self.unit * (self.coefficients @ _hats(self.knots, rows))
+        return self.supported.expected(rows)[:, 0] + self.drift(rows)
+
+    def drift(self, rows: Array) -> Array:
+        """The part of the noise that goes along with the parents."""
+        return self.unit * (self.coefficients @ _hats(self.knots, rows))
 
 
 def _hats(knots: dict[int, Array], rows: Array) -> Array:

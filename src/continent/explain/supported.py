@@ -67,7 +67,7 @@ class Supported:
         if not self.parents:
             return np.sort(self.values)[(ranks * len(self.values)).astype(int)]
         inside, further = self._split(rows)
-        return self._as_recorded(self._draw_inside(inside, ranks) + further)
+        return self.as_recorded(self._draw_inside(inside, ranks) + further)
 
     def along(self, parent: int, points: Array) -> Array:
         """`expected` with the parent set to each point, in some of the rows: by point, row and level."""
@@ -116,7 +116,7 @@ class Supported:
                 continue
             inside = rows.copy() if inside is rows else inside
             inside[:, parent] = nearest_seen
-            if not self._is_stepped:
+            if not self.is_stepped:
                 below, above = self._outer_slopes(parent)
                 further += beyond * np.where(beyond < 0, below, above)
         return inside, further
@@ -139,15 +139,15 @@ class Supported:
         return np.unique(self.values, return_counts=True)
 
     @property
-    def _is_stepped(self) -> bool:
+    def is_stepped(self) -> bool:
         return bool(self.levels) or len(self._distinct[0]) <= FEW_LEVELS
 
-    def _as_recorded(self, drawn: Array) -> Array:
+    def as_recorded(self, drawn: Array) -> Array:
         """Levels stay levels, counts stay whole, and a floor or a cap that many rows sit on is not passed."""
         distinct, counts = self._distinct
         if not isinstance(self.mechanism, Learned):  # its noise knows of none of these, so they would shift its mean
             return drawn
-        if self._is_stepped:
+        if self.is_stepped:
             return distinct[nearest(distinct, drawn)]
         is_tied = counts >= max(TIE_SHARE * counts.sum(), 2)
         drawn = np.clip(drawn, distinct[0] if is_tied[0] else -np.inf, distinct[-1] if is_tied[-1] else np.inf)

@@ -14,14 +14,17 @@ from continent.core.network import Array
 from continent.data.columns import find
 from continent.data.levels import ANSWERS, TRUTH_LEVELS, Level
 from continent.data.numbers import plain
+from continent.explain.intervals import Typical
 from continent.explain.summary import answer_of
-from continent.explain.supported import Supports, unseen
+from continent.explain.supported import Supported, Supports, unseen
 from continent.explain.wording import listed, value_of
 from continent.stream.stream import Stream
 
 MOST_CELLS = 100_000_000  # rows times variables: 800 MB
 EDGE = 1e-12  # keeps a rank off 0 and 1
 STRAYED = 0.1  # of a variable's simulated rows: a few leave its data even when nothing is set
+DRIFTS = 0.9  # noise goes along with the parents if they leave less than this share of it; more may be chance
+CHUNK = 50_000  # rows at a time, which bounds the memory that their means take
 NAMED_EDGES = 5  # in one warning
 
 Seed = int | np.random.Generator | None
@@ -59,14 +62,25 @@ class System:
         self.graph = nx.DiGraph()
         self.graph.add_nodes_from(range(len(self.mechanisms)))
         self.graph.add_edges_from((parent, own.column) for own in self.mechanisms for parent in own.parents)
+        self.drifting = _drifting(self.mechanisms)
 
     def simulate(self, n: int, settings: Settings, rng: np.random.Generator) -> Array:
         """Under the same seed, each row has the same noise whatever is set."""
         ranks = rng.uniform(EDGE, 1 - EDGE, (len(self.mechanisms), n))
-        rows = np.zeros((n, len(self.mechanisms)), order="F")
+        untouched = self._rows({}, ranks, None) if settings and self.drifting else None
+        return self._rows(settings, ranks, untouched)
+
+    def _rows(self, settings: Settings, ranks: Array, untouched: Array | None) -> Array:
+        """`untouched` are the same rows with nothing set."""
+        rows = np.zeros(ranks.T.shape, order="F")
+        natural = rows if untouched is None else untouched
         for column in nx.topological_sort(self.graph):
-            is_set = column in settings
-            rows[:, column] = settings[column] if is_set else self.mechanisms[column].draw(rows, ranks[column])
+            if column in settings:
+                rows[:, column] = settings[column]
+            elif column in self.drifting:
+                rows[:, column] = _draw_drifting(self.drifting[column], rows, natural, ranks[column])
+            else:
+                rows[:, column] = self.mechanisms[column].draw(rows, ranks[column])
         return rows
 
     def affected(self, settings: Settings) -> list[int]:
@@ -123,6 +137,24 @@ class System:
         others = [f"{len(infirm) - NAMED_EDGES} more"] if len(infirm) > NAMED_EDGES else []
         which = "an edge that is" if len(infirm) == 1 else "edges that are"
         return f"the answer rests on {which} not firm: {listed(infirm[:NAMED_EDGES] + others)}"
+
+
+def _drifting(mechanisms: list[Supported]) -> dict[int, Typical]:
+    """By column: the numbers whose noise goes along with their parents."""
+    numbers = [own for own in mechanisms if own.parents and len(own.values) and not own.is_stepped]
+    typical = {own.column: Typical(own) for own in numbers}
+    return {column: own for column, own in typical.items() if own.noise_share < DRIFTS}
+
+
+def _draw_drifting(typical: Typical, rows: Array, natural: Array, ranks: Array) -> Array:
+    """The drift is no effect of the parents. So it follows the values that they would have had, if nothing were set."""
+    supported, drawn = typical.supported, np.empty(len(rows))
+    for start in range(0, len(rows), CHUNK):
+        own = slice(start, start + CHUNK)
+        mean = supported.expected(rows[own])[:, 0]
+        noise = supported.draw(rows[own], ranks[own]) - mean
+        drawn[own] = mean + typical.drift(natural[own]) + typical.noise_share * noise
+    return supported.as_recorded(drawn)
 
 
 def settings_of(stream: Stream, do: Mapping[Any, Any], n: int) -> Settings:
