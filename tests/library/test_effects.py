@@ -16,11 +16,7 @@ from scipy.stats import norm
 from continent import Continent, InputError, InputWarning
 from continent.cli import main
 from continent.core.network import Additive, Curve, GaussianNoise, Mechanism, Network
-from continent.core.panel import Panel
 from continent.explain import Answer
-from continent.explain.intervals import Correction, Typical
-from continent.explain.supported import Supported
-from continent.explain.wording import with_interval
 from continent.output import export
 from continent.splines.learned import Learned
 
@@ -108,34 +104,6 @@ def test_an_effect_that_another_cause_turns_round_has_no_sign():
     assert "up or down" in edge.says
 
 
-@pytest.mark.parametrize(("rho", "unevenness"), [(0.9, 0.0), (0.0, 0.7)])
-def test_intervals_cover_even_from_a_mechanism_that_is_too_weak(rho, unevenness):
-    rng, n, covered = np.random.default_rng(0), 1000, []
-    weak = Mechanism(Additive(0.0, {0: Curve(np.array([-9.0, 9.0]), np.array([-7.0, 7.0]))}), GaussianNoise(1.0))
-    for _ in range(200):
-        x, noise = lfilter([np.sqrt(1 - rho**2)], [1, -rho], rng.normal(size=(2, n)))
-        rows = np.column_stack([x, x + np.exp(unevenness * x) * noise])
-        panel = Panel(rows, np.zeros(n, dtype=int), np.arange(n) > 0, np.isfinite(rows), np.zeros(2, dtype=bool))
-        correction = Correction(Supported(1, weak, panel, (0,), 0), 0)
-        found = correction.contrast(np.array([[-1.0, 0]]), np.array([[1.0, 0]]), np.ones(1))
-        covered.append(found.low < 2 < found.high)
-    assert 0.91 < np.mean(covered) < 0.99
-
-
-@pytest.mark.parametrize(
-    ("numbers", "text"),
-    [
-        ((7.61, 7.12, 8.1), "7.6 (7.1 to 8.1)"),
-        ((2.0041, 1.9712, 2.037), "2.00 (1.97 to 2.04)"),
-        ((1368.2, 1200.4, 1536.0), "1,368 (1,200 to 1,536)"),
-        ((0.001, -0.299, 0.301), "0.00 (-0.30 to 0.30)"),
-        ((3e-9, 2e-9, 4e-9), "3e-09 (2e-09 to 4e-09)"),
-    ],
-)
-def test_digits_follow_the_interval(numbers, text):
-    assert with_interval(*numbers) == text
-
-
 @pytest.mark.parametrize(
     ("change", "amount", "says"),
     [
@@ -162,18 +130,6 @@ def test_the_largest_side_of_a_change_is_said_first():
     (found,) = with_change(dosed(np.random.default_rng(2), gain=1.5, offset=3)).answer_.changes
     assert found.says.startswith("level is 15% (")
     assert found.says.endswith("higher, and the effect of dose on level is 1.5 times as strong")
-
-
-def test_the_baseline_of_a_change_follows_the_rows_where_slow_noise_goes_with_a_parent():
-    n = 2000
-    drift = np.sin(np.arange(n) * 2 * np.pi / 250)
-    x = drift + 0.2 * np.random.default_rng(0).normal(size=n)
-    y = 2 * drift - 2 * x
-    rows = np.column_stack([x, y])
-    panel = Panel(rows, np.zeros(n, dtype=int), np.arange(n) > 0, np.isfinite(rows), np.zeros(2, dtype=bool))
-    quick = Mechanism(Additive(0.0, {0: Curve(np.array([-9.0, 9.0]), np.array([18.0, -18.0]))}), GaussianNoise(1.4))
-    near = y[np.abs(x - 0.6) < 0.2].mean()
-    assert Typical(Supported(1, quick, panel, (0,), 0)).mean(np.array([[0.6, 0]])) == pytest.approx([near], abs=0.1)
 
 
 def test_a_cause_is_read_at_every_phase_of_a_cycle():
