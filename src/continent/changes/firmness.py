@@ -78,6 +78,8 @@ def _rules_out(family: Family, rival: Graph, effect: int, is_collider: bool) -> 
     if weighing.is_plain(effect, graph[effect]):
         if price and is_collider and by_fit > -TRACE:
             return True
+        if any(family.code.departs(node, graph[node]).any() for node in rival):
+            return by_fit >= TOSS_UP  # the price of the rival's further departures is no matter of chance
         return by_fit >= SURE and not _are_all_lines(family, rival)
     evenness = weighing.evenness(graph, rival)
     if evenness is not None:
@@ -91,7 +93,7 @@ def _is_collider(graph: Graph, cause: int, effect: int) -> bool:
 
 
 def _are_all_lines(family: Family, rival: Graph) -> bool:
-    """Straight lines with Gaussian noise fit as well in any direction. A rival then loses only by the edges it lacks."""
+    """Lines with Gaussian noise fit as well in any direction. A rival then loses only by the edges that it lacks."""
     return all(is_gaussian_line(family.code, node, family.graph[node]) for node in rival)
 
 
