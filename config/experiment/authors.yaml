@@ -11,4 +11,4 @@ authors_selection_bias:
   source: authors
   selection: released
   seeds: 13
-  watched_seeds: 4 # for Figure 5 under their split
+  watched_seeds: 1 # for Figure 5 under their split

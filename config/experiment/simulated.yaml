@@ -1,15 +1,17 @@
-# Figures 4 and 5 follow every run of selection_bias and interventions on its way. Of the others, two seeds are watched.
+# An answer after every episode costs the default a fit of all rows so far. So only Figures 4 and 5 ask for it.
 iid:
   title: i.i.d. episodes
   figure: appendix_iid
-  watched_seeds: 2
+  watched_seeds: 0
 selection_bias:
   title: Selection bias
   figure: fig2_selection_bias
+  watched_seeds: 1
   selection: hard
 interventions:
   title: Unknown interventions
   figure: fig3_interventions
+  watched_seeds: 1
   change: interventions
   episodes: [4, 3, 3]
   held_out: 2
@@ -17,15 +19,15 @@ mechanism_change:
   title: Mechanism changes
   change: networks
   episodes: [3, 3, 3]
-  watched_seeds: 2
+  watched_seeds: 0
   held_out: 2
 soft_selection:
   title: Soft selection
   selection: soft
-  watched_seeds: 2
+  watched_seeds: 0
 mechanism_change_selection:
   title: Mechanism changes with selection
   change: networks
   selection: hard
   episodes: [3, 3, 3]
-  watched_seeds: 2
+  watched_seeds: 0

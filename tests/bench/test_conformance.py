@@ -137,3 +137,31 @@ def test_our_method_says_what_changed_and_what_is_firm():
 def test_what_the_library_refuses_is_unsupported(method):
     with pytest.raises(Unsupported, match="too few rows"):
         list(method.run([np.eye(3)], 0))
+
+
+WARM = """
+import sys
+from numba.core.registry import CPUDispatcher
+from continent_bench.methods import {method} as method
+from continent_bench.running.config import load_config
+from continent_bench.sources.known import runs
+from continent_bench.streams.make import stream
+
+def compiled():
+    modules = [module for name, module in sys.modules.items() if name.startswith("continent.")]
+    kernels = [value for module in modules for value in vars(module).values() if isinstance(value, CPUDispatcher)]
+    return {{(kernel.__name__, signature) for kernel in kernels for signature in kernel.signatures}}
+
+before = compiled()
+hard = "{{sizes: [4], episodes: [4], rows: 150, autocorrelation: 0.8, columns: [capped, categorical]}}"
+config = load_config("mini", ["experiment.changes_selection=" + hard, "add_experiments=[changes_selection]"])
+for design in config.experiment.values():
+    made = stream(design, runs(design, 0)[0])
+    list(method.run(made.episodes, 0, every_episode=False))
+assert before and compiled() == before, compiled() - before
+"""
+
+
+@pytest.mark.parametrize("method", ["continent", "continent_plus"])
+def test_no_timed_run_loads_a_kernel(method):
+    subprocess.run([sys.executable, "-c", WARM.format(method=method)], check=True)

@@ -9,6 +9,9 @@ from continent.core.errors import InputError
 from continent.explain.direction import directions
 from continent_bench.answers import Answer, Graph, Rows, Unsupported, from_edges
 
+TOY_ROWS = 200  # per episode
+TOY_MEMORY = 0.8  # the autocorrelation of the toy stream's noise
+
 
 def feed(model: Continent, rows: Rows) -> None:
     """An episode that the library refuses makes the stream unsupported."""
@@ -40,10 +43,19 @@ def firm_edges(model: Continent) -> Graph:
 
 
 def load_kernels(model: Continent) -> None:
-    """Run a toy stream at import, so that no timed run pays for loading compiled code."""
-    x, noise = np.random.default_rng(0).standard_normal((2, 600))
-    cause = np.sort(x)
-    rows = np.column_stack([cause, cause**2 + noise])
-    low, high = rows[:200], rows[400:]
-    low_again = low[::2]  # so that episodes are compared both where they overlap and where they do not
-    model.fit([low, high, low_again]).predict(rows)
+    """Run a toy stream at import, so that no timed run pays for compiling code, or for loading it."""
+    episodes = _toy_stream()
+    model.fit(episodes).predict(episodes[0])
+
+
+def _toy_stream() -> list[Rows]:
+    """It has selection, a mechanism that departs, noise with memory, and a column with ties."""
+    x, shocks, noise = np.random.default_rng(0).standard_normal((3, 3, TOY_ROWS))
+    low, _, high = np.sort(x, axis=None).reshape(x.shape)
+    causes = [low, high, x[0]]  # so that episodes are compared both where they overlap and where they do not
+    episodes = []
+    for cause, own_shocks, own_noise, scale in zip(causes, shocks, noise, (0.1, 0.1, 0.5)):
+        remembering = np.convolve(own_shocks, TOY_MEMORY ** np.arange(20), "same")
+        capped = np.maximum(cause + own_noise / 2, 0)
+        episodes.append(np.column_stack([cause, 3 * cause**2 + scale * remembering, capped]))
+    return episodes
