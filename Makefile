@@ -5,7 +5,7 @@ PRESET ?= $(if $(findstring --from,$(ARGS)),,quick)
 ARGS ?=
 BIN := .venv/bin
 
-.PHONY: figures data redraw snapshot keep-runs test test-cluster test-install test-extras test-lowest lint setup lock
+.PHONY: figures data redraw publish snapshot keep-runs test test-cluster test-install test-extras test-lowest lint setup lock
 
 figures: setup
 	$(BIN)/continent reproduce $(if $(PRESET),--preset $(PRESET)) $(ARGS)
@@ -18,6 +18,18 @@ redraw: setup
 	mkdir -p results/redrawn
 	cp -R results/snapshot/. results/redrawn
 	$(BIN)/python -m continent_bench.figures results/redrawn
+
+# A new snapshot after a change to the default. Only the default runs, and the baselines keep to their stored runs.
+# The paper's methods share code with the default, so their fingerprints change with it; the release tests hold them to
+# their numbers. RUNS limits the default's runs per experiment and size.
+RUNS ?= null
+TRUSTED := continent,continent_eq3,globe,globe_pooled
+STORED := $(TRUSTED),ges,ges_pooled,resit,resit_pooled,jci_pc,lingam,boss,gnies,linc,cdnod,cdnod_kernel,topic
+STORED := $(STORED),sort_variance,sort_r2,empty
+publish: setup
+	$(BIN)/continent reproduce --from results/snapshot --trust $(TRUSTED) 'stored_only=[$(STORED)]' \
+		method.continent_plus.max_runs=$(RUNS) method.continent_pooled.max_runs=$(RUNS) $(ARGS)
+	$(MAKE) snapshot
 
 snapshot: setup
 	$(BIN)/python -m continent_bench.snapshot results/paper results/snapshot docs/replication.md
@@ -58,6 +70,7 @@ setup: .venv/ready
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode -r requirements.lock -e .
+	$(BIN)/python -m compileall -q src
 	$(BIN)/python -c 'from continent_bench.methods import continent, continent_plus'
 	touch $@
 

@@ -16,6 +16,7 @@ from continent_bench.cli.snapshot import take, take_runs
 from continent_bench.running.conda import TOOLS
 from continent_bench.running.request import Request
 from continent_bench.running.store import read_packed
+from continent_bench.settings.errors import ConfigError
 
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
@@ -152,6 +153,36 @@ def test_a_published_run_whose_method_or_rows_have_changed_is_made_again(home):
     plan = Request(overrides=["method.counted.settings.cause=1"], base=str(home), snapshot="snapshot").plan(home / "x")
     assert {method for point, method in plan.pairs() if plan.to_run(point, method)} == {"counted"}
     assert plan.outdated()[0].startswith("counted: its code or its settings have changed")
+
+
+def test_a_trusted_method_keeps_its_published_runs_unless_their_rows_have_changed(home):
+    before = calls(home)
+    changes = ["methods=[counted]", "method.counted.settings.cause=1", "experiment.selection_bias.rows=90"]
+    changes += ["experiment.interventions.softness=9"]
+    said = reproduce(home, "--from=snapshot", "--trust=counted", "--out=trusted", "--snakemake=runs.csv", *changes)
+    assert "reused on trust" in said
+    assert calls(home) == before + 4
+
+    plan = Request(overrides=changes[:2], base=str(home), snapshot="snapshot", trusted=["counted"]).plan(home / "x")
+    assert [plan.to_run(*pair) for pair in plan.pairs()] == [[], []]
+    with pytest.raises(ConfigError, match="did you mean counted"):
+        Request(base=str(home), snapshot="snapshot", trusted=["countd"]).plan(home / "x")
+
+
+def test_a_method_can_be_kept_to_its_stored_runs(home):
+    settings = ["seeds=3", "stored_only=[counted]", "add_experiments=[iid]"]
+    plan = Request(overrides=settings, base=str(home), snapshot="snapshot").plan(home / "x")
+    assert [plan.to_run("interventions", name) for name in ("counted", "example")] == [[], ["2-2"]]
+    assert plan.to_run("iid", "counted") == ["0-0", "1-1", "2-2"]
+    assert "lacks some runs of counted." in plan.held_back()[0]
+
+
+def test_storing_a_part_of_a_grid_loses_no_other_seed(home, tmp_path):
+    shutil.copytree(home / "snapshot", tmp_path / "snapshot")
+    reproduce(home, "--from=snapshot", "--out=part", "--snakemake=runs.csv", "seeds=1", "methods=[counted]")
+    take_runs(home / "part", tmp_path / "snapshot", keep_others=True)
+    for file in ("index.json.gz", "graphs/counted/interventions.json.gz"):
+        assert read_packed(tmp_path / "snapshot" / file) == read_packed(home / "snapshot" / file)
 
 
 def test_switching_from_snakemake_to_reproduce_keeps_no_stale_result(home, tmp_path):

@@ -17,6 +17,9 @@ def register(commands: Any) -> None:
     parser.add_argument(
         "--from", dest="snapshot", default="", metavar="DIR", help="take every run that this snapshot holds from there"
     )
+    parser.add_argument(
+        "--trust", default="", metavar="A,B", help="take these methods' published runs although their code has changed"
+    )
     parser.add_argument("--out", type=Path, metavar="DIR", help="where the results go (default: results/PRESET)")
     parser.add_argument("--config", default="", metavar="FILE", help="a YAML file of settings, above the preset's")
     parser.add_argument(
@@ -44,6 +47,7 @@ def _run(options: argparse.Namespace) -> int:
         "file": options.config,
         "base": str(Path.cwd()),
         "snapshot": options.snapshot,
+        "trusted": [name for name in options.trust.split(",") if name],
     }
     try:
         return reproduce(request, options.out, options.profile, options.retry_failed, snakemake)

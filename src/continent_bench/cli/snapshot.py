@@ -55,12 +55,18 @@ def take_runs(results: Path, snapshot: Path, keep_others: bool) -> None:
         point, method = source["point"], source["method"]
         parts = [(seeds, str(results / graphs), str(results / truth)) for seeds, graphs, truth in source["parts"]]
         pairs = list(paired(parts))
-        files[graphs_file(snapshot, point, method)] = [result | {"run": truth["run"]} for result, truth in pairs]
+        file = graphs_file(snapshot, point, method)
+        records = _by_seed([result | {"run": truth["run"]} for result, truth in pairs])
+        entry, held = source["stamps"], index[point].get(method)
+        if held and held["method"] == entry["method"]:  # a part with fewer seeds loses none of the others
+            records = _by_seed(read_packed(file)) | records
+            entry = entry | {"seeds": held["seeds"] | entry["seeds"]}
+        files[file] = _in_order(records)
         truths[point] = truths.get(point, {}) | _by_seed([truth for _, truth in pairs])
-        failed = {truth["run"]["seed"] for result, truth in pairs if result["status"] in status.FAILURES}
-        index[point][method] = source["stamps"] | {"failed": sorted(failed)}
+        failed = {record["run"]["seed"] for record in files[file] if record["status"] in status.FAILURES}
+        index[point][method] = entry | {"failed": sorted(failed)}
     for point, by_seed in truths.items():
-        files[truth_file(snapshot, point)] = [truth for seed in sorted(by_seed) for truth in by_seed[seed]]
+        files[truth_file(snapshot, point)] = _in_order(by_seed)
 
     if not keep_others:
         for name in ("graphs", "truth"):
@@ -74,11 +80,15 @@ def _manifest(results: Path) -> dict[str, Any]:
     return json.loads((results / MANIFEST).read_text())
 
 
-def _by_seed(truths: list[Record]) -> dict[int, list[Record]]:
+def _by_seed(records: list[Record]) -> dict[int, list[Record]]:
     by_seed = defaultdict(list)
-    for truth in truths:
-        by_seed[truth["run"]["seed"]].append(truth)
+    for record in records:
+        by_seed[record["run"]["seed"]].append(record)
     return by_seed
+
+
+def _in_order(by_seed: dict[int, list[Record]]) -> list[Record]:
+    return [record for seed in sorted(by_seed) for record in by_seed[seed]]
 
 
 def _provenance(request: dict[str, Any]) -> dict[str, object]:
@@ -88,6 +98,7 @@ def _provenance(request: dict[str, Any]) -> dict[str, object]:
         "date": str(date.today()),
         "preset": request["preset"],
         "overrides": request["overrides"],
+        "trusted": request.get("trusted", []),
         "commit": origin.commit(),
         "processor": origin.processor(),
         "cores": os.cpu_count(),

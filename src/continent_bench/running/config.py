@@ -40,11 +40,13 @@ def _folder(key: str, given: str, base: Path) -> str:
 
 
 def _settle_lists(config: Config) -> None:
+    config.add_experiments = _studies_named(config.add_experiments, config)
     config.experiments = _studies_named(config.experiments + config.add_experiments, config)
     config.methods = _without_repeats(config.methods + config.add_methods)
     require(config.experiments, "experiments", "at least one", [])
     require(config.methods, "methods", "at least one", [])
     require_among("experiments", config.experiments, config.experiment)
+    require_among("stored_only", config.stored_only, config.method)
     for name in [*config.experiment, *config.method]:  # they become parts of paths
         require(re.fullmatch(r"\w+", name, re.ASCII), "a name", "letters, digits and underscores", name)
 

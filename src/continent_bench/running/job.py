@@ -39,6 +39,7 @@ class Terms:
     store: str = ""
     published: str = ""
     retry: bool = False
+    trusted: bool = False  # its published runs count, whatever code made them
 
 
 class Method:
@@ -71,7 +72,7 @@ class Method:
 
 def main(settings: str, limits: str, episodes_file: str, output: str, *method: str) -> None:
     terms = Terms(**json.loads(limits))
-    store = Store(_path(terms.store), _path(terms.published), terms.retry)
+    store = Store(_path(terms.store), _path(terms.published), terms.retry, terms.trusted)
     loaded = Method(method)
     results = []
     for number, given in enumerate(read_streams(episodes_file)):

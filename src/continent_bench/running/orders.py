@@ -25,6 +25,7 @@ def terms(plan: Plan, point: str, name: str, seeds: str) -> str:
     fields["unwatched"] = [k for k, run in enumerate(batch) if not plan.is_watched(point, name, run.seed)]
     fields["store"] = str(plan.out / "store" / name / point)
     fields["retry"] = plan.retry
+    fields["trusted"] = name in plan.trusted
     if plan.published.entry(point, name):
         fields["published"] = str(plan.published.graphs(point, name))
     return json.dumps(fields)

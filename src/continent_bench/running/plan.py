@@ -8,6 +8,7 @@ import json
 import math
 import sys
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,7 @@ from continent_bench.running import stamps
 from continent_bench.running.points import points
 from continent_bench.running.published import Published
 from continent_bench.settings import plugins, registry
+from continent_bench.settings.errors import require, require_among
 from continent_bench.settings.schema import Config, Experiment
 from continent_bench.sources.downloads import OZONE, locate
 from continent_bench.sources.known import needed_files, runs
@@ -30,11 +32,21 @@ SPARE_MINUTES = 5  # for a job to start, import its method and write its result
 class Plan:
     """A job holds all the runs of one method on a few seeds of one point. Its files lie in `out`.
 
-    Runs that the snapshot `published` holds need no job. With `retry`, failed runs do not count as held.
+    Runs that the snapshot `published` holds need no job. With `retry`, failed runs do not count as held. The
+    runs of the `trusted` methods count even if their code has changed since.
     """
 
-    def __init__(self, config: Config, out: Path = Path(), published: Path | None = None, retry: bool = False) -> None:
-        self.config, self.out, self.retry = config, out, retry
+    def __init__(
+        self,
+        config: Config,
+        out: Path = Path(),
+        published: Path | None = None,
+        retry: bool = False,
+        trusted: Sequence[str] = (),
+    ) -> None:
+        require(published or not trusted, "--trust", "a snapshot to take the runs from, given by --from", "none")
+        require_among("--trust", trusted, config.method)
+        self.config, self.out, self.retry, self.trusted = config, out, retry, trusted
         self.published = Published(published)
         every_point = [point for study, design in config.experiment.items() for point in points(study, design)]
         self.points = {point.folder: point for point in every_point}
@@ -58,11 +70,23 @@ class Plan:
         return all(map(locate, self.files(point)))
 
     def batches(self, point: str, name: str) -> list[str]:
-        """The method's jobs at this point. `max_runs` is rounded up to whole jobs."""
-        seeds = range(len(self.runs[point]))[: self.config.method[name].max_seeds]
+        """The method's jobs at this point."""
+        return self._batches(point, name, self._seeds_allowed(point, name))
+
+    def _batches(self, point: str, name: str, allowed: int | None) -> list[str]:
+        """`max_runs` is rounded up to whole jobs."""
+        seeds = range(len(self.runs[point]))[: self.config.method[name].max_seeds][:allowed]
         per_job = self.points[point].design.seeds_per_job
         first_seeds = seeds[: self._seeds_wanted(point, name) : per_job]
         return [batch_name(seeds[first : first + per_job]) for first in first_seeds]
+
+    def _seeds_allowed(self, point: str, name: str) -> int | None:
+        """For a method that is `stored_only`: how many the snapshot holds. Those are always the first ones."""
+        is_added = self.points[point].study in self.config.add_experiments
+        if not self.published.index or name not in self.config.stored_only or is_added:
+            return None
+        entry = self.published.entry(point, name)
+        return len(entry["seeds"]) if entry else 0
 
     def _seeds_wanted(self, point: str, name: str) -> int:
         method = self.config.method[name]
@@ -89,8 +113,9 @@ class Plan:
         if not entry or (self.out / f"graphs/{name}/{point}/{seeds}.json").exists():
             return False
         failed = entry["failed"] if self.retry else []
-        now = self.stamps(point, name)
-        return all(entry["seeds"].get(str(seed)) == now[str(seed)] and seed not in failed for seed in seed_range(seeds))
+        method = entry["method"] if name in self.trusted else self.method_stamp(name)
+        wanted = {seed: self._stamp_with(method, point, name, seed) for seed in seed_range(seeds)}
+        return all(entry["seeds"].get(str(seed)) == stamp and seed not in failed for seed, stamp in wanted.items())
 
     def pairs(self) -> list[tuple[str, str]]:
         """Each point and method that will have results: its data is at hand, or its runs are published."""
@@ -119,11 +144,24 @@ class Plan:
                 studies[name, "its code or its settings have"].append(study)
             elif any(now.get(seed, stamp) != stamp for seed, stamp in entry["seeds"].items()):
                 studies[name, "the code or the settings of its data have"].append(study)
-        return [
-            f"{name}: {what} changed since the snapshot, in {', '.join(dict.fromkeys(where))}. A published run is"
-            " reused only if its method and its rows turn out to be the same."
-            for (name, what), where in studies.items()
+        notices = []
+        for (name, what), where in studies.items():
+            reuse = "is reused only if its method and its rows turn out to be the same"
+            if name in self.trusted:
+                reuse = "is reused on trust, if its rows are the same"
+            places = ", ".join(dict.fromkeys(where))
+            notices.append(f"{name}: {what} changed since the snapshot, in {places}. A published run {reuse}.")
+        return notices
+
+    def held_back(self) -> list[str]:
+        """A sentence on the methods that `stored_only` keeps from some of their runs, if there are any."""
+        names = [
+            name
+            for name in self.config.method
+            if any(self.batches(point, name) != self._batches(point, name, None) for point in self.points)
         ]
+        notice = f"The snapshot lacks some runs of {', '.join(names)}. They are left out; stored_only=[] makes them."
+        return [notice] if names else []
 
     # Which rule serves a method
 
@@ -158,8 +196,11 @@ class Plan:
         return {str(seed): self.stamp(point, name, seed) for seed in seeds}
 
     def stamp(self, point: str, name: str, seed: int) -> str:
+        return self._stamp_with(self.method_stamp(name), point, name, seed)
+
+    def _stamp_with(self, method_stamp: str, point: str, name: str, seed: int) -> str:
         data = self.data_stamp(point, f"{seed}-{seed}")
-        return stamps.combined(self.method_stamp(name), data, self.is_watched(point, name, seed))
+        return stamps.combined(method_stamp, data, self.is_watched(point, name, seed))
 
     def is_watched(self, point: str, name: str, seed: int) -> bool:
         watched_seeds = self.points[point].design.watched_seeds

@@ -22,6 +22,7 @@ class Request:
     base: str = "."  # the user's paths are relative to it
     snapshot: str = ""  # whose runs are taken
     retry: bool = False
+    trusted: list[str] = field(default_factory=list)  # methods whose answers the user knows to be as published
 
     @classmethod
     def from_snakemake(cls, config: dict[str, Any]) -> "Request":
@@ -41,16 +42,16 @@ class Request:
         """A snapshot's grid is its preset with the overrides that it was made with."""
         provenance = self._provenance()
         inherited = provenance["overrides"] if provenance.get("preset") == self.chosen_preset() else []
-        return [*inherited, *self.overrides]
+        return [*(override for override in inherited if override not in self.overrides), *self.overrides]
 
     def grid(self) -> dict[str, Any]:
         """What a snapshot records, so that its grid can be planned again."""
-        return {"preset": self.chosen_preset(), "overrides": self.all_overrides()}
+        return {"preset": self.chosen_preset(), "overrides": self.all_overrides(), "trusted": self.trusted}
 
     def plan(self, out: Path) -> Plan:
         config = load_config(self.chosen_preset(), self.all_overrides(), self.file, self.base)
         snapshot = Path(self.base, self.snapshot) if self.snapshot else None
-        return Plan(config, out, snapshot, self.retry)
+        return Plan(config, out, snapshot, self.retry, self.trusted)
 
     def _provenance(self) -> dict[str, Any]:
         if not self.snapshot:

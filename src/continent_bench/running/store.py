@@ -25,19 +25,26 @@ GAP = np.pi  # stands for a gap in a sketch; no measured value is just that
 
 
 class Store:
-    """`folder` holds this workflow's runs of one method on one study, and `published` a snapshot's."""
+    """`folder` holds this workflow's runs of one method on one study, and `published` a snapshot's.
 
-    def __init__(self, folder: Path | None, published: Path | None = None, retry: bool = False) -> None:
+    If those are `trusted`, they are found by their rows alone.
+    """
+
+    def __init__(
+        self, folder: Path | None, published: Path | None = None, retry: bool = False, trusted: bool = False
+    ) -> None:
         self.folder = folder
         self.published: list[Record] = read_packed(published) if published else []
         self.retry = retry
+        self.trusted = trusted
 
     def find(self, key: str, given: Given) -> Record | None:
         file = self._file(key, given)
         found = [json.loads(file.read_text())] if file and file.exists() else []
         if self.published:
             data = sketch(given)
-            found += [record for record in self.published if record.get("key") == key and _alike(record["data"], data)]
+            alike = [record for record in self.published if "data" in record and _alike(record["data"], data)]
+            found += [record | {"key": key} for record in alike if self.trusted or record["key"] == key]
         usable = (record for record in found if not (self.retry and record["status"] in status.FAILURES))
         return next(usable, None)
 

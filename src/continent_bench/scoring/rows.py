@@ -48,6 +48,8 @@ def score_run(result: Record, truth: Record, plugin_folder: str = "") -> tuple[l
     run = truth["run"] | outcome
     if result["status"] != status.OK:
         return [run | {"aggregate": "union"}], []
+    if "scores" in result:  # release 0.1.0 published no graphs, so its runs have just the metrics of that time
+        return [run | row for row in result["scores"]], [truth["run"] | row for row in result["steps"]]
 
     true_graphs = _graphs(truth, truth["run"]["d"])
     scored = [_score_answer(answer, truth, true_graphs) for answer in result["answers"]]

@@ -79,6 +79,7 @@ class Config:
     methods: list[str] = field(default_factory=list)
     add_experiments: list[str] = field(default_factory=list)
     add_methods: list[str] = field(default_factory=list)
+    stored_only: list[str] = field(default_factory=list)  # with a snapshot, these keep to the seeds that it holds
     experiment: dict[str, Experiment] = field(default_factory=dict)
     method: dict[str, Method] = field(default_factory=dict)
     method_folder: str = ""  # one more place for method files
