@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from continent_bench.figures import accuracy, over_time, report, sweeps, tables
+from continent_bench.figures import accuracy, cost, leads, over_time, report, sweeps, tables
 from continent_bench.figures.catalogue import Kind, targets
 from continent_bench.figures.comparison import compare
 from continent_bench.figures.drawing import draw
@@ -246,6 +246,44 @@ def test_the_tables_pair_their_runs_and_show_a_users_metric(results):
     assert (row.difference, row.difference_ci95) == pytest.approx(interval(f1.resit - f1.continent_pooled))
     assert row.runs == 2
     assert set(tables.metrics(few).numbers.mine) == {7}
+
+
+def with_f1(results, scores):
+    """By method, the F1 of each seed."""
+    runs = results.only(product(["drift"], scores)).runs
+    f1 = [scores[method][seed] for method, seed in zip(runs.method, runs.seed)]
+    return Results(runs.assign(f1=f1), results.steps, results.config)
+
+
+def test_a_lead_is_paired_and_a_tie_is_called_a_tie(results):
+    scores = {
+        "continent_plus": [0.2, 0.4, 0.6, 0.8],
+        "continent_pooled": [0.1, 0.3, 0.5, 0.7],
+        "ges": [0.5, 0.1, 0.9, 0.6],
+        "resit": [0.4, 0.6],  # below the default's mean, but above it on the runs that they share
+    }
+    few = with_f1(results, scores)
+    [row] = leads.default_leads(few)
+    assert list(row.values()) == ["drift", 4, "0.50", "+0.10 ± 0.00", "resit (2)", "-0.20 ± 0.00 loss"]
+    assert str(leads.Contest(few, "drift").lead_over("ges")).endswith(" tie")
+    assert [row["Loses to"] for row in leads.losses(few)] == ["resit (-0.20 ± 0.00)"]
+
+    [row] = leads.default_leads(ending(few, "timeout", "method == 'continent_plus' and seed == 3"))
+    assert row["continent_plus"] == "0.30 (1 failed)"
+
+
+def test_public_data_is_judged_by_its_own_score_and_firm_edges_are_counted(results):
+    rows = {row["Experiment"]: row["Score"] for row in leads.real_data(results)}
+    assert rows == {"pairs": "Direction", "bikes": "Tiers"}
+    firm = {row["Data"]: row["Firm edges that are right"] for row in leads.firm_edges(results)}
+    assert firm["pairs"] == "4 of 8"
+
+
+def test_times_from_different_processors_are_flagged(results, catalogue):
+    target = catalogue["time_against_accuracy"]
+    runs = results.only(target.needs).runs
+    mixed = Results(runs.assign(processor=np.where(runs.method == "topic", "B", "A")), results.steps, results.config)
+    assert "; topic on B." in " ".join(next(cost.plates_of(target, mixed)).notes)
 
 
 def test_each_method_has_a_look_of_its_own():

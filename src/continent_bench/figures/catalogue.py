@@ -27,10 +27,11 @@ BAR = "continent_pooled"  # our learner with the episodes ignored: what knowing 
 PAPER_METHODS = ("continent", "globe", "ges", "resit", "jci_pc", "lingam")
 OVER_TIME_STUDIES = ("selection_bias", "interventions")
 AUTHORS_STUDY = "authors_selection_bias"
-COST_STUDY = "selection_bias"
+COST_STUDIES = ("sparse_changes", "selection_bias")  # the first of these that has run
 REPLICATION_TABLES = (
-    *("published_table1", "published_continent", "published_baselines", "half_the_distance", "aggregates"),
-    *("pooling", "eq3_as_printed", "sorting_checks", "same_runs", "real_data", "losses", "coverage"),
+    *("paper_leads", "default_leads", "stream_leads", "column_leads", "sweep_leads", "real_data", "firm_edges"),
+    *("losses", "published_table1", "published_continent", "published_baselines", "aggregates", "pooling"),
+    *("eq3_as_printed", "sorting_checks", "same_runs", "coverage"),
 )
 
 
@@ -126,12 +127,13 @@ def _fixed_figures(config: Config) -> Iterator[Target]:
     # Experiments that share a stem have their overview, and are too many for a panel each.
     alone = [studies[0] for studies in _by_stem(config).values() if len(studies) == 1]
     simulated = [study for study in alone if config["experiment"][study]["source"] == "simulated"]
+    timed = [study for study in COST_STUDIES if study in _studies(config)]
     figures = [
         ("fig4_shd_over_time", Kind.ERROR_OVER_TIME, captions.ERROR_OVER_TIME, OVER_TIME_STUDIES, finders),
         ("fig5_model_count", Kind.COUNT_OVER_TIME, captions.COUNT_OVER_TIME, OVER_TIME_STUDIES, finders),
         ("fig5_model_count_authors", Kind.COUNT_OVER_TIME, captions.AUTHORS_COUNT, [AUTHORS_STUDY], finders),
         ("context_recovery", Kind.RECOVERY, captions.RECOVERY, simulated, finders),
-        ("time_against_accuracy", Kind.COST, captions.COST, [COST_STUDY], drawn),
+        ("time_against_accuracy", Kind.COST, captions.COST, timed[:1], drawn),
     ]
     for stem, kind, caption, studies, methods in figures:
         yield from _versions(config, stem, kind, caption, studies, methods, [""])

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 
-from continent_bench.figures.catalogue import COST_STUDY, Kind, Target, targets
+from continent_bench.figures.catalogue import Kind, Target, targets
 from continent_bench.figures.comparison import Comparison, compare, gaps
 from continent_bench.figures.means import estimate
 from continent_bench.figures.results import Results
@@ -44,10 +45,24 @@ def plates_of(target: Target, results: Results) -> Iterator[Plate]:
             _panel(axes, results, here)
             axes.set_title(f"d = {d}, {here.count}" + (" that all share" if here.on_subset else ""))
         row[0].set_ylabel("Orientation F1")
-    headline(figure, results.title(COST_STUDY))
+    headline(figure, results.title(runs.study.iloc[0]))
     method_legend(figure, results, methods)
     swept = "All points of the sweep are pooled." if runs.point.any() else ""
-    yield Plate(target.figures[0], figure, target.caption, (NOTE, swept, *gaps(results, runs)))
+    yield Plate(
+        target.figures[0], figure, target.caption, (NOTE, _processors(results, runs), swept, *gaps(results, runs))
+    )
+
+
+def _processors(results: Results, runs: pd.DataFrame) -> str:
+    """Says where the runs were timed. Times from different processors do not compare."""
+    timed = runs[runs.seconds.notna()]
+    if "processor" not in timed or timed.empty:
+        return ""
+    groups = dict(iter(timed.groupby(timed.processor.fillna("an unknown processor"))))
+    if len(groups) == 1:
+        return f"All were timed on {next(iter(groups))}."
+    parts = [f"{', '.join(map(results.label, results.methods(own)))} on {name}" for name, own in groups.items()]
+    return f"The times do not compare, as their processors differ: {'; '.join(parts)}."
 
 
 def _panel(axes: Axes, results: Results, comparison: Comparison) -> None:

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from continent_bench.figures.catalogue import REPLICATION_TABLES
+from continent_bench.figures import leads
+from continent_bench.figures.catalogue import PAPER_METHODS, REPLICATION_TABLES
 from continent_bench.figures.comparison import absence
-from continent_bench.figures.means import interval, plus_minus
+from continent_bench.figures.means import plus_minus
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.table import Table
 from continent_bench.figures.tables import METRICS
@@ -31,7 +32,6 @@ NEAREST = {"iid": "authors_iid", "selection_bias": "authors_selection_bias", "in
 OURS = ["continent", "continent_plus"]
 SORTING_CHECKS = ["sort_variance", "sort_r2", "empty"]
 REVERSED_IN_RELEASE = ("resit", "lingam")  # the authors' code scores their matrices without transposing them
-LEAST_LEAD = 0.005  # a smaller one would be printed as 0.00
 
 Rows = Iterator[dict[str, Any]]
 
@@ -43,9 +43,9 @@ def tables(results: Results) -> Iterator[Table]:
 
 
 def table(stem: str, results: Results) -> Table:
-    """Each function below makes one table, named after it, with its docstring as the caption."""
-    make = MAKERS[stem]
-    if make is not coverage:
+    """Each function below, and in leads.py, makes one table, named after it, with its docstring as the caption."""
+    make = (MAKERS | leads.MAKERS)[stem]
+    if stem in MAKERS and make is not coverage:
         results = _comparable(results)
     rows = list(make(results)) if len(results.runs) else []
     caption = " ".join([*str(make.__doc__).split(), results.config["note"]]).strip()
@@ -74,15 +74,18 @@ def _mean(runs: pd.DataFrame, column: str = "f1") -> str:
 
 
 def _side_by_side(results: Results, runs: pd.DataFrame, studies: list[str], methods: list[str]) -> Rows:
+    """On the runs that all of these methods have."""
     for study in results.studies(studies):
-        for d, rows in _where(runs, study=study).groupby("d"):
-            means = {results.label(m): _mean(_where(rows, method=m)) for m in methods if m in set(rows.method)}
-            yield {"Experiment": results.title(study), "d": d} | means
+        for d, rows in _where(runs[runs.method.isin(methods)], study=study).groupby("d"):
+            shared = rows[rows.groupby(RUN).method.transform("size") == rows.method.nunique()]
+            means = {results.label(m): _mean(_where(shared, method=m)) for m in results.methods(shared)}
+            yield {"Experiment": results.title(study), "d": d, "Runs": len(shared.drop_duplicates(RUN))} | means
 
 
 def published_table1(results: Results) -> Rows:
-    """Table 1: the model that best compresses a held-out episode. The published data was not released; ours is our
-    own simulation. Means with 95% intervals."""
+    """Table 1: the model that best compresses a held-out episode. The rows are not comparable: the published data was
+    not released, and our simulation is far easier. CONTINENT includes our selection-aware merge. Means with 95%
+    intervals over each method's runs."""
     runs = results.pick()
     for study in results.studies(list(PUBLISHED["table1"])):
         for d, values in PUBLISHED["table1"][study].items():
@@ -104,8 +107,8 @@ def _cells(runs: pd.DataFrame, published: pd.DataFrame) -> Iterator[tuple[dict[s
 
 
 def published_continent(results: Results) -> Rows:
-    """CONTINENT in each released cell, scored by its best model as the published runs were. Our means have 95%
-    intervals; the published means have none."""
+    """CONTINENT in each released cell, scored by its best model as the published runs were. Ours includes our
+    selection-aware merge. Our means have 95% intervals; the published means have none."""
     for head, cell, rows in _cells(results.pick("best"), _where(CELLS, method="continent")):
         columns = METRICS | {"models": "Models"}
         published = {name: f"{getattr(cell, metric):.2f}" for metric, name in columns.items()}
@@ -126,33 +129,6 @@ def published_baselines(results: Results) -> Rows:
             yield head | {"Method": results.label(cell.method)} | published | means | {"Reversed": reversed_f1}
 
 
-def _published_f1() -> Iterator[tuple[Any, Any, float, str]]:
-    """CONTINENT's, by experiment and size, with the column of ours that matches it."""
-    for (experiment, d), cells in _where(CELLS, method="continent").groupby(["experiment", "d"]):
-        yield experiment, d, float(np.average(cells.f1, weights=cells.runs)), "f1"
-    for experiment, sizes in PUBLISHED["table1"].items():
-        for d, (_, _, f1) in sizes.items():
-            yield experiment, int(d), f1, "held_out_f1"
-
-
-def half_the_distance(results: Results) -> Rows:
-    """Does CONTINENT+ close half of the distance from the published F1 to 1? Mechanisms are pooled by their runs, and
-    its union is scored."""
-    runs = _where(results.pick(), method="continent_plus")
-    for experiment, d, published, column in _published_f1():
-        goal = (1 + published) / 2
-        for source, rows in _where(runs, experiment=experiment, d=d).groupby("source"):
-            yield {
-                "Experiment": f"{experiment}{'' if column == 'f1' else ', held out'}",
-                "d": d,
-                "Data": source,
-                "Published": f"{published:.2f}",
-                "Goal": f"{goal:.2f}",
-                "CONTINENT+": _mean(rows, column),
-                "Met": "yes" if rows[column].mean() >= goal else "no",
-            }
-
-
 def aggregates(results: Results) -> Rows:
     """F1 by the way in which a method's graphs are combined, over all sizes."""
     for study in results.studies([*NEAREST, "authors_selection_bias"]):
@@ -166,7 +142,7 @@ def aggregates(results: Results) -> Rows:
 
 
 def pooling(results: Results) -> Rows:
-    """F1 against GLOBE on all rows pooled. CONTINENT's union is scored."""
+    """F1 against GLOBE on all rows pooled, on the runs that all share. CONTINENT's union is scored."""
     studies = [*NEAREST, "soft_selection", "authors_selection_bias"]
     return _side_by_side(results, results.pick(), studies, ["globe_pooled", *OURS])
 
@@ -195,45 +171,10 @@ def sorting_checks(results: Results) -> Rows:
 
 
 def same_runs(results: Results) -> Rows:
-    """F1 (best model or majority) on just the runs that RESIT has."""
-    runs = results.drawn(results.pick("best", "majority"))
-    runs = runs.merge(_where(runs, method="resit")[RUN])
+    """F1 (best model or majority) of the paper's methods and the default, on just the runs that they all have."""
+    runs = results.pick("best", "majority")
     studies = [study for study in results.studies() if results.design(study)["source"] in ("simulated", "authors")]
-    return _side_by_side(results, runs, studies, results.methods(runs)) if studies else iter(())
-
-
-def real_data(results: Results) -> Rows:
-    """F1 on real data: of the union, and in brackets of the best model or the majority."""
-    union = results.drawn(_where(results.pick(), mechanism="real"))
-    other = results.pick("best", "majority")
-    for method in results.methods(union):
-        row = {"Method": results.label(method)}
-        for study, own in _where(union, method=method).groupby("study"):
-            other_f1 = _where(other, study=study, method=method).f1.mean()
-            brackets = "" if np.isnan(other_f1) else f" [{other_f1:.2f}]"
-            row[results.title(str(study))] = _mean(own) + brackets
-        yield row
-
-
-def losses(results: Results) -> Rows:
-    """Every cell in which another method, under its best way of combining graphs, has a higher mean F1 than the union
-    of CONTINENT+ on the same runs. The lead has a paired 95% interval."""
-    ours = _where(results.pick(), method="continent_plus")[[*RUN, "f1"]]
-    runs = results.runs[results.runs.method != "continent_plus"].merge(ours, on=RUN, suffixes=("", "_plus"))
-    runs = runs.dropna(subset=["f1", "f1_plus"])
-    for (study, mechanism, d, method), rows in runs.groupby(["study", "mechanism", "d", "method"]):
-        best = max((own for _, own in rows.groupby("aggregate")), key=lambda own: own.f1.mean())
-        lead = best.f1 - best.f1_plus
-        mean_lead, _ = interval(lead)
-        if mean_lead >= LEAST_LEAD:
-            yield {
-                "Experiment": results.title(str(study)) + ("" if mechanism == "real" else f", {mechanism}"),
-                "d": d,
-                "Method": f"{results.label(str(method))} ({best['aggregate'].iloc[0]})",
-                "Its F1": f"{best.f1.mean():.2f}",
-                "CONTINENT+": f"{best.f1_plus.mean():.2f}",
-                "Lead": plus_minus(lead),
-            }
+    return _side_by_side(results, runs, studies, [*PAPER_METHODS, *OURS]) if studies else iter(())
 
 
 def coverage(results: Results) -> Rows:
@@ -253,7 +194,7 @@ def coverage(results: Results) -> Rows:
 MAKERS: dict[str, Callable[[Results], Rows]] = {
     make.__name__: make
     for make in (
-        *(published_table1, published_continent, published_baselines, half_the_distance, aggregates),
-        *(pooling, eq3_as_printed, sorting_checks, same_runs, real_data, losses, coverage),
+        *(published_table1, published_continent, published_baselines, aggregates),
+        *(pooling, eq3_as_printed, sorting_checks, same_runs, coverage),
     )
 }
