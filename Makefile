@@ -5,7 +5,8 @@ PRESET ?= $(if $(findstring --from,$(ARGS)),,quick)
 ARGS ?=
 BIN := .venv/bin
 
-.PHONY: figures data redraw publish snapshot keep-runs test test-cluster test-install test-extras test-lowest lint setup lock
+.PHONY: figures data redraw publish snapshot keep-runs test test-library test-workflow
+.PHONY: test-cluster test-install test-extras test-lowest lint setup lock
 
 figures: setup
 	$(BIN)/continent reproduce $(if $(PRESET),--preset $(PRESET)) $(ARGS)
@@ -40,6 +41,13 @@ keep-runs: setup
 
 test: setup
 	$(BIN)/pytest
+
+# The two halves of `test`, which can run side by side.
+test-library: setup
+	$(BIN)/pytest --ignore=tests/bench --ignore-glob='tests/release/test_workflow_*'
+
+test-workflow: setup
+	$(BIN)/pytest tests/bench tests/release/test_workflow_*
 
 test-cluster: setup
 	bash tests/cluster/run.sh $(BIN)

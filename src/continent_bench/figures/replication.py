@@ -11,6 +11,8 @@ import pandas as pd
 from continent_bench.figures import leads
 from continent_bench.figures.catalogue import PAPER_METHODS, REPLICATION_TABLES
 from continent_bench.figures.comparison import absence
+from continent_bench.figures.leads import losses as losses  # release 0.1.0 had these two here
+from continent_bench.figures.leads import real_data as real_data
 from continent_bench.figures.means import plus_minus
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.table import Table
@@ -175,6 +177,32 @@ def same_runs(results: Results) -> Rows:
     runs = results.pick("best", "majority")
     studies = [study for study in results.studies() if results.design(study)["source"] in ("simulated", "authors")]
     return _side_by_side(results, runs, studies, [*PAPER_METHODS, *OURS]) if studies else iter(())
+
+
+def _published_f1() -> Iterator[tuple[Any, Any, float, str]]:
+    """CONTINENT's, by experiment and size, with the column of ours that matches it."""
+    for (experiment, d), cells in _where(CELLS, method="continent").groupby(["experiment", "d"]):
+        yield experiment, d, float(np.average(cells.f1, weights=cells.runs)), "f1"
+    for experiment, sizes in PUBLISHED["table1"].items():
+        for d, (_, _, f1) in sizes.items():
+            yield experiment, int(d), f1, "held_out_f1"
+
+
+def half_the_distance(results: Results) -> Rows:
+    """Only for callers of release 0.1.0. It compares unlike scores, so no report has this table."""
+    runs = _where(results.pick(), method="continent_plus")
+    for experiment, d, published, column in _published_f1():
+        goal = (1 + published) / 2
+        for source, rows in _where(runs, experiment=experiment, d=d).groupby("source"):
+            yield {
+                "Experiment": f"{experiment}{'' if column == 'f1' else ', held out'}",
+                "d": d,
+                "Data": source,
+                "Published": f"{published:.2f}",
+                "Goal": f"{goal:.2f}",
+                "CONTINENT+": _mean(rows, column),
+                "Met": "yes" if rows[column].mean() >= goal else "no",
+            }
 
 
 def coverage(results: Results) -> Rows:

@@ -26,6 +26,7 @@ MOVED = continent.MOVED | moved.MODULES
 
 # These change no result. Settings reach a job as parameters, and public files are pinned by their checksums.
 INERT = {PACKAGE / name for name in ("settings/schema.py", "settings/errors.py", "sources/downloads.py", "moved.py")}
+OUTPUT = Path(continent.__file__).with_name("output")  # the library's texts, plots and reports only show an answer
 # The lock file has other versions of these for other Pythons, and they serve a method without being it.
 NUMERICAL_BASE = {"networkx", "numba", "numpy", "pandas", "scipy", "sklearn"}
 
@@ -49,7 +50,7 @@ def fingerprint(path: Path, within: str = "continent") -> str:
     waiting = [(path, WHOLE)]
     while waiting:
         file, name = place = waiting.pop()
-        if place in reached or file in INERT:
+        if place in reached or file in INERT or file.parent == OUTPUT:
             continue
         reached.add(place)
         module = _read(file)
