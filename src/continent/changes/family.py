@@ -5,13 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from continent.changes.accounts import Account, best_account
+from continent.changes.accounts import Account, NoSearch, best_account
 from continent.changes.evidence import Evidence, Kind, Yardstick
 from continent.changes.groups import groups_of
 from continent.changes.selections import Selections, selections
 from continent.core.network import Array, Indices, Mask, Parents
 from continent.core.panel import Panel
+from continent.search.climb import as_digraph
 from continent.search.greedy import Graph
+from continent.search.rivals import Rivals
 from continent.splines import Splines
 from continent.splines.filling import standardised
 from continent.splines.joint import JointCode
@@ -62,6 +64,10 @@ class Family:
         return self._in_places(self.findings.graph)
 
     @cached_property
+    def rivals(self) -> Rivals:
+        return Rivals(as_digraph(self.graph))
+
+    @cached_property
     def weighing(self) -> Weighing:
         return Weighing(self.code)
 
@@ -75,16 +81,16 @@ class Family:
 
     def _searched(self, found: Selections) -> Account:
         """The last step of the search may find an edge that shows a selection to be a change after all."""
-        account = best_account(PanelSearch(self.panel, self.learner, self.known).search, found, self.yardstick)
-        climbed = Weighing(account.code).climbed(account.graph, self.known)
+        search = PanelSearch(self.panel, self.learner, self.known)
+        account = best_account(search, found, self.yardstick)
+        climbed = search.climbed(account.graph, account.code)
         if climbed != account.graph and account.selected.any():
-            account = self._account_under(climbed, found, account.code)
-            climbed = Weighing(account.code).climbed(climbed, self.known)
+            account = best_account(NoSearch(search.code, climbed), found, self.yardstick)
+            climbed = search.climbed(climbed, account.code)
         return replace(account, graph=climbed)
 
-    def _account_under(self, graph: Graph, found: Selections, code: JointCode | None = None) -> Account:
-        known = code or joint_code(self.panel, self.learner)
-        return best_account(lambda free, start: (graph, known.with_free(free)), found, self.yardstick)
+    def _account_under(self, graph: Graph, found: Selections) -> Account:
+        return best_account(NoSearch(joint_code(self.panel, self.learner), graph), found, self.yardstick)
 
     def _explain(self, graph: Graph | None) -> Findings:
         count, d = self.whole.varied.shape
