@@ -28,7 +28,7 @@ TRUSTED := continent,continent_eq3,globe,globe_pooled
 STORED := $(TRUSTED),ges,ges_pooled,resit,resit_pooled,jci_pc,lingam,boss,gnies,linc,cdnod,cdnod_kernel,topic
 STORED := $(STORED),sort_variance,sort_r2,empty
 publish: setup
-	$(BIN)/continent reproduce --from results/snapshot --trust $(TRUSTED) 'stored_only=[$(STORED)]' \
+	$(BIN)/continent reproduce --preset paper --from results/snapshot --trust $(TRUSTED) 'stored_only=[$(STORED)]' \
 		method.continent_plus.max_runs=$(RUNS) method.continent_pooled.max_runs=$(RUNS) $(ARGS)
 	$(MAKE) snapshot
 

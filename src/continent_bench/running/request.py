@@ -39,10 +39,9 @@ class Request:
         return self.preset or self._provenance().get("preset", DEFAULT_PRESET)
 
     def all_overrides(self) -> list[Override]:
-        """A snapshot's grid is its preset with the overrides that it was made with."""
-        provenance = self._provenance()
-        inherited = provenance["overrides"] if provenance.get("preset") == self.chosen_preset() else []
-        return [*(override for override in inherited if override not in self.overrides), *self.overrides]
+        """A snapshot's grid is its preset with the overrides that it was made with. A named preset has none of them."""
+        inherited = [] if self.preset else self._provenance().get("overrides", [])
+        return [*inherited, *self.overrides]
 
     def grid(self) -> dict[str, Any]:
         """What a snapshot records, so that its grid can be planned again."""
