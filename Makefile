@@ -22,7 +22,7 @@ redraw: setup
 
 # A new snapshot after a change to the default. Only the default runs, and the baselines keep to their stored runs.
 # The paper's methods share code with the default, so their fingerprints change with it; the release tests hold them to
-# their numbers. RUNS limits the default's runs per experiment and size.
+# their numbers. RUNS limits the default's runs per experiment and size. In ARGS, put settings before options.
 RUNS ?= null
 TRUSTED := continent,continent_eq3,globe,globe_pooled
 STORED := $(TRUSTED),ges,ges_pooled,resit,resit_pooled,jci_pc,lingam,boss,gnies,linc,cdnod,cdnod_kernel,topic

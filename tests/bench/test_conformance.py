@@ -153,7 +153,7 @@ def compiled():
     return {{(kernel.__name__, signature) for kernel in kernels for signature in kernel.signatures}}
 
 before = compiled()
-hard = "{{sizes: [4], episodes: [4], rows: 150, autocorrelation: 0.8, columns: [capped, categorical]}}"
+hard = "{{sizes: [4], episodes: [4], rows: 150, autocorrelation: 0.8, gaps: 0.02, columns: [capped, categorical]}}"
 config = load_config("mini", ["experiment.changes_selection=" + hard, "add_experiments=[changes_selection]"])
 for design in config.experiment.values():
     made = stream(design, runs(design, 0)[0])

@@ -1,11 +1,12 @@
 """Feed a stream to a Continent model, and report on it in the benchmark's terms."""
 
+import warnings
 from collections.abc import Callable
 
 import numpy as np
 
 from continent import Context, Continent
-from continent.core.errors import InputError
+from continent.core.errors import InputError, InputWarning
 from continent.explain.direction import directions
 from continent_bench.answers import Answer, Graph, Rows, Unsupported, from_edges
 
@@ -45,11 +46,12 @@ def firm_edges(model: Continent) -> Graph:
 def load_kernels(model: Continent) -> None:
     """Run a toy stream at import, so that no timed run pays for compiling code, or for loading it."""
     episodes = _toy_stream()
-    model.fit(episodes).predict(episodes[0])
+    with warnings.catch_warnings(action="ignore", category=InputWarning):
+        model.fit(episodes).predict(episodes[0])
 
 
 def _toy_stream() -> list[Rows]:
-    """It has selection, a mechanism that departs, noise with memory, and a column with ties."""
+    """It has selection, a mechanism that departs, noise with memory, a column with ties, and gaps."""
     x, shocks, noise = np.random.default_rng(0).standard_normal((3, 3, TOY_ROWS))
     low, _, high = np.sort(x, axis=None).reshape(x.shape)
     causes = [low, high, x[0]]  # so that episodes are compared both where they overlap and where they do not
@@ -58,4 +60,5 @@ def _toy_stream() -> list[Rows]:
         remembering = np.convolve(own_shocks, TOY_MEMORY ** np.arange(20), "same")
         capped = np.maximum(cause + own_noise / 2, 0)
         episodes.append(np.column_stack([cause, 3 * cause**2 + scale * remembering, capped]))
+    episodes[1][::20, 2] = np.nan
     return episodes
