@@ -9,6 +9,7 @@ from continent.search.pruning import swap_stand_ins
 from continent.splines.fit_check import is_plain
 from continent.splines.joint import JointCode
 from continent.splines.panel_screen import PanelScreen
+from continent.splines.regression import size_bits
 
 TOSS_UP = 10.0  # bits: a smaller margin may be chance
 
@@ -36,14 +37,16 @@ class Weighing:
         if self.is_hopeless(graph, rival):
             return np.inf
         bits = self.plain_loss(graph, rival)
+        if bits < 0 and len(rival) == 1:
+            return self._unless_it_pays_turned(graph, rival, bits)
         return bits + self._by_evenness(graph, rival, bits)
 
     def is_hopeless(self, graph: Graph, rival: Graph) -> bool:
-        """The quick score can be trusted where the mechanisms are plain, and elsewhere only if it loses a lot."""
-        by_row = self.screen.loss_by_row(graph, rival) if self.screen else 0.0
-        if by_row <= CLOSE:
+        """Does the quick score rule the rival out? It can be trusted only where the mechanisms are plain."""
+        if not self.screen or len(rival) == 1:
             return False
-        return by_row > FAR or all(self.is_plain(node, graph[node]) for node in rival)
+        by_row = self.screen.loss_by_row(graph, rival) + EVENNESS_WEIGHT * min(self.evenness(graph, rival) or 0, 0)
+        return by_row > FAR or (by_row > CLOSE and all(self.is_plain(node, graph[node]) for node in rival))
 
     def plain_loss(self, graph: Graph, rival: Graph) -> float:
         """By the mechanisms alone."""
@@ -61,23 +64,48 @@ class Weighing:
             known.plain[parents] = self.code.can_fit(node, parents) and is_plain(self.code, node, parents)
         return known.plain[parents]
 
-    def _by_evenness(self, graph: Graph, rival: Graph, bits: float) -> float:
-        """It speaks only if the rival turns one edge and keeps all independences, so it can undo no collider."""
+    def evenness(self, graph: Graph, rival: Graph) -> float | None:
+        """By how much, beyond chance, the graph's cause is more even than the rival's.
+
+        It speaks only if the rival turns one edge between numbers and keeps all independences, and so all colliders.
+        """
         if len(rival) != 2:
-            return 0.0
+            return None
         cause, effect = sorted(rival, key=lambda node: len(graph[node]))
         shared = graph[cause]
         if (graph[effect], rival[cause], rival[effect]) != (shared | {cause}, shared | {effect}, shared):
-            return 0.0
+            return None
         columns = self.code.columns[cause], self.code.columns[effect]
         if any(column.has_levels or not column.usable.any() for column in columns):
-            return 0.0
+            return None
         difference = columns[1].unevenness - columns[0].unevenness
-        beyond_chance = difference - np.clip(difference, -EVENNESS_CHANCE, EVENNESS_CHANCE)
-        favourite = (effect, graph[effect]) if bits > 0 else (cause, rival[cause])
-        if not beyond_chance or (abs(bits) >= TOSS_UP and self.is_plain(*favourite)):
+        return float(difference - np.clip(difference, -EVENNESS_CHANCE, EVENNESS_CHANCE))
+
+    def _by_evenness(self, graph: Graph, rival: Graph, bits: float) -> float:
+        evenness = self.evenness(graph, rival)
+        if not evenness:
             return 0.0
-        return float(EVENNESS_WEIGHT * beyond_chance * self.code.complete(frozenset(rival)).sum())
+        favourite = graph if bits > 0 else rival
+        effect = max(rival, key=lambda node: len(favourite[node]))
+        if abs(bits) >= TOSS_UP and self.is_plain(effect, favourite[effect]):
+            return 0.0
+        return float(EVENNESS_WEIGHT * evenness * self.code.complete(frozenset(rival)).sum())
+
+    def _unless_it_pays_turned(self, graph: Graph, rival: Graph, bits: float) -> float:
+        """An edge that pays only against the evenness of its ends stays, or it would come back the wrong way round."""
+        [(node, parents)] = rival.items()
+        for cause in (graph[node] - parents) & graph.keys():
+            turned = {node: parents, cause: graph[cause] | {node}}
+            if (self.evenness(graph, turned) or 0) > 0 and self.loss(graph, turned) > 0:
+                return max(bits, bits - self.plain_loss(graph, turned))
+        return bits
+
+    def price(self, graph: Graph, rival: Graph) -> float:
+        """Of the rival's further edges, if each is a straight line."""
+        regression = self.code.regression
+        further = sum(len(parents) - len(graph[node]) for node, parents in rival.items())
+        least_saving = max(self._least_saving(self.code, node) for node in rival)
+        return max(further, 0) * (regression.edge_bits + size_bits(1, regression.n) + least_saving)
 
     def saving(self, node: int, parents: Parents, cause: int) -> float:
         code = self._on_rows_with(node, parents)
