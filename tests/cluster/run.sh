@@ -54,7 +54,7 @@ slurmctld
 slurmd
 until [ "$(sinfo --noheader --format=%T)" = idle ]; do sleep 1; done
 
-grid=("$bin/continent" reproduce --preset mini 'methods=[continent_plus,globe,example]')
+grid=("$bin/continent" reproduce --preset mini 'experiments=[selection_bias]' 'methods=[continent_plus,globe,example]')
 polling="--slurm-no-account --slurm-status-command squeue --slurm-init-seconds-before-status-checks 2"
 "${grid[@]}" --out cluster --profile slurm --snakemake="$polling --seconds-between-status-checks 2"
 "${grid[@]}" --out local --snakemake=runs.csv 2> local.log

@@ -48,6 +48,7 @@ def load_kernels(model: Continent) -> None:
     episodes = _toy_stream()
     with warnings.catch_warnings(action="ignore", category=InputWarning):
         model.fit(episodes).predict(episodes[0])
+    firm_edges(model)
 
 
 def _toy_stream() -> list[Rows]:
