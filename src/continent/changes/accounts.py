@@ -85,6 +85,7 @@ def best_account(search: Search, found: Selections, yardstick: Yardstick) -> Acc
 
     everywhere = np.ones_like(search.code.free)
     by_changes = account(np.zeros_like(found.selected), everywhere, search.sketch(everywhere))
+    found = _without_plain_changes(found, by_changes)
     if not found.selected.any() or found.bits.sum() < HOPELESS * by_changes.departure_savings:
         return refined(by_changes)
 
@@ -118,11 +119,10 @@ def _credit(found: Selections, selected: Mask, graph: Graph, code: JointCode) ->
     if not selected.any():
         return credit
     upstream = np.array([_upstream(key, graph) for key in found.key])
-    for key in np.unique(found.key[selected]) if not selected.all() else ():
-        own = selected & (found.key == key)
-        departs = [code.departs(node, graph[node]) for node in np.flatnonzero(upstream[own][0]).tolist()]
-        moved = np.any(departs, axis=0) & ~selected
-        if moved.any():  # a fair episode looks selected beside those that have changed
+    for key in np.unique(found.key[selected]).tolist():
+        moved = _departing(code, graph, _upstream(key, graph))
+        own = selected & (found.key == key) & ~moved
+        if moved.any() and own.any():  # a fair episode looks selected beside those that have changed
             credit[own] = np.minimum(credit, saving_without(moved, key, found, code.panel))[own]
     shared = code.free & upstream & selected[:, None]
     for node in np.flatnonzero(shared.any(axis=0)).tolist():
@@ -162,6 +162,22 @@ def _changed_despite_selection(account: Account, found: Selections, yardstick: Y
         upstream = _upstream(found.key[episode], account.graph)
         changed[episode] &= ~upstream | (bits[episode] == bits[episode, upstream].max())
     return changed
+
+
+def _without_plain_changes(found: Selections, account: Account) -> Selections:
+    """Selection on an effect moves its causes too. Where they stay as they are in every episode, the effect changed."""
+    bits = found.bits.copy()
+    for key in np.unique(found.key[found.selected]).tolist():
+        causes = _upstream(key, account.graph) & (np.arange(len(account.graph)) != key)
+        if causes.any() and not _departing(account.code, account.graph, causes).any():
+            bits[found.key == key] = 0
+    return found._replace(bits=bits)
+
+
+def _departing(code: JointCode, graph: Graph, nodes: Mask) -> Mask:
+    """By episode: does it depart from the usual mechanism of any of these?"""
+    free = np.flatnonzero(nodes & code.free.any(axis=0)).tolist()
+    return np.any([np.zeros(len(code.free), dtype=bool), *(code.departs(node, graph[node]) for node in free)], axis=0)
 
 
 def _between(evidence: Evidence, own: Indices, others: Indices) -> float:

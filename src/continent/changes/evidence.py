@@ -25,6 +25,9 @@ WILD = 4.0  # residuals and curves count only up to so many of their typical siz
 BLOCKS = 48  # in all, so that their variance is known to about a fifth
 LEAST_BLOCKS = 6  # in each episode: longer blocks show more of the dependence, but are too few to measure it
 LEAST_BLOCK_ROWS = 4
+# If the parents tell two sides apart so well that less than this share of an offset still shows, the sides share no
+# values of them. A new curve cannot then be told from a bend in the old one.
+OVERLAP = 0.01
 RIDGE = 1e-6
 
 
@@ -192,7 +195,9 @@ def _chi_squares(own: Array, other: Array, spans: Indices) -> Array:
     shares = np.linalg.solve(_ridged(both[:-1, :-1]), own_terms)
     pull = own[-1, :-1] - both[-1, :-1].copy() @ shares
     information = own_terms - own_terms @ shares + RIDGE * np.diag(both)[:-1].max() * np.eye(len(pull))
-    statistics = np.empty(len(spans))
+    statistics = np.zeros(len(spans))
+    if information[OFFSET, OFFSET] < OVERLAP * min(own[OFFSET, OFFSET], other[OFFSET, OFFSET]):
+        return statistics
     for k in range(len(spans)):
         places = np.append(OFFSET, np.arange(spans[k, 0], spans[k, 1]))
         statistics[k] = pull[places] @ np.linalg.solve(submatrix(information, places), pull[places])

@@ -68,26 +68,28 @@ def _of_edge(family: Family, cause: int, effect: int, fits_poorly: bool) -> Firm
         return Firmness(margin, False, doubts)
     if _episodes_disagree(family, best):
         doubts.append("episodes disagree")
-    is_collider = _is_collider(graph, cause, effect)
-    is_firm = all(_rules_out(family, rival, effect, is_collider) for rival in rivals)
-    return Firmness(margin, is_firm and not doubts, doubts)
+    return Firmness(margin, _rules_out(family, rivals, cause, effect) and not doubts, doubts)
 
 
-def _rules_out(family: Family, rival: Graph, effect: int, is_collider: bool) -> bool:
-    graph, weighing = family.graph, family.weighing
-    bits = weighing.plain_loss(graph, rival)
-    price = weighing.price(graph, rival)
-    by_fit = bits - price  # a further edge may be real, and only too weak to pay
-    if weighing.is_plain(effect, graph[effect]):
-        if price and is_collider and by_fit > -TRACE:
-            return True
-        if any(family.code.departs(node, graph[node]).any() for node in rival):
-            return by_fit >= TOSS_UP  # the price of the rival's further departures is no matter of chance
-        return by_fit >= SURE and not _are_all_lines(family, rival)
-    evenness = weighing.evenness(graph, rival)
-    if evenness is not None:
+def _rules_out(family: Family, rivals: list[Graph], cause: int, effect: int) -> bool:
+    graph, weighing, code = family.graph, family.weighing, family.code
+
+    def by_fit(rival: Graph) -> float:
+        """Without the price of its further edges, which may be real, and only too weak to pay."""
+        return weighing.plain_loss(graph, rival) - weighing.price(graph, rival)
+
+    best = min(rivals, key=by_fit)
+    bits = by_fit(best)
+    if not weighing.is_plain(effect, graph[effect]):
+        evenness = weighing.evenness(graph, best)
+        if evenness is None:
+            return bool(bits >= CLEAR * code.rows_for(effect, frozenset()).sum())
         return bits >= TOSS_UP and evenness > 0
-    return bool(by_fit >= CLEAR * family.code.rows_for(effect, frozenset()).sum())
+    if weighing.price(graph, best) and -TRACE < bits < SURE and _is_collider(graph, cause, effect):
+        return True
+    if any(code.departs(node, graph[node]).any() for node in best):
+        return bits >= TOSS_UP  # the price of the rival's further departures is no matter of chance
+    return bits >= SURE and not _are_all_lines(family, best)
 
 
 def _is_collider(graph: Graph, cause: int, effect: int) -> bool:

@@ -86,7 +86,8 @@ class _Group:
 
     def mechanism(self, parents: Parents) -> Mechanism:
         if self.varies:
-            return Learned.of(self.family.form, self.column, *self.code.laws(self.node, parents))
+            plain, law = self.code.laws(self.node, parents)
+            return Learned.of(self.family.form, self.column, plain, law, self.family.panel.categories)
         values = self.family.whole.rows[self.rows & self.family.whole.observed[:, self.column], self.column]
         if len(values) and np.ptp(values):  # each episode sets it
             return Mechanism(Additive(float(values.mean()), {}), GaussianNoise(float(values.std())))

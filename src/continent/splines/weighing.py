@@ -43,9 +43,9 @@ class Weighing:
 
     def is_hopeless(self, graph: Graph, rival: Graph) -> bool:
         """Does the quick score rule the rival out? It can be trusted only where the mechanisms are plain."""
-        if not self.screen or len(rival) == 1:
+        if not self.screen or len(rival) == 1 or (self.evenness(graph, rival) or 0) < 0:
             return False
-        by_row = self.screen.loss_by_row(graph, rival) + EVENNESS_WEIGHT * min(self.evenness(graph, rival) or 0, 0)
+        by_row = self.screen.loss_by_row(graph, rival)
         return by_row > FAR or (by_row > CLOSE and all(self.is_plain(node, graph[node]) for node in rival))
 
     def plain_loss(self, graph: Graph, rival: Graph) -> float:
