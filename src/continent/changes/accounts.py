@@ -149,6 +149,8 @@ def _changed_despite_selection(account: Account, found: Selections, yardstick: Y
         for episode, rows in matches.items():
             bits[episode] = _between(evidence, *rows)
         departs = code.departs(node, parents)
+        if np.mean(bits > 0) < 0.5:  # or else a few changed episodes have made all the others look different
+            departs |= bits > 0
         for episode in np.argsort(-bits, kind="stable")[: np.sum(bits > 0)].tolist():
             if departs.any():  # an episode may differ only from those that have changed
                 bits[episode] = _between(evidence, *match(episode, departs))

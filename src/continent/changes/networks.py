@@ -26,7 +26,7 @@ def context_networks(survey: Survey) -> list[Network]:
         sizes = np.bincount(labels, family.whole.sizes)
         own = {}
         for label in np.unique(labels).tolist():
-            commonest = [np.bincount(numbers).argmax() for numbers in changes[labels == label].T]
+            commonest = [int(np.bincount(numbers).argmax()) for numbers in changes[labels == label].T]
             own[label] = tuple(fitted[column, number] for column, number in enumerate(commonest))
         edges = {label: dict.fromkeys(Network(mechanisms, 0.0).edges) for label, mechanisms in own.items()}
         rows = {edge: sum(sizes[k] for k in own if edge in edges[k]) for edge in set().union(*edges.values())}

@@ -93,7 +93,7 @@ class Survey:
         kinds: dict[tuple[int, int], Kind] = {}
         for k, own in enumerate(self.members):
             findings = self.families[k].findings
-            for column in range(changes.shape[1]):
+            for column in range(self.panel.rows.shape[1]):
                 apart = self._against_first_family(k, column) if k else None
                 for number in np.unique(findings.changes[:, column]).tolist():
                     if kind := apart or findings.kinds.get((column, number)):

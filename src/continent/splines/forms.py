@@ -143,7 +143,7 @@ class Forms:
     def _logistic(self, level: Indices, above: Indices | None) -> Iterator[Parts]:
         count, basis = len(self.column.levels), self.regression.basis
         lag = np.zeros((0, len(level))) if above is None else np.eye(count + 1)[above].T[1:]
-        tried = []
+        tried: list[list[int]] = []
         for size in LOGIT_SIZES:
             sizes = self._sizes(min(size, self.regression.size))
             if sizes in tried or (tried and (sum(sizes) + len(lag)) * count > MOST_LOGIT_TERMS):

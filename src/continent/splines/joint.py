@@ -45,7 +45,7 @@ class JointCode:
         self.columns = [
             Column(*own) for own in zip(regression.columns, regression.blurred, usable.T, self.panel.categories)
         ]
-        self._has_gaps = ~self.panel.observed.all(axis=0)
+        self._with_gaps = set(np.flatnonzero(~self.panel.observed.all(axis=0)).tolist())
         self._notes: dict[tuple[int, bytes], Notes] = {}
         self._kept_fits = max(1, KEPT_CELLS // self.panel.rows.size)
 
@@ -69,7 +69,8 @@ class JointCode:
 
     def complete(self, variables: Parents) -> Mask:
         """The rows that have all these."""
-        return self.panel.observed[:, [j for j in variables if self._has_gaps[j]]].all(axis=1)
+        with_gaps = [j for j in variables if j in self._with_gaps]
+        return np.logical_and.reduce(self.panel.observed[:, with_gaps], axis=1)
 
     def rows_for(self, node: int, parents: Parents) -> Mask:
         """An episode that holds the node still says nothing of its mechanism, under any parents."""

@@ -12,6 +12,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 
 from continent.core.kernels import kernel
@@ -96,14 +97,15 @@ def _maximise(
 ) -> tuple[Array, Array]:
     """Newton's method. The likelihood is concave in the borders and the coefficients together."""
     count, by_row = len(borders), np.ascontiguousarray(design.T)
-    point, step, last = np.concatenate([borders, coefficients]), np.zeros(count + len(coefficients)), np.inf
+    point, last = np.concatenate([borders, coefficients]), np.inf
+    step: NDArray[np.floating] = np.zeros_like(point)
     for _ in range(STEPS):
         trial = point + step
         if (np.diff(trial[:count]) <= 0).any():
             step /= 2
             continue
         nats, gradient, hessian, weights = _derivatives(trial[:count], trial[count:], index, places, is_tied, by_row)
-        nats += RIDGE / 2 * trial @ trial
+        nats += RIDGE / 2 * float(trial @ trial)
         if not nats < last:
             step /= 2
             continue

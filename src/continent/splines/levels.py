@@ -29,8 +29,8 @@ class Coded(NamedTuple):
 def by_table(level: Indices, count: int, combination: Indices, possible: float, panel: Panel, free: Mask) -> Coded:
     """`combination` numbers those of the `possible` combinations that occur. An episode may have its own table."""
     shape = len(free), combination.max() + 1, count
-    tables = np.bincount(np.ravel_multi_index((panel.episode, combination, level), shape), minlength=np.prod(shape))
-    tables = tables.reshape(shape)
+    counts = np.bincount(np.ravel_multi_index((panel.episode, combination, level), shape), minlength=np.prod(shape))
+    tables = counts.reshape(shape).astype(float)
     prior = PRIOR_ROWS / (possible * count)
 
     def bits(tables: Array) -> Array:

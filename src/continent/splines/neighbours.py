@@ -32,7 +32,7 @@ def neighbours(panel: Panel, basis: Basis, known: Constraints) -> list[Parents]:
     for _ in range(ROUNDS):
         for node in _take_best(sizes, design, residuals):
             residuals[node] = _left(design[node, 0], design[np.arange(width) < sizes[node, :, None]])
-    spreads = panel.centred(np.abs(residuals)).astype(np.float32)  # these show products and changes of scale
+    spreads = panel.centred(np.abs(residuals)).astype(design.dtype)  # these show products and changes of scale
     _take_best(sizes, design, spreads)
 
     near = (sizes > 0) | (sizes > 0).T

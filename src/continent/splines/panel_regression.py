@@ -55,17 +55,16 @@ class PanelRegression(Code):
     ) -> None:
         super().__init__(panel.rows, size, edge_bits, shaped, scaled)
         self.panel, self.size, self.min_effect = panel, self.basis.size, min_effect
-        self._last_part: tuple[Mask | None, PanelRegression | None] = None, None  # fits in a row often share their rows
+        self._last_part: tuple[Mask, PanelRegression] | None = None  # fits in a row often share their rows
 
     def on(self, keep: Mask) -> "PanelRegression":
         """On just these rows, with the same basis."""
         if keep.all():
             return self
-        last_keep, last_part = self._last_part
-        if last_part and np.array_equal(keep, last_keep):
-            return last_part
+        if (last := self._last_part) and np.array_equal(keep, last[0]):
+            return last[1]
         part = copy(self)
-        part._last_part = keep, None
+        part._last_part = None
         part.panel, part.basis, part._ones = self.panel.where(keep), self.basis.on(keep), self._ones[keep]
         part.n = len(part._ones)
         part.size = min(self.size, supported_size(part.n))
@@ -255,7 +254,7 @@ class PanelRegression(Code):
         for departed in np.flatnonzero(coefficients.any(axis=1)):
             rows = slice(*self.panel.starts[departed : departed + 2])
             shift[rows] = coefficients[departed] @ terms[:, rows]
-        return Departures(shift, sds / sd, coefficients[:, GAIN:].any(axis=1), bits)
+        return Departures(shift, sds / sd, np.count_nonzero(coefficients[:, GAIN:], axis=1) > 0, bits)
 
 
 def _median(values: Array, weights: Indices) -> float:

@@ -53,7 +53,7 @@ def by_curves(
     set_by_episodes = np.flatnonzero(~panel.varied.any(axis=0)).tolist()
     no_parents = {(cause, effect) for effect in set_by_episodes for cause in near[effect]}
     known = replace(known, forbidden_edges=known.forbidden_edges | (no_parents - known.required_edges))
-    responses = {j: min(width, len(basis.knots[j]) - 1) for j in np.flatnonzero(panel.categories)}
+    responses = {j: min(width, len(basis.knots[j]) - 1) for j in np.flatnonzero(panel.categories).tolist()}
 
     circles: dict[Parents, list[int]] = {}  # some variables, and the nodes that look among just these
     for node in range(d):

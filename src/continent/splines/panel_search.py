@@ -59,7 +59,7 @@ class PanelSearch:
         rival = self._from_several_starts(lines) if lines.n else graph
         if loss_under(code.bits, graph, rival) >= 0:
             return graph
-        self._screens[free.all(axis=1).tobytes()] = lines
+        self._screens[_alone(free).tobytes()] = lines
         return rival
 
     def _from_several_starts(self, screen: PanelScreen) -> Graph:
@@ -100,8 +100,13 @@ class PanelSearch:
         return climb(graph, weighing.loss, Hints(code, self.near), self.known)
 
     def _screen(self, free: Mask) -> PanelScreen:
-        alone = free.all(axis=1)
+        alone = _alone(free)
         if alone.tobytes() not in self._screens:
             panel, basis, edge_bits = self.screened.panel, self.screened.basis, self.code.regression.edge_bits
             self._screens[alone.tobytes()] = by_curves(panel, basis, alone, edge_bits, self.known, self.near)
         return self._screens[alone.tobytes()]
+
+
+def _alone(free: Mask) -> Mask:
+    """By episode: may it depart in every variable?"""
+    return np.logical_and.reduce(free, axis=1)

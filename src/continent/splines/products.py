@@ -42,8 +42,9 @@ class Products:
         products = (first[:, None] * second[None]).reshape(-1, len(noise))
         lines = self._as_noise(np.vstack([products, first, second]))  # the two alone, lest they be taken for a product
         with_noise = lines @ noise
-        coefficients = np.linalg.solve(lines @ lines.T + RIDGE * len(noise) * np.eye(len(lines)), with_noise)
-        left = max(1 - coefficients @ with_noise / (noise @ noise), SMALLEST)
+        ridged = lines @ lines.T + RIDGE * len(noise) * np.eye(len(lines))
+        coefficients: Array = np.linalg.solve(ridged, with_noise)
+        left = max(1 - float(coefficients @ with_noise / (noise @ noise)), SMALLEST)
         cost = self._cost(len(parents), len(products))
         if -len(noise) / 2 * np.log2(left) < cost + self.least_saving:
             return False

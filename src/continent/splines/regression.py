@@ -21,7 +21,7 @@ def fit_wide(gram: Array, with_y: Array, yy: float, n: int, width: int) -> tuple
     """The coefficients and their bits, as by `fit_sizes`. Functions that are plainly idle are left out beforehand."""
     m = len(with_y)
     beta = np.linalg.solve(gram + RIDGE * n * np.eye(m), with_y)
-    variance = max(yy - beta @ with_y, TINY * yy, SMALLEST) / n
+    variance = max(yy - (beta * with_y).sum(), TINY * yy, SMALLEST) / n
     needed = 1
     for first in range(0, m, width):
         own = slice(first, first + width)

@@ -99,7 +99,8 @@ class Screen(Selector):
 
     def _gains(self, node: int, parents: Parents) -> Array:
         in_use = self._fit(node, parents).columns
-        return sum(candidate_gains(self.gram, in_use, y, self.n, self.width) for y in self._responses(node))
+        by_response = [candidate_gains(self.gram, in_use, y, self.n, self.width) for y in self._responses(node)]
+        return np.sum(by_response, axis=0)
 
     def _savings(self, node: int, parents: Parents) -> Array:
         return self._fit(node, parents).savings
