@@ -18,6 +18,7 @@ LEAD = 0.1
 LEAD_IN_ONE = 0.5
 HOPELESS = 0.2  # selection is not even tried if it saves less than this share of what changes do
 OUT_OF_REACH = 0.2  # of what selection saves: the full search does not gain so much on a sketch
+FARTHER = 2.0  # an episode that departs so many times as far as another is no yardstick for it
 LEAST_MATCHED = 20  # rows; fewer show nothing
 
 
@@ -148,13 +149,10 @@ def _changed_despite_selection(account: Account, found: Selections, yardstick: Y
         evidence = Evidence(code, node, parents, yardstick)
         for episode, rows in matches.items():
             bits[episode] = _between(evidence, *rows)
-        departs = code.departs(node, parents)
-        if np.mean(bits > 0) < 0.5:  # or else a few changed episodes have made all the others look different
-            departs |= bits > 0
-        for episode in np.argsort(-bits, kind="stable")[: np.sum(bits > 0)].tolist():
-            if departs.any():  # an episode may differ only from those that have changed
-                bits[episode] = _between(evidence, *match(episode, departs))
-            departs[episode] = bits[episode] > 0
+        if (bits > 0).any():  # it may differ only from those that have changed, so look again without the farthest
+            distances = code.with_free(np.ones_like(code.free)).departure_savings(node, parents) / panel.sizes
+            for episode in np.flatnonzero(bits > 0).tolist():
+                bits[episode] = _between(evidence, *match(episode, distances > FARTHER * distances[episode]))
         return bits
 
     bits = np.transpose(each("Testing the selection", by_episode, sorted(account.graph)))

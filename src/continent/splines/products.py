@@ -43,7 +43,7 @@ class Products:
         lines = self._as_noise(np.vstack([products, first, second]))  # the two alone, lest they be taken for a product
         with_noise = lines @ noise
         ridged = lines @ lines.T + RIDGE * len(noise) * np.eye(len(lines))
-        coefficients: Array = np.linalg.solve(ridged, with_noise)
+        coefficients = np.linalg.solve(ridged, with_noise).astype(float)
         left = max(1 - float(coefficients @ with_noise / (noise @ noise)), SMALLEST)
         cost = self._cost(len(parents), len(products))
         if -len(noise) / 2 * np.log2(left) < cost + self.least_saving:
