@@ -8,6 +8,7 @@ from nbclient import NotebookClient
 
 from continent_bench.cli.snapshot import with_tables
 from continent_bench.figures import replication, tables
+from continent_bench.figures.catalogue import REPLICATION_TABLES
 from continent_bench.figures.results import Results
 
 ROOT = Path(__file__).parents[2]
@@ -16,7 +17,7 @@ SNAPSHOT = ROOT / "results/snapshot"
 
 def test_the_report_shows_what_the_snapshot_holds(tmp_path):
     results, page = Results.read(SNAPSHOT), (ROOT / "docs/replication.md").read_text("utf-8")
-    for table in (*tables.tables(results), *replication.tables(results)):
+    for table in (*tables.tables(results), *(replication.table(stem, results) for stem in REPLICATION_TABLES)):
         table.save(tmp_path)
     assert "<!-- table" in page and with_tables(page, tmp_path) == page
 
