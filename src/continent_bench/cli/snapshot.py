@@ -71,8 +71,8 @@ def take_runs(results: Path, snapshot: Path, keep_others: bool) -> None:
     if not keep_others:
         for name in ("graphs", "truth"):
             shutil.rmtree(snapshot / name, ignore_errors=True)
-    for path, records in files.items():
-        write_packed(path, records)
+    for path, content in files.items():
+        write_packed(path, content)
     write_packed(snapshot / INDEX, index)
 
 
