@@ -9,7 +9,7 @@ import numpy as np
 
 from continent.core.network import Additive, Array, Indices, Mask
 from continent.splines.cells import Cells
-from continent.splines.latent import latent
+from continent.splines.latent import latent, link_bits
 from continent.splines.laws import Law, Logistic, Regressed, Tabled, nearest
 from continent.splines.levels import Coded, by_logit, by_table, normal_residuals
 from continent.splines.memory import MIN_BITS
@@ -86,6 +86,7 @@ class Forms:
             plain = self.plain()
             yield plain
             least, unusual = self.regression.min_effect * self.regression.n, self.regression.beyond_gaussian(plain)
+            least = max(least, link_bits(column.cells, self.regression.n))
             if unusual > least:  # a variable that needs a map has skewed or uneven noise without it
                 yield from self._mapped(least_saving=max(least, MAP_SHARE * unusual))
             return

@@ -63,10 +63,13 @@ def latent(cells: Cells, y: Array, blurred: Array, chances: Array, design: Array
         values[is_tied] = mean[is_tied] + noise
         further[is_tied] = -np.log2(probability) - gaussian_bits(noise, 1.0)
 
-    link_bits = len(cells.lows) / 2 * np.log2(n)
     unmapped = np.std(blurred - np.linalg.solve(gram, design @ blurred) @ design) + SMALLEST
-    saving = n * np.log2(unmapped / np.std(values - mean)) - further.sum() - link_bits
-    return Latent(values, further, link, link_bits, float(saving))
+    saving = n * np.log2(unmapped / np.std(values - mean)) - further.sum() - link_bits(cells, n)
+    return Latent(values, further, link, link_bits(cells, n), float(saving))
+
+
+def link_bits(cells: Cells, n: int) -> float:
+    return float(len(cells.lows) / 2 * np.log2(n))
 
 
 def _offsets(scores: Array, design: Array, panel: Panel, free: Mask) -> Array:

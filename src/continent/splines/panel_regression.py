@@ -93,7 +93,7 @@ class PanelRegression(Code):
         y, blurred = y - products.values, blurred - products.values
 
         departures = self._departures(blurred, mean, memory, free, offsets)
-        if departures.reshaped.mean() > MANY_RESHAPED:
+        if departures.reshaped.sum() > max(MANY_RESHAPED * len(free), 2):  # among two there is no majority
             mean, offsets = self._of_the_majority(y, parents, mean, memory, groups)
             departures = self._departures(blurred, mean, memory, free, offsets)
         if free.any():

@@ -54,6 +54,7 @@ def by_curves(
     no_parents = {(cause, effect) for effect in set_by_episodes for cause in near[effect]}
     known = replace(known, forbidden_edges=known.forbidden_edges | (no_parents - known.required_edges))
     responses = {j: min(width, len(basis.knots[j]) - 1) for j in np.flatnonzero(panel.categories).tolist()}
+    floors = {j: _floor(panel.rows[:, j], count) for j, count in responses.items()}
 
     circles: dict[Parents, list[int]] = {}  # some variables, and the nodes that look among just these
     for node in range(d):
@@ -65,7 +66,7 @@ def by_curves(
         rhos = _memories(design, [among.index(node) for node in nodes], panel)
         by_rho = {rho: Screen(_whitened(design, rho, panel), width, edge_bits, known, among) for rho in set(rhos)}
         for screen in by_rho.values():
-            screen.responses = responses
+            screen.responses, screen.floors = responses, floors
         return {node: by_rho[rho] for node, rho in zip(nodes, rhos)}
 
     screens = {node: screen for own in each("Screening", by_node, circles) for node, screen in own.items()}
@@ -75,6 +76,13 @@ def by_curves(
 def by_lines(panel: Panel, edge_bits: float, known: Constraints) -> PanelScreen:
     screen = LineScreen(panel, edge_bits, known)
     return PanelScreen(dict.fromkeys(screen.place, screen), screen.n)
+
+
+def _floor(category: Array, responses: int) -> float:
+    """The further variance at which even a perfect fit of a category's responses saves just its entropy."""
+    shares = np.unique(category, return_counts=True)[1] / len(category)
+    entropy = -shares @ np.log2(shares)
+    return float(1 / (2 ** (2 * entropy / responses) - 1))
 
 
 def _centred(lines: Array, panel: Panel, alone: Mask) -> Array:

@@ -92,8 +92,11 @@ def _drop(inverse: Array, beta: Array, column: int, first: int, rows: int, colum
 
 
 @fast_kernel
-def candidate_gains(gram: Array, columns: Indices, y: int, n: int, width: int) -> Array:
-    """The bits that each variable would save, at its best size, on top of the given columns."""
+def candidate_gains(gram: Array, columns: Indices, y: int, n: int, width: int, floor: float) -> Array:
+    """The bits that each variable would save, at its best size, on top of the given columns.
+
+    `floor` is a further variance of y, which nothing explains.
+    """
     m, total = len(columns), len(gram)
     factor = np.empty((m, total))  # the rows of a Cholesky factor, extended over all columns
     for a in range(m):
@@ -107,7 +110,7 @@ def candidate_gains(gram: Array, columns: Indices, y: int, n: int, width: int) -
         row *= 1 / np.sqrt(max(row[columns[a]], 0.0) + RIDGE * n)
     panel = np.ascontiguousarray(factor.T)
     with_y = gram[y] - panel @ panel[y] if m else gram[y].copy()
-    rss = max(with_y[y], TINY * n)
+    rss = max(with_y[y] + floor * n, TINY * n)
     gains = np.full(total // width, -np.inf)
     for j in range(len(gains)):
         start, stop = j * width, (j + 1) * width

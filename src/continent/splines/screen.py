@@ -92,6 +92,7 @@ class Screen(Selector):
         self.n = len(design)
         self.width = width
         self.responses: dict[int, int] = {}  # by node: how many of its functions are explained, if not just the first
+        self.floors: dict[int, float] = {}  # by node: a further variance of each response, which nothing explains
         self._fits: dict[tuple[int, Parents], Fit] = {}
 
     def bits(self, node: int, parents: Parents) -> float:
@@ -99,7 +100,8 @@ class Screen(Selector):
 
     def _gains(self, node: int, parents: Parents) -> Array:
         in_use = self._fit(node, parents).columns
-        by_response = [candidate_gains(self.gram, in_use, y, self.n, self.width) for y in self._responses(node)]
+        floor = self.floors.get(node, 0.0)
+        by_response = [candidate_gains(self.gram, in_use, y, self.n, self.width, floor) for y in self._responses(node)]
         return np.sum(by_response, axis=0)
 
     def _savings(self, node: int, parents: Parents) -> Array:
@@ -112,9 +114,10 @@ class Screen(Selector):
             grid = first_columns[:, None] + np.arange(width)  # by parent and function
             gram = submatrix(self.gram, grid.ravel())
             bits, savings, sizes = self.edge_bits * len(parents), np.zeros(len(parents)), np.zeros(len(parents))
+            energy = n * (1.0 + self.floors.get(node, 0.0))
             for y in self._responses(node):
                 _, own_sizes, own_savings, rss, coefficient_bits = fit_sizes(
-                    gram, self.gram[y, grid.ravel()], float(n), n, width
+                    gram, self.gram[y, grid.ravel()], energy, n, width
                 )
                 bits += coefficient_bits + n / 2 * np.log2(rss / n)
                 savings, sizes = savings + own_savings, np.maximum(sizes, own_sizes)
