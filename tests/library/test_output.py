@@ -13,9 +13,9 @@ from matplotlib.colors import to_rgb
 
 from continent import Continent, plots
 from continent.explain.answer import Answer, ChangeAnswer, ContextAnswer, EdgeAnswer, EpisodeAnswer, Reason
-from continent.explain.direction import RECORD
 from continent.output import phrases, report, text
 from continent.output.change_map import MOST_VARIABLES, USUAL
+from continent.output.report import RECORD
 from continent.output.style import WIDTH
 
 MARKUP = '<img src=x onerror="alert(1)">$\\frac{$'

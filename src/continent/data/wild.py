@@ -9,12 +9,43 @@ FEW_SHARE = 0.03  # more values than this in one far place are a part of the dis
 FEW = 3  # in a short column, so many still count as few ...
 VALUES_PER_WILD = 8  # ... if there are so many values for each, as a smaller bulk does not show its range
 FAR = 8  # the empty stretch is at least so many times the bulk's range; 99 is wild on a scale from 1 to 10
+TELLING = 200  # values that show the weight of their tails
+NORMAL_TAIL = 2.8  # a bell curve's bulk reaches so many times as far as its quartiles
+NORMAL_REACH = 3.0  # so many times as far again is 7.5 standard deviations out
+HEAVIEST = 1000.0  # beyond this, no value is out of reach anyway
+TAIL_POWER = 4  # so that Student's t with three degrees of freedom passes its reach once in about 20,000 values
+RARE_SHARE = 0.015  # more values than this, which are not far from all, are a part of the distribution
 SHOWN = 5  # rows that a notice lists
 
 MISSING_ADVICE = "missing_advice"  # a reader may leave this in a frame's `attrs`: how to tell it of a mark for a gap
 
 
 def wild(column: Array) -> Mask:
+    return _far_from_all(column) | _beyond_the_tails(column)
+
+
+def _beyond_the_tails(column: Array) -> Mask:
+    """Many values show how fast their tails thin out. If that is fast, a value need not lie so far to be wild."""
+    values = column[~np.isnan(column)]
+    none = np.zeros(len(column), dtype=bool)
+    if len(values) < TELLING:
+        return none
+    low, first, middle, third, high = np.quantile(values, [FEW_SHARE, 0.25, 0.5, 0.75, 1 - FEW_SHARE])
+    if not first < middle < third:
+        return none
+    outside = (column < low - _reach(middle - low, middle - first)) | (
+        column > high + _reach(high - middle, third - middle)
+    )
+    return outside if outside.sum() <= max(FEW, RARE_SHARE * len(values)) else none
+
+
+def _reach(to_end: float, to_quartile: float) -> float:
+    """Beyond one end of the bulk, given the distances from its median."""
+    heaviness = np.clip(to_end / to_quartile / NORMAL_TAIL, 1, HEAVIEST)
+    return NORMAL_REACH * max(to_end, NORMAL_TAIL * to_quartile) * heaviness**TAIL_POWER
+
+
+def _far_from_all(column: Array) -> Mask:
     """The bulk begins as all but the outermost few values, and takes in whatever lies within its reach."""
     values = np.sort(column[~np.isnan(column)])
     distinct, counts = np.unique(values, return_counts=True)

@@ -16,13 +16,7 @@ from continent.search.rivals import Rivals
 from continent.splines.weighing import TOSS_UP
 from continent.stream.stream import Stream
 
-__all__ = ["RECORD", "TOSS_UP", "direction_bits", "directions"]
-
-# From `python benchmarks/firmness.py`; docs/benchmarks.md has its table.
-RECORD = (
-    "Firm directions were right in RECORD_SIM of simulated cases, "
-    "and in RECORD_REAL of real ones whose direction is known."
-)
+__all__ = ["TOSS_UP", "direction_bits", "directions"]
 
 
 def direction_bits(model: Fitted | Stream, context: int) -> dict[tuple[Hashable, Hashable], float]:

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from continent.explain.direction import RECORD, TOSS_UP
+from continent.explain.direction import TOSS_UP
 from continent.explain.summary import Answered, answer_of
 from continent.output import export, phrases, plots, text
 from continent.output.change_map import mapped_variables
@@ -27,6 +27,11 @@ OPEN_CHANGES = 10  # the map above them shows the rest
 LISTED_ROWS = 3000  # of a table, with the folded ones: a page of a few megabytes still opens at once
 VAST = 300_000  # variables and edges of all contexts: files for each would take minutes, and edges.csv has them all
 DPI = 130  # of the clouds of points; lines and text are vectors
+# From `python benchmarks/firmness.py`; docs/benchmarks.md has its table.
+RECORD = (
+    "Firm directions were right in RECORD_SIM of simulated cases, "
+    "and in RECORD_REAL of real ones whose direction is known."
+)
 LOOP_RULE = (
     f"In the paper's loop, a direction is called firm from {TOSS_UP:g} bits on. That rule is often wrong on real data."
 )

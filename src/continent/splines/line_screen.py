@@ -38,10 +38,6 @@ class LineScreen(Selector):
         shares = left[:, node] ** 2 / (variances * variances[:, [node]])
         return -self.sizes @ np.log2(np.maximum(1 - shares, RIDGE)) / 2
 
-    def _savings(self, node: int, parents: Parents) -> Array:
-        without = np.array([self.bits(node, parents - {parent}) for parent in sorted(parents)])
-        return without - self.bits(node, parents) + self.edge_bits
-
     def _given(self, parents: Parents) -> Array:
         """By episode: the covariances of what these leave of all variables."""
         columns = sorted(parents)

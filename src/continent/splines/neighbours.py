@@ -29,11 +29,12 @@ def neighbours(panel: Panel, basis: Basis, known: Constraints) -> list[Parents]:
     design = np.array([_unit(panel.centred(basis.lines(j, width))).astype(np.float32) for j in range(d)])
     sizes = np.zeros((d, d), dtype=np.int64)  # by effect and candidate: how many of its functions are in use
     residuals = design[:, 0].copy()
+    correlations = (residuals @ residuals.T).astype(float)
     for _ in range(ROUNDS):
-        for node in _take_best(sizes, design, residuals):
+        for node in _take_best(sizes, design, residuals, correlations):
             residuals[node] = _left(design[node, 0], design[np.arange(width) < sizes[node, :, None]])
     spreads = panel.centred(np.abs(residuals)).astype(design.dtype)  # these show products and changes of scale
-    _take_best(sizes, design, spreads)
+    _take_best(sizes, design, spreads, np.eye(d))
 
     near = (sizes > 0) | (sizes > 0).T
     for cause, effect in known.required_edges:
@@ -41,14 +42,15 @@ def neighbours(panel: Panel, basis: Basis, known: Constraints) -> list[Parents]:
     return [frozenset(np.flatnonzero(own).tolist()) for own in near]
 
 
-def _take_best(sizes: Indices, design: Array, residuals: Array) -> list[int]:
+def _take_best(sizes: Indices, design: Array, residuals: Array, correlations: Array) -> list[int]:
     """Give each variable the further candidates that would save most of its residuals. Returns those that got any."""
     d, width, n = design.shape
-    correlations = (_unit(residuals) @ design.reshape(-1, n).T).reshape(d, d, width)
+    shares = (_unit(residuals) @ design.reshape(-1, n).T).reshape(d, d, width) ** 2
     costs = np.arange(1, width + 1) / 2 * np.log2(n) + np.log2(d)
     grown = []
     for node in range(d):
-        savings = n * np.cumsum(correlations[node] ** 2, axis=1) / (2 * np.log(2)) - costs
+        shares[node, :, 0] /= _news(correlations, np.flatnonzero(sizes[node]))
+        savings = n * np.cumsum(shares[node], axis=1) / (2 * np.log(2)) - costs
         savings[node] = savings[sizes[node] > 0] = 0
         best = savings.max(axis=1)
         taken = [j for j in np.argsort(-best, kind="stable")[:PER_ROUND] if best[j] > 0]
@@ -56,6 +58,13 @@ def _take_best(sizes: Indices, design: Array, residuals: Array) -> list[int]:
             sizes[node, taken] = savings[taken].argmax(axis=1) + 1
             grown.append(node)
     return grown
+
+
+def _news(correlations: Array, taken: Indices) -> Array:
+    """By variable: the share of it that those already taken leave. A parent adds little to its near copies."""
+    with_taken = correlations[taken]
+    weights = np.linalg.solve(with_taken[:, taken] + RIDGE * np.eye(len(taken)), with_taken)
+    return np.maximum(1 - (weights * with_taken).sum(axis=0), RIDGE)
 
 
 def _left(y: Array, lines: Array) -> Array:

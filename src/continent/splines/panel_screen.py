@@ -13,7 +13,6 @@ from continent.search.greedy import Graph
 from continent.search.order import loss_under
 from continent.splines.basis import Basis
 from continent.splines.learner import SCREEN_SIZE
-from continent.splines.line_screen import LineScreen
 from continent.splines.memory import Memory
 from continent.splines.noise import TINY
 from continent.splines.regression import residuals_of
@@ -27,6 +26,11 @@ PILOT_SIZE = 4  # functions per variable in the regression on all others that gi
 class PanelScreen:
     screens: dict[int, Selector]  # by node
     n: int
+
+    @classmethod
+    def of(cls, screen: Selector) -> "PanelScreen":
+        """One for all nodes."""
+        return cls(dict.fromkeys(screen.place, screen), screen.n)
 
     def select(self, node: int, allowed: set[int]) -> Parents:
         return self.screens[node].select(node, allowed)
@@ -71,11 +75,6 @@ def by_curves(
 
     screens = {node: screen for own in each("Screening", by_node, circles) for node, screen in own.items()}
     return PanelScreen(screens, len(panel.rows))
-
-
-def by_lines(panel: Panel, edge_bits: float, known: Constraints) -> PanelScreen:
-    screen = LineScreen(panel, edge_bits, known)
-    return PanelScreen(dict.fromkeys(screen.place, screen), screen.n)
 
 
 def _floor(category: Array, responses: int) -> float:

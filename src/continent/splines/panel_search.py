@@ -1,5 +1,7 @@
 """The default learner's search, on a panel: one graph for all its episodes."""
 
+from functools import cached_property
+
 import numpy as np
 
 from continent.core.knowledge import Constraints
@@ -12,9 +14,11 @@ from continent.search.order import best_graph, loss_under
 from continent.splines.hints import Hints
 from continent.splines.joint import JointCode
 from continent.splines.learner import ORDER_ROWS, Splines
+from continent.splines.line_screen import LineScreen
 from continent.splines.neighbours import ALL_ARE_NEAR, neighbours
 from continent.splines.panel_regression import PanelRegression
-from continent.splines.panel_screen import PanelScreen, by_curves, by_lines
+from continent.splines.panel_screen import PanelScreen, by_curves
+from continent.splines.table_screen import TableScreen
 from continent.splines.weighing import Weighing
 
 ORDER_ROWS_PER_EPISODE = 250  # an episode's departure shows which way an edge runs only if it has the rows to show
@@ -23,6 +27,7 @@ MOST_ORDER_CELLS = 3_000_000  # rows times variables; the quick score holds 16 n
 MOST_RESTARTS = 8
 AGREEING = 3  # starts that must end at the best graph so far, before the others are spared
 RESTART_PAIRS = 1600  # a start costs about the square of the variables, so beyond 40 of them there is only one
+TABLE_RESTARTS = 12  # tables cannot tell most directions, so their search has many more dead ends
 
 
 def joint_code(panel: Panel, learner: Splines, size: int | None = None, share: float = 1.0) -> JointCode:
@@ -55,7 +60,7 @@ class PanelSearch:
         code = self.code.with_free(free)
         if self.d > ALL_ARE_NEAR or not any(code.is_reshaped(node, parents) for node, parents in graph.items()):
             return graph
-        lines = by_lines(code.panel, code.regression.edge_bits, self.known)
+        lines = PanelScreen.of(LineScreen(code.panel, code.regression.edge_bits, self.known))
         rival = self._from_several_starts(lines) if lines.n else graph
         if loss_under(code.bits, graph, rival) >= 0:
             return graph
@@ -66,7 +71,8 @@ class PanelSearch:
         """With linear mechanisms, a single one often ends far from the best order."""
         rng = np.random.default_rng(0)
         orders = [list(range(self.d))]
-        orders += [rng.permutation(self.d).tolist() for _ in range(min(MOST_RESTARTS, RESTART_PAIRS // self.d**2))]
+        restarts = TABLE_RESTARTS if self._tables else min(MOST_RESTARTS, RESTART_PAIRS // self.d**2)
+        orders += [rng.permutation(self.d).tolist() for _ in range(restarts)]
         graphs, bits = [], []
         for order in orders:
             graph = best_graph(self.known.allowed_order(order), screen.select, screen.loss, self.near)
@@ -99,7 +105,16 @@ class PanelSearch:
         weighing = Weighing(code, screen=self._screen(code.free))
         return climb(graph, weighing.loss, Hints(code, self.near), self.known)
 
+    @cached_property
+    def _tables(self) -> PanelScreen | None:
+        if self.d > ALL_ARE_NEAR or not all(column.has_levels for column in self.code.columns):
+            return None
+        edge_bits = self.code.regression.edge_bits
+        return PanelScreen.of(TableScreen(self.code.panel.rows, edge_bits, self.known))
+
     def _screen(self, free: Mask) -> PanelScreen:
+        if self._tables:
+            return self._tables
         alone = _alone(free)
         if alone.tobytes() not in self._screens:
             panel, basis, edge_bits = self.screened.panel, self.screened.basis, self.code.regression.edge_bits

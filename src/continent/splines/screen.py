@@ -38,9 +38,10 @@ class Selector(ABC):
     def _gains(self, node: int, parents: Parents) -> Array:
         """By place: the bits that a variable would save as one more parent, before the cost of its edge."""
 
-    @abstractmethod
     def _savings(self, node: int, parents: Parents) -> Array:
         """The same for each of the parents, in their sorted order."""
+        without = np.array([self.bits(node, parents - {parent}) for parent in sorted(parents)])
+        return without - self.bits(node, parents) + self.edge_bits
 
     def select(self, node: int, allowed: set[int]) -> Parents:
         """Forward steps, then backward steps. Every step is cached, so most calls only walk a known path."""
