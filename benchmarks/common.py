@@ -4,7 +4,12 @@ import os
 
 os.environ |= dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
+import json
+import subprocess
+import sys
+import tempfile
 import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -45,7 +50,21 @@ def chamber(count):
 
 
 def f1(made, graph):
-    return scores(made.truth.overall, from_edges(list(graph.edges), len(graph)))["f1"]
+    return edge_f1(made, list(graph.edges))
+
+
+def edge_f1(made, edges):
+    truth = made.truth.overall
+    return scores(truth, from_edges([tuple(edge) for edge in edges], len(truth)))["f1"]
+
+
+def measured(episodes, library=None, jobs=None):
+    """The seconds, memory and edges of a fit to episodes of one size. `library` is the folder of another version."""
+    environment = os.environ | ({"PYTHONPATH": str(library)} if library else {})
+    with tempfile.NamedTemporaryFile(suffix=".npy") as file:
+        np.save(file.name, episodes)
+        command = [sys.executable, Path(__file__).with_name("worker.py"), file.name, *([str(jobs)] if jobs else [])]
+        return json.loads(subprocess.check_output(command, env=environment))
 
 
 def timed(function, *arguments):

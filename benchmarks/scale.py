@@ -1,57 +1,56 @@
-"""Long streams, many variables, many rows, and a second process. Each case runs in a process of its own."""
+"""Many variables, episodes and rows, two cores, and a second process. Arguments name the cases to run."""
 
-import resource
 import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor
+import tempfile
+from pathlib import Path
 
-from common import f1, show, simulated, timed
+from common import design, edge_f1, measured, show, simulated, timed
 
 import numpy as np
-import psutil
 
 from continent import Continent
-from continent_bench.scoring.metrics import same_partition
+from continent_bench.sources.known import runs
 from continent_bench.sources.simulation import random_system
+from continent_bench.streams.make import stream
 
 
-def peak_mb():
-    return round(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+def many_variables(d):
+    [made] = simulated(1, d, ["osc"], selection="hard")
+    run = measured(made.episodes)
+    return {"d": d, "F1": edge_f1(made, run["edges"]), "Seconds": run["cpu"], "Peak MB": run["megabytes"]}
 
 
-def long_stream(share):
-    """Three contexts at d=10. An episode is a random window on its context's selection variable."""
-    rng, model, truth, seconds, memory = np.random.default_rng(0), Continent(), [], [], []
-    systems = [random_system(10, "osc", "gaussian", rng) for _ in range(3)]
-    for _ in range(1000):
-        truth.append(k := int(rng.integers(3)))
-        rows = systems[k].sample(round(500 / share), rng)
-        start = rng.integers(len(rows) - 499)
-        seconds.append(timed(model.partial_fit, rows[np.argsort(rows[:, k])[start : start + 500]])[1])
-        memory.append(psutil.Process().memory_info().rss / 2**20)
-    return {
-        "An episode's share of the range": share,
-        "Time, last 250 over episodes 251 to 500": sum(seconds[750:]) / sum(seconds[250:500]),
-        "Memory, the same": np.mean(memory[750:]) / np.mean(memory[250:500]),
-        "Seconds per episode": np.mean(seconds[750:]),
-        "Partition right": same_partition(list(model.labels_), truth),
-    }
+def all_genes(rows):
+    chosen = design(source="reged", sizes=[999], episodes=[1], reged_rows=rows)
+    made = stream(chosen, runs(chosen, 0)[0])
+    run = measured(made.episodes)
+    return {"REGED rows": rows, "F1": edge_f1(made, run["edges"]), "Seconds": run["cpu"], "Peak MB": run["megabytes"]}
 
 
-def many_variables(mechanism):
-    [made] = simulated(1, 100, [mechanism], selection="hard")
-    graph, seconds = timed(lambda: Continent().fit(made.episodes).graph_)
-    return {"d = 100": mechanism, "F1": f1(made, graph), "Seconds": seconds, "Peak MB": peak_mb()}
+def two_cores(d):
+    """By the clock, so it needs an idle machine."""
+    [made] = simulated(1, d, ["osc"], selection="hard")
+    one, two = (measured(made.episodes, jobs=jobs) for jobs in (1, 2))
+    return {"d": d, "Speed on two cores": one["wall"] / two["wall"], "Same graph": one["edges"] == two["edges"]}
+
+
+def different_episodes(count):
+    """Each has 300 rows from a network of its own, at d = 10. Then one more comes, in another sitting."""
+    rng = np.random.default_rng(0)
+    *episodes, last = (random_system(10, "osc", "gaussian", rng).sample(300, rng) for _ in range(count + 1))
+    model = Continent().fit(episodes)
+    contexts, seconds = timed(lambda: model.contexts_)
+    with tempfile.TemporaryDirectory() as folder:
+        model.save(Path(folder, "model.npz"))
+        _, update = timed(lambda: Continent.load(folder).partial_fit(last).contexts_)
+    return {"Episodes": count, "Contexts": len(contexts), "Seconds": seconds, "One more, over that": update / seconds}
 
 
 def many_rows(n):
     rng = np.random.default_rng(0)
-    rows = random_system(15, "osc", "gaussian", rng).sample(n, rng)
-    return {
-        "Rows at d = 15": f"{n:,}",
-        "Seconds": timed(lambda: Continent().fit([rows]).graph_)[1],
-        "Peak MB": peak_mb(),
-    }
+    run = measured([random_system(15, "osc", "gaussian", rng).sample(n, rng)])
+    return {"Rows at d = 15": f"{n:,}", "Seconds": run["cpu"], "Peak MB": run["megabytes"]}
 
 
 def second_process(_):
@@ -64,13 +63,14 @@ def second_process(_):
     return {"Compilations in a second process": int(subprocess.check_output([sys.executable, "-c", code]))}
 
 
-def alone(case, argument):
-    with ProcessPoolExecutor(1) as pool:
-        return pool.submit(case, argument).result()
-
-
-CASES = {long_stream: [1.0, 0.1], many_variables: ["poly", "osc"], many_rows: [10**5, 10**6], second_process: [0]}
-if __name__ == "__main__":
-    for case, arguments in CASES.items():
-        if case.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            show(case.__name__, [alone(case, argument) for argument in arguments])
+CASES = {
+    many_variables: [100, 1000],
+    all_genes: [500],
+    two_cores: [100],
+    different_episodes: [30, 300],
+    many_rows: [10**6],
+    second_process: [0],
+}
+for case, arguments in CASES.items():
+    if case.__name__ in sys.argv[1:] or not sys.argv[1:]:
+        show(case.__name__, [case(argument) for argument in arguments])

@@ -1,36 +1,56 @@
-"""A whole biased stream against one pooled fit by TOPIC, in CPU seconds: [PYTHON_WITH_CAUSALCHANGE]"""
+"""Ten biased episodes of 1,000 rows, beside release 0.1.0 and TOPIC, in CPU seconds: [PYTHON_WITH_CAUSALCHANGE]"""
 
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from common import authors, show, timed
+from common import edge_f1, measured, show, simulated
 
 import numpy as np
 
-from continent import Continent
 from continent_bench.running.environments import build
 from continent_bench.running.external import write_episodes
 
-METHODS = Path(__file__).parents[1] / "workflow/methods"
+ROOT = Path(__file__).parents[1]
+METHODS = ROOT / "workflow/methods"
+RELEASE = "cdce45d"
+STREAMS = 3
+TOPIC_UP_TO = 15  # variables; beyond, it takes many minutes
+
+
+def unpack_release(folder):
+    archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE, "src/continent"])
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    return folder / "src"
 
 
 def topic_seconds(python, episodes, folder):
-    """Its fit alone: neither its imports nor its reading count."""
+    """Its fit to the pooled rows alone: neither its imports nor its reading count."""
     write_episodes(episodes, folder / "episodes.csv")
     (folder / "settings.json").write_text("{}")
     files = [folder / name for name in ("episodes.csv", "graph.csv", "settings.json")]
     return float(subprocess.check_output([python, METHODS / "topic.py", *files]).split()[0])
 
 
-def row(mechanism, d, python, folder):
-    streams = [made.episodes for made in authors(mechanism, d, count=1)]
-    ours = np.mean([timed(lambda e: Continent().fit(e).contexts_, episodes)[1] for episodes in streams])
-    topic = np.mean([topic_seconds(python, episodes, folder) for episodes in streams])
-    return {"Files": mechanism, "d": d, "Stream": ours, "TOPIC": topic, "Ratio": ours / topic}
+def row(d, release, python, folder):
+    streams = list(simulated(STREAMS, d, ["osc", "poly"], selection="hard"))
+    now = [measured(made.episodes) for made in streams]
+    then = [measured(made.episodes, library=release) for made in streams]
+    topic = [topic_seconds(python, made.episodes, folder) for made in streams if d <= TOPIC_UP_TO]
+    seconds, released = (np.mean([run["cpu"] for run in runs]) for runs in (now, then))
+    return {
+        "d": d,
+        "Seconds": seconds,
+        "Release": released,
+        "Over the release": seconds / released,
+        "Over TOPIC": seconds / np.mean(topic) if topic else None,
+        "F1": np.mean([edge_f1(made, run["edges"]) for made, run in zip(streams, now)]),
+        "The release's F1": np.mean([edge_f1(made, run["edges"]) for made, run in zip(streams, then)]),
+    }
 
 
 with tempfile.TemporaryDirectory() as name:
     python = sys.argv[1] if sys.argv[1:] else build(METHODS / "topic.txt", Path(name, "topic"))
-    show(__doc__.split(":")[0], [row(m, d, python, Path(name)) for d in (5, 10, 15) for m in ("poly", "osc")])
+    release = unpack_release(Path(name))
+    show(__doc__.split(":")[0], [row(d, release, python, Path(name)) for d in (5, 10, 15, 100)])

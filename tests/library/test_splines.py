@@ -32,7 +32,7 @@ def test_sizes_and_gains_agree_with_least_squares(rng):
     assert list(sizes) == [3, 1]
     assert [*beta[[0, 1, 2, 4]], rss] == pytest.approx([*expected, expected_rss], rel=1e-5)
     before = np.linalg.lstsq(design[:, :3], y)[1][0]
-    gain = candidate_gains(design.T @ design, np.arange(3), 8, 400, 4)[1]
+    gain = candidate_gains(design.T @ design, np.arange(3), 8, 400, 4, 0.0)[1]
     assert gain == pytest.approx(200 * np.log2(before / expected_rss) - size_bits(1, 400), rel=1e-5)
 
 

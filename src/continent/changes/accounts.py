@@ -165,11 +165,12 @@ def _changed_despite_selection(account: Account, found: Selections, yardstick: Y
 
 
 def _without_plain_changes(found: Selections, account: Account) -> Selections:
-    """Selection on an effect moves its causes too. Where they stay as they are in every episode, the effect changed."""
-    bits = found.bits.copy()
+    """Selection on an effect moves its causes too. If a single effect's change says it all, there is no selection."""
+    bits, graph = found.bits.copy(), account.graph
     for key in np.unique(found.key[found.selected]).tolist():
-        causes = _upstream(key, account.graph) & (np.arange(len(account.graph)) != key)
-        if causes.any() and not _departing(account.code, account.graph, causes).any():
+        upstream = np.flatnonzero(_upstream(key, graph)).tolist()
+        departing = [node for node in upstream if account.code.departs(node, graph[node]).any()]
+        if len(departing) == 1 and graph[departing[0]]:
             bits[found.key == key] = 0
     return found._replace(bits=bits)
 

@@ -1,5 +1,7 @@
 """Wild values: a few that lie so far from all the others that they are slips, or marks for a gap."""
 
+from collections.abc import Hashable
+
 import numpy as np
 import pandas as pd
 
@@ -86,7 +88,7 @@ def wild_note(column: pd.Series, values: Array, is_wild: Mask) -> str:
     more = f" and {len(found) - SHOWN:,} more" if len(found) > SHOWN else ""
     distinct, counts = np.unique(found, return_counts=True)
     advice = _advice(column, distinct[counts.argmax()]) if counts.max() > 1 else ""
-    return f"column {column.name!r}: took wild values for gaps: {', '.join(places)}{more}{advice}"
+    return f"column {_name(column)!r}: took wild values for gaps: {', '.join(places)}{more}{advice}"
 
 
 def far_notes(column: pd.Series, values: Array) -> list[str]:
@@ -97,8 +99,12 @@ def far_notes(column: pd.Series, values: Array) -> list[str]:
         count = np.count_nonzero(values == value)
         if count > FEW and value != 0:  # many zeros are usual
             far = f"{value:g} lies far from all other values, in {count:,} rows, and is taken as it is"
-            notes.append(f"column {column.name!r}: {far}{_advice(column, value)}")
+            notes.append(f"column {_name(column)!r}: {far}{_advice(column, value)}")
     return notes
+
+
+def _name(column: pd.Series) -> Hashable:
+    return column.name.item() if isinstance(column.name, np.generic) else column.name
 
 
 def _advice(column: pd.Series, value: float) -> str:

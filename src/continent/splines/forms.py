@@ -54,7 +54,9 @@ class Column:
     @cached_property
     def has_levels(self) -> bool:
         """Can it be coded by the chance of each value?"""
-        return self.is_category or (len(self.levels) <= FEW_LEVELS and bool(self.cells.is_tied.all()))
+        if self.is_category or not self.usable.any():
+            return self.is_category
+        return len(self.levels) <= FEW_LEVELS and bool(self.cells.is_tied.all())
 
 
 class Forms:

@@ -45,6 +45,8 @@ class Weighing:
         """Does the quick score rule the rival out? It can be trusted only where the mechanisms are plain."""
         if not self.screen or len(rival) == 1 or (self.evenness(graph, rival) or 0) < 0:
             return False
+        if any(self.code.columns[node].has_levels for node in rival):  # it takes them for Gaussian
+            return False
         by_row = self.screen.loss_by_row(graph, rival)
         return by_row > FAR or (by_row > CLOSE and all(self.is_plain(node, graph[node]) for node in rival))
 
