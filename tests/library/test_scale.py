@@ -21,8 +21,7 @@ def tree(rng, parents, n=400):
     """Each variable but the first is a bent function of its one parent."""
     rows = rng.uniform(-1, 1, (n, len(parents) + 1))
     for child, parent in enumerate(parents, 1):
-        cause = rows[:, parent] / rows[:, parent].std()
-        rows[:, child] = np.sin(2 * cause) + 0.5 * rows[:, child]
+        rows[:, child] = np.sin(3 * rows[:, parent]) + 0.5 * rows[:, child]
     return rows
 
 
