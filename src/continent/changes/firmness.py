@@ -1,7 +1,7 @@
 """When a direction is firm.
 
-Bits grow with the rows, whether the model is right or not. So every nearby graph that turns the edge must be ruled out
-for a reason that does not rest on them alone:
+Bits grow with the rows, whether the model is right or not. So the best nearby graph that turns the edge must be ruled
+out for a reason that does not rest on them alone:
 
 - The mechanism is of the plain kind for which theory says that the right direction wins, and it wins beyond chance.
 - The edge is part of a collider whose parents show no trace of a tie between them.
