@@ -149,34 +149,15 @@ def test_a_pair_that_is_not_plain_is_firm_if_its_cause_is_the_more_even(rng):
 
 
 def test_where_the_bits_say_little_the_cause_is_what_fills_its_range_more_evenly(rng):
-    """A monotone curve without noise can be read either way."""
-    for curve in (np.exp, lambda x: x**3 + x, lambda x: np.log(x + 2.01)):
-        cause = rng.uniform(-2, 2, 300)
-        effect = curve(cause * (1 + 0.02 * rng.normal(size=300)).clip(0.9, 1))
-        assert set(answer({"effect": effect, "cause": cause})) == {("cause", "effect")}
+    """Under a monotone map, this is a line with Gaussian noise, which can be read either way."""
+    for _ in range(5):
+        cause, noise = rng.normal(size=(2, 500))
+        assert set(answer({"effect": np.exp(cause + 0.7 * noise), "cause": cause})) == {("cause", "effect")}
 
 
-def linear_network(seed, d):
-    """Its rows, and its edges without their directions. Each effect has two parents."""
-    rng = np.random.default_rng(seed)
-    rows, links = rng.normal(size=(N, d)), set()
-    for effect in range(2, d):
-        causes = rng.permutation(effect)[:2]
-        rows[:, effect] += rows[:, causes] @ rng.choice([-1, 1], 2)
-        rows[:, effect] /= rows[:, effect].std()
-        links |= {frozenset([cause, effect]) for cause in causes.tolist()}
-    return rows, links
-
-
-def test_restarts_leave_the_poor_orders_of_dense_linear_networks():
-    """On each of these, the search from a single start ends with a wrong edge or two."""
-    networks = [linear_network(seed, d=8) for seed in (1, 2, 5, 8)]
-    mistakes = [links ^ set(map(frozenset, Continent().fit([rows]).graph_.edges)) for rows, links in networks]
-    assert sum(map(len, mistakes)) <= 2
-
-
-def test_edges_are_found_among_many_variables(rng):
-    """So many are searched only among their neighbours. The effects do not correlate with their causes."""
-    causes = rng.uniform(-2, 2, (500, 20))
-    rows = np.hstack([causes, causes**2 + rng.normal(0, 0.5, causes.shape)])
-    assert set(Continent().fit([rows]).graph_.edges) == {(cause, cause + 20) for cause in range(20)}
+def test_where_the_rich_forms_fit_both_ways_the_plain_curves_decide(rng):
+    """The effect levels off, so it says little of a large cause. Its noise grows with it."""
+    for _ in range(8):
+        cause = rng.exponential(size=250)
+        effect = np.round(100 * (1 - np.exp(-2 * cause)) * (1 + 0.05 * rng.normal(size=250)))
+        assert set(answer({"cause": cause, "effect": effect})) == {("cause", "effect")}

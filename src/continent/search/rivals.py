@@ -1,6 +1,7 @@
 """The graphs near a given one that turn one of its edges round."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 import networkx as nx
 
@@ -80,6 +81,19 @@ class Rivals:
                 compelled[node] = compelled[last]
                 reversible.add_edges_from((cause, node) for cause in sorted(parents - compelled[node]))
         return reversible
+
+
+def is_equivalent(graph: Graph, rival: Graph) -> bool:
+    """Do the two imply the same independences? Then they have the same skeleton and the same colliders."""
+
+    def skeleton(own: Graph) -> set[Parents]:
+        return {frozenset([cause, node]) for node in rival for cause in own[node]}
+
+    def colliders(own: Graph) -> set[tuple[int, int, int]]:
+        pairs = ((a, b, node) for node in rival for a, b in combinations(sorted(own[node]), 2))
+        return {(a, b, node) for a, b, node in pairs if a not in graph[b] and b not in graph[a]}
+
+    return skeleton(graph) == skeleton(rival) and colliders(graph) == colliders(rival)
 
 
 def _may_come_last(node: int, skeleton: nx.Graph, fixed: Edges) -> bool:

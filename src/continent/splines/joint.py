@@ -30,6 +30,7 @@ class Notes:
     """What has been worked out for one variable, by its parents. Only the last few fits are kept, as they are large."""
 
     bits: dict[Parents, float] = field(default_factory=dict)
+    gaussian: dict[Parents, float] = field(default_factory=dict)
     plain: dict[Parents, bool] = field(default_factory=dict)
     fits: dict[Parents, Fit] = field(default_factory=dict)
 
@@ -86,6 +87,16 @@ class JointCode:
             known[parents] = self._compute(node, parents)
         return known[parents]
 
+    def gaussian_bits(self, node: int, parents: Parents) -> float:
+        """As a sum of curves and of Gaussian noise, whether that fits or not. Rows with gaps count as the others do."""
+        known = self.notes(node).gaussian
+        if parents not in known:
+            forms = self._forms(node, parents, self.rows_for(node, parents))
+            parts = forms.plain()
+            share = forms.regression.n / self.rows_for(node, frozenset()).sum()
+            known[parents] = (parts.bits + forms.regression.beyond_gaussian(parts)) / share
+        return known[parents]
+
     def graph_bits(self, graph: Graph) -> float:
         return sum(each("Fitting mechanisms", lambda node: self.bits(node, graph[node]), graph))
 
@@ -116,6 +127,10 @@ class JointCode:
             parts, _, keep = self.fit(node, parents)
             departs[self._episodes(keep)] = parts.departures.bits > 0
         return departs
+
+    def is_mapped(self, node: int, parents: Parents) -> bool:
+        law = self.fit(node, parents).parts.law
+        return isinstance(law, Regressed) and law.link is not None
 
     def is_reshaped(self, node: int, parents: Parents) -> bool:
         """Has some episode a gain or a curve of its own?"""

@@ -5,7 +5,9 @@ import numpy as np
 from continent.core.knowledge import Constraints
 from continent.core.network import Parents
 from continent.search.greedy import Graph
+from continent.search.order import loss_under
 from continent.search.pruning import swap_stand_ins
+from continent.search.rivals import is_equivalent
 from continent.splines.fit_check import is_plain
 from continent.splines.joint import JointCode
 from continent.splines.panel_screen import PanelScreen
@@ -17,9 +19,12 @@ TOSS_UP = 10.0  # bits: a smaller margin may be chance
 CLOSE = 0.1  # up to here, the shape of the noise or a few departures may well make up for it
 FAR = 1.0  # from here on, nothing does
 
-# Where neither direction of an edge is a plain mechanism, or the bits are a toss-up, those bits say little. There a
-# cause is expected to fill its range more evenly than its effect does (Janzing et al., 2012).
-EVENNESS_WEIGHT = 0.5  # bits a row, for each bit of difference in `Column.unevenness`
+# Between graphs with the same independences, the bits say little if they are a toss-up, or if the winner's mechanisms
+# are not plain: the richer forms fit either direction. Two simpler signs then count too, in bits a row. Plain curves
+# leave less of an effect than of its cause (Blöbaum et al., 2018), and a cause fills its range more evenly (Janzing et
+# al., 2012).
+SLIGHT_BY_CURVES = 0.05  # uneven noise alone gives so much to the wrong direction; it counts only against a mapped fit
+MOST_BY_CURVES = 0.6  # with little noise, a skewed outcome gives any number to the wrong direction
 EVENNESS_CHANCE = 0.3  # two samples of one bell curve differ by up to about this much, which counts for nothing
 
 
@@ -37,9 +42,9 @@ class Weighing:
         if self.is_hopeless(graph, rival):
             return np.inf
         bits = self.plain_loss(graph, rival)
-        if bits < 0 and len(rival) == 1:
-            return self._unless_it_pays_turned(graph, rival, bits)
-        return bits + self._by_evenness(graph, rival, bits)
+        if len(rival) == 1:
+            return self._unless_it_pays_turned(graph, rival, bits) if bits < 0 else bits
+        return bits + self._by_simpler_signs(graph, rival, bits)
 
     def is_hopeless(self, graph: Graph, rival: Graph) -> bool:
         """Does the quick score rule the rival out? It can be trusted only where the mechanisms are plain."""
@@ -83,15 +88,20 @@ class Weighing:
         difference = columns[1].unevenness - columns[0].unevenness
         return float(difference - np.clip(difference, -EVENNESS_CHANCE, EVENNESS_CHANCE))
 
-    def _by_evenness(self, graph: Graph, rival: Graph, bits: float) -> float:
-        evenness = self.evenness(graph, rival)
-        if not evenness:
+    def _by_simpler_signs(self, graph: Graph, rival: Graph, bits: float) -> float:
+        if not is_equivalent(graph, rival) or any(self.code.columns[node].has_levels for node in rival):
             return 0.0
         favourite = graph if bits > 0 else rival
-        effect = max(rival, key=lambda node: len(favourite[node]))
-        if abs(bits) >= TOSS_UP and self.is_plain(effect, favourite[effect]):
+        if abs(bits) >= TOSS_UP and all(self.is_plain(node, favourite[node]) for node in rival):
             return 0.0
-        return float(EVENNESS_WEIGHT * evenness * self.code.complete(frozenset(rival)).sum())
+        if not all(self.code.can_fit(node, own[node]) for own in (graph, rival) for node in rival):
+            return 0.0
+        rows = int(self.code.complete(frozenset(rival)).sum())
+        by_curves = loss_under(self.code.gaussian_bits, graph, rival) / max(rows, 1)
+        if not any(self.code.is_mapped(node, favourite[node]) for node in rival if favourite[node]):
+            by_curves -= np.clip(by_curves, -SLIGHT_BY_CURVES, SLIGHT_BY_CURVES)
+        by_evenness = self.evenness(graph, rival) or 0
+        return rows * float(np.clip(by_curves, -MOST_BY_CURVES, MOST_BY_CURVES) + by_evenness)
 
     def _unless_it_pays_turned(self, graph: Graph, rival: Graph, bits: float) -> float:
         """An edge that pays only against the evenness of its ends stays, or it would come back the wrong way round."""
