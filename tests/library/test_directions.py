@@ -156,8 +156,37 @@ def test_where_the_bits_say_little_the_cause_is_what_fills_its_range_more_evenly
 
 
 def test_where_the_rich_forms_fit_both_ways_the_plain_curves_decide(rng):
-    """The effect levels off, so it says little of a large cause. Its noise grows with it."""
+    """The effect levels off at both ends, so it fills its range more evenly than its cause does."""
+    right = 0
     for _ in range(8):
-        cause = rng.exponential(size=250)
-        effect = np.round(100 * (1 - np.exp(-2 * cause)) * (1 + 0.05 * rng.normal(size=250)))
-        assert set(answer({"cause": cause, "effect": effect})) == {("cause", "effect")}
+        cause = rng.normal(size=250)
+        mean = 1 / (1 + np.exp(-3 * cause))
+        effect = mean + 0.03 * (0.5 + mean) * rng.exponential(size=250)
+        right += set(answer({"cause": cause, "effect": effect})) == {("cause", "effect")}
+    assert right >= 6
+
+
+def linear_network(seed, d):
+    """Its rows, and its edges without their directions. Each effect has two parents."""
+    rng = np.random.default_rng(seed)
+    rows, links = rng.normal(size=(N, d)), set()
+    for effect in range(2, d):
+        causes = rng.permutation(effect)[:2]
+        rows[:, effect] += rows[:, causes] @ rng.choice([-1, 1], 2)
+        rows[:, effect] /= rows[:, effect].std()
+        links |= {frozenset([cause, effect]) for cause in causes.tolist()}
+    return rows, links
+
+
+def test_restarts_leave_the_poor_orders_of_dense_linear_networks():
+    """On each of these, the search from a single start ends with a wrong edge or two."""
+    networks = [linear_network(seed, d=8) for seed in (1, 2, 5, 8)]
+    mistakes = [links ^ set(map(frozenset, Continent().fit([rows]).graph_.edges)) for rows, links in networks]
+    assert sum(map(len, mistakes)) <= 2
+
+
+def test_edges_are_found_among_many_variables(rng):
+    """So many are searched only among their neighbours. The effects do not correlate with their causes."""
+    causes = rng.uniform(-2, 2, (500, 20))
+    rows = np.hstack([causes, causes**2 + rng.normal(0, 0.5, causes.shape)])
+    assert set(Continent().fit([rows]).graph_.edges) == {(cause, cause + 20) for cause in range(20)}

@@ -18,8 +18,13 @@ def is_plain(code: JointCode, node: int, parents: Parents) -> bool:
     parts = code.fit(node, parents).parts
     if not isinstance(parts.law, Regressed):
         return isinstance(parts.law, Tabled)
-    spread = np.log(parts.scale.values).std()
-    return parts.law.link is None and spread < EVEN and misfit(code, node, parents) < code.regression.min_effect
+    return parts.law.link is None and has_plain_noise(code, node, parents)
+
+
+def has_plain_noise(code: JointCode, node: int, parents: Parents) -> bool:
+    """Is it even, and independent of the parents?"""
+    spread = np.log(code.fit(node, parents).parts.scale.values).std()
+    return bool(spread < EVEN) and misfit(code, node, parents) < code.regression.min_effect
 
 
 def is_gaussian_line(code: JointCode, node: int, parents: Parents) -> bool:

@@ -8,7 +8,7 @@ from continent.search.greedy import Graph
 from continent.search.order import loss_under
 from continent.search.pruning import swap_stand_ins
 from continent.search.rivals import is_equivalent
-from continent.splines.fit_check import is_plain
+from continent.splines.fit_check import has_plain_noise, is_plain
 from continent.splines.joint import JointCode
 from continent.splines.panel_screen import PanelScreen
 from continent.splines.regression import size_bits
@@ -85,7 +85,10 @@ class Weighing:
         columns = self.code.columns[cause], self.code.columns[effect]
         if any(column.has_levels or not column.usable.any() for column in columns):
             return None
-        difference = columns[1].unevenness - columns[0].unevenness
+        return self._evenness_of(cause, effect)
+
+    def _evenness_of(self, cause: int, effect: int) -> float:
+        difference = self.code.columns[effect].unevenness - self.code.columns[cause].unevenness
         return float(difference - np.clip(difference, -EVENNESS_CHANCE, EVENNESS_CHANCE))
 
     def _by_simpler_signs(self, graph: Graph, rival: Graph, bits: float) -> float:
@@ -97,11 +100,20 @@ class Weighing:
         if not all(self.code.can_fit(node, own[node]) for own in (graph, rival) for node in rival):
             return 0.0
         rows = int(self.code.complete(frozenset(rival)).sum())
-        by_curves = loss_under(self.code.gaussian_bits, graph, rival) / max(rows, 1)
-        if not any(self.code.is_mapped(node, favourite[node]) for node in rival if favourite[node]):
-            by_curves -= np.clip(by_curves, -SLIGHT_BY_CURVES, SLIGHT_BY_CURVES)
-        by_evenness = self.evenness(graph, rival) or 0
-        return rows * float(np.clip(by_curves, -MOST_BY_CURVES, MOST_BY_CURVES) + by_evenness)
+        by_evenness = sum(self._evenness_of(cause, node) for node in rival for cause in graph[node] - rival[node])
+        return rows * (self._by_curves(graph, rival, favourite, rows) + by_evenness)
+
+    def _by_curves(self, graph: Graph, rival: Graph, favourite: Graph, rows: int) -> float:
+        """It has no say against a skewed outcome that a map makes plain."""
+        code = self.code
+        by_row = loss_under(code.gaussian_bits, graph, rival) / max(rows, 1)
+        loser = rival if by_row > 0 else graph
+        effects = [node for node in rival if loser[node]]
+        if all(code.is_mapped(node, loser[node]) and has_plain_noise(code, node, loser[node]) for node in effects):
+            return 0.0
+        if not any(code.is_mapped(node, favourite[node]) for node in rival if favourite[node]):
+            by_row -= np.clip(by_row, -SLIGHT_BY_CURVES, SLIGHT_BY_CURVES)
+        return float(np.clip(by_row, -MOST_BY_CURVES, MOST_BY_CURVES))
 
     def _unless_it_pays_turned(self, graph: Graph, rival: Graph, bits: float) -> float:
         """An edge that pays only against the evenness of its ends stays, or it would come back the wrong way round."""
