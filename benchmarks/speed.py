@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[1]
 METHODS = ROOT / "workflow/methods"
 RELEASE = "cdce45d"
 STREAMS = 3
-TOPIC_UP_TO = 15  # variables; beyond, it takes many minutes
+TOPIC_UP_TO = 10  # variables; beyond, it takes minutes
 
 
 def unpack_release(folder):
@@ -53,4 +53,4 @@ def row(d, release, python, folder):
 with tempfile.TemporaryDirectory() as name:
     python = sys.argv[1] if sys.argv[1:] else build(METHODS / "topic.txt", Path(name, "topic"))
     release = unpack_release(Path(name))
-    show(__doc__.split(":")[0], [row(d, release, python, Path(name)) for d in (5, 10, 15, 100)])
+    show(__doc__.split(":")[0], [row(d, release, python, Path(name)) for d in (5, 10, 15)])

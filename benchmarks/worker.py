@@ -1,10 +1,11 @@
 """Time one fit in a process of its own, with whichever version of the library is on the path: EPISODES.npy [JOBS]"""
 
 import json
-import resource
+import re
 import sys
 import time
 import warnings
+from pathlib import Path
 
 import numpy as np
 
@@ -19,7 +20,7 @@ edges = list(Continent(**settings).fit(episodes).graph_.edges)
 result = {
     "cpu": time.process_time() - cpu,
     "wall": time.perf_counter() - wall,
-    "megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024,
+    "megabytes": int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) // 1024,
     "edges": np.array(edges).tolist(),
 }
 print(json.dumps(result))

@@ -29,8 +29,8 @@ VAST = 300_000  # variables and edges of all contexts: files for each would take
 DPI = 130  # of the clouds of points; lines and text are vectors
 # From `python benchmarks/firmness.py`; docs/benchmarks.md has its table.
 RECORD = (
-    "Firm directions were right in RECORD_SIM of simulated cases, "
-    "and in RECORD_REAL of real ones whose direction is known."
+    "In our tests, firm directions were right in 99% of 356 simulated cases, and in 86% to 91% of 23 real ones whose "
+    "direction is known. That is few, and we had those data in view, so expect less."
 )
 LOOP_RULE = (
     f"In the paper's loop, a direction is called firm from {TOSS_UP:g} bits on. That rule is often wrong on real data."
