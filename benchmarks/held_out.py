@@ -49,7 +49,7 @@ def sine(phase):
 
 
 class CdtSystem:
-    """cdt cannot intervene, and draws its roots and its noise only once. So each sample replays further rows of those."""
+    """cdt cannot intervene, and draws its roots and its noise only once. So each sample replays further rows."""
 
     def __init__(self, d, rng):
         seed = int(rng.integers(GLOBAL_SEEDS))
