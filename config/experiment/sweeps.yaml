@@ -1,4 +1,4 @@
-# Each sweep ends where every method gets half of the graph wrong, or more.
+# Each sweep ends where every method gets a third of the graph wrong, or more.
 sweep_rows:
   <<: &shared
     figure: sweeps

@@ -29,8 +29,9 @@ VAST = 300_000  # variables and edges of all contexts: files for each would take
 DPI = 130  # of the clouds of points; lines and text are vectors
 # From `python benchmarks/firmness.py`; docs/benchmarks.md has its table.
 RECORD = (
-    "In our tests, firm directions were right in 99% of 356 simulated cases, and in 86% to 91% of 23 real ones whose "
-    "direction is known. That is few, and we had those data in view, so expect less."
+    "In our tests, 98% of the firm directions were right in simulations. On real data it varied: all 52 in an optics "
+    "experiment, 13 of 14 in everyday tables and 8 of 12 in pairs of variables, but only 22 of 49 among genes and "
+    "proteins. We had those data in view, so expect less."
 )
 LOOP_RULE = (
     f"In the paper's loop, a direction is called firm from {TOSS_UP:g} bits on. That rule is often wrong on real data."

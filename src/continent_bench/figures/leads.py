@@ -167,7 +167,8 @@ def real_data(results: Results) -> Rows:
 
 
 def firm_edges(results: Results) -> Rows:
-    """How often an edge that the default calls firm is right. With tiers, an edge is right if it runs forwards."""
+    """How often an edge that the default calls firm is right. With tiers, an edge is right if it runs forwards.
+    The pairs' share is by weight. An edge that several runs find counts once in each."""
     runs = results.pick()
     runs = runs[(runs.method == DEFAULT) & runs.firm_edges.notna()]
     kinds = {study: _kind(results, study) for study in results.studies()}
