@@ -16,9 +16,17 @@ from continent_bench.streams.make import stream
 
 
 def many_variables(d):
+    """Two cores are timed by the clock, so this needs an idle machine."""
     [made] = simulated(1, d, ["osc"], selection="hard")
-    run = measured(made.episodes)
-    return {"d": d, "F1": edge_f1(made, run["edges"]), "Seconds": run["cpu"], "Peak MB": run["megabytes"]}
+    one, two = (measured(made.episodes, jobs=jobs) for jobs in (1, 2))
+    return {
+        "d": d,
+        "F1": edge_f1(made, one["edges"]),
+        "Seconds": one["cpu"],
+        "Peak MB": one["megabytes"],
+        "Speed on two cores": one["wall"] / two["wall"],
+        "Same graph on two": one["edges"] == two["edges"],
+    }
 
 
 def all_genes(rows):
@@ -26,13 +34,6 @@ def all_genes(rows):
     made = stream(chosen, runs(chosen, 0)[0])
     run = measured(made.episodes)
     return {"REGED rows": rows, "F1": edge_f1(made, run["edges"]), "Seconds": run["cpu"], "Peak MB": run["megabytes"]}
-
-
-def two_cores(d):
-    """By the clock, so it needs an idle machine."""
-    [made] = simulated(1, d, ["osc"], selection="hard")
-    one, two = (measured(made.episodes, jobs=jobs) for jobs in (1, 2))
-    return {"d": d, "Speed on two cores": one["wall"] / two["wall"], "Same graph": one["edges"] == two["edges"]}
 
 
 def different_episodes(count):
@@ -66,7 +67,6 @@ def second_process(_):
 CASES = {
     many_variables: [100, 1000],
     all_genes: [500],
-    two_cores: [100],
     different_episodes: [30, 300],
     many_rows: [10**6],
     second_process: [0],
