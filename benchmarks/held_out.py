@@ -13,11 +13,12 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from cdt.data import AcyclicGraphGenerator
-from scipy.stats import sem, t
 
+from continent_bench.figures.means import plus_minus
 from continent_bench.methods import continent
 from continent_bench.scoring.metrics import scores
 from continent_bench.sources.origins.cdt import GLOBAL_SEEDS, NOISE_COEFFICIENT
+from continent_bench.sources.simulation import LEAST_NON_ROOTS
 from continent_bench.sources.system import Equation, System
 from continent_bench.streams.contexts import USUAL_ROWS, simulate
 
@@ -35,7 +36,7 @@ def osc_system(d, rng):
     """Each parent adds a unit sine with a random phase."""
     order = rng.permutation(d).tolist()
     graph = np.zeros((d, d), dtype=bool)
-    while graph.any(axis=0).sum() < 2:  # two different interventions need two effects
+    while graph.any(axis=0).sum() < LEAST_NON_ROOTS:
         graph[np.ix_(order, order)] = np.triu(rng.random((d, d)) < EDGE_PROBABILITY, 1)
     equations = {}
     for node in order:
@@ -96,13 +97,9 @@ def held_out_scores(make_system, d, seed):
     return pd.DataFrame(map(scores, truths, given)).mean()
 
 
-def with_interval(values):
-    return f"{values.mean():.2f} ± {t.ppf(0.975, len(values) - 1) * sem(values):.2f}"
-
-
 def row(name, make_system, d):
     runs = pd.DataFrame(held_out_scores(make_system, d, FIRST_SEED + k) for k in range(STREAMS))
-    return {"Generator": name, "d": d} | {title: with_interval(runs[key]) for title, key in COLUMNS.items()}
+    return {"Generator": name, "d": d} | {title: plus_minus(runs[key]) for title, key in COLUMNS.items()}
 
 
 if __name__ == "__main__":
