@@ -7,27 +7,14 @@ defaults:
   - _self_
   - preset: quick
 
+# The paper's experiments, and its methods with our default and that one's pooled twin.
 experiments:
   - iid
   - selection_bias
   - interventions
   - mechanism_change
-  - soft_selection
-  - mechanism_change_selection
   - authors_iid
   - authors_selection_bias
   - reged5
   - reged15
-  - sachs
-  - chamber
-  - chamber_interventions
-  - chamber_all
-  - tuebingen
-  - reged999
-  # Each of these is a figure's stem, and stands for the experiments in that figure.
-  - stream_kinds
-  - column_kinds
-  - sweeps
-  - real_tables
-  - mixed_networks
-methods: [continent_plus, continent_pooled, continent, globe, globe_pooled, ges, resit, jci_pc, lingam]
+methods: [continent_plus, continent_pooled, continent, globe, ges, resit, jci_pc, lingam]

@@ -25,6 +25,13 @@ soft_selection:
   title: Soft selection
   selection: soft
   watched_seeds: 0
+scale_free:
+  title: Scale-free graphs, under selection bias
+  graph: scale_free
+  selection: hard
+  sizes: [15]
+  seeds: 3
+  watched_seeds: 0
 mechanism_change_selection:
   title: Mechanism changes with selection
   change: networks

@@ -10,5 +10,4 @@ continent_eq3:
   figures: false
   settings: {selection_aware: false}
   experiments: [iid, selection_bias, interventions]
-  max_runs: 8
   limit_d: 100

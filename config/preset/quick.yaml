@@ -12,6 +12,7 @@ experiments:
   - reged15
   - changes_selection
   - window_each
+methods: [continent_plus, continent_pooled, continent, globe, globe_pooled, ges, resit, jci_pc, lingam]
 seeds: 1
 sizes: [5, 10]
 rows: 250

@@ -30,16 +30,30 @@ class Answer:
     running: "Answer | None" = None
     merged: "Answer | None" = None
 
+    # The results of other settings, by name. On each experiment, the one that does best is scored.
+    alternatives: "dict[str, Answer] | None" = None
+
 
 def each_episode(learn: Callable[[Rows], Graph], episodes: list[Rows]) -> Iterator[Answer]:
     """Learn every episode alone. A column that is constant in an episode gets no edges there."""
     graphs = []
     for seen, rows in enumerate(episodes, 1):
-        varying = np.flatnonzero(np.ptp(rows, axis=0))
-        graph = from_edges([], rows.shape[1])
-        graph[np.ix_(varying, varying)] = learn(rows[:, varying])
-        graphs.append(graph)
+        graphs.append(pooled(learn, [rows]))
         yield Answer(list(graphs), seen, vote=True)
+
+
+def pooled(learn: Callable[[Rows], Graph], episodes: list[Rows]) -> Graph:
+    """Learn from all rows as one table. A constant column gets no edges."""
+    return jointly(lambda varying: learn(np.vstack(varying)), episodes)
+
+
+def jointly(learn: Callable[[list[Rows]], Graph], episodes: list[Rows]) -> Graph:
+    """Learn from all episodes at once. A column that has one value in all of them gets no edges."""
+    varies = np.ptp(np.vstack(episodes), axis=0) > 0
+    graph = from_edges([], len(varies))
+    if varies.sum() > 1:
+        graph[np.ix_(varies, varies)] = learn([rows[:, varies] for rows in episodes])
+    return graph
 
 
 def from_edges(edges: list[tuple[int, int]], d: int) -> Graph:

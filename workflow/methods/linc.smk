@@ -4,5 +4,6 @@ use rule external as linc with:
         method=plan.names("linc"),
     input:
         EPISODES,
-        python_with("topic.txt"),
+        python_with("causalchange.txt"),
         beside("linc.py"),
+        uses=beside("causalchange_gam.py"),

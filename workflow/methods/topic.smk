@@ -1,8 +1,9 @@
-# TOPIC, from causalchange. That needs NumPy 1, so it has an environment of its own.
+# TOPIC, from causalchange. That declares NumPy 1, so it has an environment of its own.
 use rule external as topic with:
     wildcard_constraints:
         method=plan.names("topic"),
     input:
         EPISODES,
-        python_with("topic.txt"),
+        python_with("causalchange.txt"),
         beside("topic.py"),
+        uses=beside("causalchange_gam.py"),

@@ -24,6 +24,12 @@ def conda_with(name, program):
     return str(OUT / "environments" / "conda" / Path(name).stem / program)
 
 
+def used_files(input):
+    """The inputs under `uses`: a rule's script reads them, and they are no part of its command."""
+    files = input.get("uses", [])
+    return [files] if isinstance(files, str) else files
+
+
 def unnoted(function):
     """A param whose change reruns nothing, such as a limit or a path. Snakemake skips those that may follow `input`."""
     return lambda wildcards, input: function(wildcards)

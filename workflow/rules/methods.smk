@@ -18,7 +18,7 @@ rule method:
         interpreter=[],
         program=lambda w, input: input[1:2],
         options=[],
-        scripts=lambda w, input: input[2:],
+        scripts=lambda w, input: [file for file in input[2:] if file not in used_files(input)],
     log:
         OUT / "logs/methods/{method}/{study}/{seeds}.log",
     benchmark:

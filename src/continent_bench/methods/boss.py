@@ -7,7 +7,7 @@ from causallearn.utils.PDAG2DAG import pdag2dag
 from numpy.typing import NDArray
 from sklearn.preprocessing import scale
 
-from continent_bench.answers import Graph, Rows, each_episode, from_causal_learn
+from continent_bench.answers import Graph, Rows, from_causal_learn, pooled
 
 
 def run(episodes: list[Rows], seed: int, *, penalty: float = 2.0, starts: int = 10) -> Graph:
@@ -23,8 +23,7 @@ def run(episodes: list[Rows], seed: int, *, penalty: float = 2.0, starts: int = 
         _, graph = max(results, key=lambda result: result[0])
         return graph
 
-    [answer] = each_episode(learn, [np.vstack(episodes)])
-    return answer.graphs[0]
+    return pooled(learn, episodes)
 
 
 def _search(rows: Rows, order: NDArray[np.int64], penalty: float) -> tuple[float, Graph]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from continent_bench.answers import Graph, Rows
 from continent_bench.methods import resit
+from continent_bench.methods._rows import shuffled
 
 
 def run(
@@ -17,8 +18,6 @@ def run(
     max_rows: int = 2000,
 ) -> Graph:
     """A `max_rows` of 0 takes all rows."""
-    rows = np.vstack(episodes)
-    shuffled = np.random.default_rng(seed).permutation(rows)  # lingam's kernel width reads the first rows
-    sample = shuffled[: max_rows or None]
+    sample = shuffled(np.vstack(episodes), seed)[: max_rows or None]
     [answer] = resit.run([sample], seed, regressor=regressor, alpha=alpha)
     return answer.graphs[0]

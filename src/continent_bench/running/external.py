@@ -4,6 +4,7 @@ import csv
 import json
 import signal
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -17,6 +18,7 @@ EXACT_FORMAT = "%.17g"  # 17 digits give back the same double
 SEEDS = 2**31  # many languages take a signed 32-bit integer
 # The system kills a program when memory runs out. A shell reports a signal as 128 plus its number.
 KILLED_CODES = (-signal.SIGKILL, 128 + signal.SIGKILL)
+PYTHON = ("python", "python3")  # in a command, these mean the workflow's own, whatever the PATH has
 UNSUPPORTED_CODE = 3  # the program cannot take this data; 1 and 2 usually mean a crash and a wrong call
 
 
@@ -55,6 +57,7 @@ def _answer(fields: dict[str, Any], names: list[str]) -> Answer:
         "changes": np.array,
         "running": lambda view: _answer(view, names),
         "merged": lambda view: _answer(view, names),
+        "alternatives": lambda others: {name: _answer(other, names) for name, other in others.items()},
     }
     given = {key: value for key, value in fields.items() if value is not None}
     return Answer(**{key: readers[key](value) if key in readers else value for key, value in given.items()})
@@ -79,7 +82,8 @@ def run(command: list[str], episodes: list[Rows], seed: int, /, **settings: Any)
         if isinstance(settings.get("categorical"), list):
             settings["categorical"] = [names[j] for j in settings["categorical"]]
         settings_file.write_text(json.dumps({"seed": seed % SEEDS} | settings))
-        done = subprocess.run([*command, episodes_file, graph_file, settings_file])
+        program = sys.executable if command[0] in PYTHON else command[0]
+        done = subprocess.run([program, *command[1:], episodes_file, graph_file, settings_file])
         if done.returncode in KILLED_CODES:
             raise MemoryError(f"{command} was killed")
         if done.returncode == UNSUPPORTED_CODE:

@@ -26,6 +26,8 @@ MOVED = continent.MOVED | moved.MODULES
 
 # These change no result. Settings reach a job as parameters, and public files are pinned by their checksums.
 INERT = {PACKAGE / name for name in ("settings/schema.py", "settings/errors.py", "sources/downloads.py", "moved.py")}
+INERT.add(PACKAGE / "running/records.py")
+ANSWER = (PACKAGE / "answers.py", "Answer")  # a new field changes no answer of the methods that leave it empty
 OUTPUT = Path(continent.__file__).with_name("output")  # the library's texts, plots and reports only show an answer
 # The lock file has other versions of these for other Pythons, and they serve a method without being it.
 NUMERICAL_BASE = {"networkx", "numba", "numpy", "pandas", "scipy", "sklearn"}
@@ -43,24 +45,28 @@ def code(module: str) -> str:
 
 
 @cache
-def fingerprint(path: Path, within: str = "continent") -> str:
-    """Of a whole file, and of what it reaches in our packages whose names begin with `within`."""
+def fingerprint(path: Path) -> str:
+    """Of a whole file, and of what it reaches in our packages."""
+    forms = {statement.form for file, name in _reached(path) for statement in _read(file).statements_for(name)}
+    return digest("\n".join(sorted(forms)).encode())
+
+
+@cache
+def _reached(path: Path) -> set[tuple[Path, str]]:
+    """The definitions, each as its file and its name."""
     reached: set[tuple[Path, str]] = set()
-    statements: set[str] = set()
     waiting = [(path, WHOLE)]
     while waiting:
         file, name = place = waiting.pop()
-        if place in reached or file in INERT or file.parent == OUTPUT:
+        if place in reached or place == ANSWER or file in INERT or file.parent == OUTPUT:
             continue
         reached.add(place)
         module = _read(file)
         for statement in module.statements_for(name):
-            statements.add(statement.form)
             waiting += [(file, used) for used in statement.names]
         for other, wanted in module.imports_for(name):
-            if other.startswith(within):
-                waiting += _places(other, wanted)
-    return digest("\n".join(sorted(statements)).encode())
+            waiting += _places(other, wanted)
+    return reached
 
 
 @cache
@@ -81,8 +87,9 @@ def _rule_fingerprint(rule: Path) -> str:
 
 
 def _wrapped_packages(file: Path) -> list[str]:
-    """The third-party packages that the file itself imports, with their versions."""
-    imported = {module.partition(".")[0] for module, _ in _read(file).imports_for(WHOLE)}
+    """The third-party packages that the file imports, itself or through other methods, with their versions."""
+    own = [(other, name) for other, name in _reached(file) if other == file or other.parent == PACKAGE / "methods"]
+    imported = {module.partition(".")[0] for other, name in own for module, _ in _read(other).imports_for(name)}
     wrapped = sorted(imported - NUMERICAL_BASE - set(OWN))
     return [f"{name} {version(name)}" for top in wrapped for name in _distributions().get(top, [])]
 

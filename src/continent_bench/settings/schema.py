@@ -23,6 +23,7 @@ class Experiment:
     path: str = ""  # for the source `files`: a table, or a pattern such as data/*.csv with one episode per file
     by: str = ""  # the column that splits such a table into episodes
     truth: str = ""  # its true graph
+    graph: str = "erdos_renyi"  # the kind of random graph
     selection: str = "none"
     softness: float = 0.5  # the blur of soft selection, in standard deviations
     change: str = "none"
@@ -58,10 +59,13 @@ class Method:
     module: str = ""  # the default is its key
     label: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
+    sweep: dict[str, list[Any]] = field(default_factory=dict)  # by setting: the values to try, in all combinations
+    swept_from: str = ""  # filled in for each of those combinations: the entry that it comes from
     contexts: bool = False  # it finds contexts, so it also runs where the networks differ
     everywhere: bool = False  # it runs there although it finds none
     gaps: bool = False  # it takes rows with gaps; if not, it gets the complete rows
     in_paper: bool = False  # the paper has it, so it also appears in the figures that show just those methods
+    rival: bool = False  # it stays out of the paper's figures, and is compared on their data in another one
     figures: bool = True  # if not, it appears in the tables only
     experiments: list[str] | None = None
     max_runs: int | None = None
@@ -85,6 +89,9 @@ class Config:
     method_folder: str = ""  # one more place for method files
     plugin_folder: str = ""  # holds the user's metrics/, mechanisms/ and sources/
     sweep: dict[str, list[Any]] = field(default_factory=dict)  # for the experiments that have no sweep of their own
+    focus: str = ""  # the method on which the tables of leads are centred; the default is our default
+    lead_metric: str = ""  # in which leads are measured; the default is each experiment's main one
+    draw_metrics: list[str] = field(default_factory=list)  # each gets figures of its own, as a plug-in metric does
     note: str = ""
     download: bool = False
     seeds: int = 5

@@ -9,13 +9,12 @@ from numpy.random import Generator
 
 from continent_bench.answers import Graph, Rows
 from continent_bench.sources.forms import FORMS, PLAIN, Form
+from continent_bench.sources.graphs import random_graph
 from continent_bench.sources.mechanisms import Function, Mechanism, mechanism_named
 from continent_bench.sources.noises import NOISES
 from continent_bench.sources.system import Equation, System
 
 CALIBRATION_ROWS = 5000  # they give each variable's scale to about 1%
-MAX_EDGE_PROBABILITY = 0.5  # or else small graphs would be complete
-LEAST_NON_ROOTS = 2  # two different interventions need two
 TERM_SDS = (0.7, 1.3)  # every parent matters about as much as any other
 NOISE_SDS = (0.3, 0.6)  # below any one parent's term
 FACTOR_BOUND = 2.0  # standard deviations; without a bound, chains of products grow very heavy tails
@@ -26,6 +25,7 @@ class Traits:
     """The keys of an experiment that shape its systems. settings/schema.py describes them."""
 
     plugin_folder: str = ""
+    graph: str = "erdos_renyi"
     noise_size: float = 1.0
     autocorrelation: float = 0.0
     columns: Sequence[str] = ()
@@ -40,9 +40,9 @@ PLAIN_TRAITS = Traits()
 def random_system(
     d: int, mechanism: str, noise: str, rng: Generator, edges_per_node: float = 2.0, traits: Traits = PLAIN_TRAITS
 ) -> System:
-    """An Erdős–Rényi graph in a random column order. Each variable has variance 1, which hides its depth."""
+    """A random graph in a random column order. Each variable has variance 1, which hides its depth."""
     draw = mechanism_named(mechanism, traits.plugin_folder)
-    graph, causal_order = _random_graph(d, edges_per_node, rng)
+    graph, causal_order = random_graph(traits.graph, d, edges_per_node, rng)
     whole_graph = _with_hidden_causes(graph, traits.hidden, rng)
     hidden = range(d, len(whole_graph))
     kinds = _column_kinds(d, traits, rng)
@@ -60,17 +60,6 @@ def random_system(
         equations[node] = replace(unscaled, centre=centre, scale=scale, form=form)
         rows[:, node] = form.record(result, rng)
     return System(graph, equations, noise, draw, traits.autocorrelation)
-
-
-def _random_graph(d: int, edges_per_node: float, rng: Generator) -> tuple[Graph, list[int]]:
-    """Also its nodes in causal order."""
-    probability = min(2 * edges_per_node / (d - 1), MAX_EDGE_PROBABILITY)
-    ordered = np.zeros((d, d), dtype=bool)
-    while ordered.any(axis=0).sum() < LEAST_NON_ROOTS:
-        coins = rng.random((d, d)) < probability
-        ordered = np.triu(coins, 1)
-    ranks = rng.permutation(d)  # each column's place in the causal order
-    return ordered[np.ix_(ranks, ranks)], np.argsort(ranks).tolist()
 
 
 def _with_hidden_causes(graph: Graph, count: int, rng: Generator) -> Graph:

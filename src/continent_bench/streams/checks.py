@@ -8,6 +8,7 @@ from continent_bench.settings.errors import require, require_among
 from continent_bench.settings.schema import Experiment
 from continent_bench.sources.downloads import REGED_FILES
 from continent_bench.sources.forms import FORMS
+from continent_bench.sources.graphs import GRAPHS
 from continent_bench.sources.known import source_of
 from continent_bench.sources.noises import NOISES
 from continent_bench.sources.source import Source
@@ -36,7 +37,7 @@ MOST_OF_SHARES = {  # none may be below 0
     "gaps": 0.99,  # at 1 nothing would be left
     "outliers": 1,
 }
-SIMULATED_ONLY = ("shifts", "roots", "autocorrelation", "noise_size", "columns", "products", "hidden")
+SIMULATED_ONLY = ("graph", "shifts", "roots", "autocorrelation", "noise_size", "columns", "products", "hidden")
 
 
 def complete_and_check(key: str, design: Experiment, base: Path) -> None:
@@ -71,6 +72,7 @@ def _check_choices(key: str, design: Experiment, source: Source) -> None:
     require_among(f"{key}.selection", [design.selection], [*SELECTIONS, *WINDOWS])
     require_among(f"{key}.change", [design.change], CHANGES)
     require_among(f"{key}.mechanisms", design.mechanisms, mechanisms)
+    require_among(f"{key}.graph", [design.graph], GRAPHS)
     require_among(f"{key}.noises", design.noises, NOISES)
     require_among(f"{key}.reged_rows", [design.reged_rows], REGED_FILES)
     require_among(f"{key}.shifts", design.shifts, SHIFTS)

@@ -7,6 +7,7 @@ from numpy.random import Generator
 from continent_bench.settings.schema import Experiment
 from continent_bench.sources.known import source_named
 from continent_bench.sources.source import Pool, Recording, Run, Simulator
+from continent_bench.streams.columns import with_columns_shuffled
 from continent_bench.streams.contexts import one_context, simulate
 from continent_bench.streams.flaws import with_flaws
 from continent_bench.streams.fresh import draw_afresh, is_drawn_afresh
@@ -17,8 +18,10 @@ from continent_bench.streams.stream import Stream, Truth
 def stream(design: Experiment, run: Run) -> Stream:
     """The source and the cuts share one generator, so one draw more or less in either changes the stream."""
     rng = run.generator()
-    data = source_named(run.source, design.plugin_folder).load(design, run, rng)
-    return with_flaws(_in_episodes(data, design, rng), design, rng)
+    source = source_named(run.source, design.plugin_folder)
+    made = with_flaws(_in_episodes(source.load(design, run, rng), design, rng), design, rng)
+    is_public = source.public_files(design, run)
+    return with_columns_shuffled(made, rng) if is_public else made
 
 
 def _in_episodes(data: Pool | Recording | Simulator, design: Experiment, rng: Generator) -> Stream:

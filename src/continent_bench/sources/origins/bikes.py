@@ -8,7 +8,7 @@ from continent_bench.sources.source import Recording, Run, Source
 
 BIKES = "batches/bikes.csv"
 TIERS = [["hr", "workingday"], ["temp", "hum", "windspeed", "weathersit"], ["cnt"]]  # calendar, weather, rentals
-COLUMNS = sorted(name for tier in TIERS for name in tier)  # so that their places do not give the tiers away
+COLUMNS = sorted(name for tier in TIERS for name in tier)
 
 
 class Bikes(Source):

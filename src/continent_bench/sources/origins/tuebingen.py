@@ -23,12 +23,8 @@ class Tuebingen(Source):
         meta = {int(line[0]): line[1:] for line in np.loadtxt(verified(META))}
         cause_column, _, effect_column, _, weight = meta[number]
         columns = [int(cause_column) - 1, int(effect_column) - 1]
-        recorded = np.loadtxt(verified(file), usecols=columns)
-
-        cause, effect = rng.permutation(PAIR).tolist()  # most files have the cause first
-        rows = np.empty_like(recorded)
-        rows[:, [cause, effect]] = recorded
-        return Recording([rows], from_edges([(cause, effect)], PAIR), weight=float(weight))
+        rows = np.loadtxt(verified(file), usecols=columns)
+        return Recording([rows], from_edges([(0, 1)], PAIR), weight=float(weight))
 
     def cells(self, design: Experiment, seed: int) -> list[Cell]:
         return super().cells(design, seed) if seed < len(_pairs()) else []

@@ -1,0 +1,19 @@
+"""FLOP (Wienöbst, Henckel and Weichwald, 2025; flopsearch) on all rows pooled: a fast search under a linear BIC."""
+
+import numpy as np
+from flopsearch import flop
+from sklearn.preprocessing import scale
+
+from continent_bench.answers import Graph, Rows, Unsupported, pooled
+
+
+def run(episodes: list[Rows], seed: int, *, penalty: float = 2.0, restarts: int = 200) -> Graph:
+    """The penalty is its makers' advice. The library takes no seed: only enough restarts make its answer the same."""
+
+    def learn(rows: Rows) -> Graph:
+        standardised = scale(rows)
+        if np.linalg.matrix_rank(standardised) < rows.shape[1]:
+            raise Unsupported("it needs more rows than variables, and no variable that is a sum of others")
+        return flop(standardised, penalty, restarts=restarts) != 0
+
+    return pooled(learn, episodes)

@@ -1,0 +1,52 @@
+"""Check what a method returned, and put it in a form that suits JSON. That changes no answer, so it reruns nothing."""
+
+from typing import Any
+
+import numpy as np
+
+from continent_bench.answers import Answer, Graph, to_edges
+
+
+def as_record(answer: Answer, d: int, seen: int) -> dict[str, Any]:
+    """`seen` is the number of episodes that the answer is about."""
+    if not len(answer.graphs):
+        raise ValueError("expected answers with at least one graph each")
+    record: dict[str, Any] = {
+        "graphs": [_edges(graph, d) for graph in answer.graphs],
+        "episode": answer.episode,
+        "vote": answer.vote,
+        "labels": _labels(answer, seen),
+    }
+    if answer.changes is not None:
+        record["changes"] = _changes(answer, d, seen)
+    if answer.firm is not None:
+        record["firm"] = _edges(answer.firm, d)
+    for name, view in (("running", answer.running), ("merged", answer.merged)):
+        if view is not None:
+            record[name] = as_record(view, d, seen)
+    if answer.alternatives:
+        record["alternatives"] = {name: as_record(other, d, seen) for name, other in answer.alternatives.items()}
+    return record
+
+
+def _edges(graph: Graph, d: int) -> list[list[int]]:
+    graph = np.asarray(graph)
+    is_adjacency_matrix = graph.shape == (d, d) and np.isin(graph, (0, 1)).all()
+    if not is_adjacency_matrix or graph.diagonal().any():
+        raise ValueError(f"expected a {d} by {d} matrix of 0 and 1 with an empty diagonal, got\n{graph}")
+    return to_edges(graph)
+
+
+def _labels(answer: Answer, seen: int) -> list[int] | None:
+    if answer.labels is None:
+        return None
+    if len(answer.labels) != seen or not set(answer.labels) <= set(range(len(answer.graphs))):
+        raise ValueError(f"expected as labels a graph's index for each of {seen} episodes, got {answer.labels}")
+    return [int(label) for label in answer.labels]
+
+
+def _changes(answer: Answer, d: int, seen: int) -> list[list[int]]:
+    changes = np.asarray(answer.changes)
+    if changes.shape != (seen, d) or changes.dtype.kind not in "biu":
+        raise ValueError(f"expected as changes whole numbers for {seen} episodes by {d} variables, got\n{changes}")
+    return changes.astype(int).tolist()

@@ -1,0 +1,26 @@
+"""Public files often list causes before their effects, which would reward a method that breaks ties by position."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import Generator
+
+from continent_bench.streams.stream import Stream
+
+
+def with_columns_shuffled(stream: Stream, rng: Generator) -> Stream:
+    truth = stream.truth
+    order = rng.permutation(stream.episodes[0].shape[1])
+    place = np.argsort(order).tolist()  # where each column goes
+    both_ways = np.ix_(order, order)
+    moved = replace(
+        truth,
+        graphs=[graph[both_ways] for graph in truth.graphs],
+        overall=None if truth.overall is None else truth.overall[both_ways],
+        selected=[None if column is None else place[column] for column in truth.selected],
+        changes=truth.changes and np.array(truth.changes)[:, order].tolist(),
+        tiers=truth.tiers and [[place[column] for column in tier] for tier in truth.tiers],
+    )
+    episodes = [rows.take(order, axis=1) for rows in stream.episodes]
+    held_out = [rows.take(order, axis=1) for rows in stream.held_out]
+    return Stream(episodes, moved, held_out, sorted(place[column] for column in stream.categorical))
