@@ -6,9 +6,9 @@ snakemake --config preset=mini --cores 2 results/mini/figures/fig2_selection_bia
 import sys
 from pathlib import Path
 
-from continent_bench.running import orders
+from continent_bench.running import costs, orders
 from continent_bench.running.driver import mark_driver
-from continent_bench.running.plan import MODULE
+from continent_bench.running.plan import MODULE, Job
 from continent_bench.running.request import Request
 from continent_bench.settings.errors import ConfigError
 
@@ -60,5 +60,5 @@ rule all:
 # Just the methods, with nothing scored or drawn.
 rule runs:
     input:
-        [graphs for pair in plan.pairs() for _, graphs, _ in plan.parts(*pair)],
+        [plan.output(job) for job in plan.jobs() if not plan.is_published(job)],
     localrule: True

@@ -1,8 +1,9 @@
 # From the top of a checkout: micromamba create -f environment.yml
 name: continent
-channels: [conda-forge]
+channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.11
+  - conda>=24.7.1 # Snakemake needs it for --use-conda
   - pip
   - pip:
       - -r requirements.lock

@@ -6,12 +6,10 @@ iid:
 selection_bias:
   title: Selection bias
   figure: fig2_selection_bias
-  watched_seeds: 1
   selection: hard
 interventions:
   title: Unknown interventions
   figure: fig3_interventions
-  watched_seeds: 1
   change: interventions
   episodes: [4, 3, 3]
   held_out: 2

@@ -1,6 +1,5 @@
 """The experiments, with a folder per stage. A module imports only from its own line and from the lines above it.
 
-moved      where the released import paths lead
 answers    what a method returns
 methods    one file per method
 settings   the config's types, its composition, and the methods that it can name
@@ -10,12 +9,7 @@ running    the plan of jobs, and the method job
 scoring    graphs against the truth: the metrics job
 figures    figures, tables and the report
 cli        `continent reproduce`, and publishing its results
-downloads, snapshot   entries for `python -m`
+costs, downloads, snapshot   entries for `python -m`
 
 Every job pays for what it imports, so no package's `__init__` imports its modules.
 """
-
-from continent.core.moved import keep_importable
-from continent_bench.moved import MODULES
-
-keep_importable(MODULES)

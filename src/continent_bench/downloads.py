@@ -2,18 +2,7 @@
 
 import sys
 
-from continent_bench.sources.downloads import (
-    DataError,
-    Remote,
-    catalogue,
-    download,
-    download_folder,
-    fetch,
-    locate,
-    verified,
-)
-
-__all__ = ["DataError", "Remote", "catalogue", "download", "download_folder", "fetch", "locate", "verified"]
+from continent_bench.sources.downloads import DataError, catalogue, fetch
 
 if __name__ == "__main__":
     try:

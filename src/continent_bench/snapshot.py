@@ -3,9 +3,7 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from continent_bench.cli.snapshot import publish, take, take_runs, with_tables
-
-__all__ = ["take", "with_tables"]
+from continent_bench.cli.snapshot import keep_runs, publish
 
 if __name__ == "__main__":
     parser = ArgumentParser(description="Publish a finished run.")
@@ -15,6 +13,6 @@ if __name__ == "__main__":
     parser.add_argument("--runs-only", action="store_true", help="add its runs to the snapshot's, and change no more")
     options = parser.parse_args()
     if options.runs_only:
-        take_runs(options.results, options.snapshot, keep_others=True)
+        keep_runs(options.results, options.snapshot)
     else:
         publish(options.results, options.snapshot, *options.pages)

@@ -24,6 +24,11 @@ def conda_with(name, program):
     return str(OUT / "environments" / "conda" / Path(name).stem / program)
 
 
+def minutes(first):
+    """A job's time on a cluster, which grows with each attempt."""
+    return lambda wildcards, attempt: costs.on_attempt(first, attempt)
+
+
 def used_files(input):
     """The inputs under `uses`: a rule's script reads them, and they are no part of its command."""
     files = input.get("uses", [])

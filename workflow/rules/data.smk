@@ -18,6 +18,6 @@ rule data:
         "data"
     resources:
         mem_mb=2000,
-        runtime=15,
+        runtime=minutes(3),
     shell:
         "{params.python:q} continent_bench.streams.job {params.design:q} {wildcards.seeds} {output:q} > {log:q} 2>&1"

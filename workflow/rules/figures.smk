@@ -14,10 +14,8 @@ DRAWN = []
 
 for target in targets(json.loads(RECORD), set(PAIRS.values())):
     needs = set(target.needs)
-    shown = [OUT / f"figures/{stem}.png" for stem in target.figures]
-    shown += [OUT / f"tables/{stem}.csv" for stem in target.tables]
-    copies = [OUT / f"figures/{stem}.pdf" for stem in target.figures]
-    copies += [OUT / f"tables/{stem}.{kind}" for stem in target.tables for kind in ("md", "tex")]
+    shown = [OUT / file for file in target.files if file.endswith((".png", ".csv"))]
+    copies = [OUT / file for file in target.files if OUT / file not in shown]
     category = "Figures" if target.figures else "Tables"
     DRAWN += shown + copies
 
@@ -45,7 +43,7 @@ for target in targets(json.loads(RECORD), set(PAIRS.values())):
             "figures"
         resources:
             mem_mb=2000,
-            runtime=5,
+            runtime=minutes(3),
         shell:
             DRAW
 

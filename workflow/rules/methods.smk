@@ -26,11 +26,11 @@ rule method:
     conda:
         TOOLS
     group:
-        "runs"
+        lambda w: "runs" if costs.is_short(plan, Job(w.study, w.method, w.seeds)) else None
     threads: 1
     resources:
         mem_mb=lambda w: plan.config.method[w.method].memory_mb + 500,
-        runtime=lambda w: plan.minutes(w.study, w.method),
+        runtime=lambda w, attempt: costs.minutes(plan, Job(w.study, w.method, w.seeds), attempt),
     shell:
         "NUMBA_NUM_THREADS={threads} RAYON_NUM_THREADS={threads}"  # Snakemake caps OpenMP and BLAS itself
         " {params.python:q} continent_bench.running.job {params.settings:q} {params.terms:q} {params.episodes:q}"

@@ -27,7 +27,7 @@ rule metrics:
         "metrics"
     resources:
         mem_mb=1000,
-        runtime=5,
+        runtime=minutes(1),
     shell:
         "RAYON_NUM_THREADS={threads} {params.python:q} continent_bench.scoring.job {params.order:q} {output:q}"
         " > {log:q} 2>&1"

@@ -13,7 +13,9 @@ def register(commands: Any) -> None:
     parser.add_argument(
         "overrides", nargs="*", metavar="HYDRA_OVERRIDE", help="such as seeds=3 or 'methods=[continent,ges]'"
     )
-    parser.add_argument("--preset", default="", help="quick (the default), paper or mini; with --from, the snapshot's")
+    parser.add_argument(
+        "--preset", default="", help="quick (the default), paper, extended or mini; with --from, the snapshot's"
+    )
     parser.add_argument(
         "--from", dest="snapshot", default="", metavar="DIR", help="take every run that this snapshot holds from there"
     )

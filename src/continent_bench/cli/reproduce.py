@@ -2,7 +2,6 @@
 
 import fcntl
 import json
-import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,16 +9,18 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from continent.storage.atomic import write_atomically
 from continent_bench.cli.launch import run_snakemake
+from continent_bench.cli.progress import estimate, say, showing_progress, summary
+from continent_bench.figures.catalogue import targets
 from continent_bench.running import status
-from continent_bench.running.plan import Plan
+from continent_bench.running.plan import Job, Plan
 from continent_bench.running.request import REQUEST_FILE, Request
 from continent_bench.settings.errors import ConfigError, require_among
 from continent_bench.settings.paths import workflow_root
 from continent_bench.sources.downloads import OZONE, fetch, locate, verified
+
+DRY_RUN = {"-n", "--dry-run", "--dryrun"}  # Snakemake's spellings
 
 
 def reproduce(request: dict[str, Any], out: Path | None, profile: str, retry: bool, snakemake: Sequence[str]) -> int:
@@ -45,10 +46,25 @@ def reproduce(request: dict[str, Any], out: Path | None, profile: str, retry: bo
         write_atomically(request_file, json.dumps({"request": asdict(asked)}).encode())
         if retry:
             _forget_failures(plan, out)
-        code = run_snakemake(options, lock)
-    if code == 0 and (out / "report.html").exists() and (out / "runs.csv").exists():
-        _summarise(out, left_out)
+        jobs = _jobs_asked_for(plan, snakemake)
+        waiting = [job for job in jobs if not plan.is_published(job) and not plan.has_finished(job)]
+        say(estimate(plan, waiting))
+        with showing_progress(plan, waiting):
+            code = run_snakemake(options, lock)
+    if code == 0 and not DRY_RUN.intersection(snakemake):
+        say(summary(plan, jobs))
+        if left_out:
+            say(f"Left out for want of data (run `make data`): {', '.join(left_out)}")
     return code
+
+
+def _jobs_asked_for(plan: Plan, snakemake: Sequence[str]) -> list[Job]:
+    """All of them, unless some figures or tables are named."""
+    study = {name: point.study for name, point in plan.points.items()}
+    known = targets(json.loads(plan.record()), {(study[point], method) for point, method in plan.pairs()})
+    named = [target for target in known if set(target.files).intersection(snakemake)]
+    needs = {pair for target in named for pair in target.needs}
+    return [job for job in plan.jobs() if not named or (study[job.point], job.method) in needs]
 
 
 def _find_profile(profile: str) -> Path:
@@ -94,26 +110,9 @@ def _forget_failures(plan: Plan, out: Path) -> None:
 
     Their other runs are then found in the store.
     """
-    for point, method in plan.pairs():
-        for seeds in plan.to_run(point, method):
-            graphs = out / f"graphs/{method}/{point}/{seeds}.json"
-            results = json.loads(graphs.read_text()) if graphs.exists() else []
-            if any(result["status"] in status.FAILURES for result in results):
-                for file in (out / "report.html", out / "runs.csv", Path(plan.metrics_file(point, method)), graphs):
-                    file.unlink(missing_ok=True)
-
-
-def _summarise(out: Path, left_out: list[str]) -> None:
-    rows = pd.read_csv(out / "runs.csv")
-    runs = rows[rows["aggregate"] == "union"]  # every run has one such row
-    failed = runs[runs.status.isin(status.FAILURES)]
-    lines = [f"{len(runs)} runs, {len(failed)} failed. Open {out / 'report.html'}"]
-    if unsupported := (runs.status == status.UNSUPPORTED).sum():
-        lines.append(f"In {unsupported} of the runs, the method cannot take the data.")
-    for (method, study), group in failed.groupby(["method", "study"]):
-        lines.append(f"  {', '.join(group.status)}: {out}/logs/methods/{method}/{study}*/")
-    if len(failed):
-        lines.append("--retry-failed runs them again.")
-    if left_out:
-        lines.append(f"Left out for want of data (run `make data`): {', '.join(left_out)}")
-    print("\n".join(lines), file=sys.stderr)
+    for job in plan.jobs():
+        graphs = plan.output(job)
+        results = json.loads(graphs.read_text()) if graphs.exists() else []
+        if any(result["status"] in status.FAILURES for result in results):
+            for file in (out / "report.html", out / "runs.csv", Path(plan.metrics_file(job.point, job.method)), graphs):
+                file.unlink(missing_ok=True)

@@ -32,8 +32,8 @@ def publish(results: Path, snapshot: Path, *pages: Path) -> None:
 
 def take(results: Path, snapshot: Path) -> None:
     provenance = _provenance(_manifest(results)["request"])  # before the checkout is changed
-    take_runs(results, snapshot, keep_others=False)
-    for name in ("figures", "tables"):
+    _store(_manifest(results)["sources"], results, snapshot, keep_others=False)
+    for name in ("figures", "captions", "tables"):
         shutil.rmtree(snapshot / name, ignore_errors=True)
         shutil.copytree(results / name, snapshot / name)
     for name in ("runs.csv", "config.json"):
@@ -42,7 +42,23 @@ def take(results: Path, snapshot: Path) -> None:
     (snapshot / "provenance.json").write_text(json.dumps(provenance, indent=1) + "\n")
 
 
-def take_runs(results: Path, snapshot: Path, keep_others: bool) -> None:
+def keep_runs(results: Path, snapshot: Path) -> None:
+    """Add the runs of every job that has finished, also while others are running."""
+    sources = []
+    for graphs in sorted(results.glob("graphs/*/*/*.json"), key=lambda file: file.stat().st_mtime):  # the newest wins
+        method, point = graphs.parts[-3:-1]
+        truth = results / "truth" / point / graphs.name
+        if not truth.exists() or truth.stat().st_mtime > graphs.stat().st_mtime:  # its data has been made anew
+            continue
+        part = graphs.stem, str(graphs.resolve()), str(truth.resolve())
+        pairs = list(paired([part]))
+        seeds = {str(known["run"]["seed"]): result["stamp"] for result, known in pairs}
+        stamps = {"method": pairs[0][0]["method_stamp"], "seeds": seeds}
+        sources.append({"point": point, "method": method, "parts": [part], "stamps": stamps})
+    _store(sources, results, snapshot, keep_others=True)
+
+
+def _store(sources: list[dict[str, Any]], results: Path, snapshot: Path, keep_others: bool) -> None:
     """Store the runs' graphs and truths. With `keep_others`, they join those that the snapshot already holds."""
     index: dict[str, dict[str, Any]] = defaultdict(dict)
     if keep_others and (snapshot / INDEX).exists():
@@ -51,15 +67,15 @@ def take_runs(results: Path, snapshot: Path, keep_others: bool) -> None:
 
     # Everything is read before anything is written, since some runs may come from this very snapshot.
     files: dict[Path, list[Record]] = {}
-    for source in _manifest(results)["sources"]:
+    for source in sources:
         point, method = source["point"], source["method"]
         parts = [(seeds, str(results / graphs), str(results / truth)) for seeds, graphs, truth in source["parts"]]
         pairs = list(paired(parts))
         file = graphs_file(snapshot, point, method)
-        records = _by_seed([result | {"run": truth["run"]} for result, truth in pairs])
+        records = _by_seed([_unstamped(result) | {"run": truth["run"]} for result, truth in pairs])
         entry, held = source["stamps"], index[point].get(method)
         if held and held["method"] == entry["method"]:  # a part with fewer seeds loses none of the others
-            records = _by_seed(read_packed(file)) | records
+            records = _by_seed(files.get(file) or read_packed(file)) | records
             entry = entry | {"seeds": held["seeds"] | entry["seeds"]}
         files[file] = _in_order(records)
         truths[point] = truths.get(point, {}) | _by_seed([truth for _, truth in pairs])
@@ -74,6 +90,11 @@ def take_runs(results: Path, snapshot: Path, keep_others: bool) -> None:
     for path, content in files.items():
         write_packed(path, content)
     write_packed(snapshot / INDEX, index)
+
+
+def _unstamped(result: Record) -> Record:
+    """In a snapshot, the index holds the stamps."""
+    return {key: value for key, value in result.items() if key not in ("stamp", "method_stamp")}
 
 
 def _manifest(results: Path) -> dict[str, Any]:

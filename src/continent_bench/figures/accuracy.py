@@ -1,138 +1,97 @@
-"""Figures 2, 3 and 6 and their like: SHD against SID, and orientation F1 by graph size or by method."""
-
-from collections.abc import Iterator
+"""The figure of one experiment. Figures 2, 3 and 6 and their like show SHD against SID, and orientation F1."""
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from continent_bench.figures import by_method, captions, overview, sweeps
-from continent_bench.figures.catalogue import Kind, Target, targets
-from continent_bench.figures.comparison import Comparison, compare, gaps, metrics_that_apply, runs_in_words
-from continent_bench.figures.means import METRICS, estimate, tally
+from continent_bench.figures import by_method
+from continent_bench.figures.comparison import by_size, coverage, metrics_that_apply, scored
+from continent_bench.figures.means import estimate, metric_named, tally
 from continent_bench.figures.results import Results
 from continent_bench.figures.style import (
+    COLUMN,
     UNIT_RANGE,
     Plate,
     dodge,
     error_bars,
-    headline,
-    legend_rows,
+    limits,
     look,
     method_legend,
     panels,
 )
 
-KINDS = (Kind.STUDY, Kind.OVERVIEW, Kind.SWEEP)
-PANEL_HEIGHT = 2.2  # inches
+HEIGHT_PER_WIDTH = 0.43  # leaves the left panel about square
+TALLEST = 2.3  # inches
 GROUP_WIDTH = 0.9  # of the space between two sizes
 TOP_LAYER = 20  # the first method is drawn over the others
 
 
-def plates(results: Results) -> Iterator[Plate]:
-    for target in targets(results.config, results.pairs()):
-        if target.kind in KINDS:
-            yield from plates_of(target, results.only(target.needs))
-
-
-def plates_of(target: Target, results: Results) -> Iterator[Plate]:
-    """The figure of one stem's experiments, once for each way of combining graphs."""
-    by_episode = [results.design(study)["change"] == "networks" for study in results.studies()]
-    for stem, suffix in target.variants.items():
-        variant = captions.VARIANTS[suffix]
-        rows = results.pick(*variant.preferred)
-        how = [] if all(by_episode) else [variant.note]
-        if any(by_episode):
-            how.append(captions.BY_EPISODE)
-        figure, notes = _figure(target.kind, results, rows)
-        footer = " ".join([*how, "Means with 95% intervals over runs."])
-        yield Plate(stem, figure, target.caption, (footer, *notes, *gaps(results, rows)))
-
-
-def _figure(kind: Kind, results: Results, rows: pd.DataFrame) -> tuple[Figure, list[str]]:
-    if kind is Kind.SWEEP:
-        return sweeps.draw(results, rows), []
-    if kind is Kind.OVERVIEW:
-        return overview.draw(results, rows), [overview.KEY]
-    title = results.title(rows.study.iloc[0])
+def draw(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -> Plate:
+    """With a `metric`, it shows just that one."""
+    rows = by_size(rows)
     main, *others = metrics_that_apply(rows)
-    if main != "f1":
-        weights = ["Runs count by their weights."] if rows.weight.nunique() > 1 else []
-        return by_method.draw(results, rows, title), weights
-    records = [_record(results, rows, metric) for metric in others if METRICS[metric].counted_by]
-    return draw(results, rows, title), [_coverage(results, rows), *records]
+    if metric or main != "f1":
+        return _single_metrics(results, rows, width, [metric] if metric else [main, *others])
 
-
-def draw(results: Results, rows: pd.DataFrame, title: str) -> Figure:
-    """A row of panels per comparison."""
-    methods = results.methods(rows)
-    sizes = sorted(set(rows.d))
-    comparisons = compare(rows, "f1", "d")
-    if len(sizes) > 1:
-        figure, grid = panels(len(comparisons), 2, PANEL_HEIGHT, legend_rows(len(methods)), width_ratios=[1, 1.8])
-        method_legend(figure, results, methods)
+    has_names = rows.d.nunique() == 1 and width > COLUMN
+    height = min(HEIGHT_PER_WIDTH * width, TALLEST)
+    if has_names:
+        height = max(height, by_method.height(rows))
+    figure, [(left, right)] = panels(1, 2, width, height, width_ratios=[1, 1 if has_names else 1.7])
+    left_out = _distances(left, results, scored(rows, "f1"))
+    if has_names:
+        by_method.panel(right, results, rows, "f1")
     else:
-        height = max(PANEL_HEIGHT, by_method.INCHES_PER_METHOD * len(methods))
-        figure, grid = panels(len(comparisons), 2, height, legend_rows=0)
-        figure.subplots_adjust(wspace=0.6)  # the methods' names stand between the panels
-    for (left, right), comparison in zip(grid, comparisons):
-        _distances(left, results, comparison)
-        if len(sizes) > 1:
-            _by_size(right, results, comparison, sizes)
-        else:
-            by_method.panel(right, results, rows, comparison, "f1")
-        if len(comparisons) > 1:
-            right.set_title(f"{comparison.heading}: {comparison.count} a point")
-    headline(figure, title if len(sizes) > 1 else f"{title}, d = {sizes[0]}")
-    return figure
+        _by_size(right, results, rows, "f1")
+        method_legend(figure, results, results.methods(rows))
+    records = [_record(results, rows, other) for other in others if metric_named(other).counted_by]
+    return Plate(figure, [*coverage(results, rows, "f1"), left_out, *records])
 
 
-def _distances(axes: Axes, results: Results, comparison: Comparison) -> None:
-    rows = comparison.across_places()
-    for rank, method in enumerate(results.methods(rows)):
+def _single_metrics(results: Results, rows: pd.DataFrame, width: float, metrics: list[str]) -> Plate:
+    """A panel each."""
+    has_names = rows.d.nunique() == 1
+    height = by_method.height(rows) if has_names else min(HEIGHT_PER_WIDTH * width, TALLEST)
+    figure, [row] = panels(1, len(metrics), width, height, sharey=has_names)
+    for axes, metric in zip(row, metrics):
+        (by_method.panel if has_names else _by_size)(axes, results, rows, metric)
+    if not has_names:
+        method_legend(figure, results, results.methods(rows))
+    weights = "Runs count by their weights." if rows.weight.nunique() > 1 else ""
+    return Plate(figure, [*coverage(results, rows, metrics[0]), weights])
+
+
+def _distances(axes: Axes, results: Results, rows: pd.DataFrame) -> str:
+    """Over all sizes. Returns a sentence on that, which names the methods that lack a size and so have no point."""
+    has_every_size = rows.groupby("method").d.transform("nunique") == rows.d.nunique()
+    for rank, method in enumerate(results.methods(rows[has_every_size])):
         own = rows[rows.method == method]
         shd = estimate(own, "shd_norm")
         sid = estimate(own, "sid_norm")
         layer = TOP_LAYER - rank / len(rows)
-        axes.errorbar(sid.mean, shd.mean, shd.bar, sid.bar, elinewidth=0.7, zorder=layer, **look(results, method))
+        axes.errorbar(sid.mean, shd.mean, shd.bar, sid.bar, elinewidth=0.6, zorder=layer, **look(results, method))
     axes.set(xlabel="Normalised SID", ylabel="Normalised SHD", xlim=UNIT_RANGE, ylim=UNIT_RANGE)
+    if rows.d.nunique() == 1:
+        return ""
+    lacking = "; ".join(map(results.label, results.methods(rows[~has_every_size])))
+    return "The left panel pools all sizes" + (f", and so leaves out {lacking}." if lacking else ".")
 
 
-def _by_size(axes: Axes, results: Results, comparison: Comparison, sizes: list[int]) -> None:
-    methods = results.methods(comparison.rows)
+def _by_size(axes: Axes, results: Results, rows: pd.DataFrame, metric: str) -> None:
+    methods, sizes = results.methods(rows), sorted(set(rows.d))
+    counted = scored(rows, metric)
     places = np.arange(len(sizes))
     for rank, method in enumerate(methods):
-        own = comparison.rows[comparison.rows.method == method]
-        estimates = [estimate(own[own.d == d], "f1") for d in sizes]
+        own = counted[counted.method == method]
+        estimates = [estimate(own[own.d == d], metric) for d in sizes]
         shifted = places + dodge(rank, len(methods), GROUP_WIDTH)
         error_bars(axes, list(shifted), estimates, ls="", **look(results, method))
-    axes.set(xlabel="Variables d", ylabel="Orientation F1", xlim=(-0.5, len(sizes) - 0.5), ylim=UNIT_RANGE)
+    axes.set(xlabel="Variables d", ylabel=metric_named(metric).label, xlim=(-0.5, len(sizes) - 0.5))
+    axes.set_ylim(*limits(metric))
     axes.set_xticks(places, [str(d) for d in sizes])
     axes.grid(False, axis="x")
     for border in places[:-1] + 0.5:
         axes.axvline(border, color="#CCCCCC", lw=0.6)
-
-
-def _coverage(results: Results, rows: pd.DataFrame) -> str:
-    """How many runs a point averages, in each row of panels."""
-    comparisons = compare(rows, "f1", "d")
-    names = ["Above, each", "Below, each"] if len(comparisons) > 1 else ["Each"]
-    sentences = []
-    for name, comparison in zip(names, comparisons):
-        if comparison.rows.empty:
-            continue
-        if rows.d.nunique() == 1:
-            sentences.append(f"{name} point averages {comparison.count}.")
-            continue
-        pooled = comparison.across_places()
-        total = runs_in_words(len(pooled) // max(pooled.method.nunique(), 1))
-        sentence = f"{name} point averages {comparison.count} on the right, and {total} of all sizes on the left"
-        lacking = comparison.rows.drop(pooled.index)
-        if len(lacking):
-            sentence += f" (without {'; '.join(map(results.label, results.methods(lacking)))}, for want of a size)"
-        sentences.append(f"{sentence}.")
-    return " ".join(sentences)
 
 
 def _record(results: Results, rows: pd.DataFrame, metric: str) -> str:
@@ -140,4 +99,4 @@ def _record(results: Results, rows: pd.DataFrame, metric: str) -> str:
     parts = []
     for method in results.methods(judged):
         parts.append(f"{results.label(method)} {tally(judged[judged.method == method], metric)}")
-    return f"{METRICS[metric].label}, over each method's finished runs: {'; '.join(parts)}."
+    return f"{metric_named(metric).label}, over each method's finished runs: {'; '.join(parts)}."

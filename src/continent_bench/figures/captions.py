@@ -5,28 +5,30 @@ from typing import NamedTuple
 WARM = 10.0  # °C, the paper's border between the seasons
 
 
-class Variant(NamedTuple):
-    """A way in which each method's graphs become one."""
+class Protocol(NamedTuple):
+    """A way in which each method's graphs become one. A comparison applies one protocol to all its methods."""
 
-    preferred: tuple[str, ...]  # the aggregates to take, where a method has them
+    preferred: tuple[str, ...]  # the aggregates to take, where a method has them; a single graph is its own union
+    name: str
     note: str
 
 
-VARIANTS = {  # by the stem's suffix
-    "": Variant((), "Where a method has several graphs, their union is scored."),
-    "_majority": Variant(("majority",), "Baselines keep the edges found in at least half of the episodes."),
-    "_best": Variant(
-        ("best", "majority"), "As released: CONTINENT's best-compressing model, and the baselines' majority."
+PROTOCOLS = {
+    "union": Protocol((), "union", "Where a method has several graphs, their union is scored, as in the paper's text."),
+    "majority": Protocol(
+        ("majority",),
+        "majority",
+        "Where a method has several graphs, it keeps the edges of at least half the episodes.",
+    ),
+    "best": Protocol(
+        ("best", "majority"),
+        "as released",
+        "As in the authors' code, a method with contexts gives its best-compressing model, and any other its majority.",
     ),
 }
 BY_EPISODE = "Where the networks differ, each episode's model is scored against that episode's graph."
 PAPER_ONLY = "Only the paper's methods are shown."
-
-SAME_RUNS = (
-    "Methods that are drawn side by side average the same runs: first those that have every run, and then, if some"
-    " ran on a subset, all of them on the runs that they share. A failed run gets the worst score; where there is"
-    " none, as for counts and times, that run is left out for every method."
-)
+WITH_RIVALS = "The other rivals are shown too."
 
 OZONE = (
     "Daily ozone against temperature in Switzerland in 2009 (Tübingen pair 49; Mooij et al., 2016; data: BAFU)."
@@ -37,7 +39,8 @@ STUDY = (
     "Each method by the metrics that apply to this data. For SHD and SID lower is better, and for all others higher."
     " Means with 95% intervals over runs."
 )
-OVERVIEW = "A row per experiment and a column per method. Means with 95% intervals over runs; higher is better."
+OVERVIEW = "A row per experiment and a column per method. Means with 95% intervals over runs."
+SETTINGS = "A panel per experiment, with the swept values evenly spaced. Means with 95% intervals over runs."
 SWEEP = "A curve per method, with the swept values evenly spaced. Means with 95% intervals over runs."
 _TWO_COUNTS = (
     "Running models are those that a method keeps as episodes arrive. Merged contexts are what the final merge"
@@ -55,8 +58,11 @@ AUTHORS_COUNT = f"The authors' files under their own split: five slices of one c
 RECOVERY = (
     "Context recovery. First: the share of streams whose final partition of episodes is exactly right. Then: the share"
     f" of episodes after which there are as many models as true contexts seen so far. {_TWO_COUNTS} Bars are 95%"
-    " Wilson intervals over runs."
+    " Wilson intervals over runs. The counts are of the runs that were watched on the way."
 )
-COST = "Mean run time against F1, with 95% intervals. A method that is a rule also pays for its start."
+COST = (
+    "Mean run time against F1, with 95% intervals. A method that is a rule also pays for its start, an online one for"
+    " its answers on the way, and one with alternatives for all of them."
+)
 HELD_OUT = "Normalised SHD and SID, and orientation F1, of the model that best compresses a held-out episode."
 TABLES = "Every method on every experiment, and the published numbers beside ours."

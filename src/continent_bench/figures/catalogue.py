@@ -6,8 +6,8 @@ writes what the workflow expects.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from itertools import product
 from typing import Any
@@ -18,13 +18,14 @@ Config = dict[str, Any]
 Pair = tuple[str, str]  # a study and a method
 
 REPORT = "report"  # the job that gathers the targets' files; no target takes its name
-PAPER = "_paper"  # ends the stem of a figure with just the paper's methods
 PAPER_STEM = re.compile(r"(fig\d|appendix)_")
 OZONE_STEM = "fig1_ozone"
 BAR = "continent_pooled"  # our learner with the episodes ignored: what knowing them must improve on
 
-# The released configs do not say which methods the paper has.
-PAPER_METHODS = ("continent", "globe", "ges", "resit", "jci_pc", "lingam")
+# Folders in figures/, which so keeps one file for each figure.
+VARIANTS = "variants"
+BY_METRIC = "metrics"
+
 OVER_TIME_STUDIES = ("selection_bias", "interventions")
 AUTHORS_STUDY = "authors_selection_bias"
 COST_STUDIES = ("sparse_changes", "selection_bias")  # the first of these that has run
@@ -40,8 +41,8 @@ class Kind(Enum):
     STUDY = auto()
     OVERVIEW = auto()
     SWEEP = auto()
-    ERROR_OVER_TIME = auto()
-    COUNT_OVER_TIME = auto()
+    SETTINGS = auto()
+    OVER_TIME = auto()
     RECOVERY = auto()
     COST = auto()
     TABLES = auto()
@@ -55,20 +56,17 @@ class Target:
     kind: Kind
     caption: str
     needs: tuple[Pair, ...] = ()
-    figures: tuple[str, ...] = ()  # stems: the main figure, then its companions
+    figures: dict[str, str] = field(default_factory=dict)  # by stem: its protocol, if it combines graphs
     tables: tuple[str, ...] = ()
+    metric: str = ""  # if it shows just one
+    is_narrow: bool = False  # it fits one column of a paper
 
     @property
     def files(self) -> list[str]:
         """Within the results folder."""
         figures = [f"figures/{stem}.{suffix}" for stem in self.figures for suffix in ("png", "pdf")]
         tables = [f"tables/{stem}.{suffix}" for stem in self.tables for suffix in ("csv", "md", "tex")]
-        return figures + tables
-
-    @property
-    def variants(self) -> dict[str, str]:
-        """By stem: its key in `captions.VARIANTS`."""
-        return {stem: stem.removeprefix(self.figures[0]) for stem in self.figures}
+        return [*figures, *(f"captions/{stem}.txt" for stem in self.figures), *tables]
 
 
 def targets(config: Config, pairs: set[Pair]) -> list[Target]:
@@ -86,7 +84,7 @@ def possible_targets(config: Config) -> list[Target]:
     fixed = [*_fixed_figures(config), *_tables(config)]
     names = {REPORT}
     found = []
-    for target in [*fixed, *_study_figures(config)]:
+    for target in [*fixed, *_study_figures(config), *_settings_figures(config)]:
         name = re.sub(r"\W", "_", target.name, flags=re.ASCII)
         while name in names:
             name += "_"
@@ -111,45 +109,83 @@ def _study_figure(config: Config, stem: str, kind: Kind, studies: list[str]) -> 
     titles = "; ".join(design["title"] for design in designs)
     text = {Kind.STUDY: captions.STUDY, Kind.OVERVIEW: captions.OVERVIEW, Kind.SWEEP: captions.SWEEP}[kind]
     if all(design["change"] == "networks" for design in designs):
-        suffixes = [""]  # each episode's own model is scored, so no graphs are combined
-    elif len(studies) > 1:
-        suffixes = ["", "_majority"]  # `_best` serves the comparison with published numbers, which these lack
+        protocol, *others = ["union"]  # each episode's own model is scored, so no graphs are combined
+    elif PAPER_STEM.match(stem) or designs[0]["source"] == "authors":
+        protocol, *others = "union", "majority", "best"
     else:
-        suffixes = list(captions.VARIANTS)
-    yield from _versions(config, stem, kind, f"{titles}. {text}", studies, _drawn_methods(config), suffixes)
+        protocol, *others = "majority", "union"  # a union over many episodes is hard on the baselines
+    needs = tuple(product(studies, _drawn_methods(config)))
+    main, *versions = _versions(config, Target(stem, kind, f"{titles}. {text}", needs, {stem: protocol}))
+    yield replace(main, figures=main.figures | {f"{VARIANTS}/{stem}_{other}": other for other in others})
+    yield from versions
+    yield from _by_metric(config, main, titles)
+
+
+def _by_metric(config: Config, main: Target, titles: str) -> Iterator[Target]:
+    [protocol] = main.figures.values()
+    for metric in config["draw_metrics"]:
+        name = f"{main.name}_{metric}"
+        description = config["metrics"].get(metric, metric).rstrip(".")
+        caption = f"{titles}. {description}. Means with 95% intervals over runs."
+        yield replace(main, name=name, caption=caption, figures={f"{BY_METRIC}/{name}": protocol}, metric=metric)
+
+
+def _settings_figures(config: Config) -> Iterator[Target]:
+    """One for each method whose settings are swept."""
+    origins = {name: method["swept_from"] for name, method in config["method"].items() if method["swept_from"]}
+    for origin in dict.fromkeys(origins.values()):
+        needs = tuple(product(_studies(config), [name for name in origins if origins[name] == origin]))
+        stem, title = f"settings_{origin}", f"The settings of {origin}"
+        main = Target(stem, Kind.SETTINGS, f"{title}. {captions.SETTINGS}", needs, {stem: "majority"})
+        yield main
+        yield from _by_metric(config, main, title)
 
 
 def _fixed_figures(config: Config) -> Iterator[Target]:
-    if config.get("ozone"):
-        yield Target(OZONE_STEM, Kind.OZONE, captions.OZONE, figures=(OZONE_STEM,))
+    if config["ozone"]:
+        yield Target(OZONE_STEM, Kind.OZONE, captions.OZONE, figures={OZONE_STEM: ""}, is_narrow=True)
     drawn = _drawn_methods(config)
     finders = [method for method in drawn if config["method"][method]["contexts"]]
+    for stem, caption, metric, studies in [
+        ("fig4_shd_over_time", captions.ERROR_OVER_TIME, "model_shd_norm", OVER_TIME_STUDIES),
+        ("fig5_model_count", captions.COUNT_OVER_TIME, "models", OVER_TIME_STUDIES),
+    ]:
+        needs = tuple(product(studies, finders))
+        yield from _versions(config, Target(stem, Kind.OVER_TIME, caption, needs, {stem: ""}, metric=metric))
+    stem, needs = "fig5_model_count_authors", tuple(product([AUTHORS_STUDY], finders))
+    figures = {f"{VARIANTS}/{stem}": ""}
+    yield Target(stem, Kind.OVER_TIME, captions.AUTHORS_COUNT, needs, figures, metric="models", is_narrow=True)
+
     # Experiments that share a stem have their overview, and are too many for a panel each.
     alone = [studies[0] for studies in _by_stem(config).values() if len(studies) == 1]
     simulated = [study for study in alone if config["experiment"][study]["source"] == "simulated"]
-    timed = [study for study in COST_STUDIES if study in _studies(config)]
-    figures = [
-        ("fig4_shd_over_time", Kind.ERROR_OVER_TIME, captions.ERROR_OVER_TIME, OVER_TIME_STUDIES, finders),
-        ("fig5_model_count", Kind.COUNT_OVER_TIME, captions.COUNT_OVER_TIME, OVER_TIME_STUDIES, finders),
-        ("fig5_model_count_authors", Kind.COUNT_OVER_TIME, captions.AUTHORS_COUNT, [AUTHORS_STUDY], finders),
-        ("context_recovery", Kind.RECOVERY, captions.RECOVERY, simulated, finders),
-        ("time_against_accuracy", Kind.COST, captions.COST, timed[:1], drawn),
-    ]
-    for stem, kind, caption, studies, methods in figures:
-        yield from _versions(config, stem, kind, caption, studies, methods, [""])
+    timed = [study for study in COST_STUDIES if study in _studies(config)][:1]
+    stem, needs = "context_recovery", tuple(product(simulated, finders))
+    yield Target(stem, Kind.RECOVERY, captions.RECOVERY, needs, {stem: ""})
+    for study in timed:
+        stem, caption = "time_against_accuracy", f"{config['experiment'][study]['title']}. {captions.COST}"
+        yield Target(stem, Kind.COST, caption, tuple(product(timed, drawn)), {stem: "majority"})
 
 
-def _versions(
-    config: Config, stem: str, kind: Kind, caption: str, studies: Iterable[str], methods: list[str], suffixes: list[str]
-) -> Iterator[Target]:
-    """The figure with all methods and, if it is one of the paper's, with just the paper's."""
-    versions = [(stem, caption, methods)]
-    if PAPER_STEM.match(stem):
-        in_paper = [method for method in methods if config["method"][method].get("in_paper", method in PAPER_METHODS)]
-        versions.append((stem + PAPER, f"{caption} {captions.PAPER_ONLY}", in_paper))
-    for name, text, shown in versions:
-        stems = tuple(name + suffix for suffix in suffixes)
-        yield Target(name, kind, text, tuple(product(studies, shown)), figures=stems)
+def _versions(config: Config, whole: Target) -> Iterator[Target]:
+    """One of the paper's figures leaves out the other rivals. Its variants have them, or just the paper's methods."""
+    if not PAPER_STEM.match(whole.name):
+        yield whole
+        return
+
+    def among(key: str, value: bool) -> tuple[Pair, ...]:
+        return tuple((study, method) for study, method in whole.needs if config["method"][method][key] == value)
+
+    def variant(suffix: str, note: str, needs: tuple[Pair, ...], is_narrow: bool) -> Target:
+        name = f"{whole.name}_{suffix}"
+        figures = {f"{VARIANTS}/{name}": whole.figures[whole.name]}
+        caption = f"{whole.caption} {note}"
+        return replace(whole, name=name, caption=caption, needs=needs, figures=figures, is_narrow=is_narrow)
+
+    yield replace(whole, needs=among("rival", False), is_narrow=True)
+    yield variant("paper", captions.PAPER_ONLY, among("in_paper", True), is_narrow=True)
+    if whole.kind is not Kind.OVER_TIME and among("rival", True):
+        yield variant("rivals", captions.WITH_RIVALS, whole.needs, is_narrow=False)
 
 
 def _tables(config: Config) -> Iterator[Target]:
@@ -159,9 +195,7 @@ def _tables(config: Config) -> Iterator[Target]:
     needs = tuple(product(held_out, finders))
     yield Target("table1_held_out", Kind.TABLES, captions.HELD_OUT, needs, tables=("table1_held_out",))
 
-    stems = ["summary"]
-    if config.get("metrics"):
-        stems.append("metrics")
+    stems = ["summary", "metrics", "leads"]
     if BAR in config["method"]:
         stems.append("against_pooled")
     everything = tuple(product(studies, config["method"]))

@@ -1,72 +1,33 @@
-"""Like for like: which runs the methods that stand side by side are averaged over."""
+"""Which runs count in a comparison, and the sentences that tell a reader so.
 
-from dataclasses import dataclass
+The tables here have a row per run and method, and a column `place` that names where it is drawn, such as "d = 5".
+"""
 
 import pandas as pd
 
-from continent_bench.figures.means import METRICS, UNKNOWN
+from continent_bench.figures.means import METRICS, metric_named
 from continent_bench.figures.results import RUN, Results
 from continent_bench.running import status
+from continent_bench.scoring.metrics import main_metrics
 
-PAIR = 2  # with so few variables, only the direction of the one edge is in question
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """At each place, such as a size, all methods in `rows` have the same runs."""
-
-    rows: pd.DataFrame
-    place: str  # the column that tells the places apart
-    on_subset: bool
-
-    @property
-    def heading(self) -> str:
-        return "All methods, on shared runs" if self.on_subset else "Methods with every run"
-
-    @property
-    def count(self) -> str:
-        """The runs behind one point, such as "20 runs" or "4 to 8 runs"."""
-        if self.rows.empty:
-            return "no runs"
-        counts = self.rows.groupby([self.place, "method"]).size()
-        if counts.min() < counts.max():
-            return f"{counts.min()} to {counts.max()} runs"
-        return runs_in_words(counts.max())
-
-    def across_places(self) -> pd.DataFrame:
-        """The rows of the methods that are at every place, which alone can be averaged over all of them."""
-        places = self.rows.groupby("method")[self.place].transform("nunique")
-        return self.rows[places == self.rows[self.place].nunique()]
+MOST_PLACES_NAMED = 6  # in a sentence; more are counted
 
 
-def compare(rows: pd.DataFrame, metric: str, place: str) -> list[Comparison]:
-    """The methods that have every run and, if some have fewer, all methods on the runs that they share.
-
-    `rows` has one row per run and method.
-    """
-    rows = scored(rows, metric, place)
-    if rows.empty:
-        return [Comparison(rows, place, on_subset=False)]
-    run = rows.groupby(RUN).ngroup()
-    runs_here = run.groupby(rows[place]).transform("nunique")
-    runs_of_method = run.groupby([rows[place], rows.method]).transform("size")
-    has_every_run = runs_of_method == runs_here
-    main = Comparison(rows[has_every_run], place, on_subset=False)
-    if has_every_run.all():
-        return [main]
-    methods_here = rows.groupby(place).method.transform("nunique")
-    methods_of_run = rows.method.groupby(run).transform("size")
-    return [main, Comparison(rows[methods_of_run == methods_here], place, on_subset=True)]
+def by_size(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(place="d = " + rows.d.astype(str))
 
 
-def scored(rows: pd.DataFrame, metric: str, place: str) -> pd.DataFrame:
+def by_study(results: Results, rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(place=rows.study.map({study: results.title(study) for study in results.studies()}))
+
+
+def scored(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
     """The runs that count. A method takes no part at a place where it never gives the metric."""
-    rows = rows.assign(weight=rows.groupby(RUN).weight.transform("max"))  # a failed run may not know its own
     rows = rows[rows.status != status.UNSUPPORTED]
-    values_given = rows.groupby([place, "method"])[metric].transform("count")
+    values_given = rows.groupby(["place", "method"])[metric].transform("count")
     rows = rows[values_given > 0]
     failed = rows.status != status.OK
-    if METRICS.get(metric, UNKNOWN).worst is None:
+    if metric_named(metric).worst is None:
         spoilt = rows.assign(failed=failed).groupby(RUN).failed.transform("any")
         return rows[~spoilt.astype(bool)]
     worst = {column: known.worst for column, known in METRICS.items() if known.worst is not None}
@@ -75,7 +36,7 @@ def scored(rows: pd.DataFrame, metric: str, place: str) -> pd.DataFrame:
 
 def metrics_that_apply(rows: pd.DataFrame) -> list[str]:
     """For one study, the main one first."""
-    candidates = ["direction_credit" if (rows.d == PAIR).all() else "f1", "tier_agreement", "changes_f1"]
+    candidates = [*main_metrics(rows.d.max()), "changes_f1"]
     if (rows.mechanism == "real").all():
         candidates.append("firm_right")
     given = [metric for metric in candidates if rows[metric].notna().any()]
@@ -89,16 +50,49 @@ def absence(own: pd.DataFrame) -> str:
     return "unsupported" if (own.status == status.UNSUPPORTED).all() else "failed"
 
 
-def runs_in_words(count: int) -> str:
-    return "1 run" if count == 1 else f"{count} runs"
+def run_counts(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """By place and method, the runs that count. A share of no edges counts too, as it adds nothing to the pool."""
+    counted = scored(rows, metric)
+    if not metric_named(metric).counted_by:
+        counted = counted[counted[metric].notna()]
+    counts = pd.crosstab(counted.place, counted.method)
+    return counts.reindex(index=counted.place.unique(), columns=rows.method.unique(), fill_value=0)
 
 
-def gaps(results: Results, rows: pd.DataFrame) -> tuple[str, ...]:
-    """The footer's lines on the runs that did not finish."""
-    failures = results.failures(rows)
-    if failures:
-        failures += (
-            " A failed run gets the worst score; for counts, times and shares of edges it is left out for every method."
-            " A method that finished none has no point."
-        )
-    return failures, results.unsupported(rows)
+def coverage(results: Results, rows: pd.DataFrame, metric: str) -> list[str]:
+    """How many runs a mean has, and every way in which the methods by runs are not a full rectangle."""
+    counts = run_counts(rows, metric)
+    if counts.empty:
+        return [results.failures(rows)]
+    most = counts.max(axis=1)
+    sentences = [f"A mean is over {_span(most)} {'run' if most.max() == 1 else 'runs'}."]
+    for method in results.methods(rows):
+        own, label = counts[method], results.label(method)
+        if (fewer := own[(own > 0) & (own < most)]).any():
+            sentences.append(f"{label} has fewer, {_span(fewer)}{_where(fewer.index, counts.index)}.")
+        endings = rows[rows.method == method].groupby("place").status.agg(set).reindex(counts.index)
+        cannot_run = endings.isna() | (endings == {status.UNSUPPORTED})
+        if cannot_run.any():
+            sentences.append(
+                f"{label} is absent{_where(counts.index[cannot_run], counts.index)}{_why(endings[cannot_run])}."
+            )
+    if failures := results.failures(rows):
+        treatment = "is left out for every method" if metric_named(metric).worst is None else "gets the worst score"
+        sentences.append(f"{failures} A failed run {treatment}, and a method that finished none has no mean.")
+    return sentences
+
+
+def _span(counts: pd.Series) -> str:
+    return " to ".join(map(str, sorted({counts.min(), counts.max()})))
+
+
+def _where(places: pd.Index, every: pd.Index) -> str:
+    if len(places) == len(every):
+        return ""
+    return (
+        f" in {len(places)} of {len(every)} places" if len(places) > MOST_PLACES_NAMED else f" at {'; '.join(places)}"
+    )
+
+
+def _why(endings: pd.Series) -> str:
+    return ", as it cannot take the data" if endings.notna().all() else ""

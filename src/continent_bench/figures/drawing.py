@@ -1,18 +1,23 @@
 """From a target's name to its files."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
-from continent_bench.figures import accuracy, contexts, cost, over_time, ozone, replication, tables
+from continent_bench.figures import accuracy, contexts, cost, over_time, overview, ozone, replication, sweeps, tables
+from continent_bench.figures.captions import BY_EPISODE, PROTOCOLS
 from continent_bench.figures.catalogue import Kind, Target, possible_targets
 from continent_bench.figures.results import Results
-from continent_bench.figures.style import Plate, blank
+from continent_bench.figures.style import COLUMN, PAGE, Plate, blank
 
-PAINTERS: dict[Kind, Callable[[Target, Results], Iterator[Plate]]] = {
-    **dict.fromkeys(accuracy.KINDS, accuracy.plates_of),
-    **dict.fromkeys(over_time.COLUMNS, over_time.plates_of),
-    Kind.RECOVERY: contexts.plates_of,
-    Kind.COST: cost.plates_of,
+# Each takes the results, a row per run and method, the figure's width, and the target's metric if it has one.
+PAINTERS: dict[Kind, Callable[..., Plate]] = {
+    Kind.STUDY: accuracy.draw,
+    Kind.OVERVIEW: overview.draw,
+    Kind.SWEEP: sweeps.of_experiments,
+    Kind.SETTINGS: sweeps.of_a_method,
+    Kind.OVER_TIME: over_time.draw,
+    Kind.RECOVERY: contexts.draw,
+    Kind.COST: cost.draw,
 }
 
 
@@ -25,17 +30,28 @@ def draw(name: str, results: Results, folder: Path) -> None:
     results = results.only(target.needs)
     for file in target.files:
         (folder / file).parent.mkdir(parents=True, exist_ok=True)
-    for plate in _plates(target, results):
-        plate.save(folder / "figures", results.config["note"])
+    for stem, protocol in target.figures.items():
+        drawn = plate(target, results, protocol)
+        drawn.save(folder / "figures" / stem)
+        sentences = [target.caption, *_how_combined(results, protocol), *drawn.notes, results.config["note"]]
+        (folder / f"captions/{stem}.txt").write_text(" ".join(filter(None, sentences)) + "\n", "utf-8")
     for stem in target.tables:
         table = tables.MAKERS[stem](results) if stem in tables.MAKERS else replication.table(stem, results)
         table.save(folder / "tables")
 
 
-def _plates(target: Target, results: Results) -> Iterator[Plate]:
+def plate(target: Target, results: Results, protocol: str) -> Plate:
+    width = COLUMN if target.is_narrow else PAGE
     if target.kind is Kind.OZONE:
-        yield Plate(target.figures[0], ozone.draw(), target.caption)
-    elif results.runs.empty:
-        yield from (Plate(stem, blank("No method ran on this data."), target.caption) for stem in target.figures)
-    elif target.figures:
-        yield from PAINTERS[target.kind](target, results)
+        return ozone.draw(width)
+    rows = results.under(protocol or "union")
+    if rows.empty:
+        return blank("No method ran on this data.", width)
+    return PAINTERS[target.kind](results, rows, width, *filter(None, [target.metric]))
+
+
+def _how_combined(results: Results, protocol: str) -> list[str]:
+    by_episode = [results.design(study)["change"] == "networks" for study in results.studies()]
+    if not protocol or not by_episode:
+        return []
+    return [PROTOCOLS[protocol].note] * (not all(by_episode)) + [BY_EPISODE] * any(by_episode)

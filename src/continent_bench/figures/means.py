@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 
 UPPER_QUANTILE = 0.975  # of a two-sided 95% interval
 
@@ -25,11 +25,26 @@ METRICS = {
     "direction_credit": Metric("Credit for the direction", worst=0.0),
     "tier_agreement": Metric("Edges that agree with the tiers", counted_by="tier_edges"),
     "firm_right": Metric("Firm directions that are right", counted_by="firm_edges"),
+    "skeleton_f1": Metric("Skeleton F1", worst=0.0),
+    "cpdag_shd": Metric("Normalised CPDAG SHD", worst=1.0),
+    "sid_best": Metric("Normalised SID, at best", worst=1.0),
+    "sid_worst": Metric("Normalised SID, at worst", worst=1.0),
+    "parent_aid": Metric("Parent AID", worst=1.0),
+    "ancestor_aid": Metric("Ancestor AID", worst=1.0),
+    "oset_aid": Metric("Optimal-set AID", worst=1.0),
+    "precision": Metric("Precision", worst=0.0),
+    "recall": Metric("Recall", worst=0.0),
+    "firm_recall": Metric("True edges called firm", worst=0.0),
+    "seconds": Metric("CPU seconds", most=np.inf),
     "exact_partition": Metric("Exact final partition", worst=0.0),
     **{column: Metric("Models", least=1.0, most=np.inf) for column in ("models", "running_models", "merged_models")},
     **{column: Metric("Normalised SHD") for column in ("model_shd_norm", "running_shd_norm", "merged_shd_norm")},
 }
-UNKNOWN = Metric("", least=-np.inf, most=np.inf)
+
+
+def metric_named(name: str) -> Metric:
+    """Nothing is known of a user's metric but its name."""
+    return METRICS.get(name, Metric(name, least=-np.inf, most=np.inf))
 
 
 class Estimate(NamedTuple):
@@ -45,39 +60,66 @@ class Estimate(NamedTuple):
         return [[abs(self.mean - self.low)], [abs(self.high - self.mean)]]
 
 
-def interval(values: pd.Series, weights: pd.Series | None = None) -> tuple[float, float]:
-    """The mean over runs, and half the width of its 95% t-interval.
+class Mean(NamedTuple):
+    """Over some runs. Its error is NaN for a single run."""
 
-    Unequal weights make the runs worth fewer: Kish's effective number takes the place of their count.
-    """
+    value: float
+    standard_error: float = np.nan
+    degrees_of_freedom: float = np.nan
+
+    @property
+    def half(self) -> float:
+        """Of the width of its 95% t-interval."""
+        return float(stdtrit(self.degrees_of_freedom, UPPER_QUANTILE) * self.standard_error)
+
+    @property
+    def p_value(self) -> float:
+        """Of the two-sided t-test against 0."""
+        if self.standard_error == 0:
+            return float(self.value == 0)
+        return float(2 * stdtr(self.degrees_of_freedom, -abs(self.value) / self.standard_error))
+
+
+def mean_of(values: pd.Series, weights: pd.Series | None = None) -> Mean:
+    """Unequal weights make the runs worth fewer: Kish's effective number takes the place of their count."""
     numbers = values.to_numpy(dtype=float)
     shares = np.ones(len(numbers)) if weights is None else weights.to_numpy(dtype=float)
     known = ~np.isnan(numbers) & (shares > 0)
     numbers, shares = numbers[known], shares[known]
-    if not len(numbers):
-        return np.nan, np.nan
+    if len(numbers) < 2:
+        return Mean(float(numbers[0]) if len(numbers) else np.nan)
     mean = float(np.average(numbers, weights=shares))
-    if len(numbers) == 1:
-        return mean, np.nan
     effective = shares.sum() ** 2 / (shares**2).sum()
     variance = np.average((numbers - mean) ** 2, weights=shares)
-    standard_error = np.sqrt(variance / (effective - 1))
     degrees_of_freedom = max(effective - 1, 1)  # below 1, the quantile grows without bound
-    return mean, float(stdtrit(degrees_of_freedom, UPPER_QUANTILE) * standard_error)
+    return Mean(mean, np.sqrt(variance / (effective - 1)), degrees_of_freedom)
+
+
+def interval(values: pd.Series, weights: pd.Series | None = None) -> tuple[float, float]:
+    """The mean over runs, and half the width of its 95% interval."""
+    mean = mean_of(values, weights)
+    return mean.value, mean.half
 
 
 def weighted(rows: pd.DataFrame, column: str) -> tuple[float, float]:
     """The interval of a column, by the runs' weights. Shares of edges are pooled by their counts too."""
     weights = rows.weight.astype(float).fillna(1.0)
-    if counted_by := METRICS.get(column, UNKNOWN).counted_by:
+    if counted_by := metric_named(column).counted_by:
         weights = weights * rows[counted_by].astype(float)
     return interval(rows[column], weights)
+
+
+def holm(p_values: list[float]) -> list[float]:
+    """Holm's adjusted p-values: the chance of any false verdict among them stays below the level. NaN is no test."""
+    ascending = pd.Series(p_values, dtype=float).dropna().sort_values()
+    adjusted = (ascending * np.arange(len(ascending), 0, -1)).cummax().clip(upper=1)
+    return adjusted.reindex(range(len(p_values))).tolist()
 
 
 def estimate(rows: pd.DataFrame, column: str) -> Estimate:
     """With its interval cut to the metric's range."""
     mean, half = weighted(rows, column) if "weight" in rows else interval(rows[column])
-    metric = METRICS.get(column, UNKNOWN)
+    metric = metric_named(column)
     low, high = np.clip([mean - half, mean + half], metric.least, metric.most)
     return Estimate(mean, low, high)
 

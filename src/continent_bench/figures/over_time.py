@@ -1,124 +1,90 @@
 """Figures 4 and 5: the error and the number of models as episodes arrive."""
 
 import textwrap
-from collections.abc import Iterator
-from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from continent_bench.figures.catalogue import Kind, Target, targets
-from continent_bench.figures.comparison import Comparison, compare, gaps
-from continent_bench.figures.means import METRICS, estimate
+from continent_bench.figures.comparison import coverage, scored
+from continent_bench.figures.means import estimate, metric_named
 from continent_bench.figures.results import RUN, Results
-from continent_bench.figures.style import (
-    GREY,
-    Plate,
-    dodge,
-    error_bars,
-    legend_rows,
-    look,
-    method_legend,
-    panels,
-)
-from continent_bench.figures.views import PLAIN_COLUMNS, VIEWS, lacking_views, steps_by_view
+from continent_bench.figures.style import GREY, Plate, dodge, error_bars, look, method_legend, panels
+from continent_bench.figures.views import VIEWS, by_study_and_size, lacking_views, steps_by_view
 from continent_bench.running import status
 
-COLUMNS = {Kind.ERROR_OVER_TIME: "model_shd_norm", Kind.COUNT_OVER_TIME: "models"}
-LINES: dict[str, dict[str, Any]] = {"running": {"ls": ":", "alpha": 0.6}, "merged": {"ls": "-"}}
-TRUTH: dict[str, Any] = {"color": "#CCCCCC", "lw": 4, "zorder": 1}
-PANEL_HEIGHT = 1.4  # inches
-TITLE_LETTERS = 110  # as many as fit across the figure
+IN_VIEWS = {"model_shd_norm": "shd_norm", "models": "models"}  # what a final metric is called after a view's name
+LINES: dict[str, dict[str, Any]] = {"running": {"ls": ":", "alpha": 0.7}, "merged": {"ls": "-"}}
+TRUTH: dict[str, Any] = {"color": "#CCCCCC", "lw": 3, "zorder": 1}
+PANEL_HEIGHT = 1.2  # inches
+TITLE_LETTERS = 22  # as many as fit beside a panel
 GROUP_WIDTH = 0.5  # episodes: curves that coincide are moved apart by this much in all
-TICKS = 5  # at most about so many, on either axis
+TICKS = 3  # about so many, on either axis
 
 
-def plates(results: Results) -> Iterator[Plate]:
-    for target in targets(results.config, results.pairs()):
-        if target.kind in COLUMNS:
-            yield from plates_of(target, results.only(target.needs))
-
-
-def plates_of(target: Target, results: Results) -> Iterator[Plate]:
-    column = COLUMNS[target.kind]
-    figure = draw(results, results.studies(), results.methods(results.runs), column, METRICS[column].label)
-    notes = (
-        "Bands are 95% intervals. Within a panel, all curves and the final points average the same runs.",
-        lacking_views(results, steps_by_view(results)),
-        *gaps(results, results.runs),
-    )
-    yield Plate(target.figures[0], figure, target.caption, notes)
-
-
-def draw(results: Results, studies: list[str], methods: list[str], column: str, label: str) -> Figure:
-    """A row of panels per study, point of its sweep and comparison, and a column per graph size."""
-    results = results.only(product(studies, methods))
+def draw(results: Results, rows: pd.DataFrame, width: float, metric: str) -> Plate:
+    """A row of panels per study and point of its sweep, and a column per graph size."""
     steps = steps_by_view(results)
-    final = results.pick()
-    lines = []
-    for study in results.studies(studies):
-        for point, rows in final[final.study == study].groupby("point", sort=False):
-            lines += [(results.title(study, str(point)), each) for each in _watched(rows, steps)]
+    final = by_study_and_size(results, _watched(rows, steps))
+    counted = scored(final, "models")
+    lines = [(study, point) for study in results.studies() for point in final.point[final.study == study].unique()]
     sizes = sorted(set(final.d))
-    keys = [Line2D([], [], color=GREY, label=name, **LINES[view]) for view, name in VIEWS.items()]
-    if column == "models":
-        keys.append(Line2D([], [], label="True contexts so far", **TRUTH))
 
-    figure, grid = panels(len(lines), len(sizes), PANEL_HEIGHT, legend_rows(len(methods) + len(keys)), sharey="row")
-    figure.subplots_adjust(hspace=0.62)  # titles have two lines
-    for row, (title, comparison) in zip(grid, lines):
+    figure, grid = panels(len(lines), len(sizes), width, PANEL_HEIGHT, sharey="row")
+    for row, (study, point) in zip(grid, lines):
         for axes, d in zip(row, sizes):
-            here = Comparison(comparison.rows[comparison.rows.d == d], "d", comparison.on_subset)
-            _panel(axes, results, here.rows, steps, column)
-            axes.set(title=f"d = {d}, {here.count}", xlabel="Episode")
-        heading = f"{title}: all methods, on shared runs" if comparison.on_subset else title
-        heading = textwrap.shorten(heading, TITLE_LETTERS, placeholder="…")
-        row[0].annotate(heading, (0, 1), (0, 18), "axes fraction", "offset points", fontsize=9, weight="bold")
+            _panel(
+                axes,
+                results,
+                counted[(counted.study == study) & (counted.point == point) & (counted.d == d)],
+                steps,
+                metric,
+            )
         highest = row[0].get_ylim()[1]
-        row[0].set(ylabel=label, ylim=(-0.04 * highest, highest))
-    method_legend(figure, results, methods, keys)
-    return figure
+        row[0].set(ylabel=metric_named(metric).label, ylim=(-0.04 * highest, highest))
+        title = textwrap.fill(results.title(study, point), TITLE_LETTERS)
+        row[-1].annotate(title, (1.04, 0.5), xycoords="axes fraction", rotation=-90, va="center", ma="center")
+    for top, bottom, d in zip(grid[0], grid[-1], sizes):
+        top.set_title(f"d = {d}")
+        bottom.set_xlabel("Episode")
+
+    keys = [Line2D([], [], color=GREY, label=name, **LINES[view]) for view, name in VIEWS.items()]
+    if metric == "models":
+        keys.append(Line2D([], [], label="True contexts", **TRUTH))
+    method_legend(figure, results, results.methods(rows), keys)
+    return Plate(figure, [*coverage(results, final, "models"), lacking_views(results, steps)])
 
 
-def _watched(final: pd.DataFrame, steps: pd.DataFrame) -> list[Comparison]:
+def _watched(final: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
     """The runs that were followed on the way. A method that only answers at the end joins them on those runs."""
-    followed = steps[[*RUN, "method"]].drop_duplicates().merge(final[[*RUN, "method"]])
+    followed = steps.dropna(subset="merged_models")[[*RUN, "method"]].drop_duplicates()
     if followed.empty:
-        return compare(final, "models", "d")
-    rows = final.merge(followed[RUN].drop_duplicates())
-    rows = rows.merge(followed.assign(followed=True), how="left")
+        return final
+    rows = final.merge(followed[RUN].drop_duplicates()).merge(followed.assign(followed=True), how="left")
     online = rows.method.isin(followed.method)
-    unfollowed = online & rows.followed.isna() & (rows.status == status.OK)
-    return compare(rows[~unfollowed], "models", "d")
+    return rows[~(online & rows.followed.isna() & (rows.status == status.OK))]
 
 
-def _panel(axes: Axes, results: Results, final: pd.DataFrame, steps: pd.DataFrame, column: str) -> None:
+def _panel(axes: Axes, results: Results, final: pd.DataFrame, steps: pd.DataFrame, metric: str) -> None:
     during = steps.merge(final[[*RUN, "method"]])
     last = int(during.episode.max()) if len(during) else 0
     stride = max(1, last // TICKS)
-    end = last + 1.5 * stride  # far enough for its label
+    end = last + 1.3 * stride  # far enough for its label
     methods = results.methods(final)
-    suffixes = {plain: suffix for suffix, plain in PLAIN_COLUMNS.items()}
     for rank, method in enumerate(methods):
         style = look(results, method)
-        style["markersize"] *= 0.75  # up to four curves share a small panel
+        style["markersize"] *= 0.65  # up to four curves share a small panel
         shift = dodge(rank, len(methods), GROUP_WIDTH)
-        own = during[during.method == method]
-        if column in suffixes:
-            for view in VIEWS:
-                _curve(axes, own, f"{view}_{suffixes[column]}", shift, style | LINES[view])
-        else:
-            _curve(axes, own, column, shift, style)
-        at_the_end = estimate(final[final.method == method], column)
-        error_bars(axes, [end + 2 * stride * shift], [at_the_end], **style)
-    if column == "models":
+        for view in VIEWS:
+            _curve(axes, during[during.method == method], f"{view}_{IN_VIEWS[metric]}", shift, style | LINES[view])
+        at_the_end = estimate(final[final.method == method], metric)
+        error_bars(axes, [end + stride * shift], [at_the_end], **style)
+    if metric == "models":
         axes.plot(during.groupby("episode").true_models.mean().astype(float), **TRUTH)
-        axes.yaxis.set_major_locator(MaxNLocator(TICKS, integer=True))
+    axes.yaxis.set_major_locator(MaxNLocator(TICKS + 1, steps=[1, 2, 5, 10], integer=metric == "models"))
     ticks = list(range(last, 0, -stride))
     axes.set_xticks([*ticks, end], [*map(str, ticks), "final"])
 
@@ -129,5 +95,5 @@ def _curve(axes: Axes, steps: pd.DataFrame, column: str, shift: float, style: di
         return
     episodes = np.array(list(by_episode.groups)) + shift
     means, lows, highs = zip(*(estimate(rows, column) for _, rows in by_episode))
-    axes.plot(episodes, means, **style)
+    axes.plot(episodes, means, lw=0.8, **style)
     axes.fill_between(episodes, lows, highs, color=style["color"], alpha=0.12, lw=0)

@@ -1,134 +1,98 @@
-"""Experiments that share a figure: grids with a row per experiment and a column per method."""
+"""Experiments that share a figure: for each metric, a grid with a row per experiment and a column per method."""
 
 import textwrap
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.colors import Normalize
 
-from continent_bench.figures.comparison import Comparison, absence, compare, metrics_that_apply, runs_in_words
-from continent_bench.figures.means import METRICS, Estimate, estimate, tally
+from continent_bench.figures.comparison import absence, by_study, coverage, metrics_that_apply, run_counts, scored
+from continent_bench.figures.means import METRICS, Estimate, estimate, metric_named, tally
 from continent_bench.figures.results import Results
-from continent_bench.figures.style import GREY, WIDTH
+from continent_bench.figures.style import GREY, Plate, panels
 
 KEY = (
-    "Within a row, all methods have the same runs. Below a mean is its interval, or the edges counted over all runs."
-    " n/a: the method cannot take the data. ↓: it has fewer runs, and is in the next grid. Empty: not run, or no value."
+    "Below a mean is its interval, or the edges counted over all runs. Darker is better."
+    " n/a: the method cannot take the data. †: it has fewer runs than the others in its row."
 )
 MARKS = {"unsupported": "n/a", "failed": "failed"}
-DARK = 0.6  # above this mean, a cell is dark enough for white text
-LABEL_LETTERS = 36  # as many as fit in LABEL_WIDTH
+DARK = 0.6  # above this shade, a cell needs white text
+LABEL_LETTERS = 18
 
 # In inches.
-LABEL_WIDTH = 1.85
-RIGHT_MARGIN = 0.45  # the last method's slanted name reaches into it
-ROW_HEIGHT = 0.28
-WIDEST_CELL = 0.6
-HEADER = 1.05  # a grid's heading, and its slanted names
-HEADING_DROP = 0.2
-BOTTOM_MARGIN = 0.1
+ROW_HEIGHT = 0.27
+HEADER = 1.0  # a grid's heading, and its slanted names
 
 
-class Grid(NamedTuple):
-    metric: str
-    comparison: Comparison
-    studies: list[str]
-    methods: list[str]
+def draw(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -> Plate:
+    """With a `metric`, it shows just that one."""
+    rows = by_study(results, rows)
+    grids = {metric: rows} if metric else _grids(results, rows)
+    lines = [own.study.nunique() for own in grids.values()]
+    height = HEADER + ROW_HEIGHT * float(np.mean(lines))
+    figure, column = panels(len(grids), 1, width, height, height_ratios=lines)
+    for [axes], (name, own) in zip(column, grids.items()):
+        _fill(axes, results, own, name)
+        axes.set_xlim(-0.5, rows.method.nunique() - 0.5)  # so that the cells of all grids are as wide
+    return Plate(figure, [KEY, *coverage(results, rows, next(iter(grids)))])
 
 
-def draw(results: Results, rows: pd.DataFrame) -> Figure:
-    grids = _grids(results, rows)
-    height = sum(HEADER + ROW_HEIGHT * len(grid.studies) for grid in grids) + BOTTOM_MARGIN
-    figure = Figure(figsize=(WIDTH, height))
-    top = height
-    for grid in grids:
-        heading = METRICS[grid.metric].label
-        if grid.comparison.on_subset:
-            heading += ": all methods, on shared runs"
-        figure.text(0.01, (top - HEADING_DROP) / height, heading, fontsize=9, weight="bold")
-        tall = ROW_HEIGHT * len(grid.studies)
-        wide = min(WIDTH - LABEL_WIDTH - RIGHT_MARGIN, WIDEST_CELL * len(grid.methods))
-        top -= HEADER + tall
-        axes = figure.add_axes((LABEL_WIDTH / WIDTH, top / height, wide / WIDTH, tall / height))
-        _fill(axes, results, rows, grid)
-    return figure
-
-
-def _grids(results: Results, rows: pd.DataFrame) -> list[Grid]:
+def _grids(results: Results, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """By metric: its runs. A study's main metric lists every method, so that those without a result are seen."""
     applying = {study: metrics_that_apply(rows[rows.study == study]) for study in results.studies()}
     leading = {metrics[0] for metrics in applying.values()}
-    grids = []
+    grids = {}
     for metric in METRICS:
-        studies = [study for study, metrics in applying.items() if metric in metrics]
-        if not studies:
-            continue
-        own = rows[rows.study.isin(studies)]
-        # A study's main metric lists every method, so that those which cannot take the data are seen.
-        listed = own if metric in leading else own[own[metric].notna()]
-        main, *subsets = compare(own, metric, "study")
-        grids.append(Grid(metric, main, studies, results.methods(listed)))
-        for subset in subsets:
-            given = own[own[metric].notna()]
-            methods_given = given.groupby("study").method.nunique()
-            methods_shown = main.rows.groupby("study").method.nunique()
-            partial = [study for study in studies if methods_given.get(study, 0) > methods_shown.get(study, 0)]
-            grids.append(Grid(metric, subset, partial, results.methods(listed)))
+        own = rows[rows.study.isin([study for study, metrics in applying.items() if metric in metrics])]
+        if len(own):
+            grids[metric] = own if metric in leading else own[own.method.isin(own.method[own[metric].notna()])]
     return grids
 
 
-def _fill(axes: Axes, results: Results, rows: pd.DataFrame, grid: Grid) -> None:
-    compared = dict(iter(grid.comparison.rows.groupby(["study", "method"])))
-    asked = dict(iter(rows.groupby(["study", "method"])))
-    means = np.full((len(grid.studies), len(grid.methods)), np.nan)
+def _fill(axes: Axes, results: Results, rows: pd.DataFrame, metric: str) -> None:
+    places, methods = list(map(results.title, results.studies(list(rows.study.unique())))), results.methods(rows)
+    counted, asked = (dict(iter(own.groupby(["place", "method"]))) for own in (scored(rows, metric), rows))
+    counts = run_counts(rows, metric)
+    values = {pair: estimate(own, metric) for pair, own in counted.items()}
+    means = np.array([[values.get((place, method), [np.nan])[0] for method in methods] for place in places])
+    shades = _shades(results, means, metric)
+
     for line, column in np.ndindex(means.shape):
-        pair = (grid.studies[line], grid.methods[column])
-        if pair in compared:
-            value = estimate(compared[pair], grid.metric)
-            means[line, column] = value.mean
-            _write(axes, column, line, value, _detail(compared[pair], grid.metric, value))
+        place, method = pair = places[line], methods[column]
+        if not np.isnan(means[line, column]):
+            mark = "†" if counts.loc[place, method] < counts.loc[place].max() else ""
+            style = {"ha": "center", "color": "white" if shades[line, column] > DARK else "black", "in_layout": False}
+            axes.text(column, line + 0.03, f"{means[line, column]:.2f}{mark}", fontsize=6, **style)
+            axes.text(column, line + 0.35, _detail(counted[pair], metric, values[pair]), fontsize=4.4, **style)
         elif pair in asked:
-            mark = _mark(asked[pair], grid)
-            axes.text(column, line, mark, ha="center", va="center", fontsize=6, color=GREY)
-    edges = [np.arange(count + 1) - 0.5 for count in (len(grid.methods), len(grid.studies))]
-    axes.pcolormesh(*edges, means, cmap="Blues", vmin=0, vmax=1, edgecolors="white", lw=0.5)
+            axes.text(column, line, MARKS.get(absence(asked[pair]), ""), ha="center", va="center", size=6, color=GREY)
+
+    edges = [np.arange(count + 1) - 0.5 for count in (len(methods), len(places))]
+    axes.pcolormesh(*edges, shades, cmap="Blues", vmin=0, vmax=1, edgecolors="white", lw=0.5)
     axes.invert_yaxis()
     axes.xaxis.tick_top()
-    names = [results.label(method) for method in grid.methods]
+    axes.xaxis.set_label_position("top")
+    axes.set_xlabel(metric_named(metric).label, loc="left", weight="bold", size=8)
+    names = [results.label(method) for method in methods]
     axes.set_xticks(range(len(names)), names, rotation=45, ha="left", rotation_mode="anchor", fontsize=6.5)
-    labels = [_row_label(results, grid, study) for study in grid.studies]
+    labels = [textwrap.fill(place, LABEL_LETTERS + len(place) // 5, max_lines=2, placeholder="…") for place in places]
     axes.set_yticks(range(len(labels)), labels, fontsize=6.5)
     axes.tick_params(length=0)
     axes.grid(False)
     axes.spines[:].set_visible(False)
 
 
-def _write(axes: Axes, column: int, line: int, value: Estimate, detail: str) -> None:
-    if np.isnan(value.mean):
-        return
-    colour = "white" if value.mean > DARK else "black"
-    axes.text(column, line + 0.03, f"{value.mean:.2f}", ha="center", va="baseline", fontsize=6.5, color=colour)
-    axes.text(column, line + 0.35, detail, ha="center", va="baseline", fontsize=4.4, color=colour)
+def _shades(results: Results, means: np.ndarray, metric: str) -> np.ndarray:
+    """From 0 for the worst to 1 for the best. A metric with no known range spans its values."""
+    scale = Normalize(0, 1) if metric_named(metric).most == 1 else Normalize()
+    shades = scale(np.ma.masked_invalid(means))
+    return 1 - shades if results.lower_is_better(metric) else shades
 
 
 def _detail(own: pd.DataFrame, metric: str, value: Estimate) -> str:
-    if METRICS[metric].counted_by:
+    if metric_named(metric).counted_by:
         return tally(own, metric).replace(" of ", "/")
     if np.isnan(value.low):
         return ""
-    return f"{value.low:.2f}–{value.high:.2f}".replace("0.", ".").replace("1.00", "1")
-
-
-def _mark(own: pd.DataFrame, grid: Grid) -> str:
-    if own[grid.metric].isna().all():
-        return MARKS.get(absence(own), "")
-    return "" if grid.comparison.on_subset else "↓"
-
-
-def _row_label(results: Results, grid: Grid, study: str) -> str:
-    """Two lines at most: a long title gives way to the count."""
-    own = grid.comparison.rows[grid.comparison.rows.study == study]
-    count = runs_in_words(len(own) // max(own.method.nunique(), 1)).replace(" ", "\N{NO-BREAK SPACE}")
-    lines = textwrap.wrap(f"{results.title(study)} ({count})", LABEL_LETTERS, max_lines=2, placeholder=f"… ({count})")
-    return "\n".join(lines)
+    return "–".join(f"{end:.2f}".removeprefix("0").removesuffix(".00") or "0" for end in (value.low, value.high))

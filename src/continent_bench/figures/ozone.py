@@ -1,38 +1,24 @@
 """Figure 1: four months of ozone and temperature, each a biased slice of one mechanism."""
 
-from collections.abc import Iterator
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from continent_bench.figures import captions
 from continent_bench.figures.captions import WARM
-from continent_bench.figures.catalogue import OZONE_STEM
-from continent_bench.figures.style import GREY, Plate
-from continent_bench.sources.downloads import OZONE, locate, verified
+from continent_bench.figures.style import GREY, Plate, legend, panels
+from continent_bench.sources.downloads import OZONE, verified
 
 MONTHS = {"January": "#0072B2", "April": "#009E73", "July": "#E69F00", "October": "#CC79A7"}
-MARKER_AREAS = {"o": 22, "*": 50}  # a star fills less of its box
+MARKER_AREAS = {"o": 12, "*": 28}  # a star fills less of its box
+HEIGHT = 1.9  # inches
 
 
-def plates(folder: Path) -> Iterator[Plate]:
-    """Results do not hold the ozone data. Without it, a figure that is already in the folder stays."""
-    if locate(OZONE):
-        yield Plate(OZONE_STEM, draw(), captions.OZONE)
-    elif (folder / f"{OZONE_STEM}.png").exists():
-        yield Plate(OZONE_STEM, None, captions.OZONE)
-
-
-def draw() -> Figure:
+def draw(width: float) -> Plate:
     ozone, temperature = np.loadtxt(verified(OZONE), unpack=True)
     months = pd.date_range("2009-01-01", periods=len(ozone)).month_name()
     seasons = {"Warm season S+": ("o", temperature >= WARM), "Cold season S−": ("*", temperature < WARM)}
-    figure = Figure(figsize=(5.2, 3.0))
-    axes = figure.add_axes((0.11, 0.15, 0.6, 0.82))
+    figure, [[axes]] = panels(1, 1, width, HEIGHT)
     for month, colour in MONTHS.items():
         for marker, season in seasons.values():
             days = (months == month) & season
@@ -40,5 +26,5 @@ def draw() -> Figure:
     axes.set(xlabel="Temperature X₁ (°C)", ylabel="Ozone X₂ (µg/m³)")
     episodes = [Patch(color=colour, label=f"E{k}: {month}") for k, (month, colour) in enumerate(MONTHS.items(), 1)]
     markers = [Line2D([], [], color=GREY, ls="", marker=marker, label=name) for name, (marker, _) in seasons.items()]
-    figure.legend(handles=[*episodes, *markers], loc="center right")
-    return figure
+    legend(figure, [*episodes, *markers])
+    return Plate(figure)

@@ -9,10 +9,7 @@ import numpy as np
 import pandas as pd
 
 from continent_bench.figures import leads
-from continent_bench.figures.catalogue import PAPER_METHODS, REPLICATION_TABLES
 from continent_bench.figures.comparison import absence
-from continent_bench.figures.leads import losses as losses  # release 0.1.0 had these two here
-from continent_bench.figures.leads import real_data as real_data
 from continent_bench.figures.means import plus_minus
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.table import Table
@@ -38,19 +35,14 @@ REVERSED_IN_RELEASE = ("resit", "lingam")  # the authors' code scores their matr
 Rows = Iterator[dict[str, Any]]
 
 
-def tables(results: Results) -> Iterator[Table]:
-    """Those that have rows."""
-    made = (table(stem, results) for stem in REPLICATION_TABLES)
-    return (each for each in made if len(each.cells))
-
-
 def table(stem: str, results: Results) -> Table:
     """Each function below, and in leads.py, makes one table, named after it, with its docstring as the caption."""
     make = (MAKERS | leads.MAKERS)[stem]
     if stem in MAKERS and make is not coverage:
         results = _comparable(results)
     rows = list(make(results)) if len(results.runs) else []
-    caption = " ".join([*str(make.__doc__).split(), results.config["note"]]).strip()
+    text = " ".join(str(make.__doc__).split()).format(focus=leads.focus_label(results), how=leads.method_note(results))
+    caption = f"{text} {results.config['note']}".strip()
     return Table(stem, pd.DataFrame(rows).fillna("–"), caption)
 
 
@@ -144,7 +136,7 @@ def aggregates(results: Results) -> Rows:
 
 
 def pooling(results: Results) -> Rows:
-    """F1 against GLOBE on all rows pooled, on the runs that all share. CONTINENT's union is scored."""
+    """F1 against GLOBE on all rows pooled, on the runs that all share. Each method's union is scored."""
     studies = [*NEAREST, "soft_selection", "authors_selection_bias"]
     return _side_by_side(results, results.pick(), studies, ["globe_pooled", *OURS])
 
@@ -173,36 +165,11 @@ def sorting_checks(results: Results) -> Rows:
 
 
 def same_runs(results: Results) -> Rows:
-    """F1 (best model or majority) of the paper's methods and the default, on just the runs that they all have."""
+    """F1, under the released protocol, of the paper's methods and the default, on just the runs that they all have."""
     runs = results.pick("best", "majority")
     studies = [study for study in results.studies() if results.design(study)["source"] in ("simulated", "authors")]
-    return _side_by_side(results, runs, studies, [*PAPER_METHODS, *OURS]) if studies else iter(())
-
-
-def _published_f1() -> Iterator[tuple[Any, Any, float, str]]:
-    """CONTINENT's, by experiment and size, with the column of ours that matches it."""
-    for (experiment, d), cells in _where(CELLS, method="continent").groupby(["experiment", "d"]):
-        yield experiment, d, float(np.average(cells.f1, weights=cells.runs)), "f1"
-    for experiment, sizes in PUBLISHED["table1"].items():
-        for d, (_, _, f1) in sizes.items():
-            yield experiment, int(d), f1, "held_out_f1"
-
-
-def half_the_distance(results: Results) -> Rows:
-    """Only for callers of release 0.1.0. It compares unlike scores, so no report has this table."""
-    runs = _where(results.pick(), method="continent_plus")
-    for experiment, d, published, column in _published_f1():
-        goal = (1 + published) / 2
-        for source, rows in _where(runs, experiment=experiment, d=d).groupby("source"):
-            yield {
-                "Experiment": f"{experiment}{'' if column == 'f1' else ', held out'}",
-                "d": d,
-                "Data": source,
-                "Published": f"{published:.2f}",
-                "Goal": f"{goal:.2f}",
-                "CONTINENT+": _mean(rows, column),
-                "Met": "yes" if rows[column].mean() >= goal else "no",
-            }
+    methods = [name for name, method in results.config["method"].items() if method["in_paper"] or name in OURS]
+    return _side_by_side(results, runs, studies, methods) if studies else iter(())
 
 
 def coverage(results: Results) -> Rows:

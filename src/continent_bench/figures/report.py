@@ -2,32 +2,31 @@
 
 from base64 import b64encode
 from pathlib import Path
+from typing import NamedTuple
 
 from jinja2 import Environment
 
-from continent_bench.figures import captions
 from continent_bench.figures.catalogue import (
+    BY_METRIC,
     OZONE_STEM,
-    PAPER,
     PAPER_STEM,
     REPLICATION_TABLES,
+    VARIANTS,
     Kind,
     Target,
     targets,
 )
 from continent_bench.figures.results import Results
-from continent_bench.figures.style import Plate
 from continent_bench.figures.table import Table
 from continent_bench.running import status
 
-AS_PUBLISHED = "The paper's figures, with its methods"
-WITH_ALL = "The paper's figures, with all methods"
+PAPERS = "The paper's figures"
 SIMULATED = "Further simulations"
 SWEEPS = "Sweeps"
 REAL = "Real data"
 OTHER = "Contexts and cost"
-COMPANIONS = "Other ways to combine graphs"
-SECTIONS = (AS_PUBLISHED, WITH_ALL, SIMULATED, SWEEPS, REAL, OTHER, COMPANIONS)
+BY_FOLDER = {BY_METRIC: "Further metrics", VARIANTS: "Variants: other protocols, and other sets of methods"}
+SECTIONS = (PAPERS, SIMULATED, SWEEPS, REAL, OTHER, *BY_FOLDER.values())
 LONGEST_OPEN_TABLE = 40  # rows; a longer one starts folded
 
 PAGE = """<!doctype html>
@@ -35,7 +34,7 @@ PAGE = """<!doctype html>
 <title>Learning causal networks from episodic data: results</title>
 <style>
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
-img { max-width: 100% } figure { margin: 2rem 0 } figcaption { color: #444; font-size: .9rem }
+img { max-width: 100% } .narrow { width: 36rem } figure { margin: 2rem 0 } figcaption { color: #444; font-size: .9rem }
 table { border-collapse: collapse; font-size: .9rem } th, td { padding: .15rem .7rem; text-align: left }
 tr:nth-child(even) { background: #f5f5f5 } .note { background: #fff4d6; padding: .5rem 1rem }
 summary { cursor: pointer } details { overflow-x: auto }
@@ -43,14 +42,13 @@ summary { cursor: pointer } details { overflow-x: auto }
 <h1>Learning causal networks from episodic data</h1>
 <p>The evaluation of CONTINENT (Mian, Mameche and Vreeken, KDD 2024), regenerated:
 {{ runs }} runs, {{ failed }} failed.</p>
-<p>{{ same_runs }}</p>
 {% for note in notes if note %}<p class="note">{{ note }}</p>{% endfor %}
 <nav><ul>{% for heading, group in (sections.items()|list) + (tables.items()|list) if group %}
 <li><a href="#{{ heading|replace(' ', '-') }}">{{ heading }}</a>{% endfor %}</ul></nav>
 {% for heading, group in sections.items() if group %}<h2 id="{{ heading|replace(' ', '-') }}">{{ heading }}</h2>
-{% for plate in group %}<figure id="{{ plate.stem }}">
-<img alt="{{ plate.stem }}" src="data:image/png;base64,{{ image(plate) }}">
-<figcaption><b>{{ plate.stem }}.</b> {{ plate.caption }}</figcaption></figure>
+{% for shown in group %}<figure id="{{ shown.stem.rpartition('/')[2] }}">
+<img alt="{{ shown.stem }}" {{ "class=narrow" if shown.is_narrow }} src="data:image/png;base64,{{ shown.image }}">
+<figcaption><b>{{ shown.stem }}.</b> {{ shown.caption }}</figcaption></figure>
 {% endfor %}{% endfor %}
 {% for heading, group in tables.items() if group %}<h2 id="{{ heading|replace(' ', '-') }}">{{ heading }}</h2>
 {% for table in group %}<details id="{{ table.stem }}" {{ "open" if table.cells|length < longest_open }}>
@@ -62,30 +60,32 @@ summary { cursor: pointer } details { overflow-x: auto }
 """
 
 
+class Shown(NamedTuple):
+    stem: str
+    caption: str
+    image: str  # in base 64
+    is_narrow: bool
+
+
 def write(folder: Path) -> None:
     """From runs.csv, config.json and the files that the targets wrote."""
-    results = Results.read(folder, steps=False)
-    plates = []
+    (folder / "report.html").write_text(render(Results.read(folder, steps=False), folder), encoding="utf-8")
+
+
+def render(results: Results, folder: Path) -> str:
+    sections: dict[str, list[Shown]] = {heading: [] for heading in SECTIONS}
     tables = []
-    for target in _targets(results):
-        for stem, suffix in target.variants.items():
-            caption = f"{target.caption} {captions.VARIANTS[suffix].note}" if suffix else target.caption
-            if (folder / f"figures/{stem}.png").exists():
-                plates.append(Plate(stem, None, caption))
+    for target in targets(results.config, results.pairs()):
+        for stem in target.figures:
+            if (caption := folder / f"captions/{stem}.txt").exists():
+                image = b64encode((folder / f"figures/{stem}.png").read_bytes()).decode()
+                shown = Shown(stem, caption.read_text("utf-8"), image, target.is_narrow)
+                sections[_section(results, target, stem)].append(shown)
         written = [stem for stem in target.tables if (folder / f"tables/{stem}.md").exists()]
         tables += [Table.read(folder / "tables", stem) for stem in written]
-    page = render(results, plates, tables, folder / "figures")
-    (folder / "report.html").write_text(page, encoding="utf-8")
-
-
-def render(results: Results, plates: list[Plate], tables: list[Table], folder: Path) -> str:
-    homes = {}
-    for target in _targets(results):
-        for stem, suffix in target.variants.items():
-            homes[stem] = COMPANIONS if suffix else _section(results, target)
-    sections: dict[str, list[Plate]] = {heading: [] for heading in SECTIONS}
-    for plate in sorted(plates, key=lambda plate: (not plate.stem.startswith("fig"), plate.stem)):
-        sections[homes.get(plate.stem, OTHER)].append(plate)
+    for group in sections.values():
+        group.sort(key=lambda shown: (not Path(shown.stem).name.startswith("fig"), shown.stem))
+    stems = {shown.stem for group in sections.values() for shown in group}
     filled = [table for table in tables if len(table.cells)]
     table_sections = {
         "Tables": [table for table in filled if table.stem not in REPLICATION_TABLES],
@@ -96,25 +96,19 @@ def render(results: Results, plates: list[Plate], tables: list[Table], folder: P
     return template.render(
         runs=len(runs),
         failed=runs.status.isin(status.FAILURES).sum(),
-        same_runs=captions.SAME_RUNS,
-        notes=[results.config["note"], results.failures(runs), results.unsupported(runs), _left_out(results, plates)],
+        notes=[results.config["note"], results.failures(runs), results.unsupported(runs), _left_out(results, stems)],
         sections=sections,
         tables=table_sections,
         longest_open=LONGEST_OPEN_TABLE,
-        image=lambda plate: b64encode((folder / f"{plate.stem}.png").read_bytes()).decode(),
     )
 
 
-def _targets(results: Results) -> list[Target]:
-    """A released config does not say whether it had the ozone data, so that figure is looked for."""
-    return targets({"ozone": True} | results.config, results.pairs())
-
-
-def _section(results: Results, target: Target) -> str:
-    stem = target.figures[0]
+def _section(results: Results, target: Target, stem: str) -> str:
+    if "/" in stem:
+        return BY_FOLDER[stem.partition("/")[0]]
     if PAPER_STEM.match(stem):
-        return AS_PUBLISHED if stem.endswith(PAPER) or target.kind is Kind.OZONE else WITH_ALL
-    if target.kind is Kind.SWEEP:
+        return PAPERS
+    if target.kind in (Kind.SWEEP, Kind.SETTINGS):
         return SWEEPS
     if target.kind not in (Kind.STUDY, Kind.OVERVIEW):
         return OTHER
@@ -123,9 +117,8 @@ def _section(results: Results, target: Target) -> str:
     return REAL if (mechanisms == "real").all() else SIMULATED
 
 
-def _left_out(results: Results, plates: list[Plate]) -> str:
+def _left_out(results: Results, shown: set[str]) -> str:
     """A figure that lost just some of its experiments is named with each of them."""
-    shown = {plate.stem for plate in plates}
     missing = [] if OZONE_STEM in shown else [OZONE_STEM]
     for study, design in results.config["experiment"].items():
         if study not in results.config["studies"]:

@@ -2,25 +2,25 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from continent_bench.figures.means import interval, plus_minus
+from continent_bench.figures.captions import PROTOCOLS
+from continent_bench.figures.means import METRICS, plus_minus
 from continent_bench.running import status
+from continent_bench.settings.schema import DEFAULT, Method
 
-__all__ = ["RUN", "Results", "interval", "plus_minus"]
+__all__ = ["RUN", "Results", "plus_minus"]
 
 RUN = ["study", "point", "mechanism", "noise", "d", "seed"]
+LOWER_IS_BETTER = ("shd_norm", "sid_norm", "model_shd_norm", "held_out_shd_norm", "held_out_sid_norm", "seconds")
 
-# The released folders lack these columns. They are read as empty.
-LATER_SCORES = [
-    *("weight", "precision", "recall", "changes_f1", "direction_credit"),
-    *("tier_agreement", "tier_edges", "firm_right", "firm_edges", "firm_recall"),
-]
-LATER_STEPS = [f"{view}_{name}" for view in ("running", "merged") for name in ("models", "shd_norm", "exact")]
+# A stored folder lacks the keys and the columns that have come since. They are read as their defaults, and as empty.
+KEYS = {"focus": DEFAULT, "lead_metric": "", "draw_metrics": [], "lower_is_better": [], "metrics": {}, "ozone": True}
+COLUMNS = [*METRICS, "weight", "tier_edges", "firm_edges"]
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,14 @@ class Results:
     config: dict[str, Any]
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "runs", _completed(self.runs, [*LATER_SCORES, *LATER_STEPS]))
-        object.__setattr__(self, "steps", _completed(self.steps, LATER_STEPS))
+        object.__setattr__(self, "runs", _completed(self.runs))
+        object.__setattr__(self, "steps", _completed(self.steps))
 
     @classmethod
     def read(cls, folder: Path, *, steps: bool = True) -> "Results":
         runs = _read_table(folder, "runs")
-        config = json.loads((folder / "config.json").read_text())
+        config = KEYS | json.loads((folder / "config.json").read_text())
+        config["method"] = {name: asdict(Method()) | entry for name, entry in config["method"].items()}
         return cls(runs, _read_table(folder, "steps") if steps else runs.iloc[:0], config)
 
     def pairs(self) -> set[tuple[str, str]]:
@@ -71,10 +72,6 @@ class Results:
         shown = [name for name, method in self.config["method"].items() if method["figures"]]
         return rows[rows.method.isin(shown)]
 
-    def context_methods(self) -> list[str]:
-        shown = self.methods(self.drawn(self.runs))
-        return [method for method in shown if self.config["method"][method]["contexts"]]
-
     def title(self, study: str, point: str = "") -> str:
         design = self.design(study)
         title = design["title"]
@@ -88,6 +85,12 @@ class Results:
         rank = self.runs["aggregate"].map(ranks).dropna()
         ranked = self.runs.loc[rank.sort_values(kind="stable").index]
         return ranked.drop_duplicates([*RUN, "method"]).sort_index()
+
+    def under(self, protocol: str) -> pd.DataFrame:
+        return self.pick(*PROTOCOLS[protocol].preferred)
+
+    def lower_is_better(self, metric: str) -> bool:
+        return metric in (*LOWER_IS_BETTER, *self.config["lower_is_better"])
 
     def failures(self, rows: pd.DataFrame) -> str:
         """Says which runs failed, or is empty."""
@@ -114,7 +117,7 @@ def _read_table(folder: Path, name: str) -> pd.DataFrame:
     return pd.read_csv(plain if plain.exists() else folder / f"{name}.csv.gz", low_memory=False)
 
 
-def _completed(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    absent = {column: float("nan") for column in columns if column not in table}
+def _completed(table: pd.DataFrame) -> pd.DataFrame:
+    absent = {column: float("nan") for column in COLUMNS if column not in table}
     point = table.point.astype(object).where(table.point.notna(), "") if "point" in table else ""
     return table.assign(point=point, **absent)

@@ -1,6 +1,5 @@
 """One look for all figures: a colour-blind-safe palette (Okabe and Ito, then Tol), one colour and marker per method."""
 
-import textwrap
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.transforms import Bbox
 
-from continent_bench.figures.means import Estimate
+from continent_bench.figures.means import Estimate, metric_named
 from continent_bench.figures.results import Results
 
 KNOWN = {
@@ -31,6 +31,9 @@ KNOWN = {
     "boss": ("#56B4E9", "D"),
     "gnies": ("#882255", "p"),
     "linc": ("#44AA99", "h"),
+    "cam": ("#CC3311", "H"),
+    "dagma": ("#997700", "8"),
+    "flop": ("#004488", ">"),
 }
 # A pooled twin looks like its method, but hollow.
 TWINS = {"continent_pooled": "continent_plus", "globe_pooled": "globe", "ges_pooled": "ges", "resit_pooled": "resit"}
@@ -38,32 +41,38 @@ SPARE = list(product(["#661100", "#AA4499", "#6699CC", "#EE3377", "#555555"], "o
 
 GREY = "#555555"
 UNIT_RANGE = (-0.04, 1.04)  # with room for a marker at 0 or 1
-LEGEND_COLUMNS = 5
-DOTS_PER_INCH = 150
+DOTS = 1200  # across a PNG, whatever its width
 
-# In inches.
-WIDTH = 7.2  # two columns of a paper
-ABOVE_PANELS = 0.5
-BETWEEN_PANELS = 0.75
-BELOW_PANELS = 0.5
-LEGEND_LINE = 0.19
-FOOTER_LINE = 0.13
-FOOTER_MARGIN = 0.05
-FOOTER_LETTERS_PER_INCH = 17
+# In inches. The widths are those of ACM's proceedings, in which the paper appeared.
+COLUMN = 3.33
+PAGE = 7.0
+LEGEND_LINE = 0.13
+LEGEND_LETTER = 0.053
+LEGEND_MARKER = 0.2
 
 mpl.rcParams.update(
     {
-        "font.size": 8,
-        "axes.titlesize": 8,
-        "figure.titlesize": 9.5,
+        "font.size": 7,
+        "axes.titlesize": 7,
+        "axes.labelpad": 2,
+        "axes.linewidth": 0.6,
         "axes.spines.top": False,
         "axes.spines.right": False,
         "axes.grid": True,
         "grid.color": "#EBEBEB",
+        "grid.linewidth": 0.5,
         "axes.axisbelow": True,
         "axes.titley": 1.0,  # a fixed place spares Matplotlib the measuring of every tick
+        "axes.titlepad": 3,
+        "xtick.major.size": 2,
+        "xtick.major.pad": 2,
+        "ytick.major.size": 2,
+        "ytick.major.pad": 2,
         "legend.frameon": False,
-        "lines.linewidth": 1.2,
+        "legend.fontsize": 6.5,
+        "lines.linewidth": 1,
+        "figure.constrained_layout.h_pad": 0.02,
+        "figure.constrained_layout.w_pad": 0.02,
         "pdf.fonttype": 42,
         "text.parse_math": False,
     }
@@ -72,55 +81,43 @@ mpl.rcParams.update(
 
 @dataclass(frozen=True)
 class Plate:
-    """A figure, its caption, and what a reader must know to trust it."""
+    """A figure, and the sentences that its caption needs besides its target's."""
 
-    stem: str
-    figure: Figure | None  # None keeps the files that are there
-    caption: str
-    notes: tuple[str, ...] = ()
+    figure: Figure
+    notes: Sequence[str] = ()
 
-    def save(self, folder: Path, *common_notes: str) -> None:
-        """The notes go in a strip that is added below the figure."""
-        if self.figure is None:
-            return
-        width, height = self.figure.get_size_inches()
-        letters = int(FOOTER_LETTERS_PER_INCH * width)
-        lines = [line for note in (*common_notes, *self.notes) for line in textwrap.wrap(note, letters)]
-        self.figure.text(0.5, 0, "\n".join(lines), ha="center", va="top", fontsize=7, color=GREY, linespacing=1.3)
-        footer = FOOTER_MARGIN + FOOTER_LINE * len(lines)
-        box = Bbox([[0, -footer], [width, height]])
-        self.figure.savefig(folder / f"{self.stem}.png", dpi=DOTS_PER_INCH, bbox_inches=box)
-        self.figure.savefig(folder / f"{self.stem}.pdf", bbox_inches=box, metadata={"CreationDate": None})
+    def save(self, stem: Path) -> None:
+        self.figure.savefig(f"{stem}.png", dpi=DOTS / self.figure.get_figwidth())
+        self.figure.set_layout_engine("none")  # once is enough
+        self.figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
 
 
-def panels(rows: int, columns: int, height: float, legend_rows: int = 1, **options: Any) -> tuple[Figure, Any]:
-    """A figure whose panels are `height` inches high. Margins are fixed, as a layout engine would triple the time."""
-    below = BELOW_PANELS + LEGEND_LINE * legend_rows
-    total = ABOVE_PANELS + rows * height + (rows - 1) * BETWEEN_PANELS + below
-    figure = Figure(figsize=(WIDTH, total))
-    top = 1 - ABOVE_PANELS / total
-    figure.subplots_adjust(0.08, below / total, 0.985, top, wspace=0.22, hspace=BETWEEN_PANELS / height)
+def panels(rows: int, columns: int, width: float, height: float, **options: Any) -> tuple[Figure, Any]:
+    """`height` is that of a row of panels, with its labels."""
+    figure = Figure(figsize=(width, rows * height), layout="constrained")
     return figure, figure.subplots(rows, columns, squeeze=False, **options)
 
 
-def headline(figure: Figure, text: str) -> None:
-    margin = FOOTER_MARGIN / figure.get_figheight()
-    figure.suptitle(text, y=1 - margin)
-
-
-def blank(text: str) -> Figure:
+def blank(text: str, width: float) -> Plate:
     """In the place of a figure that has nothing to show."""
-    figure = Figure(figsize=(WIDTH, 1))
+    figure = Figure(figsize=(width, 0.6))
     figure.text(0.5, 0.5, text, ha="center", va="center")
-    return figure
+    return Plate(figure)
+
+
+def limits(metric: str) -> tuple[float | None, float | None]:
+    """Those of a metric with no known range follow from its values."""
+    return UNIT_RANGE if metric_named(metric).most == 1 else (None, None)
 
 
 def look(results: Results, method: str) -> dict[str, Any]:
+    entry = results.config["method"][method]
     colour, marker = KNOWN.get(TWINS.get(method, method)) or _spare_looks(results)[method]
-    size = 8 if marker == "*" else 4.5  # a star fills less of its box
+    colour, marker = entry["colour"] or colour, entry["marker"] or marker
+    size = 6.5 if marker == "*" else 3.6  # a star fills less of its box
     style = {"color": colour, "marker": marker, "markersize": size, "markeredgewidth": 0.3}
     if method in TWINS:
-        style |= {"markerfacecolor": "white", "markeredgewidth": 0.9}
+        style |= {"markerfacecolor": "white", "markeredgewidth": 0.7}
     return style
 
 
@@ -142,19 +139,26 @@ def dodge(rank: int, count: int, width: float) -> float:
 def error_bars(axes: Axes, places: Sequence[float], estimates: Sequence[Estimate], **style: Any) -> None:
     """Upright intervals, whose means are joined by a line unless `ls` is empty."""
     means, lows, highs = zip(*estimates)
-    axes.vlines(places, lows, highs, color=style["color"], lw=0.7, alpha=0.6)
+    axes.vlines(places, lows, highs, color=style["color"], lw=0.6, alpha=0.6)
     axes.plot(places, means, **style)
 
 
-def method_legend(figure: Figure, results: Results, methods: list[str], extra: list[Line2D] | None = None) -> None:
+def method_legend(figure: Figure, results: Results, methods: list[str], extra: Sequence[Artist] = ()) -> None:
     handles = [Line2D([], [], ls="", label=results.label(method), **look(results, method)) for method in methods]
-    handles += extra or []
+    legend(figure, [*handles, *extra])
+
+
+def legend(figure: Figure, handles: Sequence[Artist]) -> None:
+    """Below the panels, in as few lines as fit. The figure grows by those."""
     if not handles:
         return
-    columns = -(-len(handles) // legend_rows(len(handles)))
-    place: dict[str, Any] = {"loc": "lower center", "bbox_to_anchor": (0.5, 0), "bbox_transform": figure.transFigure}
-    figure.legend(handles=handles, ncols=columns, handletextpad=0.4, columnspacing=1.0, borderaxespad=0.1, **place)
+    width, height = figure.get_size_inches()
+    entries = [LEGEND_MARKER + LEGEND_LETTER * len(str(handle.get_label())) for handle in handles]
 
+    def fits(columns: int) -> bool:
+        return sum(map(max, np.array_split(entries, columns))) <= width
 
-def legend_rows(entries: int) -> int:
-    return -(-entries // LEGEND_COLUMNS)
+    columns = max(filter(fits, range(1, len(handles) + 1)), default=1)
+    figure.set_figheight(height + LEGEND_LINE * -(-len(handles) // columns))
+    spacing = {"handlelength": 1.2, "handletextpad": 0.3, "columnspacing": 0.7, "labelspacing": 0.3, "borderpad": 0}
+    figure.legend(handles=handles, loc="outside lower center", ncols=columns, borderaxespad=0.1, **spacing)

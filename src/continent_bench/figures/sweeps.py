@@ -1,4 +1,4 @@
-"""A curve per method along a swept setting."""
+"""Curves along a swept setting, which may be an experiment's or a method's."""
 
 import textwrap
 from collections.abc import Iterator
@@ -9,65 +9,68 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from continent_bench.figures.comparison import Comparison, compare, metrics_that_apply
-from continent_bench.figures.means import METRICS, estimate
+from continent_bench.figures.comparison import coverage, metrics_that_apply, scored
+from continent_bench.figures.means import estimate, metric_named
 from continent_bench.figures.results import Results
-from continent_bench.figures.style import (
-    TWINS,
-    UNIT_RANGE,
-    dodge,
-    error_bars,
-    legend_rows,
-    look,
-    method_legend,
-    panels,
-)
+from continent_bench.figures.style import TWINS, Plate, dodge, error_bars, legend, limits, look, method_legend, panels
 
-PANEL_HEIGHT = 2.0  # inches
+PANEL_HEIGHT = 2.1  # inches
 GROUP_WIDTH = 0.35  # of the space between two values: enough to tell the intervals apart
 TITLE_LETTERS = 55  # as many as fit over a panel of half the width
 
 
 class Curves(NamedTuple):
-    """What one panel shows, or two if some methods have fewer runs."""
+    """What one panel shows. Its rows say on which `curve` they lie, and at which `value`."""
 
     title: str
     setting: str
     values: list[str]
     metric: str
-    comparisons: list[Comparison]
+    rows: pd.DataFrame
 
 
-def draw(results: Results, rows: pd.DataFrame) -> Figure:
-    sets = [curves for study in results.studies() for curves in _curves(results, rows[rows.study == study], study)]
-    slots = max(len(curves.comparisons) for curves in sets)
-    columns = min(2, slots * len(sets))
-    depth = -(-slots * len(sets) // columns)
-    methods = results.methods(rows)
-    figure, grid = panels(depth, columns, PANEL_HEIGHT, legend_rows(len(methods)))
-    figure.subplots_adjust(hspace=0.45)  # titles have two lines
-    for axes in grid.flat:
-        axes.set_visible(False)
-    for number, curves in enumerate(sets):
-        for axes, comparison in zip(grid.flat[number * slots :], curves.comparisons):
-            axes.set_visible(True)
-            _panel(axes, results, curves, comparison)
-    method_legend(figure, results, methods)
-    return figure
+def of_experiments(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -> Plate:
+    """A curve per method."""
+    sets = [own for study in results.studies() for own in _experiment(results, rows[rows.study == study], metric)]
+    figure = _figure(results, sets, width)
+    method_legend(figure, results, results.methods(rows))
+    return Plate(figure, coverage(results, pd.concat([curves.rows for curves in sets]), sets[0].metric))
 
 
-def _curves(results: Results, rows: pd.DataFrame, study: str) -> Iterator[Curves]:
-    """The setting with the most values runs along the axis. Each combination of the others gets its own panel."""
+def _experiment(results: Results, rows: pd.DataFrame, metric: str) -> Iterator[Curves]:
+    """Each combination of the other swept settings gets its own panel."""
+    study = rows.study.iloc[0]
     sweep = results.design(study)["sweep"]
-    setting = max(sweep, key=lambda key: len(sweep[key]))
-    others = [key for key in sweep if key != setting]
-    held = [", ".join(f"{key}={_as_text(row[key])}" for key in others) for row in rows[list(sweep)].to_dict("records")]
-    rows = rows.assign(value=rows[setting].map(_as_text), held=held)
+    setting, rows = _along_longest(rows, {key: rows[key] for key in sweep})
     values = _in_order(list(rows.value.unique()), sweep[setting])
-    metric = metrics_that_apply(rows)[0]
-    for combination in _in_order(list(rows.held.unique()), []):
-        comparisons = compare(rows[rows.held == combination], metric, "value")
-        yield Curves(results.title(study, combination), setting, values, metric, comparisons)
+    for held, own in rows.groupby("held"):
+        title = results.title(study, str(held))
+        own = own.assign(curve=own.method, place=f"{title}, {setting}=" + own.value)
+        yield Curves(title, setting, values, metric or metrics_that_apply(rows)[0], own)
+
+
+def of_a_method(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -> Plate:
+    """A panel per experiment, and a curve for each combination of the other swept settings."""
+    entries = {method: results.config["method"][method]["sweep"] for method in results.methods(rows)}
+    keys = next(iter(entries.values()))
+    columns = {key: rows.method.map({name: str(own[key][0]) for name, own in entries.items()}) for key in keys}
+    setting, rows = _along_longest(rows, columns)
+    values = _in_order(list(rows.value.unique()), [own[setting][0] for own in entries.values()])
+    sets = []
+    for study in results.studies():
+        own = rows[rows.study == study].assign(curve=rows.held, place=results.title(study))
+        sets.append(Curves(results.title(study), setting, values, metric or metrics_that_apply(own)[0], own))
+    figure = _figure(results, sets, width)
+    legend(figure, figure.axes[0].get_legend_handles_labels()[0])
+    return Plate(figure, coverage(results, pd.concat([curves.rows for curves in sets]), sets[0].metric))
+
+
+def _along_longest(rows: pd.DataFrame, columns: dict[str, pd.Series]) -> tuple[str, pd.DataFrame]:
+    """The setting with the most values runs along the axis. The rows get its `value`, and the others' as `held`."""
+    texts = pd.DataFrame(columns).map(_as_text)
+    setting = str(texts.nunique().idxmax())
+    held = [", ".join(f"{key}={row[key]}" for key in row if key != setting) for row in texts.to_dict("records")]
+    return setting, rows.assign(value=texts[setting], held=held)
 
 
 def _as_text(value: Any) -> str:
@@ -84,19 +87,28 @@ def _in_order(values: list[str], listed: list[Any]) -> list[str]:
         return sorted(values, key=lambda value: ranks.get(value, len(ranks)))
 
 
-def _panel(axes: Axes, results: Results, curves: Curves, comparison: Comparison) -> None:
-    methods = results.methods(comparison.rows)
+def _figure(results: Results, sets: list[Curves], width: float) -> Figure:
+    columns = min(2, len(sets))
+    figure, grid = panels(-(-len(sets) // columns), columns, width, PANEL_HEIGHT)
+    for axes, curves in zip(grid.flat, sets):
+        _panel(axes, results, curves)
+    for axes in grid.flat[len(sets) :]:
+        axes.remove()
+    return figure
+
+
+def _panel(axes: Axes, results: Results, curves: Curves) -> None:
+    counted = scored(curves.rows, curves.metric)
+    by_curve = counted.groupby("curve")
     places = np.arange(len(curves.values))
-    for rank, method in enumerate(methods):
-        own = comparison.rows[comparison.rows.method == method]
+    drawn = {counted.curve[counted.method == method].iloc[0]: method for method in results.methods(counted)}
+    for rank, (curve, method) in enumerate(drawn.items()):
+        own = by_curve.get_group(curve)
         estimates = [estimate(own[own.value == value], curves.metric) for value in curves.values]
-        shifted = places + dodge(rank, len(methods), GROUP_WIDTH)
-        line = {"ls": "--" if method in TWINS else "-", "lw": 0.9, "zorder": 3 - rank / len(methods)}
+        shifted = places + dodge(rank, len(drawn), GROUP_WIDTH)
+        line = {"ls": "--" if method in TWINS else "-", "lw": 0.8, "zorder": 3 - rank / len(drawn), "label": curve}
         error_bars(axes, list(shifted), estimates, **line, **look(results, method))
-    title = textwrap.fill(curves.title, TITLE_LETTERS)
-    coverage = f"{comparison.count} a point"
-    if len(curves.comparisons) > 1:
-        coverage = f"{comparison.heading}: {coverage}"
-    axes.set_title(f"{title}\n{coverage}")
-    axes.set(xlabel=curves.setting, ylabel=METRICS[curves.metric].label, ylim=UNIT_RANGE)
+    axes.set_title(textwrap.fill(curves.title, TITLE_LETTERS))
+    axes.set(xlabel=curves.setting, ylabel=metric_named(curves.metric).label)
+    axes.set_ylim(*limits(curves.metric))
     axes.set_xticks(places, curves.values)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
-LATEX = {"±": r"$\pm$", "–": "--", "\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": "$<$", ">": "$>$"}
-LATEX_SPECIAL = re.compile(r"[±–\\^~<>&%$#_{}]")
+LATEX = {"±": r"$\pm$", "–": "--", "\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}"}
+LATEX |= {sign: f"${sign}$" for sign in "<>|"} | {sign: f"{{{sign}}}" for sign in "[*"}  # after \\ these are options
+LATEX_SPECIAL = re.compile(r"[±–\\^~<>|\[*&%$#_{}]")
 MARKDOWN_SPECIAL = re.compile(r"([|<*\[`\\])")
 MARKDOWN_CELL = re.compile(r" ((?:\\.|[^\\|])*) \|")
 NO_RUNS = "No runs"  # the one heading of a table that has no rows
@@ -38,7 +39,9 @@ class Table:
         head, *body = self._lines()
         lines = [
             r"\begin{table}",
+            r"\centering",
             rf"\caption{{{_as_latex(self.caption)}}}",
+            rf"\label{{tab:{self.stem}}}",
             rf"\begin{{tabular}}{{{'l' * len(head)}}}",
             r"\toprule",
             _latex_line(head),

@@ -8,6 +8,7 @@ import pandas as pd
 from continent_bench.figures import captions
 from continent_bench.figures.catalogue import BAR, targets
 from continent_bench.figures.comparison import absence, scored
+from continent_bench.figures.leads import leads
 from continent_bench.figures.means import in_words, weighted
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.table import Table
@@ -47,8 +48,8 @@ def metrics(results: Results) -> Table:
 
 def against_pooled(results: Results) -> Table:
     runs = results.pick("majority")
-    runs = runs.assign(cell=runs.study + "/" + runs.point + "/" + runs.d.astype(str))
-    runs = scored(runs, "f1", "cell")
+    runs = runs.assign(place=runs.study + "/" + runs.point + "/" + runs.d.astype(str))
+    runs = scored(runs, "f1")
     bar = runs.loc[runs.method == BAR, [*RUN, "f1"]]
     paired = runs[runs.method != BAR].merge(bar, on=RUN, suffixes=("", "_bar"))
     paired = paired.assign(difference=paired.f1 - paired.f1_bar)
@@ -64,13 +65,13 @@ def against_pooled(results: Results) -> Table:
         numbers.append(keys | {"runs": len(own), "f1": f1, "pooled_f1": bar_f1} | difference)
     caption = (
         f"Each method's F1 minus that of {results.label(BAR)} on the same runs, with its paired 95% interval."
-        " Baselines that learn each episode alone are scored by their majority. A failed run scores 0, and a method"
+        " Every method with several graphs is scored by their majority. A failed run scores 0, and a method"
         f" that finished none has no row. {results.config['note']}"
     )
     return Table("against_pooled", pd.DataFrame(cells), caption.strip(), pd.DataFrame(numbers))
 
 
-MAKERS = {make.__name__: make for make in (table1_held_out, summary, metrics, against_pooled)}
+MAKERS = {make.__name__: make for make in (table1_held_out, summary, metrics, against_pooled, leads)}
 
 
 def _groups(results: Results, runs: pd.DataFrame) -> Iterator[tuple[dict[str, Any], dict[str, Any], pd.DataFrame]]:

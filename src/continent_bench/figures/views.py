@@ -2,25 +2,20 @@
 
 import pandas as pd
 
+from continent_bench.figures.comparison import by_size, by_study
 from continent_bench.figures.results import Results
 
 VIEWS = {"running": "Running models", "merged": "Merged contexts"}
-PLAIN_COLUMNS = {"models": "models", "shd_norm": "model_shd_norm", "exact": "exact_partition"}  # by a view's suffix
-RUNNING_MODULE = "continent"  # the one method whose plain answers on the way are its running models
 
 
 def steps_by_view(results: Results) -> pd.DataFrame:
-    """The steps that give a view. A method that names neither, as in the release, gives the one it answers with."""
+    """The steps that give a view."""
     steps = results.steps[results.steps["aggregate"] == "union"]
-    steps = steps.astype({f"{view}_{suffix}": float for view in VIEWS for suffix in PLAIN_COLUMNS})
-    counts = [f"{view}_models" for view in VIEWS]
-    for (_, method), own in steps.groupby(["study", "method"]):
-        if own[counts].notna().any(axis=None):
-            continue
-        view = "running" if results.config["method"][method]["module"] == RUNNING_MODULE else "merged"
-        for suffix, column in PLAIN_COLUMNS.items():
-            steps.loc[own.index, f"{view}_{suffix}"] = own[column].astype(float)
-    return steps.dropna(subset=counts, how="all")
+    return steps.dropna(subset=[f"{view}_models" for view in VIEWS], how="all")
+
+
+def by_study_and_size(results: Results, rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.assign(place=by_study(results, rows).place + ", " + by_size(rows).place)
 
 
 def lacking_views(results: Results, steps: pd.DataFrame) -> str:

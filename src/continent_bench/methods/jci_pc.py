@@ -53,13 +53,17 @@ class LinearTest(CIT_Base):
 register_ci_test("linear", LinearTest)
 
 
-def run(episodes: list[Rows], seed: int, *, alpha: float = 0.05) -> Graph:
+def run(episodes: list[Rows], seed: int, *, alpha: float = 0.05, depth: int = 5) -> Graph:
+    """It conditions on at most `depth` variables, or else a context with 20 children would take hours."""
+
     def learn(varying: list[Rows]) -> Graph:
         numbers = np.repeat(np.arange(len(varying)), [len(rows) for rows in varying])
         data = np.column_stack([np.vstack(varying), numbers])
         names = [*(f"X{j}" for j in range(data.shape[1] - 1)), "C"]
         knowledge = BackgroundKnowledge().add_forbidden_by_pattern("X", "C")  # no variable causes the context
-        found = pc(data, alpha, "linear", background_knowledge=knowledge, node_names=names, show_progress=False)
+        found = pc(
+            data, alpha, "linear", max_k=depth, background_knowledge=knowledge, node_names=names, show_progress=False
+        )
         return from_causal_learn(found.G.graph)[:-1, :-1]
 
     return jointly(learn, episodes)

@@ -4,10 +4,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from continent_bench.running.method_sweeps import variants
+from continent_bench.settings import plugins
 from continent_bench.settings.checks import check_method
 from continent_bench.settings.compose import Override, compose_config
 from continent_bench.settings.errors import require, require_among
-from continent_bench.settings.schema import Config
+from continent_bench.settings.paths import PACKAGE
+from continent_bench.settings.schema import CORE_METRICS, DEFAULT, Config
 from continent_bench.streams.checks import complete_and_check
 
 
@@ -22,6 +25,7 @@ def load_config(preset: str, overrides: Sequence[Override] = (), file: str = "",
     _settle_lists(config)
     _settle_methods(config)  # first, as a method may name experiments that are not to run
     _settle_experiments(config, folder)
+    _settle_comparisons(config)
     return config
 
 
@@ -72,7 +76,19 @@ def _settle_methods(config: Config) -> None:
         if method.experiments:
             method.experiments = _studies_named(method.experiments, config)
         check_method(name, config)
-    config.method = {name: config.method[name] for name in config.methods}
+    chosen = [variants(name, config.method[name]) for name in config.methods]
+    config.method = {name: method for own in chosen for name, method in own.items()}
+
+
+def _settle_comparisons(config: Config) -> None:
+    """Without a choice, the leads are those of our default or, where that does not run, of the first method."""
+    config.focus = config.focus or (DEFAULT if DEFAULT in config.method else next(iter(config.method)))
+    require_among("focus", [config.focus], config.method)
+    plugged = plugins.files("metrics", config.plugin_folder)
+    require_among("lead_metric", [config.lead_metric] if config.lead_metric else [], [*CORE_METRICS, *plugged])
+    require_among("draw_metrics", config.draw_metrics, [*CORE_METRICS, *plugged])
+    users = [name for name, file in plugged.items() if not file.is_relative_to(PACKAGE)]
+    config.draw_metrics = _without_repeats([*config.draw_metrics, *users])
 
 
 def _settle_experiments(config: Config, base: Path) -> None:

@@ -15,18 +15,18 @@ from importlib.metadata import packages_distributions, version
 from pathlib import Path
 
 import continent
-from continent_bench import moved
 from continent_bench.settings.paths import PACKAGE
 from continent_bench.settings.registry import parse
 
 DIGITS = 16  # 64 bits: enough to tell one version from the next
 OWN = ("continent", "continent_bench")
 WHOLE = "*"  # in place of a name: all of a module
-MOVED = continent.MOVED | moved.MODULES
 
 # These change no result. Settings reach a job as parameters, and public files are pinned by their checksums.
-INERT = {PACKAGE / name for name in ("settings/schema.py", "settings/errors.py", "sources/downloads.py", "moved.py")}
-INERT.add(PACKAGE / "running/records.py")
+INERT = {
+    PACKAGE / name
+    for name in ("settings/schema.py", "settings/errors.py", "sources/downloads.py", "running/records.py")
+}
 ANSWER = (PACKAGE / "answers.py", "Answer")  # a new field changes no answer of the methods that leave it empty
 OUTPUT = Path(continent.__file__).with_name("output")  # the library's texts, plots and reports only show an answer
 # The lock file has other versions of these for other Pythons, and they serve a method without being it.
@@ -178,7 +178,7 @@ def _places(module: str, name: str) -> list[tuple[Path, str]]:
 def _files_of(module: str) -> list[Path]:
     if module.partition(".")[0] not in OWN:
         return []
-    stems = [PACKAGE.parent.joinpath(*home.split(".")) for home in MOVED.get(module, [module])]
+    stems = [PACKAGE.parent.joinpath(*home.split(".")) for home in continent.MOVED.get(module, [module])]
     return [file for stem in stems for file in (stem.with_suffix(".py"), stem / "__init__.py") if file.is_file()]
 
 

@@ -25,7 +25,7 @@ COMMAND = "--"  # in place of a Python file: the rest of the arguments are a com
 
 @dataclass(frozen=True)
 class Terms:
-    """On what terms a job runs its method. `Plan.terms` fills them in."""
+    """On what terms a job runs its method. `orders.terms` fills them in."""
 
     timeout: float
     memory_mb: float
@@ -36,6 +36,8 @@ class Terms:
     gaps: bool = False  # the method takes them
     categorical: bool = False  # it wants to be told which columns are
     unwatched: list[int] = field(default_factory=list)  # the runs in which it need not answer after every episode
+    method_stamp: str = ""  # with a stamp for each run, it goes into the output, which so says what it was made from
+    stamps: list[str] = field(default_factory=list)
     store: str = ""
     published: str = ""
     retry: bool = False
@@ -83,6 +85,8 @@ def main(settings: str, limits: str, episodes_file: str, output: str, *method: s
             own["categorical"] = given.categorical
         print(f"run {number}:", flush=True)
         results.append(_result(loaded, own, given, terms, store))
+    for result, stamp in zip(results, terms.stamps):
+        result |= {"stamp": stamp, "method_stamp": terms.method_stamp}
     write_atomically(Path(output), json.dumps(results).encode())
 
 

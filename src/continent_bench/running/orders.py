@@ -6,8 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from continent_bench.running.fingerprints import method_fingerprint
-from continent_bench.running.plan import Plan
-from continent_bench.streams.batches import seed_range
+from continent_bench.running.plan import Job, Plan
 
 LIMITS = ("timeout", "memory_mb", "max_d", "limit_d", "limit_episodes", "gaps")
 
@@ -18,17 +17,24 @@ def design(plan: Plan, point: str) -> str:
 
 def terms(plan: Plan, point: str, name: str, seeds: str) -> str:
     """The fields of `job.Terms`."""
-    batch = [run for seed in seed_range(seeds) for run in plan.runs[point][seed]]
+    batch = plan.runs_of(Job(point, name, seeds))
     fields: dict[str, Any] = {key: getattr(plan.config.method[name], key) for key in LIMITS}
     fields["code"] = method_fingerprint(plan.method_file(name))
     fields["categorical"] = plan.has_setting(name, "categorical")
     fields["unwatched"] = [k for k, run in enumerate(batch) if not plan.is_watched(point, name, run.seed)]
+    fields["method_stamp"] = plan.method_stamp(name)
+    fields["stamps"] = [plan.stamp(point, name, run.seed) for run in batch]
     fields["store"] = str(plan.out / "store" / name / point)
     fields["retry"] = plan.retry
     fields["trusted"] = name in plan.trusted
     if plan.published.entry(point, name):
         fields["published"] = str(plan.published.graphs(point, name))
     return json.dumps(fields)
+
+
+def stamps(plan: Plan, point: str, name: str) -> dict[str, Any]:
+    """As a snapshot's index holds them."""
+    return {"method": plan.method_stamp(name), "seeds": plan.stamps(point, name)}
 
 
 def scoring(plan: Plan, point: str, name: str) -> str:
@@ -41,9 +47,10 @@ def scoring(plan: Plan, point: str, name: str) -> str:
         "parts": [
             [seeds, *(os.path.relpath(os.path.realpath(file), out) for file in files)] for seeds, *files in parts
         ],
-        "stamps": {"method": plan.method_stamp(name), "seeds": plan.stamps(point, name)},
+        "stamps": stamps(plan, point, name),
     }
     columns = own.values | {"study": own.study, "point": own.label, "method": name}
+    columns |= {f"settings.{key}": value for key, [value] in plan.config.method[name].sweep.items()}
     return json.dumps(
         {"columns": columns, "parts": parts, "plugin_folder": plan.config.plugin_folder, "source": source}
     )

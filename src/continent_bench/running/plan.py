@@ -11,7 +11,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from continent_bench.running import stamps
 from continent_bench.running.points import points
@@ -26,7 +28,12 @@ from continent_bench.streams.batches import batch_name, seed_range
 
 MODULE = [sys.executable, "-m"]
 NO_NAME = "(?!)"  # a pattern that matches nothing
-SPARE_MINUTES = 5  # for a job to start, import its method and write its result
+
+
+class Job(NamedTuple):
+    point: str
+    method: str
+    seeds: str
 
 
 class Plan:
@@ -81,12 +88,12 @@ class Plan:
         return [batch_name(seeds[first : first + per_job]) for first in first_seeds]
 
     def _seeds_allowed(self, point: str, name: str) -> int | None:
-        """For a method that is `stored_only`: how many the snapshot holds. Those are always the first ones."""
+        """For a method that is `stored_only`: how many of the first seeds the snapshot holds."""
         is_added = self.points[point].study in self.config.add_experiments
         if not self.published.index or name not in self.config.stored_only or is_added:
             return None
         entry = self.published.entry(point, name)
-        return len(entry["seeds"]) if entry else 0
+        return next(seed for seed in count() if str(seed) not in entry["seeds"]) if entry else 0
 
     def _seeds_wanted(self, point: str, name: str) -> int:
         method = self.config.method[name]
@@ -110,7 +117,7 @@ class Plan:
     def _is_published(self, point: str, name: str, seeds: str) -> bool:
         """A job that has already run here goes before the snapshot, as it may have been a retry."""
         entry = self.published.entry(point, name)
-        if not entry or (self.out / f"graphs/{name}/{point}/{seeds}.json").exists():
+        if not entry or self.output(Job(point, name, seeds)).exists():
             return False
         failed = entry["failed"] if self.retry else []
         method = entry["method"] if name in self.trusted else self.method_stamp(name)
@@ -121,6 +128,28 @@ class Plan:
         """Each point and method that will have results: its data is at hand, or its runs are published."""
         wanted = [(point, name) for point in self.points for name in self.config.method if self.batches(point, name)]
         return [(point, name) for point, name in wanted if self.has_data(point) or not self.to_run(point, name)]
+
+    def jobs(self) -> list[Job]:
+        """All batches of those pairs, published or not."""
+        return [Job(point, name, seeds) for point, name in self.pairs() for seeds in self.batches(point, name)]
+
+    def runs_of(self, job: Job) -> list[Run]:
+        return [run for seed in seed_range(job.seeds) for run in self.runs[job.point][seed]]
+
+    def output(self, job: Job) -> Path:
+        return self.out / f"graphs/{job.method}/{job.point}/{job.seeds}.json"
+
+    def is_published(self, job: Job) -> bool:
+        return job.seeds not in self.to_run(job.point, job.method)
+
+    def has_finished(self, job: Job) -> bool:
+        """Whether its output is there, and was made from the present code and data."""
+        try:
+            results = json.loads(self.output(job).read_text())
+        except FileNotFoundError:  # Snakemake may delete it at any moment, to make it again
+            return False
+        wanted = [self.stamp(job.point, job.method, run.seed) for run in self.runs_of(job)]
+        return [result.get("stamp") for result in results] == wanted
 
     def studies(self) -> list[str]:
         return list(dict.fromkeys(self.points[point].study for point, _ in self.pairs()))
@@ -220,26 +249,18 @@ class Plan:
 
     def parts(self, point: str, name: str) -> list[tuple[str, str, str]]:
         """For each of a method's batches: its seeds, the file with its graphs, and the file with their truth."""
-        to_run = self.to_run(point, name)
-        parts = []
-        for seeds in self.batches(point, name):
-            if seeds in to_run:
-                files = self.out / f"graphs/{name}/{point}/{seeds}.json", self.out / f"truth/{point}/{seeds}.json"
-            else:
-                files = self.published.graphs(point, name), self.published.truth(point)
-            parts.append((seeds, str(files[0]), str(files[1])))
-        return parts
+        return [(seeds, *self.files_of(Job(point, name, seeds))) for seeds in self.batches(point, name)]
 
-    def minutes(self, point: str, name: str) -> int:
-        """Long enough for every run of a job to reach its timeout."""
-        runs_per_job = len(self.runs[point][0]) * self.points[point].design.seeds_per_job
-        seconds = runs_per_job * self.config.method[name].timeout
-        return SPARE_MINUTES + int(seconds / 60)
+    def files_of(self, job: Job) -> tuple[str, str]:
+        if self.is_published(job):
+            return str(self.published.graphs(job.point, job.method)), str(self.published.truth(job.point))
+        return str(self.output(job)), str(self.out / f"truth/{job.point}/{job.seeds}.json")
 
     def record(self) -> str:
         """The config as results carry it."""
         config = asdict(self.config)
-        kept = {key: config[key] for key in ("note", "experiment", "method")}
+        kept = {key: config[key] for key in ("note", "focus", "lead_metric", "draw_metrics", "experiment", "method")}
+        kept["lower_is_better"] = plugins.marked("metrics", "LOWER_IS_BETTER", self.config.plugin_folder)
         metrics = plugins.descriptions("metrics", self.config.plugin_folder)
         return json.dumps(kept | {"studies": self.studies(), "metrics": metrics, "ozone": bool(locate(OZONE))})
 

@@ -30,15 +30,31 @@ class Point:
 
     @property
     def label(self) -> str:
-        return ", ".join(f"{key}={value}" for key, value in self.values.items())
+        return as_label(self.values)
 
     @property
     def folder(self) -> str:
         """Its name in the jobs' paths."""
-        if not self.values:
-            return self.study
-        readable = re.sub(r"\W+", "_", self.label, flags=re.ASCII)
-        return f"{self.study}__{readable}_{digest(self.label.encode())[:TAG_DIGITS]}"
+        return as_name(self.study, self.values)
+
+
+def as_label(values: dict[str, Any]) -> str:
+    return ", ".join(f"{key}={value}" for key, value in values.items())
+
+
+def as_name(stem: str, values: dict[str, Any]) -> str:
+    """It suits a path."""
+    if not values:
+        return stem
+    label = as_label(values)
+    readable = re.sub(r"\W+", "_", label, flags=re.ASCII)
+    return f"{stem}__{readable}_{digest(label.encode())[:TAG_DIGITS]}"
+
+
+def check_values(key: str, sweep: dict[str, list[Any]]) -> None:
+    for name, values in sweep.items():
+        are_distinct = len(set(map(str, values))) == len(values)
+        require(values and are_distinct, f"{key}.{name}", "at least one value, and none twice", values)
 
 
 def points(study: str, design: Experiment, base: Path = Path()) -> Iterator[Point]:
@@ -48,9 +64,7 @@ def points(study: str, design: Experiment, base: Path = Path()) -> Iterator[Poin
         return
     key = f"experiment.{study}.sweep"
     require_among(key, design.sweep, [name for name in asdict(design) if name not in {"name", *PRESENTATION}])
-    for name, values in design.sweep.items():
-        are_distinct = len(set(map(str, values))) == len(values)
-        require(values and are_distinct, f"{key}.{name}", "at least one value, and none twice", values)
+    check_values(key, design.sweep)
     for combination in product(*design.sweep.values()):
         own = _with(design, dict(zip(design.sweep, combination)), key)
         complete_and_check(key, own, base)

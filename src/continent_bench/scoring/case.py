@@ -31,6 +31,7 @@ class Case:
         if not self.true_graphs or not self.true_labels:
             return []
         truths = [self.true_graphs[label] for label in self.true_labels]
-        if not self.labels:
-            return [(truth, self.graph) for truth in truths]
-        return [(truth, self.graphs[label]) for truth, label in zip(truths, self.labels)]
+        if self.labels:
+            return [(truth, self.graphs[label]) for truth, label in zip(truths, self.labels)]
+        has_one_each = len(self.graphs) == len(truths)
+        return list(zip(truths, self.graphs if has_one_each else [self.graph] * len(truths)))

@@ -20,7 +20,7 @@ CONTEXTS = ["true_models", "exact_partition", "model_shd_norm"]
 HELD_OUT = ["held_out_shd_norm", "held_out_sid_norm", "held_out_f1"]
 VIEWS = [f"{view}_{score}" for view in ("running", "merged") for score in ("models", "shd_norm", "exact")]
 COLUMNS = {  # those that are always there, even if every run has failed
-    "runs": [*RUN, "status", *SCORES, "seconds", *CONTEXTS, *HELD_OUT, "f1_reversed", *VIEWS, "weight"],
+    "runs": [*RUN, "status", *SCORES, "seconds", *CONTEXTS, *HELD_OUT, "f1_reversed", *VIEWS, "weight", "variant"],
     "steps": [*RUN, "episode", *SCORES, *CONTEXTS, *VIEWS],
 }
 FLOAT_FORMAT = "%.5g"  # more digits than any figure or table shows

@@ -10,6 +10,7 @@ from continent.storage.atomic import write_atomically
 from continent_bench.running import status
 from continent_bench.running.store import read_packed
 from continent_bench.scoring.rows import Record, score_run
+from continent_bench.scoring.variants import best_variants, with_variant
 from continent_bench.streams.batches import seed_range
 
 Part = tuple[str, str, str]  # a batch of seeds, the file with its graphs, and the file with their truth
@@ -17,14 +18,15 @@ Part = tuple[str, str, str]  # a batch of seeds, the file with its graphs, and t
 
 def score(columns: Record, parts: list[Part], plugin_folder: str = "") -> dict[str, list[Record]]:
     """The rows of runs.csv and of steps.csv. Each begins with the given `columns`."""
+    asked = [(result, truth) for result, truth in paired(parts) if result["status"] != status.NOT_ASKED_FOR]
+    variants = best_variants(asked)
     runs: list[Record] = []
     steps: list[Record] = []
-    for result, truth in paired(parts):
-        if result["status"] == status.NOT_ASKED_FOR:
-            continue
-        run_rows, step_rows = score_run(result, truth, plugin_folder)
+    for result, truth in asked:
+        variant = variants[truth["run"]["d"]]
+        run_rows, step_rows = score_run(with_variant(result, variant), truth, plugin_folder)
         origin = {key: result.get(key) for key in ("commit", "processor")}
-        runs += [columns | row | origin for row in run_rows]
+        runs += [columns | row | origin | {"variant": variant} for row in run_rows]
         steps += [columns | row for row in step_rows]
     return {"runs": runs, "steps": steps}
 
@@ -32,10 +34,10 @@ def score(columns: Record, parts: list[Part], plugin_folder: str = "") -> dict[s
 def paired(parts: list[Part]) -> Iterator[tuple[Record, Record]]:
     """Each run's result with its truth."""
     for seeds, graphs, truth in parts:
-        yield from zip(_records(graphs, seeds), _records(truth, seeds), strict=True)
+        yield from zip(records(graphs, seeds), records(truth, seeds), strict=True)
 
 
-def _records(file: str, seeds: str) -> list[Record]:
+def records(file: str, seeds: str) -> list[Record]:
     """A job's file holds just its batch. A snapshot's is packed, and holds all seeds."""
     if not file.endswith(".gz"):
         return json.loads(Path(file).read_text())
@@ -47,13 +49,7 @@ def _unpacked(file: str) -> list[Record]:
     return read_packed(Path(file))
 
 
-def main(study: str, method: str, graphs: str, truth: str, output: str) -> None:
-    """Score a single job's files."""
-    tables = score({"study": study, "method": method}, [("", graphs, truth)])
-    write_atomically(Path(output), json.dumps(tables).encode())
-
-
 if __name__ == "__main__":
-    order, output = json.loads(sys.argv[1]), Path(sys.argv[2])  # `Plan.scoring` makes the order
+    order, output = json.loads(sys.argv[1]), Path(sys.argv[2])  # `orders.scoring` makes the order
     scored = score(order["columns"], order["parts"], order["plugin_folder"])
     write_atomically(output, json.dumps(scored | {"source": order["source"]}).encode())

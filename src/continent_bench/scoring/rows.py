@@ -15,13 +15,24 @@ from continent_bench.settings.errors import ConfigError
 
 Record = dict[str, Any]
 
-MAJORITY = 0.5  # the share of the graphs that must have an edge; a tie keeps it
+MAJORITY = 0.5  # the share of the episodes that must have an edge; a tie keeps it
 VIEW_COLUMNS = {"models": "models", "model_shd_norm": "shd_norm", "exact_partition": "exact"}  # each after its view
 
 # No metric's file may take the name of a column that runs.csv has anyway.
 FIXED_COLUMNS = {
     *("study", "experiment", "source", "mechanism", "noise", "d", "seed", "method", "aggregate"),
-    *("status", "seconds", "weight", "shd_norm", "sid_norm", "f1", "f1_reversed", "true_models", *VIEW_COLUMNS),
+    *(
+        "status",
+        "seconds",
+        "weight",
+        "variant",
+        "shd_norm",
+        "sid_norm",
+        "f1",
+        "f1_reversed",
+        "true_models",
+        *VIEW_COLUMNS,
+    ),
     *("held_out_shd_norm", "held_out_sid_norm", "held_out_f1"),
     *(f"{view}_{column}" for view in ("running", "merged") for column in VIEW_COLUMNS.values()),
 }
@@ -36,32 +47,22 @@ def metric_names(plugin_folder: str = "") -> list[str]:
     return list(files)
 
 
-def metric_description(name: str, plugin_folder: str = "") -> str:
-    """The first line of its file's docstring."""
-    docstring = plugins.load("metrics", name, plugin_folder).__doc__ or ""
-    return docstring.strip().partition("\n")[0] or name
-
-
 def score_run(result: Record, truth: Record, plugin_folder: str = "") -> tuple[list[Record], list[Record]]:
     """A row per way of combining the final graphs, and such rows for every answer on the way."""
     outcome = {"status": result["status"], "seconds": result.get("seconds"), "weight": truth.get("weight", 1.0)}
     run = truth["run"] | outcome
     if result["status"] != status.OK:
         return [run | {"aggregate": "union"}], []
-    if "scores" in result:  # release 0.1.0 published no graphs, so its runs have just the metrics of that time
-        return [run | row for row in result["scores"]], [truth["run"] | row for row in result["steps"]]
 
     true_graphs = _graphs(truth, truth["run"]["d"])
-    scored = [_score_answer(answer, truth, true_graphs) for answer in result["answers"]]
     steps = []
-    for answer, rows in zip(result["answers"], scored):
+    for answer in result["answers"]:
+        cases = _cases(answer, truth, true_graphs)
+        facts = _score_models(answer, truth, true_graphs) | _score_views(answer, truth, true_graphs)
+        rows = [{"aggregate": name} | _score_graph(case) | facts for name, case in cases.items()]
         if answer["episode"]:
-            step = truth["run"] | {"episode": answer["episode"]}
-            steps += [step | row for row in rows]
-
-    cases = _cases(result["answers"][-1], truth, true_graphs)
-    runs = [run | row | _measure(cases[row["aggregate"]], plugin_folder) for row in scored[-1]]
-    return runs, steps
+            steps += [truth["run"] | {"episode": answer["episode"]} | row for row in rows]
+    return [run | row | _measure(cases[row["aggregate"]], plugin_folder) for row in rows], steps
 
 
 def _graphs(record: Record, d: int) -> list[Graph]:
@@ -73,6 +74,9 @@ def _cases(answer: Record, truth: Record, true_graphs: list[Graph]) -> dict[str,
     d = truth["run"]["d"]
     graphs = _graphs(answer, d)
     seen = answer["episode"]
+    aggregates = _aggregates(answer, graphs)
+    if truth["overall"] is None and true_graphs:  # each episode's own graph is scored, so none are combined
+        aggregates = {"union": aggregates["union"]}
     return {
         name: Case(
             truth=_graph_if_given(truth["overall"], d),
@@ -86,7 +90,7 @@ def _cases(answer: Record, truth: Record, true_graphs: list[Graph]) -> dict[str,
             graphs=graphs,
             true_graphs=true_graphs,
         )
-        for name, graph in _aggregates(answer, graphs).items()
+        for name, graph in aggregates.items()
     }
 
 
@@ -106,52 +110,33 @@ def _measure(case: Case, plugin_folder: str) -> Record:
     return values
 
 
-def _score_answer(answer: Record, truth: Record, true_graphs: list[Graph]) -> list[Record]:
-    d = truth["run"]["d"]
-    graphs = _graphs(answer, d)
-    facts = _score_models(answer, graphs, truth, true_graphs) | _score_views(answer, truth, true_graphs)
-    if truth["overall"] is None and not true_graphs:
-        return [{"aggregate": name} | facts for name in _aggregates(answer, graphs)]
-    if truth["overall"] is None:
-        by_episode = _score_episodes(answer, graphs, truth, true_graphs)
-        return [{"aggregate": "union"} | by_episode | facts]
-
-    overall = from_edges(truth["overall"], d)
-    rows = []
-    for name, graph in _aggregates(answer, graphs).items():
-        row = {"aggregate": name, "f1_reversed": f1(overall, graph.T)}
-        rows.append(row | scores(overall, graph) | facts)
-    return rows
+def _score_graph(case: Case) -> Record:
+    if case.truth is None:
+        return _mean_scores(case.pairs) if case.pairs else {}
+    return scores(case.truth, case.graph) | {"f1_reversed": f1(case.truth, case.graph.T)}
 
 
 def _aggregates(answer: Record, graphs: list[Graph]) -> dict[str, Graph]:
     """Each way in which the answer's graphs can become one."""
     combined = {"union": np.any(graphs, axis=0)}
-    if answer["vote"]:
-        combined["majority"] = np.mean(graphs, axis=0) >= MAJORITY
+    if answer["vote"] or answer["labels"]:
+        by_episode = [graphs[label] for label in answer["labels"]] if answer["labels"] else graphs
+        combined["majority"] = np.mean(by_episode, axis=0) >= MAJORITY
     if answer.get("best") is not None:
         combined["best"] = graphs[answer["best"]]
     return combined
 
 
-def _score_episodes(answer: Record, graphs: list[Graph], truth: Record, true_graphs: list[Graph]) -> Record:
-    """Where no single graph is true, each episode's graph meets that episode's truth."""
-    true_labels = truth["labels"][: answer["episode"]]
-    if answer["labels"]:
-        return _mean_scores(true_graphs, true_labels, graphs, answer["labels"])
-    union = np.any(graphs, axis=0)
-    return _mean_scores(true_graphs, true_labels, [union], [0] * len(true_labels))
-
-
-def _score_models(answer: Record, graphs: list[Graph], truth: Record, true_graphs: list[Graph]) -> Record:
+def _score_models(answer: Record, truth: Record, true_graphs: list[Graph]) -> Record:
     """The columns that are the same however the graphs are combined."""
-    labels = answer["labels"]
+    labels, graphs = answer["labels"], _graphs(answer, truth["run"]["d"])
     facts: Record = {"models": len(graphs) if labels else 1}
     if labels and truth["labels"]:
         true_so_far = truth["labels"][: len(labels)]
         facts |= _score_contexts(true_graphs, true_so_far, graphs, labels)
     if answer.get("held_out") and true_graphs:
-        held_out = _mean_scores(true_graphs, truth["held_out"], graphs, answer["held_out"])
+        pairings = zip(truth["held_out"], answer["held_out"])
+        held_out = _mean_scores([(true_graphs[context], graphs[model]) for context, model in pairings])
         facts |= {f"held_out_{name}": value for name, value in held_out.items()}
     return facts
 
@@ -163,7 +148,7 @@ def _score_views(answer: Record, truth: Record, true_graphs: list[Graph]) -> Rec
         views = {"merged": answer}
     facts: Record = {}
     for name, view in views.items():
-        own = _score_models(view, _graphs(view, truth["run"]["d"]), truth, true_graphs)
+        own = _score_models(view, truth, true_graphs)
         facts |= {f"{name}_{column}": own[key] for key, column in VIEW_COLUMNS.items() if key in own}
     return facts
 
@@ -182,9 +167,6 @@ def _score_contexts(true_graphs: list[Graph], true_labels: list[int], graphs: li
     return grouping | {"model_shd_norm": fmean(distances) / pairs}
 
 
-def _mean_scores(true_graphs: list[Graph], true_labels: list[int], graphs: list[Graph], labels: list[int]) -> Record:
-    """The mean over episodes. Many share their true graph and their model, and each such pairing is scored once."""
-    pairings = list(zip(true_labels, labels))
-    known = {(context, model): scores(true_graphs[context], graphs[model]) for context, model in set(pairings)}
-    by_episode = [known[pairing] for pairing in pairings]
+def _mean_scores(pairs: list[tuple[Graph, Graph]]) -> Record:
+    by_episode = [scores(truth, graph) for truth, graph in pairs]
     return {name: fmean(episode[name] for episode in by_episode) for name in by_episode[0]}

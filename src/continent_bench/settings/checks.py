@@ -25,7 +25,9 @@ def check_method(name: str, config: Config) -> None:
 
 def _check_settings(key: str, method: Method, file: Path) -> None:
     choices = registry.settings(file)
-    require_among(f"{key}.settings", method.settings, choices)
-    for name, value in method.settings.items():
-        if choices[name]:
-            require_among(f"{key}.settings.{name}", [value], choices[name])
+    fixed = {name: [value] for name, value in method.settings.items()}
+    for group, settings in (("settings", fixed), ("sweep", method.sweep)):
+        require_among(f"{key}.{group}", settings, choices)
+        for name, values in settings.items():
+            if choices[name]:
+                require_among(f"{key}.{group}.{name}", values, choices[name])

@@ -37,6 +37,12 @@ def descriptions(kind: Kind, plugin_folder: str = "") -> dict[str, str]:
     return {name: (text or name).splitlines()[0] for name, text in docstrings.items()}
 
 
+def marked(kind: Kind, flag: str, plugin_folder: str = "") -> list[str]:
+    """Those whose file has the line `FLAG = True`."""
+    trees = {name: parse(file) for name, file in files(kind, plugin_folder).items()}
+    return [name for name, tree in trees.items() if f"{flag} = True" in map(ast.unparse, tree.body)]
+
+
 @cache
 def load(kind: Kind, name: str, plugin_folder: str = "") -> ModuleType:
     """Only the plug-ins that are used are imported."""

@@ -10,6 +10,14 @@ SHARED = (
 )
 INHERIT: dict[str, Any] = {key: "${" + key + "}" for key in SHARED}  # OmegaConf reads ${key} as that key's value
 
+DEFAULT = "continent_plus"  # our method
+
+# The columns of runs.csv that can be drawn and compared, besides those that are plug-ins.
+CORE_METRICS = (
+    *("f1", "shd_norm", "sid_norm", "seconds", "models", "exact_partition", "model_shd_norm"),
+    *("held_out_f1", "held_out_shd_norm", "held_out_sid_norm"),
+)
+
 
 @dataclass
 class Experiment:
@@ -58,13 +66,15 @@ class Experiment:
 class Method:
     module: str = ""  # the default is its key
     label: str = ""
+    colour: str = ""  # with `marker`, its look in every figure, in Matplotlib's terms
+    marker: str = ""
     settings: dict[str, Any] = field(default_factory=dict)
     sweep: dict[str, list[Any]] = field(default_factory=dict)  # by setting: the values to try, in all combinations
     swept_from: str = ""  # filled in for each of those combinations: the entry that it comes from
     contexts: bool = False  # it finds contexts, so it also runs where the networks differ
     everywhere: bool = False  # it runs there although it finds none
     gaps: bool = False  # it takes rows with gaps; if not, it gets the complete rows
-    in_paper: bool = False  # the paper has it, so it also appears in the figures that show just those methods
+    in_paper: bool = False  # the paper has it, so it also appears in the variants that show just those methods
     rival: bool = False  # it stays out of the paper's figures, and is compared on their data in another one
     figures: bool = True  # if not, it appears in the tables only
     experiments: list[str] | None = None

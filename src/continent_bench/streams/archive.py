@@ -39,8 +39,3 @@ def read_streams(path: str) -> Iterator[Given]:
             episodes = [arrays[name] for name in arrays if name.startswith(f"{number}/episode/")]
             held_out = [arrays[name] for name in arrays if name.startswith(f"{number}/held_out/")]
             yield Given(episodes, held_out, arrays[f"{number}/categorical"].tolist())
-
-
-def streams(path: str) -> Iterator[tuple[list[Rows], list[Rows]]]:
-    """Just each stream's episodes and held-out episodes."""
-    return ((given.episodes, given.held_out) for given in read_streams(path))

@@ -7,12 +7,13 @@ keep-going: true
 rerun-incomplete: true
 nolock: true # `continent reproduce` holds a lock that a kill releases
 latency-wait: 60
-# A job of the group `runs` holds a seed's runs of one method (12 in the paper's grid).
+retries: 3 # each with four times the time
+# So many short jobs share a Slurm job, which then asks for 15 minutes.
 group-components:
-  data: 10
+  data: 5
   runs: 3
-  metrics: 50
-  figures: 20
+  metrics: 15
+  figures: 5
 # default-resources:
 #   slurm_account: my_account
 #   slurm_partition: my_partition

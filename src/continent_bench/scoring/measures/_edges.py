@@ -1,9 +1,13 @@
 """What several metrics share."""
 
+from collections.abc import Callable
+from statistics import fmean
+
 import numpy as np
 
 from continent_bench.answers import Graph
 from continent_bench.scoring.case import Case
+from continent_bench.scoring.classes import cpdag, directed, extension
 
 
 def share(part: float, whole: float) -> float | None:
@@ -11,8 +15,25 @@ def share(part: float, whole: float) -> float | None:
     return float(part / whole) if whole else None
 
 
-def directed(graph: Graph) -> Graph:
-    return graph & ~graph.T
+def mean_over_pairs(case: Case, measure: Callable[[Graph, Graph], float | None]) -> float | None:
+    """Of a measure of the true and the predicted graph. It is undefined if it is so for any pair."""
+    values = [measure(truth, graph) for truth, graph in case.pairs]
+    known = [value for value in values if value is not None]
+    return fmean(known) if known and known == values else None
+
+
+def adjustment_distance(case: Case, distance: Callable[..., tuple[float, int]]) -> float | None:
+    """One of gadjid's. It takes a DAG or a CPDAG, so a graph that stands for no DAG has none."""
+
+    def measure(truth: Graph, graph: Graph) -> float | None:
+        dag = extension(graph)
+        if dag is None:
+            return None
+        guess = cpdag(dag) if (graph & graph.T).any() else dag
+        coded = guess.astype(np.int8) + (guess & guess.T)  # 2 is an undirected edge
+        return distance(truth.astype(np.int8), coded, edge_direction="from row to column")[0]
+
+    return mean_over_pairs(case, measure)
 
 
 def forwards(tiers: list[list[int]], d: int) -> Graph:

@@ -1,7 +1,8 @@
 """The mean credit per true edge: 1 if right, 0 if reversed, and a half if absent or undirected."""
 
 from continent_bench.scoring.case import Case
-from continent_bench.scoring.measures._edges import directed, share
+from continent_bench.scoring.classes import directed
+from continent_bench.scoring.measures._edges import share
 
 
 def score(case: Case) -> float | None:

@@ -1,0 +1,12 @@
+"""The share of effects that are wrongly identified by adjusting for the cause's parents."""
+
+import gadjid
+
+from continent_bench.scoring.case import Case
+from continent_bench.scoring.measures._edges import adjustment_distance
+
+LOWER_IS_BETTER = True
+
+
+def score(case: Case) -> float | None:
+    return adjustment_distance(case, gadjid.parent_aid)
