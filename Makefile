@@ -1,11 +1,11 @@
 PYTHON ?= python3
-# quick, paper or mini. The default is quick, or with ARGS="--from results/snapshot" the snapshot's.
+# quick, paper, extended or mini. The default is quick, or with ARGS="--from results/snapshot" the snapshot's.
 PRESET ?= $(if $(findstring --from,$(ARGS)),,quick)
 # Options and Hydra overrides for `continent reproduce`, such as ARGS="seeds=3 add_methods=[cdnod]"
 ARGS ?=
 BIN := .venv/bin
 
-.PHONY: figures data redraw publish snapshot keep-runs test test-library test-workflow
+.PHONY: figures data redraw rivals publish snapshot keep-runs costs test test-library test-workflow
 .PHONY: test-cluster test-install test-extras test-lowest lint setup lock
 
 figures: setup
@@ -20,24 +20,35 @@ redraw: setup
 	cp -R results/snapshot/. results/redrawn
 	$(BIN)/python -m continent_bench.figures results/redrawn
 
-# A new snapshot after a change to the default. Only the default runs, and the baselines keep to their stored runs.
-# The paper's methods share code with the default, so their fingerprints change with it; the release tests hold them to
-# their numbers. RUNS limits the default's runs per experiment and size. In ARGS, put settings before options.
+RIVALS := ges,resit,jci_pc,lingam,ges_pooled,resit_pooled,topic,cam,dagma,boss,flop,cdnod,cdnod_kernel,gnies,linc
+RIVALS := $(RIVALS),sort_variance,sort_r2,empty
+PUBLISHED := $(BIN)/continent reproduce --preset extended --from results/snapshot
+
+# The rivals' runs that the snapshot lacks. No change to the library reruns them. It can be stopped and repeated.
+rivals: setup
+	$(PUBLISHED) 'methods=[$(RIVALS)]' $(ARGS) --snakemake=runs
+	$(MAKE) keep-runs PRESET=extended
+
+# A new snapshot after a change to the default. The other methods keep to the seeds that are stored.
+# RUNS limits the default's runs per experiment and size. In ARGS, put settings before options.
 RUNS ?= null
-TRUSTED := continent,continent_eq3,globe,globe_pooled
-STORED := $(TRUSTED),ges,ges_pooled,resit,resit_pooled,jci_pc,lingam,boss,gnies,linc,cdnod,cdnod_kernel,topic
-STORED := $(STORED),sort_variance,sort_r2,empty
 publish: setup
-	$(BIN)/continent reproduce --preset paper --from results/snapshot --trust $(TRUSTED) 'stored_only=[$(STORED)]' \
+	$(PUBLISHED) 'stored_only=[continent,continent_eq3,globe,globe_pooled,$(RIVALS)]' \
 		method.continent_plus.max_runs=$(RUNS) method.continent_pooled.max_runs=$(RUNS) $(ARGS)
-	$(MAKE) snapshot
+	$(MAKE) snapshot keep-runs PRESET=extended
+
+snapshot keep-runs: PRESET = paper
 
 snapshot: setup
-	$(BIN)/python -m continent_bench.snapshot results/paper results/snapshot docs/replication.md
+	$(BIN)/python -m continent_bench.snapshot results/$(PRESET) results/snapshot docs/replication.md
 
-# Add the runs of results/paper to the snapshot, and leave its figures as they are. For a grid that is run in parts.
+# Add the finished runs of results/PRESET to the snapshot, also while a grid is running. Its figures stay as they are.
 keep-runs: setup
-	$(BIN)/python -m continent_bench.snapshot --runs-only results/paper results/snapshot
+	$(BIN)/python -m continent_bench.snapshot --runs-only results/$(PRESET) results/snapshot
+
+# Renew the measured costs, from which runs are estimated and cluster jobs are sized.
+costs: setup
+	$(BIN)/python -m continent_bench.costs results/snapshot
 
 test: setup
 	$(BIN)/pytest
@@ -59,7 +70,7 @@ test-install: setup
 test-lowest: setup
 	bash tests/lowest.sh $(BIN)
 
-# The tests that install more: cdt with PyTorch, and TOPIC's environment.
+# The tests that install more: cdt with PyTorch, the rivals' environments, and conda.
 test-extras: setup
 	$(BIN)/pip install --quiet torch==2.13.0
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock -e '.[cdt]'

@@ -16,7 +16,7 @@ import pandas as pd
 
 from continent import Continent
 from continent_bench.answers import from_edges
-from continent_bench.figures.tables import Table
+from continent_bench.figures.table import Table
 from continent_bench.methods._stream import load_kernels
 from continent_bench.scoring.metrics import scores
 from continent_bench.settings.schema import Experiment

@@ -17,8 +17,8 @@ from cdt.data import AcyclicGraphGenerator
 from continent_bench.figures.means import plus_minus
 from continent_bench.methods import continent
 from continent_bench.scoring.metrics import scores
+from continent_bench.sources.graphs import LEAST_NON_ROOTS
 from continent_bench.sources.origins.cdt import GLOBAL_SEEDS, NOISE_COEFFICIENT
-from continent_bench.sources.simulation import LEAST_NON_ROOTS
 from continent_bench.sources.system import Equation, System
 from continent_bench.streams.contexts import USUAL_ROWS, simulate
 

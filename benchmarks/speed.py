@@ -51,6 +51,6 @@ def row(d, release, python, folder):
 
 
 with tempfile.TemporaryDirectory() as name:
-    python = sys.argv[1] if sys.argv[1:] else build(METHODS / "topic.txt", Path(name, "topic"))
+    python = sys.argv[1] if sys.argv[1:] else build(METHODS / "causalchange.txt", Path(name, "topic"))
     release = unpack_release(Path(name))
     show(__doc__.split(":")[0], [row(d, release, python, Path(name)) for d in (5, 10, 15)])

@@ -20,7 +20,6 @@ STAGES = [
     "continent.output",
     "continent.estimator continent.plots",
     "continent.cli continent",
-    "continent_bench.moved",
     "continent_bench",
     "continent_bench.answers",
     "continent_bench.methods continent_bench.settings",
@@ -30,7 +29,7 @@ STAGES = [
     "continent_bench.scoring",
     "continent_bench.figures",
     "continent_bench.cli",
-    "continent_bench.downloads continent_bench.snapshot",
+    "continent_bench.costs continent_bench.downloads continent_bench.snapshot",
 ]
 LEVELS = {stage: level for level, line in enumerate(STAGES) for stage in line.split()}
 

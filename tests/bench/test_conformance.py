@@ -28,6 +28,7 @@ def cases():
         "nonlinear": np.c_[bent, 2 * np.sin(2 * bent) + e, a, b],
     }
     tables |= {f"{name}_moved": rows[:, MOVED] for name, rows in tables.items()}
+    tables |= {f"{name}_constants": np.c_[tables[name], np.ones((1500, 2))] for name in ("linear", "nonlinear")}
     return {name: np.split(rows, 3) for name, rows in (tables | {"nonlinear_again": tables["nonlinear"]}).items()}
 
 
@@ -35,9 +36,9 @@ def through_the_workflow(name, folder):
     experiments = {}
     (folder / "truth.csv").write_text("cause,effect\nc,a\n")
     for case, episodes in cases().items():
-        pd.DataFrame(np.vstack(episodes), columns=list("abcd")).assign(part=np.repeat(list("xyz"), 500)).to_csv(
-            folder / f"{case}.csv"
-        )
+        pd.DataFrame(np.vstack(episodes), columns=list("abcdef")[: episodes[0].shape[1]]).assign(
+            part=np.repeat(list("xyz"), 500)
+        ).to_csv(folder / f"{case}.csv")
         experiments[case] = {
             "name": "one",
             "source": "files",
@@ -100,6 +101,11 @@ def test_edges_point_from_cause_to_effect(given):
 def test_edges_follow_their_columns(given):
     for case in solved(given):
         assert {(MOVED[i], MOVED[j]) for i, j in majority(given[f"{case}_moved"])} == majority(given[case])
+
+
+def test_constant_columns_get_no_edges_and_change_no_others(given):
+    for case in solved(given):
+        assert majority(given[f"{case}_constants"]) == majority(given[case])
 
 
 def test_the_same_input_gives_the_same_answers(given):

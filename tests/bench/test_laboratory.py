@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from continent_bench.cli.snapshot import take, take_runs
+from continent_bench.cli.snapshot import keep_runs, take
 from continent_bench.running.conda import TOOLS
 from continent_bench.running.request import Request
 from continent_bench.running.store import read_packed
@@ -73,7 +73,15 @@ def home(tmp_path_factory):
     home = tmp_path_factory.mktemp("laboratory")
     (home / "counted.py").write_text(COUNTED.format(log=str(home / "calls")))
     (home / "grid.yaml").write_text(GRID)
-    snakemake(home, "--configfile", "grid.yaml", "--config", "seeds=2", "--", FIGURE.replace(".png", "_paper.png"))
+    snakemake(
+        home,
+        "--configfile",
+        "grid.yaml",
+        "--config",
+        "seeds=2",
+        "--",
+        "results/mini/figures/variants/fig2_selection_bias_paper.png",
+    )
     (home / "first.json").write_text(json.dumps(sorted(jobs(home / "results/mini"))))
     snakemake(home, "--configfile", "grid.yaml", "--config", "seeds=2")
     take(home / "results/mini", home / "snapshot")
@@ -109,7 +117,7 @@ def test_a_misspelt_key_is_refused(tmp_path):
 
 
 def test_the_linter_finds_nothing(tmp_path):
-    assert "good condition" in snakemake(tmp_path, "--lint", "--config", "preset=paper")
+    assert "good condition" in snakemake(tmp_path, "--lint", "--config", "preset=extended")
 
 
 def test_text_from_snakemakes_command_line_gets_its_type():
@@ -128,17 +136,19 @@ def test_a_new_baseline_and_a_new_metric_join_a_snapshot_and_nothing_else_runs(h
     (home / "pc.py").write_text(blocks("methods.md", "python")[0])
     (home / "mine/metrics").mkdir(parents=True)
     (home / "mine/metrics/own.py").write_text(blocks("metrics.md", "python")[0])
-    settings = ["add_methods=[pc]", "method.pc.settings.alpha=0.01", "plugin_folder=mine"]
+    settings = ["add_methods=[pc]", "method.pc.settings.alpha=0.01", "plugin_folder=mine", "focus=pc"]
     reproduce(home, "--from", "snapshot", "--out", "joined", *settings)
     runs, published = pd.read_csv(home / "joined/runs.csv"), pd.read_csv(home / "snapshot/runs.csv")
     assert jobs(home / "joined") == {"pc/selection_bias", "pc/interventions"}
     pd.testing.assert_frame_equal(runs.query("method != 'pc'")[published.columns].reset_index(drop=True), published)
     assert runs.own.notna().all()
+    assert (home / "joined/figures/metrics/fig2_selection_bias_own.pdf").exists()
+    assert set(pd.read_csv(home / "joined/tables/leads.csv").method) == {"pc"}
     assert "| pc |" in (home / "joined/tables/summary.md").read_text()
     assert {file.name for file in home.glob("snapshot/figures/*")} <= {f.name for f in home.glob("joined/figures/*")}
 
     take(home / "joined", home / "second")
-    take_runs(home / "results/mini", home / "second", keep_others=True)
+    keep_runs(home / "results/mini", home / "second")
     plan = Request(base=str(home), snapshot="second").plan(home / "nowhere")
     assert [plan.to_run(*pair) for pair in plan.pairs()] == [[]] * 6
 
@@ -179,10 +189,15 @@ def test_a_method_can_be_kept_to_its_stored_runs(home):
 
 def test_storing_a_part_of_a_grid_loses_no_other_seed(home, tmp_path):
     shutil.copytree(home / "snapshot", tmp_path / "snapshot")
-    reproduce(home, "--from=snapshot", "--out=part", "--snakemake=runs.csv", "seeds=1", "methods=[counted]")
-    take_runs(home / "part", tmp_path / "snapshot", keep_others=True)
-    for file in ("index.json.gz", "graphs/counted/interventions.json.gz"):
-        assert read_packed(tmp_path / "snapshot" / file) == read_packed(home / "snapshot" / file)
+    reproduce(home, "--from=snapshot", "--out=part", "--snakemake=runs", "seeds=3", "methods=[counted]")
+    (home / "part/graphs/counted/selection_bias/2-2.json").unlink()  # as if that job were still running
+    keep_runs(home / "part", tmp_path / "snapshot")
+    plan = Request(overrides=["seeds=3"], base=str(home), snapshot=str(tmp_path / "snapshot")).plan(home / "x")
+    assert [plan.to_run(point, "counted") for point in plan.points] == [["2-2"], []]
+    kept, before = (
+        read_packed(folder / "snapshot/graphs/counted/interventions.json.gz") for folder in (tmp_path, home)
+    )
+    assert kept[:4] == before and [record["answers"][-1]["graphs"] for record in kept[4:]] == [[[[0, 3]]]] * 2
 
 
 def test_switching_from_snakemake_to_reproduce_keeps_no_stale_result(home, tmp_path):
@@ -199,12 +214,22 @@ def test_switching_from_snakemake_to_reproduce_keeps_no_stale_result(home, tmp_p
 
 
 def test_a_sweep_is_a_column_and_a_figure(tmp_path):
-    [line] = [block for block in blocks("workflow.md", "sh") if "sweep." in block]
+    line, _ = [block for block in blocks("workflow.md", "sh") if "sweep." in block]
     reproduce(tmp_path, "--preset=mini", "methods=[example]", *line.split('"')[1].split())
     runs = pd.read_csv(tmp_path / "results/mini/runs.csv")
     assert runs.groupby("softness").size().to_dict() == {0.1: 2, 0.5: 2, 2: 2}
     assert set(runs.study) == {"soft_selection"}
     assert list((tmp_path / "results/mini/figures").glob("soft_selection*.png"))
+
+
+def test_a_sweep_of_a_methods_setting_is_a_column_and_a_figure(tmp_path):
+    _, line = [block for block in blocks("workflow.md", "sh") if "sweep." in block]
+    reproduce(
+        tmp_path, "--preset=mini", "--snakemake=runs.csv figures/settings_jci_pc.png", *line.split('"')[1].split()
+    )
+    runs = pd.read_csv(tmp_path / "results/mini/runs.csv")
+    assert runs.groupby("settings.alpha").size().to_dict() == {0.001: 2, 0.01: 2, 0.1: 2}
+    assert (tmp_path / "results/mini/figures/settings_jci_pc.pdf").exists()
 
 
 @pytest.mark.parametrize(

@@ -1,17 +1,16 @@
 import json
 import re
-from itertools import product
 from pathlib import Path
 
 import gadjid
-import networkx as nx
 import numpy as np
 import pytest
 from sklearn.metrics import f1_score, precision_score, recall_score
 
 from continent_bench.answers import from_edges, to_edges
-from continent_bench.scoring.metrics import consistent_extension, f1, same_partition, scores, shd, sid
-from continent_bench.scoring.rows import metric_description, metric_names, score_run
+from continent_bench.scoring.metrics import f1, same_partition, scores, shd, sid
+from continent_bench.scoring.rows import metric_names, score_run
+from continent_bench.settings import plugins
 from continent_bench.settings.errors import ConfigError
 
 PAGE = Path(__file__).parents[2] / "docs/metrics.md"
@@ -23,7 +22,7 @@ def random_dag(rng, d=6):
     return np.triu(rng.random((d, d)) < 0.4, 1)[np.ix_(order, order)]
 
 
-def test_worked_example(rng):
+def test_worked_example():
     guess = from_edges([(0, 1), (1, 0), (2, 1)], 3)  # one undirected edge and one reversal
     assert shd(CHAIN, guess) == 2
     assert f1(CHAIN, guess) == pytest.approx(2 * 1 / (2 + 3))
@@ -35,29 +34,13 @@ def test_agrees_with_gadjid_on_dags(rng):
     for _ in range(100):
         truth, guess = random_dag(rng), random_dag(rng)
         pair = truth.astype(np.int8), guess.astype(np.int8)
-        assert sid(truth, guess, rng) == gadjid.sid(*pair, edge_direction="from row to column")[1]
+        assert sid(truth, guess).mean == gadjid.sid(*pair, edge_direction="from row to column")[1]
         assert shd(truth, guess) == gadjid.shd(*pair)[1]
 
 
-def test_sid_of_a_cycle(rng):
+def test_sid_of_a_cycle():
     # Only node 0 has a wrong parent: adjusting for its descendant 2 spoils its effects on 1 and on 2.
-    assert sid(CHAIN, from_edges([(0, 1), (1, 2), (2, 0)], 3), rng) == 2
-
-
-def colliders(graph):
-    directed, adjacent = graph & ~graph.T, graph | graph.T
-    triples = product(range(len(graph)), repeat=3)
-    return {(a, b, c) for a, b, c in triples if a < b and directed[a, c] and directed[b, c] and not adjacent[a, b]}
-
-
-def test_extension_is_a_dag_with_the_same_colliders(rng):
-    for _ in range(50):
-        dag = random_dag(rng)
-        fixed = from_edges([(parent, c) for a, b, c in colliders(dag) for parent in (a, b)], 6)
-        extension = consistent_extension(dag | (dag & ~fixed).T, rng)
-        assert nx.is_directed_acyclic_graph(nx.DiGraph(extension))
-        assert ((extension | extension.T) == (dag | dag.T)).all()
-        assert colliders(extension) == colliders(dag)
+    assert sid(CHAIN, from_edges([(0, 1), (1, 2), (2, 0)], 3)).mean == 2
 
 
 def test_partitions_ignore_names():
@@ -81,17 +64,9 @@ def test_sid_of_cyclic_graphs_is_the_sum_over_nodes(rng):
     for _ in range(100):
         truth = random_dag(rng, 8)
         guess = random_dag(rng, 8) | random_dag(rng, 8)
-        extension = consistent_extension(guess, np.random.default_rng(0))
-        by_node = sum(mistakes(truth, extension & (np.arange(8) == node)) for node in range(8))
-        assert sid(truth, guess, np.random.default_rng(0)) == by_node - 7 * mistakes(truth, np.zeros_like(truth))
-
-
-def test_the_extension_is_seeded_by_the_two_graphs(rng):
-    for _ in range(30):
-        truth, dag = random_dag(rng), random_dag(rng)
-        guess = dag | dag.T
-        seeded = np.random.default_rng(np.packbits([truth, guess]))
-        assert scores(truth, guess)["sid_norm"] == sid(truth, guess, seeded) / 30
+        guess &= ~guess.T
+        by_node = sum(mistakes(truth, guess & (np.arange(8) == node)) for node in range(8))
+        assert sid(truth, guess).mean == by_node - 7 * mistakes(truth, np.zeros_like(truth))
 
 
 def answer_of(*graphs, **more):
@@ -104,7 +79,7 @@ def truth_of(edges, **more):
 
 
 def row_of(answer, truth, plugin_folder=""):
-    [row], _ = score_run({"status": "ok", "seconds": 1, "answers": [answer]}, truth, plugin_folder)
+    [row, *_], _ = score_run({"status": "ok", "seconds": 1, "answers": [answer]}, truth, plugin_folder)
     return json.loads(json.dumps(row))
 
 
@@ -112,7 +87,7 @@ def test_worked_example_of_the_final_metrics():
     truth = truth_of([[0, 1], [1, 2], [2, 3], [0, 3]], tiers=[[0], [1, 2], [3]], weight=0.5)
     right, undirected, turned, false = [[0, 1]], [[1, 2], [2, 1]], [[3, 2]], [[0, 2]]
     row = row_of(answer_of(right + undirected + turned + false, firm=right + turned), truth)
-    assert {name: row[name] for name in metric_names()} == {
+    expected = {
         "precision": 2 / 5,
         "recall": 2 / 4,
         "direction_credit": (1 + 0.5 + 0 + 0.5) / 4,
@@ -122,7 +97,9 @@ def test_worked_example_of_the_final_metrics():
         "firm_edges": 2,
         "firm_recall": 1 / 4,
         "changes_f1": None,
+        "skeleton_f1": 3 / 4,
     }
+    assert {name: row[name] for name in expected} == expected
     assert row["weight"] == 0.5
 
 
@@ -159,11 +136,23 @@ def test_differing_networks_are_scored_by_episode():
     assert row_of(answer_of([[1, 0]], [[0, 1]], labels=[1, 1, 0]), truth)["precision"] == 1
 
 
+def test_a_graph_for_each_episode_meets_that_episodes_network():
+    truth = truth_of(None, graphs=[[[0, 1]], [[1, 0]]], labels=[0, 0, 1])
+    row = row_of(answer_of([[0, 1]], [[0, 1]], [[1, 0]], vote=True), truth)
+    assert (row["f1"], row["precision"]) == (1, 1)
+
+
+def test_the_majority_of_contexts_counts_their_episodes():
+    answer = answer_of([[0, 1]], [[2, 3]], labels=[0, 0, 1])
+    rows, _ = score_run({"status": "ok", "answers": [answer]}, truth_of([[0, 1]]))
+    assert {row["aggregate"]: row["precision"] for row in rows} == {"union": 0.5, "majority": 1}
+
+
 def test_running_and_merged_views():
     running = answer_of([[0, 1]], [], labels=[0, 1], episode=2)
     merged = answer_of([[0, 1]], labels=[0, 0], episode=2)
     answers = [running | {"running": running, "merged": None}, merged | {"running": running, "merged": merged}]
-    [row], [first, second] = score_run(
+    [row, _], [first, _, second, _] = score_run(
         {"status": "ok", "seconds": 1, "answers": answers}, truth_of([[0, 1]], labels=[0, 0])
     )
     assert first["running_models"] == 2
@@ -184,7 +173,7 @@ def test_the_page_adds_a_metric(tmp_path):
     (tmp_path / "metrics").mkdir()
     (tmp_path / "metrics/skeleton_recall.py").write_text(code)
     assert metric_names(str(tmp_path)) == [*metric_names(), "skeleton_recall"]
-    assert metric_description("skeleton_recall", str(tmp_path)).startswith("The share of true edges")
+    assert plugins.descriptions("metrics", str(tmp_path))["skeleton_recall"].startswith("The share of true edges")
     assert row_of(answer_of([[1, 0]]), truth_of([[0, 1], [1, 2]]), str(tmp_path))["skeleton_recall"] == 0.5
 
 

@@ -7,17 +7,21 @@ import numpy as np
 import pytest
 from scipy.stats import skew
 
+from continent_bench.answers import from_edges
 from continent_bench.running.config import load_config
 from continent_bench.settings.errors import ConfigError
 from continent_bench.sources.downloads import locate
+from continent_bench.sources.graphs import GRAPHS
 from continent_bench.sources.known import needed_files, runs
+from continent_bench.streams.columns import with_columns_shuffled
 from continent_bench.streams.make import stream
+from continent_bench.streams.stream import Stream, Truth
 
-paper = cache(lambda: load_config("paper"))
+extended = cache(lambda: load_config("extended"))
 
 
 def made(study, **changes):
-    design = replace(paper().experiment[study], **changes)
+    design = replace(extended().experiment[study], **changes)
     return stream(design, runs(design, 0)[0])
 
 
@@ -121,7 +125,7 @@ def test_a_hidden_cause_joins_two_noises(hidden):
 )
 def test_a_key_that_cannot_take_effect_is_refused(override, named):
     with pytest.raises(ConfigError, match=named):
-        load_config("paper", [override])
+        load_config("extended", [override])
 
 
 @pytest.mark.parametrize(
@@ -138,7 +142,7 @@ def test_a_key_that_cannot_take_effect_is_refused(override, named):
     ],
 )
 def test_the_real_data_has_its_shape_and_some_truth(study, episodes, rows, d, edges):
-    design = paper().experiment[study]
+    design = extended().experiment[study]
     if not all(map(locate, needed_files(design, runs(design, 0)[0]))):
         pytest.skip("needs the public data")
     given = made(study)
@@ -146,3 +150,30 @@ def test_the_real_data_has_its_shape_and_some_truth(study, episodes, rows, d, ed
     assert given.truth.tiers or given.truth.overall.any()
     if edges:
         assert given.truth.overall.sum() == edges
+
+
+def test_a_scale_free_graph_has_hubs_and_as_many_edges():
+    graphs = {kind: made("scale_free", graph=kind, sizes=[200], rows=5).truth.overall for kind in GRAPHS}
+    assert [graph.sum() for graph in graphs.values()] == pytest.approx([400, 400], rel=0.15)
+    most = {kind: (graph | graph.T).sum(axis=0).max() for kind, graph in graphs.items()}
+    assert most["scale_free"] > 2 * most["erdos_renyi"]
+
+
+def test_shuffled_columns_take_their_truth_along(rng):
+    rows, graph = np.tile(np.arange(4.0), (3, 1)), from_edges([(0, 1), (1, 3)], 4)
+    truth = Truth([graph], [0], graph, selected=[3], changes=[[0, 0, 1, 0]], tiers=[[0], [1, 3]])
+    moved = with_columns_shuffled(Stream([rows], truth, [rows], categorical=[2]), rng)
+    was = moved.episodes[0][0].astype(int)
+    assert was.tolist() == moved.held_out[0][0].tolist() != [0, 1, 2, 3]
+    for own in (moved.truth.overall, *moved.truth.graphs):
+        assert sorted(was[np.argwhere(own)].tolist()) == [[0, 1], [1, 3]]
+    assert [was[tier].tolist() for tier in moved.truth.tiers] == [[0], [1, 3]]
+    assert was[[*moved.truth.selected, *moved.categorical, np.argmax(moved.truth.changes)]].tolist() == [3, 2, 2]
+
+
+def test_the_columns_of_a_public_file_do_not_give_its_order_away():
+    design = extended().experiment["wine"]
+    if not all(map(locate, needed_files(design, runs(design, 0)[0]))):
+        pytest.skip("needs the public data")
+    last_tiers = {tuple(stream(design, runs(design, seed)[0]).truth.tiers[-1]) for seed in range(5)}
+    assert len(last_tiers) > 2  # in the file, the outcome is the last column

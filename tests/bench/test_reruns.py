@@ -64,6 +64,8 @@ def append(text):
                 "src/continent_bench/methods/ges.py": lambda old: "# a comment\n" + old.replace("alone", "by itself"),
                 "src/continent/core/network.py": append(NEW_CODE),
                 "src/continent/output/plots.py": append(NEW_CODE),
+                "src/continent_bench/running/records.py": append(NEW_CODE),
+                "src/continent_bench/answers.py": lambda old: old.replace("    firm:", "    new: int = 0\n    firm:"),
             },
             set(),
             id="code that is not used",
@@ -141,18 +143,22 @@ def test_a_stream_of_too_many_episodes_is_unsupported(tmp_path, rng):
     assert [result["status"] for result in json.loads((tmp_path / "out.json").read_text())] == ["ok", "unsupported"]
 
 
-def test_a_stem_stands_for_its_experiments_and_a_slow_method_takes_their_first_seeds():
-    plan = Plan(load_config("paper", ["experiments=[stream_kinds,iid]"]))
+def test_a_stem_stands_for_its_experiments_and_a_method_can_take_their_first_seeds():
+    plan = Plan(load_config("extended", ["experiments=[stream_kinds,iid]", "method.gnies.max_seeds=2"]))
     assert len(plan.points) == 10
-    assert [plan.batches("seasons", name) for name in ("boss", "gnies", "linc")] == [["0-3"], ["0-1"], ["0-0"]]
+    assert [plan.batches("seasons", name) for name in ("boss", "gnies")] == [["0-3"], ["0-1"]]
     assert plan.batches("iid", "linc") == []
 
 
-def test_our_pooled_learner_has_every_run_of_the_paper_preset():
-    plan = Plan(load_config("paper"))
-    assert all(
-        plan.batches(point, "continent_pooled") == plan.batches(point, "continent_plus") for point in plan.points
-    )
+def test_a_methods_sweep_has_a_method_per_combination():
+    sweep = "method.resit.sweep={alpha:[0.01,0.05],regressor:[splines,forest]}"
+    plan = Plan(load_config("mini", ["methods=[resit,ges]", sweep]))
+    *swept, other = plan.config.method.values()
+    assert [tuple(method.settings.values()) for method in swept] == [
+        (regressor, alpha) for alpha in (0.01, 0.05) for regressor in ("splines", "forest")
+    ]
+    assert (swept[1].label, other.label) == ("RESIT, alpha=0.01, regressor=forest", "GES")
+    assert len({plan.method_stamp(name) for name in plan.config.method}) == 5
 
 
 def test_a_sweep_has_a_point_per_combination():
@@ -175,6 +181,8 @@ def test_a_sweep_has_a_point_per_combination():
         ("sweep.rows=[50,50]", "none twice"),
         ("sweep.rows=[many]", "sweep.rows"),
         ("sweep.selection=[hard,sof]", "did you mean soft"),
+        ("method.ges.sweep.scor=[a]", "did you mean score"),
+        ("method.ges.sweep.score=[a,a]", "none twice"),
         ("rows=50,100", "sweep.KEY"),
         ("experiment.idd.rows=50", "did you mean iid"),
     ],

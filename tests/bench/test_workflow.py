@@ -1,6 +1,8 @@
 """Miniature runs of the whole workflow."""
 
 import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,6 +11,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+
+from continent.storage.atomic import write_atomically
+from continent_bench.cli import progress
+from continent_bench.running.config import load_config
+from continent_bench.running.plan import Plan
 
 COMMAND = [str(Path(sys.executable).with_name("continent")), "reproduce", "--preset", "mini"]
 
@@ -37,11 +44,46 @@ def test_every_output_is_written(finished):
     assert set(runs["aggregate"]) == {"union", "majority", "best"}
     assert runs[["shd_norm", "sid_norm", "f1"]].stack().between(0, 1).all()
     report = (out / "report.html").read_text()
-    for stem in ("fig2_selection_bias", "fig3_interventions_majority", "fig4_shd_over_time", "fig5_model_count"):
+    for stem in (
+        "fig2_selection_bias",
+        "variants/fig3_interventions_majority",
+        "fig4_shd_over_time",
+        "fig5_model_count",
+    ):
         assert (out / f"figures/{stem}.png").exists() and (out / f"figures/{stem}.pdf").exists()
-        assert f'id="{stem}"' in report
+        assert f'id="{Path(stem).name}"' in report
     assert {path.suffix for path in out.glob("tables/table1_held_out.*")} == {".csv", ".md", ".tex"}
     assert "(run `make data`): appendix_reged5, fig1_ozone" in messages
+
+
+def test_the_cost_is_told_first_and_the_summary_last(finished):
+    out, messages = finished
+    assert re.match(r"8 runs to make, in about \d+ s of CPU time", messages)
+    assert f"8 runs, 0 failed. Open {out / 'report.html'}" in messages
+
+
+def test_the_summary_is_of_this_command_and_not_of_an_earlier_one(finished, tmp_path):
+    out = shutil.copytree(finished[0], tmp_path / "out")
+    other = ["methods=[example]", "experiments=[iid]"]
+    assert "failed" not in reproduce(out, "--snakemake=--dry-run", *other)
+    assert reproduce(out, "--snakemake=runs", *other).endswith(
+        "\n2 runs, 0 failed.\nLeft out for want of data (run `make data`): fig1_ozone\n"
+    )
+
+
+def test_progress_counts_the_runs_that_are_made(finished, tmp_path, monkeypatch, capsys):
+    plan = Plan(load_config("mini"), tmp_path)
+    first, *_ = jobs = plan.jobs()
+    monkeypatch.setattr(progress, "PAUSE_SECONDS", 0.01)
+    said = ""
+    with progress.showing_progress(plan, jobs):
+        write_atomically(plan.output(first), (finished[0] / plan.output(first).relative_to(tmp_path)).read_bytes())
+        for _ in range(1000):
+            if said := capsys.readouterr().err:
+                break
+            time.sleep(0.01)
+    assert re.match(r"2 of 8 runs made; about \d+ s to go", said)
+    assert not Plan(load_config("mini", ["rows=90"]), tmp_path).has_finished(first)
 
 
 def test_the_numbers_do_not_depend_on_the_core_count(finished, tmp_path):

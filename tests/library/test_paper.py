@@ -5,7 +5,7 @@ from scipy import stats
 from continent import Continent
 from continent.contexts.labels import label_bits
 from continent.contexts.paper import ks_pvalue
-from continent_bench.metrics import same_partition
+from continent_bench.scoring.metrics import same_partition
 
 
 def test_ks_agrees_with_scipy(rng):

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from continent.cli import main
-from continent_bench.compose import load_config
-from continent_bench.schema import ConfigError
+from continent_bench.running.config import load_config
+from continent_bench.settings.errors import ConfigError
 
 EXPERIMENTS = {  # source, selection, change
     "iid": ("simulated", "none", "none"),
@@ -46,8 +46,8 @@ def values(entry, names):
     return {name: getattr(entry, name) for name in names}
 
 
-def test_the_paper_preset_has_every_experiment_and_method():
-    config = load_config("paper")
+def test_the_extended_preset_has_every_experiment_and_method():
+    config = load_config("extended")
     designs = {name: (own.source, own.selection, own.change) for name, own in config.experiment.items()}
     assert designs.items() >= EXPERIMENTS.items()
     assert config.method.keys() >= {*QUICK_METHODS, *OTHER_METHODS}
@@ -148,7 +148,7 @@ def test_the_released_methods_keep_their_settings():
         "cdnod": {"alpha": 0.01, "test": "rcit", "max_rows": 500},
     }
     added = [line for name, own in settings.items() for line in overrides(own, f"+method.{name}.settings.")]
-    config = load_config("paper", added)
+    config = load_config("extended", added)
     for name, own in settings.items():
         assert config.method[name].settings.items() >= own.items()
 

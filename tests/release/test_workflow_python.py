@@ -7,16 +7,12 @@ import pytest
 
 from continent import Continent
 from continent_bench.answers import Answer, Graph, Rows, each_episode, from_causal_learn, from_edges
-from continent_bench.episodes import simulate
 from continent_bench.figures.results import RUN, Results, plus_minus
-from continent_bench.schema import Experiment
-from continent_bench.simulation import random_system
+from continent_bench.settings.schema import Experiment
+from continent_bench.sources.simulation import random_system
+from continent_bench.streams.contexts import simulate
 
 SNAPSHOT = Path(__file__).parents[2] / "results/snapshot"
-
-
-def test_every_released_name_imports(lost_names):
-    assert lost_names("continent_bench") == []
 
 
 def test_causal_learns_endpoints_become_a_graph():

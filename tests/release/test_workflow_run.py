@@ -10,7 +10,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from continent_bench.downloads import catalogue
+from continent_bench.sources.downloads import catalogue
 
 ROOT = Path(__file__).parents[2]
 CONTINENT = Path(sys.executable).with_name("continent")
@@ -21,9 +21,9 @@ SCORES = ["shd_norm", "sid_norm", "f1", "models", "true_models", "exact_partitio
 HELD_OUT = ["held_out_shd_norm", "held_out_sid_norm", "held_out_f1"]
 FIGURES = [
     "fig2_selection_bias",
-    "fig2_selection_bias_best",
+    "variants/fig2_selection_bias_best",
     "fig3_interventions",
-    "fig3_interventions_majority",
+    "variants/fig3_interventions_majority",
     "fig4_shd_over_time",
     "fig5_model_count",
     "plant",
@@ -75,7 +75,7 @@ use rule external as scripted with:
         EPISODES,
         beside("scripted.py"),
     params:
-        interpreter=[{python!r}],
+        interpreter=["python"],
 """
 SCRIPT = """
 import csv
@@ -86,6 +86,7 @@ from pathlib import Path
 episodes, graph, settings = map(Path, sys.argv[1:])
 header, *rows = csv.reader(episodes.read_text().splitlines())
 given = json.loads(settings.read_text())
+import continent_bench  # only the workflow's own Python has it, and that is not on the PATH
 assert header == ["episode", "X0", "X1", "X2"]
 assert [row[0] for row in rows] == ["0"] * 250 + ["1"] * 250
 assert isinstance(given["seed"], int)
@@ -120,7 +121,8 @@ urllib.request.urlopen = lambda *arguments, **options: io.BytesIO(b"not the publ
 
 def call(command, home, **variables):
     """In a folder of its own, with none of the public data at hand."""
-    environment = os.environ | {"CONTINENT_DATA": "", "XDG_CACHE_HOME": str(home / "cache")} | variables
+    environment = os.environ | {"CONTINENT_DATA": "", "XDG_CACHE_HOME": str(home / "cache"), "PATH": os.defpath}
+    environment |= variables
     return subprocess.run(command, cwd=home, env=environment, capture_output=True, text=True)
 
 
@@ -189,7 +191,7 @@ def home(tmp_path_factory, table):
         "my.yaml": CONFIG,
         "my_methods/mine.py": MINE,
         "my_methods/online.py": ONLINE,
-        "my_methods/scripted.smk": RULE.format(python=sys.executable),
+        "my_methods/scripted.smk": RULE,
         "my_methods/scripted.py": SCRIPT,
         "my_methods/apart.smk": RULE_WITH_ENVIRONMENT,
         "my_methods/apart.txt": "",
@@ -288,7 +290,7 @@ def test_a_snapshot_is_published_and_redrawn(home, results):
     assert provenance.keys() >= {"date", "preset", "overrides", "commit", "processor", "python", "packages"}
     assert page.read_text("utf-8") == f"Before\n<!-- table summary -->\n{summary}<!-- end -->\nAfter\n"
 
-    for name in ("figures", "tables"):
+    for name in ("figures", "captions", "tables"):
         shutil.rmtree(snapshot / name)
     done = call([sys.executable, "-m", "continent_bench.figures", "snapshot"], home)
     assert done.returncode == 0, done.stderr

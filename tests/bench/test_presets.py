@@ -1,0 +1,118 @@
+"""The two full presets: what they hold, what they cost, and what their jobs ask of a cluster."""
+
+import json
+from collections import defaultdict
+from functools import cache
+
+import pytest
+import yaml
+
+from continent_bench.cli.progress import estimate
+from continent_bench.figures.catalogue import Kind, targets
+from continent_bench.running import costs
+from continent_bench.running.config import load_config
+from continent_bench.running.plan import Job, Plan
+from continent_bench.settings.paths import workflow_root
+
+PAPERS = {"continent", "globe", "ges", "resit", "jci_pc", "lingam"}
+OURS = {"continent_plus", "continent_pooled"}
+
+planned = cache(lambda *request: Plan(load_config(request[0], request[1:])))
+
+
+def jobs(plan):
+    """Whether their data is at hand or not."""
+    return {
+        Job(point, name, seeds)
+        for point in plan.points
+        for name in plan.config.method
+        for seeds in plan.batches(point, name)
+    }
+
+
+def test_paper_has_the_papers_methods_and_ours_and_extended_has_all_of_it():
+    assert set(planned("paper").config.method) == PAPERS | OURS
+    assert {design.source for design in planned("paper").config.experiment.values()} == {
+        "simulated",
+        "authors",
+        "reged",
+    }
+    assert jobs(planned("paper")) < jobs(planned("extended"))
+    assert {"cam", "dagma", "flop", "topic"} <= {job.method for job in jobs(planned("extended"))}
+
+
+def test_every_method_of_the_paper_and_ours_have_every_run_of_extended():
+    plan = planned("extended")
+    for point, name in [(point, name) for point in plan.points for name in PAPERS | OURS]:
+        runs = [run for seeds in plan.batches(point, name) for run in plan.runs_of(Job(point, name, seeds))]
+        assert runs == [run for seed in plan.runs[point] for run in seed], (point, name)
+        assert plan.config.method[name].limit_episodes is None
+
+
+@pytest.mark.parametrize("preset", ["paper", "extended"])
+def test_every_figure_is_one_rectangle_of_methods_by_runs(preset):
+    plan = planned(preset)
+    seeds = defaultdict(set)
+    for job in jobs(plan):
+        seeds[plan.points[job.point].study, job.method].add((job.point, job.seeds))
+    config = json.loads(plan.record()) | {"studies": list(plan.config.experiment)}
+    figures = [target for target in targets(config, set(seeds)) if target.kind not in (Kind.TABLES, Kind.OZONE)]
+    assert len(figures) > 10
+    for target in figures:
+        by_method = defaultdict(set)
+        for study, name in target.needs:
+            by_method[name] |= seeds[study, name]
+        assert len({frozenset(own) for own in by_method.values()}) == 1, target.name
+    assert not any(method.max_d for method in plan.config.method.values())  # too large a stream is said to be so
+
+
+def test_figures_4_and_5_follow_every_run():
+    plan = planned("paper")
+    assert all(plan.is_watched(point, "continent", 4) for point in ("selection_bias", "interventions"))
+
+
+def test_what_left_the_paper_preset_can_still_be_named_there():
+    plan = planned("paper", "experiments=[stream_kinds,sachs]", "methods=[linc,topic,empty]", "method.linc.max_seeds=1")
+    assert [plan.batches("seasons", name) for name in ("linc", "topic")] == [["0-0"], ["0-3"]]
+
+
+def hours(plan, chosen):
+    return sum(costs.seconds(plan, job) for job in chosen if job.method not in OURS) / 3600
+
+
+def test_each_preset_is_measured_and_within_its_budget():
+    paper, extended = planned("paper"), planned("extended")
+    assert set(extended.config.method) <= set(costs.measured())
+    assert 0.1 < hours(paper, jobs(paper)) <= 6
+    assert 0.1 < hours(extended, jobs(extended) - jobs(paper)) <= 6
+
+
+@pytest.fixture
+def measured(monkeypatch):
+    """GES took 10 seconds a run on `iid` at d = 10, and nothing else is known."""
+    monkeypatch.setattr(costs, "measured", lambda: {"ges": [costs.Cost("ges", "iid", "simulated", 10, 10, 1000, 10.0)]})
+    costs._run_seconds.cache_clear()
+    yield
+    costs._run_seconds.cache_clear()
+
+
+def test_an_estimate_scales_a_measurement_and_names_what_was_never_measured(measured):
+    plan = planned("paper", "experiments=[iid]", "methods=[ges,resit]", "sizes=[10,20]", "rows=500", "seeds=1")
+    assert costs.seconds(plan, Job("iid", "ges", "0-0")) == costs.START_SECONDS + 4 * (5 + 20)
+    said = estimate(plan, plan.jobs())
+    assert said == "16 runs to make, in about 2 min of CPU time (ges 2 min). The cost of resit has not been measured."
+
+
+def test_a_cluster_job_asks_for_ten_times_its_cost_at_most_or_for_15_minutes():
+    plan = planned("extended")
+    profile = yaml.safe_load((workflow_root() / "workflow/profiles/slurm/config.yaml").read_text())
+    for job in jobs(plan):
+        members = profile["group-components"]["runs"] if costs.is_short(plan, job) else 1
+        asked, needed = members * costs.minutes(plan, job), members * costs.seconds(plan, job) / 60
+        assert 2 * needed <= asked <= max(15, 10 * needed), job
+
+
+def test_each_attempt_asks_for_more_time(measured):
+    plan = planned("paper", "experiments=[iid]", "sizes=[10]")
+    assert [costs.minutes(plan, Job("iid", "ges", "0-0"), attempt) for attempt in (1, 2, 3)] == [5, 20, 80]
+    assert [costs.minutes(plan, Job("iid", "resit", "0-0"), attempt) for attempt in (1, 2, 3)] == [15, 60, 240]
