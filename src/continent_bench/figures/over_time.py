@@ -20,7 +20,7 @@ IN_VIEWS = {"model_shd_norm": "shd_norm", "models": "models"}  # what a final me
 LINES: dict[str, dict[str, Any]] = {"running": {"ls": ":", "alpha": 0.7}, "merged": {"ls": "-"}}
 TRUTH: dict[str, Any] = {"color": "#CCCCCC", "lw": 3, "zorder": 1}
 PANEL_HEIGHT = 1.2  # inches
-TITLE_LETTERS = 22  # as many as fit beside a panel
+TITLE_LETTERS = 16  # as many as fit beside a panel
 GROUP_WIDTH = 0.5  # episodes: curves that coincide are moved apart by this much in all
 TICKS = 3  # about so many, on either axis
 
@@ -72,7 +72,7 @@ def _panel(axes: Axes, results: Results, final: pd.DataFrame, steps: pd.DataFram
     during = steps.merge(final[[*RUN, "method"]])
     last = int(during.episode.max()) if len(during) else 0
     stride = max(1, last // TICKS)
-    end = last + 1.3 * stride  # far enough for its label
+    end = last + 1.5 * stride  # far enough for its label
     methods = results.methods(final)
     for rank, method in enumerate(methods):
         style = look(results, method)

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -158,7 +159,8 @@ def legend(figure: Figure, handles: Sequence[Artist]) -> None:
     def fits(columns: int) -> bool:
         return sum(map(max, np.array_split(entries, columns))) <= width
 
-    columns = max(filter(fits, range(1, len(handles) + 1)), default=1)
-    figure.set_figheight(height + LEGEND_LINE * -(-len(handles) // columns))
+    lines = ceil(len(handles) / max(filter(fits, range(1, len(handles) + 1)), default=1))
+    columns = ceil(len(handles) / lines)
+    figure.set_figheight(height + LEGEND_LINE * lines)
     spacing = {"handlelength": 1.2, "handletextpad": 0.3, "columnspacing": 0.7, "labelspacing": 0.3, "borderpad": 0}
     figure.legend(handles=handles, loc="outside lower center", ncols=columns, borderaxespad=0.1, **spacing)
