@@ -54,16 +54,34 @@ slurmctld
 slurmd
 until [ "$(sinfo --noheader --format=%T)" = idle ]; do sleep 1; done
 
-grid=("$bin/continent" reproduce --preset mini 'experiments=[selection_bias]' 'methods=[continent_plus,globe,example]')
+# Its first job on the cluster is killed, as by a time limit.
+cat > killed.py <<'PY'
+import os, signal
+from pathlib import Path
+import numpy as np
+
+def run(episodes, seed):
+    if "SLURM_JOB_ID" in os.environ and not Path("was_killed").exists():
+        Path("was_killed").touch()
+        os.kill(os.getppid(), signal.SIGKILL)
+    return np.zeros((episodes[0].shape[1],) * 2)
+PY
+grid=("$bin/continent" reproduce --preset mini 'experiments=[selection_bias]' method_folder=.)
+grid+=('methods=[continent_plus,example,killed]')
 polling="--slurm-no-account --slurm-status-command squeue --slurm-init-seconds-before-status-checks 2"
-"${grid[@]}" --out cluster --profile slurm --snakemake="$polling --seconds-between-status-checks 2"
+"${grid[@]}" --out cluster --profile slurm --snakemake="runs.csv figures/fig2_selection_bias.png $polling --seconds-between-status-checks 2"
 "${grid[@]}" --out local --snakemake=runs.csv 2> local.log
 
-jobs=$(scontrol show jobs | grep -c JobState=COMPLETED)
-"$bin/python" - <<PY
+scontrol --oneliner show jobs | sed -E 's/.*JobState=(\S+).*TimeLimit=(\S+).*/\1 \2/' > jobs.txt
+"$bin/python" - <<'PY'
 import pandas as pd
 cluster, local = (pd.read_csv(f"{where}/runs.csv").drop(columns="seconds") for where in ("cluster", "local"))
-assert set(cluster.status) == {"ok"} and $jobs >= 3
+assert set(cluster.status) == {"ok"}
 pd.testing.assert_frame_equal(cluster, local)
-print(f"$jobs Slurm jobs gave the local run's {len(local)} rows.")
+
+jobs = pd.read_csv("jobs.txt", sep=" ", names=["state", "limit"])
+*first_attempts, retry = sorted(pd.to_timedelta(jobs.limit))
+assert max(first_attempts) == pd.Timedelta(minutes=15) and retry == pd.Timedelta(minutes=60), jobs
+assert (jobs.state != "COMPLETED").sum() == 1, jobs
+print(f"{len(jobs)} Slurm jobs gave the local run's {len(local)} rows.")
 PY

@@ -1,6 +1,7 @@
 """Experiments that share a figure: for each metric, a grid with a row per experiment and a column per method."""
 
 import textwrap
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -62,7 +63,8 @@ def _fill(axes: Axes, results: Results, rows: pd.DataFrame, metric: str) -> None
         place, method = pair = places[line], methods[column]
         if not np.isnan(means[line, column]):
             mark = "†" if counts.loc[place, method] < counts.loc[place].max() else ""
-            style = {"ha": "center", "color": "white" if shades[line, column] > DARK else "black", "in_layout": False}
+            colour = "white" if shades[line, column] > DARK else "black"
+            style: dict[str, Any] = {"ha": "center", "color": colour, "in_layout": False}
             axes.text(column, line + 0.03, f"{means[line, column]:.2f}{mark}", fontsize=6, **style)
             axes.text(column, line + 0.35, _detail(counted[pair], metric, values[pair]), fontsize=4.4, **style)
         elif pair in asked:

@@ -94,7 +94,8 @@ def _greedy_edges(models: AdditiveModels, d: int) -> Graph:
     most_parents = max(1, round(models.n / ROWS_PER_PARENT))
     while (allowed := ~graph & ~leads_to.T & (graph.sum(axis=0) < most_parents)).any():
         parents = [_parents(graph, node) for node in range(d)]
-        cause, effect = max(np.argwhere(allowed).tolist(), key=lambda edge: models.gain(*edge, parents[edge[1]]))
+        gains = {(i, j): models.gain(i, j, parents[j]) for i, j in np.argwhere(allowed).tolist()}
+        cause, effect = max(gains, key=gains.__getitem__)
         graph[cause, effect] = True
         leads_to |= np.outer(leads_to[:, cause], leads_to[effect])
     return graph

@@ -26,7 +26,7 @@ def extension(graph: Graph) -> Graph | None:
     dag = directed(graph)
     rest = graph.copy()
     while rest.any():
-        childless = np.flatnonzero(rest.any(axis=0) & ~directed(rest).any(axis=1))
+        childless = np.flatnonzero(rest.any(axis=0) & ~directed(rest).any(axis=1)).tolist()
         settled = [node for node in childless if not rest[node].any()]
         sinks = settled or next(([node] for node in childless if _adds_no_collider(rest, node)), [])
         if not sinks:
