@@ -21,7 +21,7 @@ except ConfigError as error:
     sys.exit(f"error: {error}")
 DRIVER = mark_driver(OUT)
 if workflow.is_main_process:
-    for notice in plan.outdated() + plan.held_back():
+    for notice in plan.outdated() + plan.held_back() + plan.idle():
         logger.warning(notice)
 
 

@@ -68,7 +68,7 @@ def test_a_cycle_of_four_stands_for_no_dag(both_ways):
     cycle = from_edges([(0, 1), (1, 2), (2, 3), (3, 0)], 4)
     graph = cycle | (cycle.T & both_ways)
     assert extension(graph) is None
-    assert metric("parent_aid", np.triu(cycle), graph) is None
+    assert 0 < metric("parent_aid", np.triu(cycle), graph) <= 1
     assert 0 <= scores(np.triu(cycle), graph)["sid_norm"] <= 1
 
 
@@ -110,3 +110,11 @@ def test_an_adjustment_distance_is_gadjids_for_a_dag_and_for_a_class(rng, name):
             coded = np.where(graph & graph.T, 2, graph).astype(np.int8)
             expected, _ = getattr(gadjid, name)(truth.astype(np.int8), coded, **ROWS_TO_COLUMNS)
             assert metric(name, truth, graph) == expected
+
+
+@pytest.mark.parametrize("name", ["parent_aid", "ancestor_aid", "oset_aid"])
+def test_an_adjustment_distance_keeps_the_arrows_of_any_graph(rng, name):
+    truth = from_edges([(0, 1), (0, 2), (1, 2), (2, 3), (4, 5)], 6)
+    assert metric(name, truth, truth | from_edges([(5, 4)], 6)) == 2 / 30
+    for first, second in zip(random_dags(rng, 200), random_dags(rng, 200)):
+        assert 0 <= metric(name, truth, first | second) <= 1

@@ -23,6 +23,8 @@ from continent_bench.running.plan import Plan
         ("method.resit.settings.regressor=tree", "forest"),
         ("+method.resit.settings.alfa=0.1", "did you mean alpha"),
         ("method.resti.max_runs=1", "resti"),
+        ("method.ges.colour=bleu", "a colour"),
+        ("--preset=extended experiments=[iid] methods=[linc]", "method.linc.experiments=null"),
         ("focus=gess", "did you mean ges"),
         ("draw_metrics=[skeleton]", "did you mean skeleton_f1"),
         ("lead_metric=sid", "sid_norm"),

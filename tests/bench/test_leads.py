@@ -59,6 +59,18 @@ def test_the_tables_are_centred_on_any_method_and_a_positive_lead_is_better(scor
     assert "continent_pooled" in next(leads.default_leads(few))
 
 
+def test_a_method_that_never_finishes_loses_and_spoils_no_other_comparison(scoring, ending):
+    few = ending(scoring(SCORES, lead_metric="seconds"), "timeout", "method == 'ges'")
+    assert {found.other for found in Contest(few, "drift").leads} == {"continent_pooled", "resit"}
+    few.config["focus"] = "ges"
+    assert [row["ges"] for row in leads.losses(few)] == ["failed"]
+
+
+def test_a_small_lead_that_holds_is_shown(scoring):
+    [found] = Contest(scoring({"continent_plus": [0.5] * 3, "ges": [0.5021, 0.502, 0.5019]}), "drift").leads
+    assert str(found) == "-0.002 ± 0.000 loss"
+
+
 def test_holms_correction_is_that_of_statsmodels(rng):
     p_values = rng.uniform(0, 0.3, 8).tolist()
     *adjusted, no_test = holm([*p_values, np.nan])

@@ -159,6 +159,7 @@ def test_a_methods_sweep_has_a_method_per_combination():
     ]
     assert (swept[1].label, other.label) == ("RESIT, alpha=0.01, regressor=forest", "GES")
     assert len({plan.method_stamp(name) for name in plan.config.method}) == 5
+    assert plan.config.method[plan.config.focus] is swept[0]
 
 
 def test_a_sweep_has_a_point_per_combination():

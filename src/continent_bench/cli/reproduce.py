@@ -31,7 +31,8 @@ def reproduce(request: dict[str, Any], out: Path | None, profile: str, retry: bo
     profile_folder = _find_profile(profile)
     left_out = _find_data(plan)
     if not plan.metrics():
-        raise ConfigError("nothing to run: no chosen method runs on a chosen experiment whose data is at hand")
+        reasons = plan.idle() or ["no chosen method runs on a chosen experiment whose data is at hand"]
+        raise ConfigError(f"nothing to run: {' '.join(reasons)}")
 
     out.mkdir(parents=True, exist_ok=True)
     request_file = out.resolve() / REQUEST_FILE

@@ -24,7 +24,7 @@ def by_study(results: Results, rows: pd.DataFrame) -> pd.DataFrame:
 def scored(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
     """The runs that count. A method takes no part at a place where it never gives the metric."""
     rows = rows[rows.status != status.UNSUPPORTED]
-    values_given = rows.groupby(["place", "method"])[metric].transform("count")
+    values_given = rows[metric].where(rows.status == status.OK).groupby([rows.place, rows.method]).transform("count")
     rows = rows[values_given > 0]
     failed = rows.status != status.OK
     if metric_named(metric).worst is None:

@@ -1,5 +1,6 @@
 """One method against the others. A lead is a mean difference on the same runs, under one protocol for both sides."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,8 @@ from continent_bench.figures.results import RUN, Results
 from continent_bench.running import status
 
 LEVEL = 0.05
-LEAST_LEAD = 0.005  # a smaller one would be printed as 0.00
+ROUNDING = 1e-9  # a smaller lead is none
+DIGITS = 2  # after the point, unless a lead that holds would then be printed as 0
 MAIN_PROTOCOL = "majority"
 OTHER_PROTOCOL = "union"
 
@@ -31,20 +33,22 @@ class Lead(NamedTuple):
     def verdict(self) -> str:
         if np.isnan(self.p):
             return ""
-        if abs(self.lead) < LEAST_LEAD or self.p_holm > LEVEL:
+        if abs(self.lead) < ROUNDING or self.p_holm > LEVEL:
             return "tie"
         return "win" if self.lead > 0 else "loss"
 
     @property
     def is_behind(self) -> bool:
         """Before any correction, which should not hide a loss."""
-        return self.lead <= -LEAST_LEAD and not self.p > LEVEL
+        return self.lead <= -ROUNDING and not self.p > LEVEL
 
     def __str__(self) -> str:
-        difference = f"{round(self.lead, 2) + 0.0:+.2f}"  # adding 0.0 turns -0.0 into 0.0
+        must_show = self.verdict == "win" or self.is_behind
+        digits = max(DIGITS, -math.floor(math.log10(abs(self.lead)))) if must_show else DIGITS
+        difference = f"{round(self.lead, digits) + 0.0:+.{digits}f}"  # adding 0.0 turns -0.0 into 0.0
         if not self.verdict:
             return difference
-        return f"{difference} ± {self.ci95:.2f} {self.verdict}".removesuffix(" win")
+        return f"{difference} ± {self.ci95:.{digits}f} {self.verdict}".removesuffix(" win")
 
 
 def lead(own: pd.DataFrame, other: pd.DataFrame, metric: str, protocol: str, sign: int = 1) -> Lead | None:

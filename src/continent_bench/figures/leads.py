@@ -8,7 +8,7 @@ import pandas as pd
 
 from continent_bench.figures.captions import PROTOCOLS
 from continent_bench.figures.catalogue import BAR
-from continent_bench.figures.comparison import by_size, scored
+from continent_bench.figures.comparison import absence, by_size, scored
 from continent_bench.figures.contest import MAIN_PROTOCOL, Contest, corrected, lead
 from continent_bench.figures.means import in_words, metric_named, tally, weighted
 from continent_bench.figures.results import Results
@@ -162,7 +162,10 @@ def losses(results: Results) -> Rows:
     """Every experiment in which some method is ahead of {focus}: by more than its paired 95% interval, or on a single
     run. {how}"""
     for contest in _contests(results, *KINDS):
-        if ahead := [f"{contest.name(found)}: {found}" for found in contest.leads if found.is_behind]:
+        ahead = [f"{contest.name(found)}: {found}" for found in contest.leads if found.is_behind]
+        if absence(contest.asked) == "failed":
+            ahead = ["Every method that finished"]
+        if ahead:
             yield {"Experiment": contest.title, focus_label(results): contest.score(), "Behind": "; ".join(ahead)}
 
 

@@ -16,7 +16,7 @@ from continent_bench.settings.schema import DEFAULT, Method
 __all__ = ["RUN", "Results", "plus_minus"]
 
 RUN = ["study", "point", "mechanism", "noise", "d", "seed"]
-LOWER_IS_BETTER = ("shd_norm", "sid_norm", "model_shd_norm", "held_out_shd_norm", "held_out_sid_norm", "seconds")
+LOWER_IS_BETTER = ("shd_norm", "sid_norm", "seconds")  # how such columns' names end
 
 # A stored folder lacks the keys and the columns that have come since. They are read as their defaults, and as empty.
 KEYS = {"focus": DEFAULT, "lead_metric": "", "draw_metrics": [], "lower_is_better": [], "metrics": {}, "ozone": True}
@@ -90,7 +90,7 @@ class Results:
         return self.pick(*PROTOCOLS[protocol].preferred)
 
     def lower_is_better(self, metric: str) -> bool:
-        return metric in (*LOWER_IS_BETTER, *self.config["lower_is_better"])
+        return metric.endswith(LOWER_IS_BETTER) or metric in self.config["lower_is_better"]
 
     def failures(self, rows: pd.DataFrame) -> str:
         """Says which runs failed, or is empty."""

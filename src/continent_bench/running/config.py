@@ -81,8 +81,12 @@ def _settle_methods(config: Config) -> None:
 
 
 def _settle_comparisons(config: Config) -> None:
-    """Without a choice, the leads are those of our default or, where that does not run, of the first method."""
-    config.focus = config.focus or (DEFAULT if DEFAULT in config.method else next(iter(config.method)))
+    """Without a choice, the leads are those of our default or, where that does not run, of the first method.
+
+    A swept method stands for its first combination.
+    """
+    wanted = config.focus or (DEFAULT if DEFAULT in config.methods else config.methods[0])
+    config.focus = next((name for name, method in config.method.items() if method.swept_from == wanted), wanted)
     require_among("focus", [config.focus], config.method)
     plugged = plugins.files("metrics", config.plugin_folder)
     require_among("lead_metric", [config.lead_metric] if config.lead_metric else [], [*CORE_METRICS, *plugged])

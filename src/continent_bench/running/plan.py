@@ -192,6 +192,14 @@ class Plan:
         notice = f"The snapshot lacks some runs of {', '.join(names)}. They are left out; stored_only=[] makes them."
         return [notice] if names else []
 
+    def idle(self) -> list[str]:
+        """A sentence for each method whose own list of experiments has none that is to run."""
+        return [
+            f"{name} runs on none of these experiments; method.{name}.experiments=null lets it."
+            for name, method in self.config.method.items()
+            if method.experiments is not None and not set(method.experiments) & set(self.config.experiment)
+        ]
+
     # Which rule serves a method
 
     def method_file(self, name: str) -> Path:

@@ -18,9 +18,19 @@ def check_method(name: str, config: Config) -> None:
     if name in config.methods and file.suffix == ".py":  # a rule does not declare its settings
         _check_settings(key, method, file)
     require_among(f"{key}.experiments", method.experiments or [], config.experiment)
+    if method.colour or method.marker:
+        _check_look(key, method)
     for limit in LIMITS:
         value = getattr(method, limit)
         require(value is None or value > 0, f"{key}.{limit}", "a positive number", value)
+
+
+def _check_look(key: str, method: Method) -> None:
+    from matplotlib.colors import is_color_like  # only here, as planning does without Matplotlib
+    from matplotlib.markers import MarkerStyle
+
+    require(not method.colour or is_color_like(method.colour), f"{key}.colour", "a colour", method.colour)
+    require(method.marker in MarkerStyle.markers, f"{key}.marker", "one of Matplotlib's markers", method.marker)
 
 
 def _check_settings(key: str, method: Method, file: Path) -> None:

@@ -15,7 +15,8 @@ DEFAULT = "continent_plus"  # our method
 # The columns of runs.csv that can be drawn and compared, besides those that are plug-ins.
 CORE_METRICS = (
     *("f1", "shd_norm", "sid_norm", "seconds", "models", "exact_partition", "model_shd_norm"),
-    *("held_out_f1", "held_out_shd_norm", "held_out_sid_norm"),
+    *("held_out_f1", "held_out_shd_norm", "held_out_sid_norm", "f1_reversed"),
+    *(f"{view}_{name}" for view in ("running", "merged") for name in ("models", "shd_norm", "exact")),
 )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from continent_bench.answers import Graph
 from continent_bench.scoring.case import Case
-from continent_bench.scoring.classes import cpdag, directed, extension
+from continent_bench.scoring.classes import directed, extension
 
 
 def share(part: float, whole: float) -> float | None:
@@ -15,22 +15,18 @@ def share(part: float, whole: float) -> float | None:
     return float(part / whole) if whole else None
 
 
-def mean_over_pairs(case: Case, measure: Callable[[Graph, Graph], float | None]) -> float | None:
-    """Of a measure of the true and the predicted graph. It is undefined if it is so for any pair."""
-    values = [measure(truth, graph) for truth, graph in case.pairs]
-    known = [value for value in values if value is not None]
-    return fmean(known) if known and known == values else None
+def mean_over_pairs(case: Case, measure: Callable[[Graph, Graph], float]) -> float | None:
+    """Of a measure of the true and the predicted graph."""
+    return fmean(measure(truth, graph) for truth, graph in case.pairs) if case.pairs else None
 
 
 def adjustment_distance(case: Case, distance: Callable[..., tuple[float, int]]) -> float | None:
-    """One of gadjid's. It takes a DAG or a CPDAG, so a graph that stands for no DAG has none."""
+    """One of gadjid's. Arrows that form a cycle identify no effect, and get the worst score."""
 
-    def measure(truth: Graph, graph: Graph) -> float | None:
-        dag = extension(graph)
-        if dag is None:
-            return None
-        guess = cpdag(dag) if (graph & graph.T).any() else dag
-        coded = guess.astype(np.int8) + (guess & guess.T)  # 2 is an undirected edge
+    def measure(truth: Graph, graph: Graph) -> float:
+        if extension(directed(graph)) is None:
+            return 1.0
+        coded = graph.astype(np.int8) + (graph & graph.T)  # 2 is an undirected edge
         return distance(truth.astype(np.int8), coded, edge_direction="from row to column")[0]
 
     return mean_over_pairs(case, measure)
