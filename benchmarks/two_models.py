@@ -11,7 +11,7 @@ from common import design, show
 import numpy as np
 
 from continent import Continent
-from continent.contexts.paper import PlainGain, ResidualTest, ks_pvalue, saving
+from continent.paper.tests import PlainGain, ResidualTest, ks_pvalue, saving
 from continent_bench.methods.continent import remember
 from continent_bench.sources.known import runs
 from continent_bench.streams.make import stream

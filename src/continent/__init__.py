@@ -4,35 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from continent.core.errors import InputError, InputWarning
-from continent.core.moved import keep_importable
 
 if TYPE_CHECKING:
-    from continent.estimator import Assignment, Context, Continent
+    from continent.estimator import Assignment, Context, Continent, Splines
 
-__all__ = ["Assignment", "Context", "Continent", "InputError", "InputWarning"]
-
-# By released module: the modules that hold its names.
-MOVED = {
-    "continent.atomic": ["continent.storage.atomic"],
-    "continent.columns": ["continent.data.columns", "continent.data.numbers"],
-    "continent.commands": ["continent.cli.commands"],
-    "continent.contexts.residual_test": ["continent.contexts.paper"],
-    "continent.contexts.selection": ["continent.contexts.paper"],
-    "continent.episodes": ["continent.data.episodes", "continent.data.tables", "continent.data.limits"],
-    "continent.errors": ["continent.core.errors"],
-    "continent.files": ["continent.data.reading", "continent.data.splitting"],
-    "continent.files.reading": ["continent.data.reading"],
-    "continent.files.splitting": ["continent.data.splitting"],
-    "continent.globe.search": ["continent.search.greedy", "continent.search.pruning"],
-    "continent.knots": ["continent.core.knots"],
-    "continent.knowledge": ["continent.core.knowledge"],
-    "continent.models": ["continent.core.model", "continent.core.plugins", "continent.stream.algorithms"],
-    "continent.network": ["continent.core.network", "continent.core.plugins"],
-    "continent.sample": ["continent.core.sample"],
-    "continent.splines.order": ["continent.search.order"],
-    "continent.threads": ["continent.core.threads"],
-}
-keep_importable(MOVED)
+__all__ = ["Assignment", "Context", "Continent", "InputError", "InputWarning", "Splines"]
 
 
 def __getattr__(name: str) -> Any:

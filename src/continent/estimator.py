@@ -1,7 +1,11 @@
 """`Continent`: settings in, attributes out. The work is done by the `Stream` behind it."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from copy import copy
+from dataclasses import fields, is_dataclass, replace
+from difflib import get_close_matches
 from functools import cached_property
+from inspect import signature
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -9,47 +13,46 @@ from typing import Any, Self
 import networkx as nx
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 
-from continent.contexts.comparison import OverlapGain, OverlapTest
-from continent.contexts.paper import PlainGain, ResidualTest, SelectionGain
+from continent.answers import assignment, graphs
+from continent.answers.answer import Answer
+from continent.answers.assignment import Assignment
+from continent.answers.graphs import Context
+from continent.answers.summary import answer_of, edge_table
+from continent.answers.whatif import sample
 from continent.core.errors import InputError
 from continent.core.knowledge import Edge
-from continent.core.model import Model
 from continent.core.network import Indices
-from continent.core.parameters import Parameterised
-from continent.core.plugins import Learn, Test, Weigh
 from continent.core.work import checked_jobs
 from continent.data.batches import Tables, batches
 from continent.data.episodes import Episode
 from continent.data.tables import Table
-from continent.explain import Answer, answer_of
-from continent.explain.change_map import change_map
-from continent.explain.effects import edge_table
-from continent.explain.whatif import sample
-from continent.globe import Globe
-from continent.splines import Splines
+from continent.model.constants import Splines
+from continent.paper.globe import Globe
+from continent.paper.plugins import Gain, Learner, Test
+from continent.paper.tests import PlainGain, ResidualTest, SelectionGain
 from continent.storage import archive
 from continent.storage.atomic import write_atomically
 from continent.storage.saved import Saved
-from continent.stream.assignment import Assignment
-from continent.stream.graphs import Context, as_context, union_graph
-from continent.stream.settings import Settings, checked_sensitivity
+from continent.stream.settings import Settings, checked_sensitivity, without_iterators
 from continent.stream.stream import Stream
 
-__all__ = ["Assignment", "Context", "Continent"]
+__all__ = ["Assignment", "Context", "Continent", "Splines"]
 
 
-class Continent(Parameterised):
+class Continent(BaseEstimator):
     """Learns one causal graph from a stream of episodes, and which mechanisms changed in which of them.
 
     Args:
-        learner, test, gain: the paper's A, T and TestScoreDiff. None is the default one. With another test or gain,
-            or a learner that is no `Splines`, the paper's loop runs, and each context gets a graph of its own.
+        learner, test, gain: the paper's A, T and TestScoreDiff. With a test, a gain, or a learner that is no
+            `Splines`, the paper's loop runs, and each context gets a graph of its own. It takes the paper's test and
+            gain where none is given.
         sensitivity: the evidence for a change counts so many times. Above 1, smaller changes are reported.
         period: for the loop, the paper's τ_max: the number of episodes between guarded merges.
         relearn: for the loop, whether a model's network follows the episodes that are stacked on it.
         max_rows: the rows that are kept, or None for all. In the loop, each model keeps so many.
-        max_models: many episodes keep up to so many times `max_rows` in all. In the loop, above this number of
+        max_models: many episodes that all differ keep up to so many times `max_rows` in all. In the loop, above this number of
             running models, the best merges are made without waiting for a guard. None or 0 is no limit.
         columns, exclude: the columns to use, or to leave out. By default, all with numbers or a few levels are used.
         categorical: columns whose values are labels, even if they are numbers.
@@ -65,9 +68,9 @@ class Continent(Parameterised):
 
     def __init__(
         self,
-        learner: Learn | None = Splines(),
-        test: Test | None = OverlapTest(),
-        gain: Weigh | None = OverlapGain(),
+        learner: Splines | Learner | None = Splines(),
+        test: Test | None = None,
+        gain: Gain | None = None,
         *,
         sensitivity: float = 1.0,
         period: int = 1,
@@ -104,6 +107,28 @@ class Continent(Parameterised):
         gain = SelectionGain() if selection_aware else PlainGain()
         return cls(Globe(), ResidualTest(alpha), gain, period=period, relearn=False, max_rows=None, max_models=None)
 
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The settings by name. With `deep`, also those of the plug-ins, such as `learner__size`."""
+        self._arguments()
+        settings: dict[str, Any] = super().get_params(deep=False)
+        for name, plugin in list(settings.items()):
+            if deep and is_dataclass(plugin):
+                settings |= {f"{name}__{own.name}": getattr(plugin, own.name) for own in fields(plugin)}
+        return settings
+
+    def set_params(self, **settings: Any) -> Self:
+        """If one is refused, none changes. A plug-in is immutable, so a new one takes its place."""
+        changed = copy(self)
+        for key in sorted(settings):  # a plug-in comes before its own settings
+            if key not in changed.get_params():
+                close = get_close_matches(key, list(changed.get_params()), 1)
+                raise InputError(f"there is no setting {key!r}" + (f" (did you mean {close[0]}?)" if close else ""))
+            name, _, inner = key.partition("__")
+            value = replace(getattr(changed, name), **{inner: settings[key]}) if inner else settings[key]
+            setattr(changed, name, value)
+        vars(self).update(vars(changed))
+        return self
+
     def fit(self, episodes: Tables) -> Self:
         """Start afresh, and take the episodes in turn: a list of tables, a dict of named ones, or a groupby.
 
@@ -135,11 +160,11 @@ class Continent(Parameterised):
 
     def predict(self, episode: Table) -> int:
         """The index of the context that compresses the episode best."""
-        return self.stream_.predict(episode)
+        return assignment.predict(self.stream_, episode)
 
     def assign(self, episode: Table, name: str = "episode") -> Assignment:
         """Does the episode fit a context, differ in some variables, or have too few rows? The model stays as it is."""
-        return self.stream_.assign(episode, name, checked_sensitivity(self.sensitivity))
+        return assignment.assign(self.stream_, episode, name, checked_sensitivity(self.sensitivity))
 
     def sample(
         self,
@@ -161,16 +186,20 @@ class Continent(Parameterised):
 
     def report(self, path: str | PathLike[str]) -> None:
         """Write the report: one HTML file that needs no other. If the path is a folder, the file is its report.html."""
-        from continent.output.report import render  # Matplotlib is slow to import, and few calls need it
+        from continent.report.report import render  # Matplotlib is slow to import, and few calls need it
 
         file = Path(path, "report.html") if Path(path).is_dir() else Path(path)
         write_atomically(file, render(self, self.answer_).encode())
 
     def _repr_html_(self) -> str | None:
         """In a notebook: the findings, the graph and the change map. Before any episode, None gives the plain repr."""
-        from continent.output.report import overview
+        from continent.report.report import overview
 
         return overview(self.answer_) if self.episodes_ else None
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        """Without scikit-learn's diagram, which a notebook would show instead."""
+        return {"text/plain": repr(self)}
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -184,7 +213,7 @@ class Continent(Parameterised):
     @property
     def graph_(self) -> nx.DiGraph:
         """The network behind all episodes: the union of the contexts' graphs. An edge's bits are summed."""
-        return union_graph(self.final_models_, self.variables_)
+        return graphs.graph(self.stream_)
 
     @property
     def edges_(self) -> pd.DataFrame:
@@ -194,18 +223,17 @@ class Continent(Parameterised):
     @property
     def changes_(self) -> pd.DataFrame:
         """By episode and variable: which mechanism holds there. 0 is the usual one."""
-        names = pd.Index([episode.name for episode in self.episodes_], name="episode")
-        return pd.DataFrame(change_map(self.stream_).numbers, index=names, columns=self.variables_)
+        return graphs.change_map(self.stream_)
 
     @property
     def contexts_(self) -> list[Context]:
         """In the order of their first episodes."""
-        return [as_context(model, self.variables_) for model in self.final_models_]
+        return graphs.contexts(self.stream_)
 
     @property
     def labels_(self) -> Indices:
         """The context of each episode, in order of arrival."""
-        return self.stream_.labels()
+        return graphs.labels(self.stream_)
 
     @property
     def answer_(self) -> Answer:
@@ -215,13 +243,7 @@ class Continent(Parameterised):
     @property
     def models_(self) -> list[Context]:
         """The loop's running models, before its final merge. By default, the contexts."""
-        running = self._stream.running() if self._stream else []
-        return [as_context(model, self.variables_) for model in running]
-
-    @property
-    def final_models_(self) -> list[Model]:
-        """The contexts with their rows and fitted mechanisms."""
-        return self.stream_.contexts()
+        return graphs.running_models(self.stream_) if self.episodes_ else []
 
     @property
     def episodes_(self) -> list[Episode]:
@@ -250,13 +272,16 @@ class Continent(Parameterised):
         return self._stream
 
     def _arguments(self) -> dict[str, Any]:
-        return {name: self._setting(name) for name in Continent._defaults()}
+        """An iterator can be read only once, so it gives way to the list of its items."""
+        arguments = {name: without_iterators(name, getattr(self, name)) for name in signature(Continent).parameters}
+        vars(self).update(arguments)
+        return arguments
 
     def _open_stream(self) -> Stream:
         """The stream, begun if need be, under the settings as they are now."""
         settings = Settings.checked(self._arguments())
-        checked_jobs(self.n_jobs)
-        if self._stream is None:
-            self._stream = Stream(settings)
+        jobs = checked_jobs(self.n_jobs)
+        self._stream = self._stream or Stream(settings)
         self._stream.adopt(settings)
+        self._stream.jobs = jobs
         return self._stream

@@ -15,7 +15,7 @@ from continent.cli import commands, main
 from continent.cli.parser import make_parser
 from continent.data.reading import Reading
 from continent.data.splitting import ordered, split
-from continent.output import export
+from continent.report import export
 from continent.storage.atomic import write_atomically
 
 pytestmark = pytest.mark.filterwarnings("ignore::continent.InputWarning")

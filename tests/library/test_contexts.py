@@ -5,7 +5,7 @@ import pytest
 from continent import Continent, InputError
 from continent.contexts.additive import hinges, residuals_of
 from continent.contexts.overlap import overlap
-from continent.core.sample import Sample
+from continent.data.sample import Sample
 from continent_bench.scoring.metrics import same_partition
 
 DESIGNS = [

@@ -17,7 +17,7 @@ from continent import Continent, InputError, InputWarning
 from continent.cli import main
 from continent.core.network import Additive, Curve, GaussianNoise, Mechanism, Network
 from continent.explain import Answer
-from continent.output import export
+from continent.report import export
 from continent.splines.learned import Learned
 
 CAUSES, EFFECTS = ["dose", "smokes", "site"], ["level", "cough", "strain"]

@@ -4,9 +4,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from continent.globe import Globe
-from continent.globe.mars import MarsScore, integer_bits, number_bits
-from continent.search.greedy import greedy_search
+from continent.paper.globe import Globe
+from continent.paper.mars import MarsScore, integer_bits, number_bits
+from continent.paper.greedy import greedy_search
 
 
 def test_universal_code_on_worked_examples():

@@ -5,10 +5,10 @@ import pytest
 from scipy.signal import lfilter
 
 from continent.core.network import Additive, Curve, GaussianNoise, Mechanism
-from continent.core.panel import Panel
-from continent.explain.intervals import Correction, Typical
-from continent.explain.supported import Supported
-from continent.explain.wording import with_interval
+from continent.data.panel import Panel
+from continent.answers.intervals import Correction, Typical
+from continent.answers.supported import Supported
+from continent.answers.wording import with_interval
 
 
 @pytest.mark.parametrize(("rho", "unevenness"), [(0.9, 0.0), (0.0, 0.7)])

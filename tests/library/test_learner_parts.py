@@ -5,7 +5,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 
-from continent.core.knots import knot_grid
+from continent.paper.knots import knot_grid
 from continent.core.knowledge import Constraints
 from continent.search.order import improve_order
 from continent.splines import Splines

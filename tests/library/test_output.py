@@ -12,11 +12,11 @@ import pytest
 from matplotlib.colors import to_rgb
 
 from continent import Continent, plots
-from continent.explain.answer import Answer, ChangeAnswer, ContextAnswer, EdgeAnswer, EpisodeAnswer, Reason
-from continent.output import phrases, report, text
-from continent.output.change_map import MOST_VARIABLES, USUAL
-from continent.output.report import RECORD
-from continent.output.style import WIDTH
+from continent.answers.answer import Answer, ChangeAnswer, ContextAnswer, EdgeAnswer, EpisodeAnswer, Reason
+from continent.report import phrases, report, text
+from continent.report.change_map import MOST_VARIABLES, USUAL
+from continent.report.report import RECORD
+from continent.report.style import WIDTH
 
 MARKUP = '<img src=x onerror="alert(1)">$\\frac{$'
 

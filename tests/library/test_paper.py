@@ -3,8 +3,8 @@ import pytest
 from scipy import stats
 
 from continent import Continent
-from continent.contexts.labels import label_bits
-from continent.contexts.paper import ks_pvalue
+from continent.paper.labels import label_bits
+from continent.paper.tests import ks_pvalue
 from continent_bench.scoring.metrics import same_partition
 
 

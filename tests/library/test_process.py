@@ -44,7 +44,7 @@ def test_it_runs_where_nothing_can_be_written(tmp_path):
         init.with_name("__pycache__").touch()
     (tmp_path / "home").touch()
     program = (
-        "import continent.cli.commands, continent.plots, continent.globe.mars as mars;"
+        "import continent.cli.commands, continent.plots, continent.paper.mars as mars;"
         "print(mars.__file__, mars.integer_bits(16))"
     )
     environment = {"HOME": str(tmp_path / "home"), "PYTHONPATH": str(tmp_path)}

@@ -11,9 +11,9 @@ from sklearn.base import clone
 
 from continent import Continent, InputError
 from continent.contexts import comparison
-from continent.core.plugins import Gain, Learner
+from continent.paper.plugins import Gain, Learner
 from continent.explain import differences, direction_bits
-from continent.globe import Globe
+from continent.paper.globe import Globe
 from continent.splines import Splines
 
 NAMES = ["middle", "end", "start", "alone"]

@@ -12,7 +12,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from continent import Assignment, Context, Continent, InputError, InputWarning, explain, plots
-from continent.globe import Globe
+from continent.paper.globe import Globe
 from continent.models import Model
 from continent.network import Additive, Curve, GaussianNoise, Mechanism, Network
 from continent.splines import Splines

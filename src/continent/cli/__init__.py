@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from continent.core.errors import InputError
-from continent.output.escaping import visible
+from continent.report.escaping import visible
 
 FAILED, REFUSED, INTERRUPTED = 1, 2, 130  # exit codes; the last is the shell's for Ctrl-C
 

@@ -8,16 +8,17 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from continent.answers.assignment import Assignment
+from continent.answers.frozen import as_plain
 from continent.cli.inputs import READING, inputs, reading, unless_too_small, without_keys
 from continent.cli.terminal import notices, progress, say, search_progress
 from continent.core.errors import InputError
 from continent.core.work import checked_jobs
 from continent.estimator import Continent
-from continent.output import phrases, text
-from continent.output.escaping import visible
-from continent.output.provenance import FILES
+from continent.report import phrases, text
+from continent.report.escaping import visible
+from continent.report.provenance import FILES
 from continent.storage import place
-from continent.stream.assignment import Assignment
 from continent.stream.settings import checked_sensitivity
 
 RESULTS = (place.FILE, "report.html", "result.json", "edges.csv", "graph.graphml", "graph.dot")
@@ -68,7 +69,7 @@ def assign(options: Namespace) -> int:
 
 
 def _as_json(name: str, found: Assignment) -> dict[str, Any]:
-    return {"name": name, **asdict(found), "bits": [round(bits, 1) for bits in found.bits]}
+    return {"name": name, **as_plain(found), "bits": [round(bits, 1) for bits in found.bits]}
 
 
 def _set_sensitivity(model: Continent, options: Namespace) -> None:
@@ -129,8 +130,7 @@ def _finish(model: Continent, options: Namespace) -> int:
 
 
 def _learn(model: Continent, out: Path) -> None:
-    for context in progress(model.final_models_, "Learning", "context"):
-        _ = context.network
+    _ = model.graph_
 
 
 def _save(model: Continent, out: Path) -> None:
@@ -140,7 +140,7 @@ def _save(model: Continent, out: Path) -> None:
 
 
 def _write_report(model: Continent, out: Path) -> None:
-    from continent.output.report import write_results  # Matplotlib is slow to import, and `assign` needs none
+    from continent.report.report import write_results  # Matplotlib is slow to import, and `assign` needs none
 
     if not out.is_dir():  # a model that is a single file has no place for one
         return

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from continent.core.errors import InputWarning
 from continent.core.work import watched_by
-from continent.output.escaping import visible
+from continent.report.escaping import visible
 
 Item = TypeVar("Item")
 

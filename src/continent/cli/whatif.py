@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
+from continent.answers.whatif import System, settings_of
+from continent.answers.wording import figure, kept, listed, value_of
 from continent.cli.terminal import say
 from continent.core.errors import InputError
 from continent.core.network import Array
 from continent.data.levels import Level
 from continent.data.numbers import plain
 from continent.estimator import Continent
-from continent.explain.whatif import System, settings_of
-from continent.explain.wording import figure, kept, listed, value_of
-from continent.output.escaping import visible
+from continent.report.escaping import visible
 from continent.storage import place
 from continent.stream.stream import Stream
 

@@ -1,9 +1,13 @@
 """Compile the inner loops with Numba, and keep the machine code on disk wherever that is allowed."""
 
+import hashlib
+import inspect
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 from numba import njit
+from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -18,7 +22,20 @@ def fast_kernel(function: Function) -> Function:
 
 
 def _compiled(function: Function, fastmath: bool) -> Any:
+    function.__qualname__ += f"_{_digest_of_imports(function)}"
+    options: dict[str, Any] = {"nogil": True, "fastmath": fastmath, "error_model": "numpy"}
     try:
-        return njit(function, cache=True, nogil=True, fastmath=fastmath)
+        return njit(function, cache=True, **options)
     except RuntimeError:  # Numba found no folder that it may write to, so each process compiles for itself
-        return njit(function, nogil=True, fastmath=fastmath)
+        return njit(function, **options)
+
+
+def _digest_of_imports(function: Function) -> str:
+    """Numba builds in constants and kernels from other files, but sees no change in them. A new name makes it."""
+    digest = hashlib.sha256()
+    for value in function.__globals__.values():
+        if isinstance(value, int | float | tuple):
+            digest.update(repr(value).encode())
+        elif is_jitted(value) and value.__module__ != function.__module__:
+            digest.update(Path(inspect.getfile(value.py_func)).read_bytes())
+    return digest.hexdigest()[:8]

@@ -40,11 +40,10 @@ class Constraints:
         """The same knowledge about a table that holds just these columns."""
         return Constraints(_by_place(self.forbidden_edges, columns), _by_place(self.required_edges, columns))
 
-    def first_order(self, d: int) -> list[int]:
-        return self.allowed_order(range(d))
-
     def allowed_order(self, wanted: Sequence[int]) -> list[int]:
         """The wanted order of the variables, as far as it lets every required edge run forwards."""
+        if not self.required_edges:
+            return list(wanted)
         graph = nx.DiGraph(list(self.required_edges))
         graph.add_nodes_from(wanted)
         places = {node: place for place, node in enumerate(wanted)}

@@ -1,7 +1,7 @@
 """A fitted causal model: one mechanism per variable. Every learner returns one, in the data's own units."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
+Floats = NDArray[np.float32]  # the passes over the rows are twice as fast with these
 Indices = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Parents = frozenset[int]
@@ -57,9 +58,18 @@ class GaussianNoise:
         return gaussian_bits(residuals, self.sd)
 
 
+class Conditional(Protocol):
+    """How a variable follows from its parents, which the rows hold."""
+
+    @property
+    def parents(self) -> list[int]: ...
+
+    def bits(self, values: Array, rows: Array, precision: float) -> Array: ...
+
+
 @dataclass(frozen=True)
 class Mechanism:
-    """How a variable follows from its parents. A constant has no noise."""
+    """A sum of curves plus noise, as the paper's learners give it. A constant has no noise."""
 
     mean: Additive
     noise: Noise | None
@@ -71,10 +81,6 @@ class Mechanism:
     @property
     def parents(self) -> list[int]:
         return sorted(self.mean.curves)
-
-    def code_length(self, values: Array, rows: Array, precision: float) -> float:
-        """The bits of the variable's values, given the rows that hold its parents."""
-        return np.clip(self.bits(values, rows, precision), 0, RAW_BITS).sum()
 
     def bits(self, values: Array, rows: Array, precision: float) -> Array:
         mean = self.mean(rows)
@@ -106,24 +112,26 @@ class Network:
         """Pairs of (cause, effect)."""
         return sorted((i, j) for j, mechanism in enumerate(self.mechanisms) for i in mechanism.parents)
 
-    def named_savings(self, names: Sequence[Hashable]) -> dict[tuple[Hashable, Hashable], float]:
-        """By (cause, effect): the bits that each edge saves, or NaN if its learner did not say."""
-        return {(names[i], names[j]): float(self.savings.get((i, j), np.nan)) for i, j in self.edges}
-
     def residuals(self, rows: Array) -> Array:
         return rows - np.column_stack([mechanism.mean(rows) for mechanism in self.mechanisms])
 
     def code_lengths(self, rows: Array, precision: Array) -> Array:
-        """The bits that each variable of these rows takes under this network.
+        return code_lengths(dict(enumerate(self.mechanisms)), rows, precision)
 
-        A gap takes none, and a value whose parents have one is taken to cost as much as the others do.
-        """
-        observed, lengths = ~np.isnan(rows), np.zeros(len(self.mechanisms))
-        for j, mechanism in enumerate(self.mechanisms):
-            own = rows[observed[:, [j, *mechanism.parents]].all(axis=1)]
-            if len(own):
-                lengths[j] = mechanism.code_length(own[:, j], own, precision[j]) * (observed[:, j].sum() / len(own))
-        return lengths
+
+def code_lengths(mechanisms: Mapping[int, Conditional], rows: Array, precision: Array) -> Array:
+    """The bits that each of these variables takes in the rows.
+
+    A gap takes none, and a value whose parents have one is taken to cost as much as the others do.
+    """
+    lengths = np.zeros(len(mechanisms))
+    for k, (j, mechanism) in enumerate(mechanisms.items()):
+        observed = ~np.isnan(rows[:, [j, *mechanism.parents]])
+        own = rows if observed.all() else rows[observed.all(axis=1)]
+        if len(own):
+            bits = np.clip(mechanism.bits(own[:, j], own, precision[j]), 0, RAW_BITS)
+            lengths[k] = bits.sum() * (observed[:, 0].sum() / len(own))
+    return lengths
 
 
 def gaussian_bits(residuals: Array, sd: float) -> Array:

@@ -4,34 +4,27 @@ Threads will do, as the kernels and NumPy let go of the interpreter. No step dep
 same with any number of them.
 """
 
-import os
 from collections.abc import Callable, Collection, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from contextvars import ContextVar
 from numbers import Integral
 from typing import Any, TypeVar
 
+from joblib import Parallel, delayed, effective_n_jobs, parallel_config
+
 from continent.core.errors import InputError
+from continent.core.threads import one_thread
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Watcher = Callable[[Iterable[Any], str, int | None], Iterable[Any]]  # passes on the steps, given their name and number
 
-_jobs: ContextVar[int] = ContextVar("jobs", default=1)  # a new thread starts from the defaults, so loops do not nest
 _watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda steps, doing, count: steps)
 
 
 def each(doing: str, step: Callable[[Item], Result], items: Collection[Item]) -> list[Result]:
-    if len(items) < 2:
-        return [step(item) for item in items]
-    if _jobs.get() == 1:
-        return list(watched(map(step, items), doing, len(items)))
-    pool = ThreadPoolExecutor(_jobs.get())
-    try:
-        return list(watched(pool.map(step, items), doing, len(items)))
-    finally:
-        pool.shutdown(cancel_futures=True)  # so that Ctrl-C need not wait for them all
+    steps = Parallel(require="sharedmem", return_as="generator")(map(delayed(step), items))
+    return list(watched(steps, doing, len(items)))
 
 
 def watched(steps: Iterable[Item], doing: str, count: int | None = None) -> Iterable[Item]:
@@ -40,29 +33,21 @@ def watched(steps: Iterable[Item], doing: str, count: int | None = None) -> Iter
 
 def checked_jobs(n_jobs: Any) -> int:
     """As in scikit-learn: None is one core, and -1 all that this process may use."""
-    if n_jobs is None:
-        return 1
-    if not isinstance(n_jobs, Integral) or (n_jobs < 1 and n_jobs != -1):
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or (n_jobs < 1 and n_jobs != -1)):
         raise InputError(f"n_jobs: expected a number of cores, or -1 for all, got {n_jobs!r}")
-    return _usable_cores() if n_jobs == -1 else int(n_jobs)
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def on_cores(count: int) -> AbstractContextManager[None]:
-    return _set(_jobs, count)
-
-
-def watched_by(watcher: Watcher) -> AbstractContextManager[None]:
-    return _set(_watcher, watcher)
+    return int(effective_n_jobs(n_jobs or 1))
 
 
 @contextmanager
-def _set(variable: ContextVar[Item], value: Item) -> Iterator[None]:
-    token = variable.set(value)
+def on_cores(count: int) -> Iterator[None]:
+    with one_thread(), parallel_config("threading", n_jobs=count):
+        yield
+
+
+@contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    token = _watcher.set(watcher)
     try:
         yield
     finally:
-        variable.reset(token)
+        _watcher.reset(token)

@@ -13,10 +13,12 @@ from continent.data.digests import digest, released_digest
 from continent.data.levels import coded
 from continent.data.numbers import numbers
 from continent.data.tables import Table, as_frame
-from continent.data.wild import far_notes, wild, wild_note
+from continent.data.wild import far_notes, may_be_wild, wild, wild_note
 
 MIN_ROWS = 10  # fewer can show neither a mechanism nor a difference
 NAMED_GAPS = 3  # the columns that a notice of gaps names
+
+Wild = tuple[int, int, float, str]  # a column, how many wild values it has, and the first of them with its row
 
 
 class TooFewRowsError(InputError):
@@ -31,6 +33,7 @@ class Episode:
     rows: int
     dropped: int  # rows without any value; in the paper's loop, rows with any gap
     digest: str  # of its numbers, so that it is recognised under another name or format
+    wild: tuple[Wild, ...] = ()
     released_digest: str = field(default="", compare=False, repr=False)  # only to compare with; it is not saved
 
     def repeats(self, earlier: "Episode") -> bool:
@@ -42,7 +45,7 @@ def read_episode(
 ) -> tuple[Array, Episode, Columns]:
     """The rows, their record, and the columns as they stand after this table. Errors and warnings give the name.
 
-    Without `mixed`, the rows are complete and all numbers. With it, a gap or a wild value is NaN, and a categorical
+    Without `mixed`, the rows are complete and all numbers. With it, a gap is NaN, and a categorical
     variable holds indices into its `Columns.levels`.
     """
     try:
@@ -54,7 +57,7 @@ def read_episode(
         digests = _digests(rows, mixed)
         if mixed:
             notes += _gap_notes(rows, frame.columns)
-            notes += _blank_wild_values(rows, frame, columns)
+        far = _wild_values(rows, frame, columns, notes) if mixed else ()
         rows = _usable_rows(rows, frame.columns, least, mixed)
     except InputError as error:
         raise type(error)(f"{name}: {error}") from None
@@ -67,7 +70,7 @@ def read_episode(
         notes.append(f"columns {related} are exactly collinear, so their edges are arbitrary; exclude one")
     for note in notes:
         notify(f"{name}: {note}")
-    return rows, Episode(name, len(rows), dropped, *digests), columns
+    return rows, Episode(name, len(rows), dropped, digests[0], far, digests[1]), columns
 
 
 def _matrix(frame: pd.DataFrame, columns: Columns, notes: list[str]) -> tuple[Array, Columns]:
@@ -84,7 +87,6 @@ def _matrix(frame: pd.DataFrame, columns: Columns, notes: list[str]) -> tuple[Ar
 
 
 def _digests(rows: Array, mixed: bool) -> tuple[str, str]:
-    """They include the wild values, so they do not depend on what counts as wild."""
     return digest(_without_gaps(rows, mixed)), released_digest(rows)
 
 
@@ -115,15 +117,15 @@ def _gap_notes(rows: Array, names: pd.Index) -> list[str]:
     return [f"{gaps.any(axis=1).sum():,} of {len(gaps):,} rows have gaps, and are kept; most gaps are in {named}"]
 
 
-def _blank_wild_values(rows: Array, frame: pd.DataFrame, columns: Columns) -> list[str]:
-    """Changes the rows in place, and says what it changed."""
-    notes = []
-    for j, variable in enumerate(columns.variables):
-        if variable in columns.levels:
-            continue
-        is_wild = wild(rows[:, j])
-        if is_wild.any():
-            notes.append(wild_note(frame.iloc[:, j], rows[:, j], is_wild))
-            rows[is_wild, j] = np.nan
-        notes += far_notes(frame.iloc[:, j], rows[:, j])
-    return notes
+def _wild_values(rows: Array, frame: pd.DataFrame, columns: Columns, notes: list[str]) -> tuple[Wild, ...]:
+    """What to tell the user is added to the notes."""
+    found = []
+    for j in np.flatnonzero(may_be_wild(rows)):
+        if columns.variables[j] not in columns.levels:
+            column, is_wild = frame.iloc[:, j], wild(rows[:, j])
+            if is_wild.any():
+                notes.append(wild_note(column, rows[:, j], is_wild))
+                first = int(is_wild.argmax())
+                found.append((int(j), int(is_wild.sum()), float(rows[first, j]), str(column.index[first])))
+            notes += far_notes(column, np.where(is_wild, np.nan, rows[:, j]))
+    return tuple(found)

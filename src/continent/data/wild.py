@@ -22,6 +22,22 @@ SHOWN = 5  # rows that a notice lists
 MISSING_ADVICE = "missing_advice"  # a reader may leave this in a frame's `attrs`: how to tell it of a mark for a gap
 
 
+def may_be_wild(rows: Array) -> Mask:
+    """By column. A quick sign that spares most columns a closer look: the ends lie far beyond the quartiles."""
+    low, first, third, high = np.sort(rows, axis=0)[[0, len(rows) // 4, -1 - len(rows) // 4, -1]]
+    return ~(np.maximum(first - low, high - third) <= NORMAL_REACH * (third - first))
+
+
+def tamed(rows: Array, is_number: Mask) -> Array:
+    """With each wild value drawn in to the nearest other one."""
+    rows = rows.copy()
+    for column in (rows[:, j] for j in np.flatnonzero(is_number & may_be_wild(rows))):
+        is_wild = wild(column)
+        if is_wild.any():
+            column[is_wild] = np.clip(column[is_wild], np.nanmin(column[~is_wild]), np.nanmax(column[~is_wild]))
+    return rows
+
+
 def wild(column: Array) -> Mask:
     return _far_from_all(column) | _beyond_the_tails(column)
 
@@ -88,11 +104,13 @@ def wild_note(column: pd.Series, values: Array, is_wild: Mask) -> str:
     more = f" and {len(found) - SHOWN:,} more" if len(found) > SHOWN else ""
     distinct, counts = np.unique(found, return_counts=True)
     advice = _advice(column, distinct[counts.argmax()]) if counts.max() > 1 else ""
-    return f"column {_name(column)!r}: took wild values for gaps: {', '.join(places)}{more}{advice}"
+    return (
+        f"column {_name(column)!r}: wild values, which are kept but count for little: {', '.join(places)}{more}{advice}"
+    )
 
 
 def far_notes(column: pd.Series, values: Array) -> list[str]:
-    """Of a value that lies as far out as a wild one, but in too many rows to be taken for a gap unasked."""
+    """Of a value that lies as far out as a wild one, but in too many rows to be a slip."""
     distinct = np.unique(values[~np.isnan(values)])
     notes = []
     for value in distinct[wild(distinct)]:

@@ -1,1 +1,1 @@
-"""Searches over graphs. They know a local score, and nothing of the regression behind it."""
+"""The one search: over orders of the nodes, by the local score. graph.py is the place to start."""

@@ -1,13 +1,13 @@
 """The graphs near a given one that turn one of its edges round."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import networkx as nx
 
+from continent.core.knowledge import Constraints
 from continent.core.network import Parents
-from continent.search.greedy import Graph
 
+Graph = dict[int, Parents]
 Edges = set[tuple[int, int]]
 
 
@@ -22,6 +22,14 @@ class Rivals:
         for node in self.place:
             self.ancestors[node] = self.parents[node].union(*(self.ancestors[own] for own in self.parents[node]))
         self.reversible = self._reversible()
+
+    def allowed(self, cause: int, effect: int, known: Constraints) -> list[Graph]:
+        """Those that turn this edge, and that obey the prior knowledge."""
+
+        def obeys(node: int, parents: Parents) -> bool:
+            return known.required(node) & self.parents[node] <= parents and not parents & known.forbidden(node)
+
+        return [rival for rival in self.turning(cause, effect) if all(obeys(*own) for own in rival.items())]
 
     def turning(self, cause: int, effect: int) -> Iterator[Graph]:
         """The same skeleton under other orders; also with both ends sharing their parents, which hides a collider."""
@@ -81,19 +89,6 @@ class Rivals:
                 compelled[node] = compelled[last]
                 reversible.add_edges_from((cause, node) for cause in sorted(parents - compelled[node]))
         return reversible
-
-
-def is_equivalent(graph: Graph, rival: Graph) -> bool:
-    """Do the two imply the same independences? Then they have the same skeleton and the same colliders."""
-
-    def skeleton(own: Graph) -> set[Parents]:
-        return {frozenset([cause, node]) for node in rival for cause in own[node]}
-
-    def colliders(own: Graph) -> set[tuple[int, int, int]]:
-        pairs = ((a, b, node) for node in rival for a, b in combinations(sorted(own[node]), 2))
-        return {(a, b, node) for a, b, node in pairs if a not in graph[b] and b not in graph[a]}
-
-    return skeleton(graph) == skeleton(rival) and colliders(graph) == colliders(rival)
 
 
 def _may_come_last(node: int, skeleton: nx.Graph, fixed: Edges) -> bool:

@@ -20,13 +20,13 @@ SAVABLE = (
 class Record:
     """How one class is stored. `tag` and `keys` belong to the format, and never follow a renaming in the code.
 
-    `parts` gives an object's values in the order of the keys, which is also the order in which `kind` takes them.
+    `kind` takes the values in the order of the keys. `parts` gives them, unless the record is only ever read.
     """
 
     tag: str
     keys: tuple[str, ...]
-    kind: type
-    parts: Callable[[Any], tuple[Any, ...]]
+    kind: Callable[..., Any]
+    parts: Callable[[Any], tuple[Any, ...]] | None = None
 
 
 class Encoder:
@@ -52,7 +52,7 @@ class Encoder:
             name = f"a{len(self.arrays)}"
             self.arrays[name] = value
             return {"type": "array", "name": name}
-        if record := self.records.get(kind):
+        if (record := self.records.get(kind)) and record.parts:
             parts = zip(record.keys, record.parts(value), strict=True)
             return {"type": record.tag} | {key: self(part, f"{where}.{key}") for key, part in parts}
         raise InputError(f"cannot save {where}, of the type {kind.__name__}: {SAVABLE}")

@@ -1,1 +1,1 @@
-"""The loop over episodes: Algorithms 1, 3 and 4, and the one object that owns their state."""
+"""A model's settings and its state. It hands each episode to the default, or to the paper's loop."""

@@ -1,16 +1,20 @@
 """A stream's settings, checked and in one form, from the arguments as a user typed them."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from continent.contexts.comparison import OverlapGain, OverlapTest
 from continent.core.errors import InputError, check_number
-from continent.core.knowledge import Edge, Knowledge
-from continent.core.plugins import Gain, Learner, Test, as_gain, as_learner
-from continent.splines import Splines
+from continent.core.knowledge import Constraints, Edge, Knowledge
+from continent.default.findings import Options
+from continent.default.joint import Joint
+from continent.default.learner import SplineLearner
+from continent.model.constants import Splines
+from continent.paper.algorithms import Loop
+from continent.paper.plugins import Gain, Learner, Test
+from continent.paper.tests import ResidualTest, SelectionGain
 
 SENSITIVITIES = (0.01, 100)  # beyond these, no change is ever found, or one is found everywhere
 
@@ -19,9 +23,9 @@ SENSITIVITIES = (0.01, 100)  # beyond these, no change is ever found, or one is 
 class Settings:
     """`Continent` says what each of them means."""
 
-    learner: Learner
-    test: Test
-    gain: Gain
+    learner: Splines | Learner
+    test: Test | None
+    gain: Gain | None
     period: float
     relearn: bool
     max_rows: int | None
@@ -38,9 +42,9 @@ class Settings:
         if given["relearn"] not in (True, False):
             raise InputError(f"relearn: expected True or False, got {given['relearn']!r}")
         return cls(
-            learner=as_learner(_plugin("learner", given["learner"], Splines())),
-            test=_plugin("test", given["test"], OverlapTest()),
-            gain=as_gain(_plugin("gain", given["gain"], OverlapGain())),
+            learner=_plugin("learner", given["learner"], "Splines") or Splines(),
+            test=_plugin("test", given["test"], "ResidualTest"),
+            gain=_plugin("gain", given["gain"], "SelectionGain"),
             period=given["period"],
             relearn=bool(given["relearn"]),
             max_rows=_limit("max_rows", given["max_rows"], least=2),  # nothing varies in one row
@@ -56,14 +60,23 @@ class Settings:
 
     @property
     def is_joint(self) -> bool:
-        """Is one network learned from all episodes? With any other plug-in, the paper's loop runs."""
-        return isinstance(self.learner, Splines) and (self.test, self.gain) == (OverlapTest(), OverlapGain())
+        """Does the default run? With a test, a gain or another learner, the paper's loop does."""
+        return isinstance(self.learner, Splines) and self.test is None and self.gain is None
 
-    def informed_learner(self, variables: list[Hashable]) -> Learner:
-        """The learner, with the prior knowledge about these variables."""
-        if not self.knowledge:
-            return self.learner
-        return self.learner.informed(self.knowledge.resolve(variables))
+    def algorithm(self, variables: list[Hashable], categories: list[int]) -> Joint | Loop:
+        """Before its first episode."""
+        known = self.knowledge.resolve(variables) if self.knowledge else Constraints()
+        if self.is_joint:
+            assert isinstance(self.learner, Splines)
+            return Joint(Options(self.learner, known, categories, self.sensitivity), self.max_rows, self.max_models)
+        learner: Any = SplineLearner(self.learner) if isinstance(self.learner, Splines) else self.learner
+        if self.knowledge:
+            if not hasattr(learner, "informed"):
+                raise InputError("prior knowledge needs the default learner, or one that has the method `informed`")
+            learner = learner.informed(known)
+        scorer = learner if hasattr(learner, "score") else SplineLearner()
+        test, gain = self.test or ResidualTest(), self.gain or SelectionGain()
+        return Loop(learner, test, gain, scorer, self.period, self.relearn, self.max_rows, self.max_models)
 
 
 def checked_sensitivity(value: Any) -> float:
@@ -71,13 +84,24 @@ def checked_sensitivity(value: Any) -> float:
     return float(value)
 
 
-def _plugin(name: str, value: Any, default: Any) -> Any:
-    if value is None:
-        return default
+def without_iterators(name: str, value: Any) -> Any:
+    """The very same value, unless it is or holds an iterator."""
+    if isinstance(value, Iterator):
+        value = list(value)
+        if not value:
+            raise InputError(f"{name}: this iterator is empty, or has been used up; pass a list")
+    if isinstance(value, list | tuple) and any(isinstance(item, Iterator) for item in value):
+        return [without_iterators(name, item) for item in value]
+    return value
+
+
+def _plugin(name: str, value: Any, example: str) -> Any:
+    if value is None or (name == "learner" and isinstance(value, Splines)):
+        return value
     if isinstance(value, type):
         raise InputError(f"{name}: expected an instance, got the class itself; pass {value.__name__}()")
     if not callable(value):
-        raise InputError(f"{name}: expected something to call, such as {type(default).__name__}(), got {value!r}")
+        raise InputError(f"{name}: expected something to call, such as {example}(), got {value!r}")
     return value
 
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from continent import Context, Continent
 from continent.core.errors import InputError, InputWarning
-from continent.explain.direction import directions
+from continent.core.work import on_cores
 from continent_bench.answers import Answer, Graph, Rows, Unsupported, from_edges
 
 TOY_ROWS = 200  # per episode
-TOY_MEMORY = 0.8  # the autocorrelation of the toy stream's noise
+TOY_AUTOCORRELATION = 0.8
 
 
 def feed(model: Continent, rows: Rows) -> None:
@@ -33,13 +33,10 @@ def describe(
 
 def firm_edges(model: Continent) -> Graph:
     """The edges that are firm in some context, and not firm the other way in another."""
-    names = model.variables_
-    edges = []
-    for context in range(len(model.final_models_)):
-        for (cause, effect), found in directions(model, context).items():
-            if found.is_firm:
-                edges.append((names.index(cause), names.index(effect)))
-    firm = from_edges(edges, len(names))
+    with on_cores(1):
+        findings = model.stream_.findings
+        edges = [edge for k in findings.contexts for edge, found in findings.directions(k).items() if found.is_firm]
+    firm = from_edges(edges, len(model.variables_))
     return firm & ~firm.T
 
 
@@ -52,13 +49,13 @@ def load_kernels(model: Continent) -> None:
 
 
 def _toy_stream() -> list[Rows]:
-    """It has selection, a mechanism that departs, noise with memory, a column with ties, and gaps."""
+    """It has selection, a mechanism that departs, autocorrelated noise, a column with ties, and gaps."""
     x, shocks, noise = np.random.default_rng(0).standard_normal((3, 3, TOY_ROWS))
     low, _, high = np.sort(x, axis=None).reshape(x.shape)
     causes = [low, high, x[0]]  # so that episodes are compared both where they overlap and where they do not
     episodes = []
     for cause, own_shocks, own_noise, scale in zip(causes, shocks, noise, (0.1, 0.1, 0.5)):
-        remembering = np.convolve(own_shocks, TOY_MEMORY ** np.arange(20), "same")
+        remembering = np.convolve(own_shocks, TOY_AUTOCORRELATION ** np.arange(20), "same")
         capped = np.maximum(cause + own_noise / 2, 0)
         episodes.append(np.column_stack([cause, 3 * cause**2 + scale * remembering, capped]))
     episodes[1][::20, 2] = np.nan

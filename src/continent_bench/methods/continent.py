@@ -7,9 +7,9 @@ from dataclasses import replace
 import pandas as pd
 
 from continent import Continent
-from continent.core.model import Model
 from continent.core.network import Network
-from continent.core.plugins import Learn, Weigh
+from continent.paper.model import Model
+from continent.paper.plugins import Gain, Learner
 from continent_bench.answers import Answer, Rows
 from continent_bench.methods._stream import describe, feed, load_kernels
 
@@ -41,12 +41,12 @@ def run(
 
 def remember(model: Continent) -> None:
     """Successive final merges pool the same models again and again. Each then costs once, and no result changes."""
-    assert model.learner and model.gain
+    assert callable(model.learner) and model.gain
     model.learner = _once_per_table(model.learner)
     model.gain = _once_per_pair(model.gain)
 
 
-def _once_per_table(learn: Learn) -> Learn:
+def _once_per_table(learn: Learner) -> Learner:
     known: dict[bytes, Network] = {}
 
     def remembering(rows: Rows) -> Network:
@@ -58,7 +58,7 @@ def _once_per_table(learn: Learn) -> Learn:
     return remembering
 
 
-def _once_per_pair(gain: Weigh) -> Weigh:
+def _once_per_pair(gain: Gain) -> Gain:
     """The paper's gains read only the two models' rows."""
     known: dict[tuple[Order, Order], float | None] = {}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from continent.globe import Globe
+from continent.paper.globe import Globe
 from continent_bench.answers import Answer, Graph, Rows, each_episode, from_edges
 
 Globe()(np.random.default_rng(0).random((50, 2)))  # load the compiled code before any run is timed

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from continent.globe import Globe
+from continent.paper.globe import Globe
 from continent_bench.answers import Graph, Rows, from_edges, pooled
 
 Globe()(np.random.default_rng(0).random((50, 2)))  # load the compiled code before any run is timed

@@ -28,7 +28,7 @@ INERT = {
     for name in ("settings/schema.py", "settings/errors.py", "sources/downloads.py", "running/records.py")
 }
 ANSWER = (PACKAGE / "answers.py", "Answer")  # a new field changes no answer of the methods that leave it empty
-OUTPUT = Path(continent.__file__).with_name("output")  # the library's texts, plots and reports only show an answer
+OUTPUT = Path(continent.__file__).with_name("report")  # the library's texts, plots and reports only show an answer
 # The lock file has other versions of these for other Pythons, and they serve a method without being it.
 NUMERICAL_BASE = {"networkx", "numba", "numpy", "pandas", "scipy", "sklearn"}
 
@@ -137,7 +137,7 @@ def _read(file: Path) -> _Module:
         defined = _defined_by(node)
         for name in defined:
             module.definitions[name].append(statement)
-        if not defined and file.name != "__init__.py":  # a package's own only keep released paths importable
+        if not defined:
             module.effects.append(statement)
     return module
 
@@ -178,8 +178,8 @@ def _places(module: str, name: str) -> list[tuple[Path, str]]:
 def _files_of(module: str) -> list[Path]:
     if module.partition(".")[0] not in OWN:
         return []
-    stems = [PACKAGE.parent.joinpath(*home.split(".")) for home in continent.MOVED.get(module, [module])]
-    return [file for stem in stems for file in (stem.with_suffix(".py"), stem / "__init__.py") if file.is_file()]
+    stem = PACKAGE.parent.joinpath(*module.split("."))
+    return [file for file in (stem.with_suffix(".py"), stem / "__init__.py") if file.is_file()]
 
 
 def _is_docstring(node: object) -> bool:

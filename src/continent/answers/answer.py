@@ -1,0 +1,128 @@
+"""A model's whole answer. The text, the exports, the plots and the report all show this, and `--json` prints it."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from continent.answers.frozen import Frozen, as_plain
+from continent.core.findings import Change, Doubt
+
+Direction = Literal["firm", "toss-up", "given"]
+Kind = Literal["offset", "gain", "curve", "scale", "constant", "parents"]
+Account = Literal["usual", "selection", "changes", "selection and changes", "network"]
+
+
+@dataclass(frozen=True)
+class EdgeAnswer(Frozen):
+    cause: Hashable
+    effect: Hashable
+    bits: float  # saved against the same graph without it
+    direction: Direction
+    direction_bits: float | None  # lost by the best nearby graph that turns or drops it; None if it is given
+    doubts: list[Doubt] = field(default_factory=list)  # an edge with any of these is not firm
+    sign: int | None = None  # 0 if it is not monotone; None if either end is a category of more than two levels
+    size: float | None = None  # the effect's mean rise per unit of the cause; without a sign, the largest contrast
+    low: float | None = None  # the ends of the size's 95% interval
+    high: float | None = None
+    says: str = ""  # all that as one clause, in the user's terms
+
+
+@dataclass(frozen=True)
+class ContextAnswer(Frozen):
+    rows: int
+    episodes: list[str]
+    edges: list[EdgeAnswer]  # the strongest first
+    selected_on: Hashable | None  # the variable in which its episodes differ
+    selected_root: bool  # that variable is a root, so an intervention on it would look the same
+    gap: bool  # its episodes leave a gap in that variable's range
+
+
+@dataclass(frozen=True)
+class Difference(Frozen):
+    contexts: list[int]
+    changed: dict[Hashable, Change]
+
+
+@dataclass(frozen=True)
+class ChangeAnswer(Frozen):
+    """One mechanism that is not its variable's usual one."""
+
+    variable: Hashable
+    mechanism: int  # its number in `changes_`
+    kind: Kind | Change
+    episodes: list[str]
+    amount: float | None = None  # of that kind: a difference in the variable's units, a ratio, or a held value
+    says: str = ""  # the change against the usual mechanism, at the same values of the parents
+
+
+@dataclass(frozen=True)
+class Reason(Frozen):
+    """Why an episode is as it is. Each rival account comes with the bits that it would save on its own."""
+
+    account: Account
+    selected_on: list[Hashable]  # one variable, or those of a linear score
+    changed: list[Hashable]
+    selection_bits: float
+    change_bits: float
+    network_bits: float
+
+
+@dataclass(frozen=True)
+class EpisodeAnswer(Frozen):
+    name: str
+    rows: int
+    dropped: int  # rows with gaps
+    context: int
+    reason: Reason | None = None  # the paper's loop gives none
+
+
+@dataclass(frozen=True)
+class WildValues(Frozen):
+    """Values that lie far from all the others of one variable in one episode. They are kept, and count for little."""
+
+    variable: Hashable
+    episode: str
+    count: int
+    first: float
+    row: str  # of the first
+
+
+@dataclass(frozen=True)
+class Answer(Frozen):
+    variables: list[Hashable]
+    contexts: list[ContextAnswer]
+    differences: list[Difference]
+    episodes: list[EpisodeAnswer]
+    left_out: dict[Hashable, str]  # the columns that are no variables, each with its reason
+    constant: list[Hashable]  # the variables that have had one value so far
+    per_episode: list[Hashable]  # those that vary only from one episode to another
+    edges: list[EdgeAnswer] = field(default_factory=list)  # of the whole graph, the strongest first
+    changes: list[ChangeAnswer] = field(default_factory=list)
+    wild: list[WildValues] = field(default_factory=list)
+
+    def as_dict(self) -> dict[str, Any]:
+        """As plain data, under the fields' names. Those are the keys of the JSON, so none may be renamed."""
+        return as_plain(self)
+
+    @classmethod
+    def from_dict(cls, plain: Mapping[str, Any]) -> "Answer":
+        contexts = []
+        for context in plain["contexts"]:
+            edges = [EdgeAnswer(**edge) for edge in context["edges"]]
+            contexts.append(ContextAnswer(**{**context, "edges": edges}))
+        episodes = []
+        for episode in plain["episodes"]:
+            reason = Reason(**episode["reason"]) if episode.get("reason") else None
+            episodes.append(EpisodeAnswer(**{**episode, "reason": reason}))
+        return cls(
+            variables=plain["variables"],
+            contexts=contexts,
+            differences=[Difference(**difference) for difference in plain["differences"]],
+            episodes=episodes,
+            left_out=plain["left_out"],
+            constant=plain["constant"],
+            per_episode=plain["per_episode"],
+            edges=[EdgeAnswer(**edge) for edge in plain.get("edges", [])],  # a stored answer may lack these
+            changes=[ChangeAnswer(**change) for change in plain.get("changes", [])],
+            wild=[WildValues(**own) for own in plain.get("wild", [])],
+        )

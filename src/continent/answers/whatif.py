@@ -1,0 +1,216 @@
+"""Simulated rows, with some variables set from outside."""
+
+from collections.abc import Hashable, Mapping
+from numbers import Integral
+from typing import Any
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+
+from continent.answers.intervals import Typical
+from continent.answers.summary import worked_out
+from continent.answers.supported import Supported, Supports, unseen
+from continent.answers.wording import listed, value_of
+from continent.core.errors import InputError, notify
+from continent.core.network import Array
+from continent.data.columns import find
+from continent.data.levels import ANSWERS, TRUTH_LEVELS, Level
+from continent.data.numbers import plain
+from continent.stream.stream import Stream
+
+MOST_CELLS = 100_000_000  # rows times variables: 800 MB
+EDGE = 1e-12  # keeps a rank off 0 and 1
+STRAYED = 0.1  # of a variable's simulated rows: a few leave its data even when nothing is set
+DRIFTS = 0.9  # noise goes along with the parents if they leave less than this share of it; more may be chance
+CHUNK = 50_000  # rows at a time, which bounds the memory that their means take
+NAMED_EDGES = 5  # in one warning
+
+Seed = int | np.random.Generator | None
+Settings = dict[int, Array]  # by column: one value, or one for each row
+
+
+def sample(stream: Stream, n: int, do: Mapping[Any, Any] | None, context: int | None, seed: Seed) -> pd.DataFrame:
+    system = System(stream, context)
+    most = MOST_CELLS // len(stream.variables)
+    if not _is_whole(n) or not 1 <= n <= most:
+        raise InputError(f"n: expected a whole number from 1 to {most:,}, got {n!r}")
+    settings = settings_of(stream, {} if do is None else do, n)
+    rows = system.simulate(n, settings, _generator(seed))
+    for doubt in system.doubts(settings, rows):
+        notify(doubt)
+    columns = [_in_users_terms(stream, name, values) for name, values in zip(stream.variables, rows.T)]
+    return pd.DataFrame(dict(enumerate(columns))).set_axis(pd.Index(stream.variables, tupleize_cols=False), axis=1)
+
+
+class System:
+    """One mechanism for each variable: those of a context, or with None the usual ones."""
+
+    def __init__(self, stream: Stream, context: int | None) -> None:
+        count = len(stream.derived(worked_out).contexts)
+        if context is not None and not (_is_whole(context) and 0 <= context < count):
+            raise InputError(f"context: expected a whole number from 0 to {count - 1}, got {context!r}")
+        self.stream, self.context = stream, context
+        supports = stream.derived(Supports)
+        self.mechanisms = [supports.of(column, context) for column in range(len(stream.variables))]
+        self.graph = nx.DiGraph()
+        self.graph.add_nodes_from(range(len(self.mechanisms)))
+        self.graph.add_edges_from((parent, own.column) for own in self.mechanisms for parent in own.parents)
+        self.drifting = _drifting(self.mechanisms)
+
+    def simulate(self, n: int, settings: Settings, rng: np.random.Generator) -> Array:
+        """Under the same seed, each row has the same noise whatever is set."""
+        ranks = rng.uniform(EDGE, 1 - EDGE, (len(self.mechanisms), n))
+        untouched = self._rows({}, ranks, None) if settings and self.drifting else None
+        return self._rows(settings, ranks, untouched)
+
+    def _rows(self, settings: Settings, ranks: Array, untouched: Array | None) -> Array:
+        """`untouched` are the same rows with nothing set."""
+        rows = np.zeros(ranks.T.shape, order="F")
+        natural = rows if untouched is None else untouched
+        for column in nx.topological_sort(self.graph):
+            if column in settings:
+                rows[:, column] = settings[column]
+            elif column in self.drifting:
+                rows[:, column] = _draw_drifting(self.drifting[column], rows, natural, ranks[column])
+            else:
+                rows[:, column] = self.mechanisms[column].draw(rows, ranks[column])
+        return rows
+
+    def affected(self, settings: Settings) -> list[int]:
+        """The variables that follow from those that are set, causes before their effects."""
+        reached = {later for column in settings for later in nx.descendants(self.graph, column)}
+        return [column for column in nx.topological_sort(self.graph) if column in reached - settings.keys()]
+
+    def doubts(self, settings: Settings, rows: Array) -> list[str]:
+        """What the user should know before acting on these simulated rows."""
+        moved = self.affected(settings) if settings else list(self.graph)
+        causes = {cause for effect in moved for cause in self.graph.predecessors(effect)}
+        columns = [*settings, *sorted(causes - settings.keys())]
+        doubts = [self._outside(column, moved, column in settings, rows[:, column]) for column in columns]
+        return [doubt for doubt in [*doubts, self._infirm(settings)] if doubt]
+
+    def _outside(self, column: int, moved: list[int], is_set: bool, values: Array) -> str | None:
+        """A mechanism may rest on a few of the episodes, so it has data of its own."""
+        name, panel = self.stream.variables[column], self.mechanisms[column].panel
+        is_category = bool(panel.categories[column])
+        effects = [effect for effect in self.graph.successors(column) if effect in moved]
+        seen_by = {f"for {self.stream.variables[j]} ": self.mechanisms[j].recorded(column) for j in effects}
+        if is_set:
+            seen_by = {"": panel.rows[panel.observed[:, column], column]} | seen_by
+        for whose, seen in seen_by.items():
+            is_outside = unseen(values, seen, is_category)
+            if is_outside.mean() <= (0 if is_set else STRAYED):
+                continue
+            data = f"the data {whose}({self._extent(column, seen)})"
+            if np.ptp(values) == 0:
+                return f"{name} = {value_of(self.stream, column, values[0])} lies outside {data}, so this is a guess"
+            return f"{name} lies outside {data} in {is_outside.mean():.0%} of the rows, so this is a guess"
+        return None
+
+    def _extent(self, column: int, seen: Array) -> str:
+        if not len(seen):
+            return "there are none"
+        if self.mechanisms[column].levels:
+            return listed([value_of(self.stream, column, code) for code in np.unique(seen)])
+        return " to ".join(value_of(self.stream, column, end) for end in (seen.min(), seen.max()))
+
+    def _infirm(self, settings: Settings) -> str | None:
+        """An edge into a variable that moves counts too: turned round, it would move its cause."""
+        answer, names = self.stream.derived(worked_out), self.stream.variables
+        edges = answer.edges if self.context is None else answer.contexts[self.context].edges
+        moved = {*settings, *self.affected(settings)}
+        infirm = []
+        for edge in edges:
+            cause, effect = names.index(edge.cause), names.index(edge.effect)
+            matters = self.graph.has_edge(cause, effect) and effect in moved and not {cause, effect} <= settings.keys()
+            if matters and (edge.direction == "toss-up" or edge.doubts):
+                infirm.append(f"{edge.cause} -> {edge.effect}")
+        if not infirm:
+            return None
+        others = [f"{len(infirm) - NAMED_EDGES} more"] if len(infirm) > NAMED_EDGES else []
+        which = "an edge that is" if len(infirm) == 1 else "edges that are"
+        return f"the answer rests on {which} not firm: {listed(infirm[:NAMED_EDGES] + others)}"
+
+
+def _drifting(mechanisms: list[Supported]) -> dict[int, Typical]:
+    """By column: the numbers whose noise goes along with their parents."""
+    numbers = [own for own in mechanisms if own.parents and len(own.values) and not own.is_stepped]
+    typical = {own.column: Typical(own) for own in numbers}
+    return {column: own for column, own in typical.items() if own.noise_share < DRIFTS}
+
+
+def _draw_drifting(typical: Typical, rows: Array, natural: Array, ranks: Array) -> Array:
+    """The drift is no effect of the parents. So it follows the values that they would have had, if nothing were set."""
+    supported, drawn = typical.supported, np.empty(len(rows))
+    for start in range(0, len(rows), CHUNK):
+        own = slice(start, start + CHUNK)
+        mean = supported.expected(rows[own])[:, 0]
+        noise = supported.draw(rows[own], ranks[own]) - mean
+        drawn[own] = mean + typical.drift(natural[own]) + typical.noise_share * noise
+    return supported.as_recorded(drawn)
+
+
+def settings_of(stream: Stream, do: Mapping[Any, Any], n: int) -> Settings:
+    if not isinstance(do, Mapping):
+        raise InputError(f"do: expected a dict such as {{{stream.variables[0]!r}: 1.0}}, got {type(do).__name__}")
+    settings: Settings = {}
+    for asked, given in do.items():
+        name = variable_named(stream, asked)
+        column = stream.variables.index(name)
+        if column in settings:
+            raise InputError(f"{name!r} is set twice")
+        is_many = pd.api.types.is_list_like(given, allow_sets=False) and not isinstance(given, Mapping)
+        values = list(given) if is_many else [given]
+        if is_many and len(values) != n:
+            raise InputError(f"{name!r}: expected one value, or one for each of the {n} rows, got {len(values)}")
+        levels = stream.columns.levels.get(name)
+        settings[column] = np.array([_code(name, own, levels) if levels else _number(name, own) for own in values])
+    return settings
+
+
+def variable_named(stream: Stream, asked: Hashable) -> Hashable:
+    if asked not in stream.variables and asked in stream.columns.left_out:
+        raise InputError(f"column {asked!r} is no variable of this model ({stream.columns.left_out[asked]})")
+    return find(asked, stream.variables)
+
+
+def _number(name: Hashable, value: Any) -> float:
+    number = _as_float(value)
+    if not np.isfinite(number):
+        raise InputError(f"{name!r}: expected a finite number, got {value!r}")
+    return number
+
+
+def _code(name: Hashable, value: Any, levels: list[Level]) -> float:
+    """A level may be given as text, in any letter case."""
+    if levels == TRUTH_LEVELS and plain(value) in ANSWERS:
+        return ANSWERS[plain(value)]
+    for code, level in enumerate(levels):
+        if plain(level) == plain(value) or (not isinstance(level, str) and level == _as_float(value)):
+            return float(code)
+    raise InputError(f"{name!r}: expected one of the levels {levels}, got {value!r}")
+
+
+def _as_float(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return np.nan
+
+
+def _is_whole(number: object) -> bool:
+    return isinstance(number, Integral) and not isinstance(number, bool)
+
+
+def _generator(seed: Seed) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise InputError(f"seed: expected a whole number of at least 0, or a Generator, got {seed!r}") from None
+
+
+def _in_users_terms(stream: Stream, name: Hashable, values: Array) -> Array | pd.Categorical:
+    if not (levels := stream.columns.levels.get(name)):
+        return values
+    return pd.Categorical.from_codes(np.nan_to_num(values, nan=-1).astype(int), pd.Index(levels))

@@ -1,1 +1,0 @@
-"""One network for all episodes, and what changed where. `survey.py` puts the parts together."""

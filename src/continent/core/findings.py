@@ -1,0 +1,120 @@
+"""What an algorithm has found, by column numbers. The default and the paper's loop each give one; answers read it."""
+
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from continent.core.network import Array, Conditional, Indices
+
+if TYPE_CHECKING:
+    from continent.data.panel import Panel
+    from continent.data.sample import Sample
+
+Edge = tuple[int, int]  # a cause and its effect
+Doubt = Literal["poor fit", "episodes disagree", "hidden cause"]
+Change = Literal["parents", "function", "distribution", "constant"]
+Verdict = Literal["fits", "differs", "too few rows"]
+
+
+class Firmness(NamedTuple):
+    margin: float  # what the best nearby graph that turns or drops the edge loses; infinite if knowledge decides
+    is_firm: bool
+    doubts: tuple[Doubt, ...] = ()
+
+
+class Evidence(NamedTuple):
+    """For each way in which an episode can differ, the bits that it would save on its own."""
+
+    selected_on: tuple[int, ...]
+    selection_bits: float
+    change_bits: float
+    network_bits: float
+
+
+class Judgement(NamedTuple):
+    """Of an episode that the model has not seen."""
+
+    verdict: Verdict
+    nearest: int
+    differs: tuple[int, ...] = ()
+    shifted: tuple[int, ...] = ()
+
+
+class Findings(ABC):
+    """A *part* is an episode, or several that have been pooled for good. The panel holds each one's rows."""
+
+    @property
+    @abstractmethod
+    def panel(self) -> "Panel": ...
+
+    @property
+    @abstractmethod
+    def parts(self) -> Indices:
+        """By episode."""
+
+    @property
+    @abstractmethod
+    def labels(self) -> Indices:
+        """By part: its context."""
+
+    @property
+    @abstractmethod
+    def networks(self) -> Indices:
+        """By part: which graph it follows. 0 is the usual one."""
+
+    @property
+    @abstractmethod
+    def changes(self) -> Indices:
+        """By part and variable: which mechanism holds there. 0 is the usual one."""
+
+    @abstractmethod
+    def sharing(self, variable: int, part: int) -> tuple[int, ...]:
+        """The parts to whose rows this part's mechanism is fitted."""
+
+    @abstractmethod
+    def parents(self, variable: int, part: int) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def mechanism(self, variable: int, part: int) -> Conditional: ...
+
+    @abstractmethod
+    def sample(self, context: int) -> "Sample": ...
+
+    @abstractmethod
+    def edges(self, context: int | None) -> dict[Edge, float]:
+        """With the bits that each saves. Those of the whole graph, for None, are the sums of the contexts'."""
+
+    @abstractmethod
+    def directions(self, context: int) -> dict[Edge, Firmness]: ...
+
+    @abstractmethod
+    def selected_on(self, context: int) -> int | None:
+        """The variable in which the context's episodes differ."""
+
+    @abstractmethod
+    def differences(self, first: int, second: int) -> dict[int, Change]:
+        """By variable, between two contexts."""
+
+    def kind(self, variable: int, part: int) -> Change | None:
+        """Of the change in this part, if the algorithm names it."""
+        return None
+
+    def evidence(self, part: int) -> Evidence | None:
+        return None
+
+    @abstractmethod
+    def code_lengths(self, rows: Array) -> Array:
+        """By context."""
+
+    @abstractmethod
+    def judged(self, rows: Array, bits: Array, sensitivity: float) -> Judgement:
+        """`bits` are the rows' code lengths."""
+
+    @property
+    def contexts(self) -> range:
+        return range(int(self.labels.max()) + 1)
+
+
+def kind_of_change(parents: tuple[int, ...], other_parents: tuple[int, ...]) -> Change:
+    if parents != other_parents:
+        return "parents"
+    return "function" if parents else "distribution"

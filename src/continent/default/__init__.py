@@ -1,0 +1,1 @@
+"""The default algorithm: it keeps each episode's rows, and puts the score and the search to work on them."""

@@ -1,0 +1,237 @@
+"""All that the default finds in the rows that it has kept. Each part of it is worked out when it is first asked for."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+import numpy as np
+import pandas as pd
+
+from continent.core.findings import Change, Edge, Evidence, Findings, Firmness, Judgement, kind_of_change
+from continent.core.knowledge import Constraints
+from continent.core.network import Array, Conditional, Indices, code_lengths, shared_precision, varies
+from continent.data import wild
+from continent.data.panel import Panel
+from continent.data.sample import Sample
+from continent.default.network import Arranged, Found, Network
+from continent.model.changes import Changes
+from continent.model.constants import LEAST_SURE, Splines
+from continent.model.mechanisms import fit_mechanism
+from continent.search.networks import find_networks
+
+
+@dataclass(frozen=True)
+class Options:
+    settings: Splines
+    known: Constraints
+    categories: list[int]
+    sensitivity: float
+
+
+@dataclass(frozen=True)
+class Searched:
+    networks: list[Found]  # the one with most rows first
+    network_bits: Array  # by part
+
+
+class JointFindings(Findings):
+    def __init__(
+        self, episodes: list[tuple[int, ...]], samples: list[Sample], options: Options, searched: Searched | None
+    ) -> None:
+        """By part: its episodes and its rows."""
+        self.episodes, self.samples, self.options = episodes, samples, options
+        self.recorded = Panel.of(samples, options.categories)
+        self.d = self.recorded.rows.shape[1]
+        if searched:
+            self._networks = [self._network(self.recorded, own.parts, own) for own in searched.networks]
+            self.searched = searched
+        else:
+            self._networks, bits = self._search()
+            self.searched = Searched([own.found for own in self._networks], bits)
+        self._acting, self._mechanism = cache(self._acting_parents), cache(self._fitted)
+
+    def _network(self, panel: Panel, parts: Sequence[int], found: Found | None = None) -> Network:
+        return Network(Arranged(panel, parts, self.options.settings), self.options.known, found)
+
+    def _search(self) -> tuple[list[Network], Array]:
+        whole, bits = (
+            Arranged(self.recorded, range(len(self.samples)), self.options.settings),
+            np.zeros(len(self.samples)),
+        )
+        members = [whole.parts]
+        if whole.columns:
+            members, bits[whole.parts] = find_networks(whole.score.table, self.options.settings)
+        if len(members) == 1:
+            return [Network(whole, self.options.known)], bits
+        return [self._network(self.recorded, sorted(whole.parts[k] for k in own)) for own in members], bits
+
+    @cached_property
+    def panel(self) -> Panel:
+        recorded = self.recorded
+        tamed = [wild.tamed(rows, ~recorded.categories) for rows in np.split(recorded.rows, recorded.starts[1:-1])]
+        return replace(recorded, rows=np.vstack(tamed))
+
+    @cached_property
+    def parts(self) -> Indices:
+        places = np.empty(sum(map(len, self.episodes)), dtype=np.int64)
+        for k, own in enumerate(self.episodes):
+            places[list(own)] = k
+        return places
+
+    @cached_property
+    def networks(self) -> Indices:
+        places = np.empty(len(self.samples), dtype=np.int64)
+        for k, own in enumerate(self.searched.networks):
+            places[own.parts] = k
+        return places
+
+    @cached_property
+    def _changes(self) -> list[Changes]:
+        return [own.changes(self.options.sensitivity, self.d) for own in self._networks]
+
+    @cached_property
+    def changes(self) -> Indices:
+        """The mechanisms are numbered as they first appear. Another network shares none with the usual one."""
+        groups = np.zeros((len(self.samples), self.d), dtype=np.int64)
+        for k, (own, changes) in enumerate(zip(self.searched.networks, self._changes)):
+            groups[own.parts] = changes.groups + k * (len(self.samples) + 1)
+        groups *= varies(self.recorded.rows)
+        return np.column_stack([pd.factorize(np.append(0, own))[0][1:] for own in groups.T])
+
+    @cached_property
+    def labels(self) -> Indices:
+        """A context is the parts that share a network, and every mechanism but the roots'."""
+        marks = [self.changes[part, self._effects(self.networks[part])].tobytes() for part in range(len(self.samples))]
+        return pd.MultiIndex.from_arrays([self.networks, marks]).factorize()[0]
+
+    def _effects(self, network: int) -> list[int]:
+        return [variable for variable, parents in self._networks[network].parents.items() if parents]
+
+    def sharing(self, variable: int, part: int) -> tuple[int, ...]:
+        numbers = self.changes[:, variable]
+        return tuple(np.flatnonzero((numbers == numbers[part]) & (self.networks == self.networks[part])).tolist())
+
+    def parents(self, variable: int, part: int) -> tuple[int, ...]:
+        return self._acting(int(self.networks[part]), variable).get(self.changes[part, variable], ())
+
+    def _acting_parents(self, network: int, variable: int) -> dict[int, tuple[int, ...]]:
+        """By the number of the mechanism."""
+        own = self._networks[network]
+        if not own.parents.get(variable):
+            return {}
+        examples = dict(zip(self.changes[own.found.parts, variable], own.found.parts))
+        return dict(zip(examples, own.acting(variable, [self.sharing(variable, part) for part in examples.values()])))
+
+    def mechanism(self, variable: int, part: int) -> Conditional:
+        return self._mechanism(variable, self.sharing(variable, part))
+
+    def _fitted(self, variable: int, parts: tuple[int, ...]) -> Conditional:
+        return fit_mechanism(self.panel, parts, variable, self.parents(variable, parts[0]), self.options.settings)
+
+    def sample(self, context: int) -> Sample:
+        return Sample.pooled([self.samples[part] for part in self._members(context)])
+
+    def _members(self, context: int) -> Indices:
+        return np.flatnonzero(self.labels == self.contexts[context])
+
+    def edges(self, context: int | None) -> dict[Edge, float]:
+        """A context has the share of an edge's bits that it has of the rows in which the edge acts."""
+        if context is None:
+            whole: dict[Edge, float] = {}
+            for network in self._networks:
+                whole |= {edge: whole.get(edge, 0.0) + bits for edge, bits in network.edges.items()}
+            return whole
+        own = self._members(context)
+        network, rows = int(self.networks[own[0]]), self.recorded.sizes[own].sum()
+        acting = [edge for edge in self._networks[network].edges if edge[0] in self.parents(edge[1], own[0])]
+        return {edge: self._bits_by_row[network][edge] * rows for edge in acting}
+
+    @cached_property
+    def _bits_by_row(self) -> list[dict[Edge, float]]:
+        def rows(network: int, cause: int, effect: int) -> int:
+            numbers = [number for number, parents in self._acting(network, effect).items() if cause in parents]
+            return self.recorded.sizes[np.isin(self.changes[:, effect], numbers)].sum()
+
+        return [
+            {edge: bits / max(rows(k, *edge), 1) for edge, bits in own.edges.items()}
+            for k, own in enumerate(self._networks)
+        ]
+
+    def directions(self, context: int) -> dict[Edge, Firmness]:
+        """All of a network's episodes have a say in each direction, so its contexts agree."""
+        found = self._networks[self.networks[self._members(context)[0]]].directions
+        return {edge: found[edge] for edge in self.edges(context)}
+
+    def selected_on(self, context: int) -> int | None:
+        """The variable that most of the context's episodes were selected on, or else the root that moves most often."""
+        own = self._members(context)
+        votes = Counter(selected[0] for part in own if len(selected := self.evidence(part).selected_on) == 1)
+        votes = votes or +Counter({j: len(set(numbers)) - 1 for j, numbers in enumerate(self.changes[own].T)})
+        return votes.most_common(1)[0][0] if votes and len(own) > 1 else None
+
+    def differences(self, first: int, second: int) -> dict[int, Change]:
+        """The variables of which no mechanism holds in both contexts."""
+        a, b = self._members(first), self._members(second)
+        changed: dict[int, Change] = {}
+        for j, numbers in enumerate(self.changes.T):
+            if set(numbers[a]).isdisjoint(numbers[b]):
+                is_held = not (self.recorded.varied[a, j].any() and self.recorded.varied[b, j].any())
+                changed[j] = "constant" if is_held else kind_of_change(self.parents(j, a[0]), self.parents(j, b[0]))
+        return changed
+
+    def kind(self, variable: int, part: int) -> Change | None:
+        if self.networks[part]:
+            return "parents"
+        return None if self.recorded.varied[list(self.sharing(variable, part)), variable].any() else "constant"
+
+    def evidence(self, part: int) -> Evidence:
+        network = self.networks[part]
+        own, place = self._changes[network], self.searched.networks[network].parts.index(part)
+        bits = own.selection_bits[place], own.change_bits[place], self.searched.network_bits[part]
+        return Evidence(own.selected_on[place], *map(float, bits))
+
+    def code_lengths(self, rows: Array) -> Array:
+        """A root may move inside a context, so it takes whichever of the context's mechanisms suits it best."""
+        steps = np.diff(np.sort(self.panel.rows, axis=0), axis=0)
+        resolution = np.nan_to_num(np.fmin.reduce(np.where(steps > 0, steps, np.nan)))
+        precision = np.maximum(shared_precision(rows, self.panel.rows), resolution)
+
+        @cache
+        def bits(variable: int, parts: tuple[int, ...]) -> float:
+            return code_lengths({variable: self._mechanism(variable, parts)}, rows, precision)[0]
+
+        def total(parts: Indices) -> float:
+            examples = [dict(zip(self.changes[parts, j], parts)).values() for j in range(self.d)]
+            return sum(min(bits(j, self.sharing(j, part)) for part in own) for j, own in enumerate(examples))
+
+        return np.array([total(self._members(context)) for context in self.contexts])
+
+    def judged(self, rows: Array, bits: Array, sensitivity: float) -> Judgement:
+        """The episodes of its likeliest network are grouped again, with it among them. The graph stands as it is."""
+        home = int(self.networks[self._members(int(bits.argmin()))[0]])
+        found, new = self.searched.networks[home], len(self.samples)
+        most = max(len(own.rows) for own in self.samples)
+        panel = Panel.of([*self.samples, Sample.in_runs(rows, new, most)], self.options.categories)
+        changes = self._network(panel, [*found.parts, new], found).changes(sensitivity, self.d)
+        effects = set(self._effects(home))
+
+        def unlike(context: int) -> set[int]:
+            """The variables whose mechanism in the episode is in none of the context's."""
+            own = changes.groups[:-1][self.labels[found.parts] == context]
+            return set(np.flatnonzero((own != changes.groups[-1]).all(axis=0)).tolist())
+
+        nearest = min(set(self.labels[found.parts].tolist()), key=lambda k: (len(unlike(k) & effects), bits[k]))
+        differs = unlike(nearest) & effects
+        shifted = tuple(sorted((unlike(nearest) | set(changes.selected_on[-1])) - differs))
+        if differs:
+            return Judgement("differs", nearest, tuple(sorted(differs)), shifted)
+        seen = self.recorded.rows[np.isin(self.recorded.episode, found.parts)]
+        is_sure = _rows_in_range(rows, seen) * changes.row_worth >= LEAST_SURE
+        return Judgement("fits" if is_sure else "too few rows", nearest, (), shifted)
+
+
+def _rows_in_range(rows: Array, seen: Array) -> int:
+    """Beyond the values that were seen, a new mechanism cannot be told from a bend in the old one."""
+    outside = (rows < np.fmin.reduce(seen)) | (rows > np.fmax.reduce(seen))
+    return len(rows) - int(outside[:, varies(rows)].sum(axis=0).max(initial=0))

@@ -1,0 +1,105 @@
+"""The bits of a variable with a few levels, given its parents: a table of counts, or a multinomial logit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import gammaln, softmax
+
+from continent.core.network import Array, Floats, Indices
+from continent.model.constants import (
+    CHANGE_BITS,
+    LEAST_SHARE,
+    LOGIT_NATS,
+    LOGIT_RIDGE,
+    PRIOR_ROWS,
+    RIDGE,
+    TINY,
+    Splines,
+)
+from continent.model.departures import Departures
+from continent.model.design import Design
+from continent.model.fit import Fit
+from continent.model.layout import Layout
+
+
+@dataclass(frozen=True)
+class Chances:
+    bits: float
+    by_row: Floats  # by level and row
+
+
+def by_table(codes: Indices, levels: int, cells: Indices, possible: float, layout: Layout) -> Chances:
+    """`cells` numbers each row's combination of the parents' levels. In a series, the level before may be one more."""
+    tables = [_table(codes, levels, cells, possible)]
+    if layout.is_series:
+        with_past = cells * (levels + 1) + _before(codes, levels, layout)
+        tables.append(_table(codes, levels, with_past, possible * (levels + 1)))
+    return min(tables, key=lambda table: table.bits)
+
+
+def _table(codes: Indices, levels: int, cells: Indices, possible: float) -> Chances:
+    counts = np.bincount(cells * levels + codes, minlength=(cells.max() + 1) * levels).reshape(-1, levels)
+    in_cell, in_level = PRIOR_ROWS / possible, PRIOR_ROWS / possible / levels
+    totals = counts.sum(axis=1) + in_cell
+    nats = (gammaln(totals) - gammaln(in_cell)).sum() - (gammaln(counts + in_level) - gammaln(in_level)).sum()
+    return Chances(nats / np.log(2), ((counts.T + in_level) / totals).astype(np.float32).take(cells, axis=1))
+
+
+def by_logit(codes: Indices, levels: int, design: Design) -> Chances:
+    """Least squares says how many curves each parent needs."""
+    kept = design.solve(np.zeros(len(design.first))).kept
+    columns = [term[:count] for term, count in zip(design.terms(), kept)]
+    if design.layout.is_series:
+        columns.append(_before(codes, levels, design.layout) == np.arange(levels)[:, None])
+    stacked = np.vstack([np.ones(len(codes)), *columns], dtype=np.float32)
+    weights, nats = logit(stacked, codes, levels)
+    price = (levels - 1) * len(stacked) * np.log2(len(codes) / levels) / 2
+    return Chances(nats / np.log(2) + price, softmax(weights.astype(np.float32) @ stacked, axis=0))
+
+
+def logit(columns: Floats, codes: Indices, levels: int) -> tuple[Array, float]:
+    """The weights by level and column, and the nats of the codes under them."""
+    n = len(codes)
+    variances, directions = np.linalg.eigh((columns @ columns.T).astype(float) / n)
+    whitening = (directions / np.sqrt(np.maximum(variances, 0) + np.sqrt(RIDGE))).T  # so that few steps will do
+    white = whitening.astype(np.float32) @ columns
+    observed = (codes == np.arange(levels)[:, None]).astype(np.float32) @ white.T
+
+    def nats_by_row(flat: Array) -> tuple[float, Array]:
+        weights = flat.reshape(levels, -1)
+        scores = weights.astype(np.float32) @ white
+        top = scores.max(axis=0)
+        odds = np.exp(scores - top)
+        totals = odds.sum(axis=0)
+        nats = (np.log(totals) + top).sum(dtype=float) - (weights * observed).sum() + LOGIT_RIDGE * (flat @ flat) / 2
+        gradient = (odds / totals) @ white.T - observed + LOGIT_RIDGE * weights
+        return nats / n, gradient.ravel() / n
+
+    start = levels * (observed - observed.mean(axis=0)).ravel() / n
+    found = minimize(nats_by_row, start, jac=True, method="L-BFGS-B", options={"ftol": LOGIT_NATS / n})
+    return found.x.reshape(levels, -1) @ whitening, found.fun * n
+
+
+def fit_category(codes: Indices, chances: Chances, layout: Layout, may_depart: bool, settings: Splines) -> Fit:
+    """An episode departs by its own shares of the levels, and then by how closely it follows the usual chances."""
+
+    def by_row() -> Array:
+        return -np.log2(chances.by_row[codes, np.arange(len(codes))] + TINY, dtype=float)
+
+    if not may_depart:
+        return Fit(chances.bits, None, None, by_row)
+    levels = len(chances.by_row)
+    residuals = (codes == np.arange(levels)[:, None]) - chances.by_row
+    variances = np.maximum((residuals**2).mean(axis=1), LEAST_SHARE)
+    residuals *= np.sqrt((levels - 1) / levels / variances)[:, None]  # their squares then add up to Pearson's statistic
+    varying = [own for own in chances.by_row[1:] if np.ptp(own) > 0]
+    features = np.array([np.ones(len(codes)), *varying], dtype=np.float32)
+    departures = Departures(features, residuals, layout, settings.min_effect)
+    return Fit(CHANGE_BITS + max(chances.bits - departures.saved, 0.0), None, departures, by_row)
+
+
+def _before(codes: Indices, levels: int, layout: Layout) -> Indices:
+    """The level in the row before, or one more level where there is no such row."""
+    assert layout.follows is not None
+    return np.where(layout.follows, np.roll(codes, 1), levels)

@@ -1,0 +1,109 @@
+"""Every tuned number of the default, with its reason, and the few that are a user's to set."""
+
+from dataclasses import dataclass
+
+from continent.core.errors import check_number
+
+
+@dataclass(frozen=True)
+class Splines:
+    """The default's settings, as in `set_params(learner__min_effect=0)`."""
+
+    size: int = 24  # the most curves for one parent: enough for each hour of a day
+    min_bits: float = 8.0  # what an edge must save beyond its own cost, which chance does once in 256 times
+    min_effect: float = 0.01  # and so many bits a row, or with many rows the slightest misfit would earn an edge
+    shaped: bool = True  # noise may have any shape
+    scaled: bool = True  # its scale may follow the mean
+
+    def __post_init__(self) -> None:
+        check_number("size", self.size, 2, whole=True)
+        check_number("min_bits", self.min_bits, 0)
+        check_number("min_effect", self.min_effect, 0)
+
+
+# ---- Arithmetic
+
+TINY = 1e-6  # a share of a variance that counts as none, since the columns have seven digits
+RIDGE = 1e-5  # well above their rounding errors, so that collinear curves stay solvable
+ROWS_PER_NUMBER = 4  # with fewer rows for each fitted number, a curve could pass through them
+
+# ---- Curves and links
+
+CURVES_BY_ROWS = 0.8  # times the cube root of the rows, the rate at which a smooth curve gains detail
+FEWEST_CURVES, MOST_CURVES = 3, 16  # from two bends to about five waves; a variable with few values may have more
+ALL_CURVES = 10_000  # of all variables: their Gram matrix then takes 400 MB
+ROUGH_CURVES = 8  # enough to see that a parent matters, at an eighth of the work
+FEW_LEVELS = 5  # a number with no more values may be a label, so it is coded by its levels
+WILD_SHARE = 0.03  # of the distinct values at each end may be slips. A fence lies one range of the others further out
+SKEWED = 0.5  # a skewness that is plain to the eye
+CENSORED = 0.05  # so large a share of the rows on the least or greatest value is a floor or a cap
+LINK_KNOTS = 33  # of a fitted link: about a quarter of a standard deviation apart
+CENSORED_ROUNDS = 3  # of drawing the values beyond it and fitting again; more change little
+
+# ---- Products
+
+FACTOR_BOUND = 2.0  # standard deviations: an unbounded factor would let a few far rows decide
+PRODUCT_CURVES = 6  # a product is weaker than its parents, so it shows fewer bends
+MOST_PRODUCTS = 3  # of one variable; it bounds the time
+
+# ---- Noise
+
+HALF_WAY = 2.0  # standard deviations: half of the bins lie within so many, and the others cover the rest of the line
+TAIL = 0.25  # mean deviations: beyond the clipping point, noise grows on this scale, as a logarithm
+SCALE_BINS = 16  # about half a standard deviation of the mean each
+SHAPE_BINS = 256  # fine enough for a hard edge to cost a hundredth of a bit a row
+BANDWIDTHS = (1, 2, 4, 8, 16, 32)  # in bins: from every bump to a single hump
+STRATA = 24  # of the noise, over which a mean is taken where the link is not straight: to about 1%
+PRIOR_ROWS = 10.0  # spread over a table of counts (BDeu), so that equivalent graphs get the same bits
+LOGIT_RIDGE = 0.02  # keeps a logit finite where the parents tell the levels apart exactly
+LOGIT_NATS = 0.1  # a logit is fitted until a step saves less than about this
+
+# ---- Series
+
+SERIES = 0.1  # a weaker autocorrelation changes the evidence by under 2%
+CHANCE = 5.0  # standard errors, which none of 1,000 variables reaches by chance
+BLOCK = 32  # the fewest consecutive rows that are taken as independent of the next ones
+
+# ---- Departures and selection
+
+DEPARTURE_CURVES = 4  # of each parent: one episode seldom has the rows for more
+CHANGE_BITS = 4.0  # what a group of episodes must save beyond its own cost
+CLIPPED = 5.0  # mean deviations, or 4 standard deviations: a few rows beyond are no change of scale
+LEAST_VARIANCE = 1e-3  # of an episode's noise over the pool's: holding a variable saves 5 bits a row, and no more
+LEAST_SHARE = 0.05  # a rarer level's few rows are far from Gaussian, so it counts as this common
+SELECTION_SHARE = 0.9  # selection stands if it saves this share of what changes do, as its pool is a little biased
+SCORED_VARIABLES = 8  # the most selected ones, from which a linear score is made
+SCORED_SHARE = 0.02  # a variable with less of that score's variance as its own is left out
+
+# ---- The search
+
+ALL_NEIGHBOURS = 16  # among so many variables, trying every pair is as quick as choosing some
+NEIGHBOURS = 6  # the candidates in each round of that choice: more than most variables have parents
+HINTS = 3  # the further parents that are tried for each variable, of those that go with its noise
+SAMPLE_ROWS = 3000  # in so many, the least effect saves 30 bits: enough for hints, and to tell networks apart
+STARTS = 6  # the most random orders; the search stops once two end alike
+PATIENCE = 6  # kicks in a row that gain nothing
+KICK = 3  # edges that a kick turns; fewer are just turned back
+REACH = 1.5  # in prices of an edge: what a kick may lose, so that it can pass through a graph with one more
+RESTARTED = 40  # variables; among more, starts and kicks would each gain in one place and lose in another
+
+# ---- Other networks
+
+CLUSTERED_VARIABLES = 32  # of more, the most closely tied stand for all: another network shows among them too
+CLUSTERED_CURVES = 160  # of those together; the time grows with the cube of this
+NEAREST = 8  # the clusters that each is compared with, so that time grows with the episodes and not with their pairs
+ALIKE = 0.12  # bits a row that slices of one population lose when pooled, as the regression is only additive
+MISSED = 0.25  # two graphs are of two networks if each misses this share of what the other saves on its own rows
+
+# ---- Firm directions
+
+TOSS_UP = 10.0  # bits: a smaller margin may be chance
+STANDARD_ERRORS = 3.0  # the margin then keeps its sign in all but one of 700 resamples
+POOR_FIT = 0.05  # bits a row that the noise still says of a parent: as much as a correlation of a quarter
+DISSENTERS = 0.25  # the share of the episodes that makes a disagreement
+
+# ---- Episodes
+
+LEAST_SURE = 30  # independent rows; with fewer, even a shift by the whole size of the noise can go unseen
+FEWEST_POOLED = 64  # episodes: under a small `max_rows`, fewer would be pooled before their changes can show
+EPISODE_ROWS = 300  # an episode keeps so many while there is room: enough to show a shift of a quarter of the noise

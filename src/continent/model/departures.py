@@ -1,0 +1,114 @@
+"""Episodes whose mechanism departs from the others': by an offset, by gains, by new curves, and by its scale."""
+
+import numpy as np
+
+from continent.core.kernels import fast_kernel
+from continent.core.network import Array, Floats, Indices, Mask
+from continent.model import groups
+from continent.model.constants import TINY
+from continent.model.layout import Layout
+
+
+class Departures:
+    """Of one variable. While graphs are compared, each episode is in the usual group or pays alone."""
+
+    def __init__(self, features: Floats, residuals: Floats, layout: Layout, min_effect: float) -> None:
+        """The residuals are standardised."""
+        self.layout = layout
+        self.sums = groups.sums_of_squares(features, residuals, layout.starts)
+        whole = self.sums.sum(axis=0)
+        evidence = 1 / max(layout.variance_inflation(own) for own in residuals)
+        self.terms = groups.Terms(len(features), evidence, float(min_effect), whole[-1, 0], whole[-1, 1])
+        self.labels = np.zeros(len(self.sums), dtype=np.int64)
+        together, _, self._shared_price, _ = groups.account(whole, self.terms)
+        self.saved = together - groups.regroup(self.sums, self.labels, self.terms, 1)
+        self._variances = np.ones(len(self.sums) + 1)
+
+    def take_out(self, residuals: Floats, features: Floats) -> float:
+        """Of a number's residuals, in place. Returns the bits of the scales, and the price."""
+        if not self.labels.any():
+            return 0.0
+        weights, self._variances, price = groups.corrections(self.sums, self.labels, self.terms)
+        variances = self._variances[self.labels]
+        _correct(residuals, features, self.layout.starts, weights[self.labels], variances)
+        price -= self._shared_price
+        distrusted = (self.saved + price) * (1 / self.terms.evidence - 1)
+        return float(self.layout.sizes @ np.log2(variances) / 2 + price + distrusted)
+
+    def scale_bits(self) -> Array:
+        """By row."""
+        return np.repeat(np.log2(self._variances[self.labels]) / 2, self.layout.sizes)
+
+    def savings(self) -> Array:
+        """By episode: what a mechanism of its own saves over the one that is fitted to all rows."""
+        squares = np.trace(self.sums[:, self.terms.features : -1, self.terms.features :], axis1=1, axis2=2)
+        rows, bits = self.layout.sizes, squares / np.log(4)
+        if self.sums.shape[2] == self.terms.features + 1:
+            variance = squares.sum() / rows.sum() + TINY
+            bits = rows / 2 * np.log2(variance) + (squares / variance - rows) / np.log(4)
+        alone = [groups.bits_with(own, own, 0.0, self.terms) for own in self.sums]
+        return np.maximum(self.terms.evidence * bits - alone, 0)
+
+    def grouped(self, sensitivity: float, pooled: Mask) -> Indices:
+        """By episode: its group, once episodes that share a departure pay for it once. 0 is the usual one.
+
+        The `pooled` episodes were selected, so they count only together, and have the usual mechanism.
+        """
+        terms = self.terms._replace(evidence=sensitivity * self.terms.evidence)
+        units = np.unique(np.where(pooled, -1, np.arange(len(pooled))), return_inverse=True)[1]
+        sums = groups.by_label(self.sums, units)[: units.max() + 1]
+        starts = np.zeros(len(sums), dtype=np.int64), np.arange(len(sums))
+        _, labels = min((_settled(sums, start, terms) for start in starts), key=lambda found: found[0])
+        usual = _middle(groups.by_label(sums, labels)[: labels.max() + 1], terms)
+        is_usual = pooled | (labels[units] == usual) | (self.layout.sizes == 0)
+        return np.where(is_usual, 0, labels[units] + 1)
+
+
+def _settled(sums: Array, labels: Indices, terms: groups.Terms) -> tuple[float, Indices]:
+    """Move episodes, and then whole groups, for as long as that joins some."""
+    while True:
+        bits = groups.regroup(sums, labels, terms, len(sums) + 1)
+        labels = np.unique(labels, return_inverse=True)[1]
+        joined = np.arange(labels.max() + 1)
+        if (
+            groups.regroup(groups.by_label(sums, labels)[: len(joined)], joined, terms, len(joined) + 1)
+            > bits - groups.TIE
+        ):
+            return bits, labels
+        labels = joined[labels]
+
+
+def _middle(sums: Array, terms: groups.Terms) -> int:
+    """The group with most of the rows, or else the one from which all rows differ least."""
+    rows = sums[:, -1, 0]
+    if rows.max() > rows.sum() / 2:
+        return int(rows.argmax())
+    present = np.flatnonzero(rows)
+    level = sums[present] * (terms.rows / rows[present])[:, None, None]  # as if all had as many rows
+    level[:, -1, 1] = 1
+    return int(present[np.argmin(_distances(level, terms._replace(min_effect=0.0)) @ rows[present])])
+
+
+@fast_kernel
+def _distances(sums: Array, terms: groups.Terms) -> Array:
+    """Between groups: the root of what pooling them loses, which grows as the difference does."""
+    distances = np.zeros((len(sums), len(sums)))
+    for a in range(len(sums)):
+        for b in range(a):
+            apart = groups.bits_with(sums[a], sums[a], 0.0, terms) + groups.bits_with(sums[b], sums[b], 0.0, terms)
+            together = groups.bits_with(sums[a], sums[b], 1.0, terms)
+            distances[a, b] = distances[b, a] = np.sqrt(max(together - apart, 0))
+    return distances
+
+
+@fast_kernel
+def _correct(residuals: Floats, features: Floats, starts: Indices, weights: Array, variances: Array) -> None:
+    for episode in range(len(weights)):
+        own = residuals[starts[episode] : starts[episode + 1]]
+        for k in range(len(features)):
+            weight, feature = np.float32(weights[episode, k]), features[k, starts[episode] : starts[episode + 1]]
+            for row in range(len(own) if weight else 0):
+                own[row] -= weight * feature[row]
+        factor = np.float32(1 / np.sqrt(variances[episode]))
+        for row in range(len(own)):
+            own[row] *= factor

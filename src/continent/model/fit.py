@@ -1,0 +1,15 @@
+"""What the score gives for one variable and one set of parents."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from continent.core.network import Array, Floats
+from continent.model.departures import Departures
+
+
+@dataclass(frozen=True)
+class Fit:
+    bits: float
+    residuals: Floats | None  # of a number, standardised
+    departures: Departures | None
+    by_row: Callable[[], Array]  # each row's bits, but for a constant

@@ -1,0 +1,197 @@
+"""A fitted mechanism in the data's own units, for rows that the fit has not seen: their bits, their means, and draws."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from continent.core.network import RAW_BITS, Array, Conditional, Floats, Mechanism, varies
+from continent.data.panel import Panel
+from continent.model import categories, noise, products
+from continent.model.constants import LINK_KNOTS, SCALE_BINS, SHAPE_BINS, STRATA, TINY, Splines
+from continent.model.score import PLAIN, Score
+from continent.model.table import Table
+
+
+def fit_mechanism(
+    panel: Panel, parts: tuple[int, ...], node: int, parents: tuple[int, ...], settings: Splines
+) -> Conditional:
+    """To the parts' rows that have the variable and its parents. A parent that does not vary in them is left out."""
+    keep = np.isin(panel.episode, parts) & panel.observed[:, [node, *parents]].all(axis=1)
+    if not keep.any():
+        return fit_mechanism(panel, parts, node, (), settings) if parents else Mechanism.constant(np.nan)
+    own = panel.of_columns([node, *parents]).where(keep)
+    varying = np.flatnonzero(varies(own.rows)).tolist()
+    if 0 not in varying:
+        return Mechanism.constant(own.rows[0, 0])
+    score = Score(Table(own.of_columns(varying), settings.size), settings)
+    kind = OfNumber if score.table.variables[0].links else OfLevels
+    return kind(score, [parents[k - 1] for k in varying[1:]])
+
+
+class Fitted(ABC):
+    """The score's table holds the variable first, and then its parents."""
+
+    def __init__(self, score: Score, parents: list[int]) -> None:
+        self.parents = parents
+        self._curves = [own.curves for own in score.table.variables[1:]]
+        self._is_category = score.table.panel.categories[1:]
+
+    @abstractmethod
+    def outcomes(self, rows: Array) -> tuple[Array, Array]:
+        """Some values that stand for its distribution, and their chances. Both are by value and row."""
+
+    @abstractmethod
+    def draw(self, rows: Array, ranks: Array) -> Array:
+        """Each row's quantile at its rank, from 0 to 1."""
+
+    @abstractmethod
+    def bits(self, values: Array, rows: Array, precision: float) -> Array: ...
+
+    def _along(self, k: int, weights: Array, rows: Array) -> Array:
+        """The k-th parent's first curves, weighted. A gap, or a level that it has not seen, counts as average."""
+        curve, column = self._curves[k].weighted(weights), rows[:, self.parents[k]]
+        values = np.nan_to_num(curve(column))
+        return values * np.isin(column, curve.knots) if self._is_category[k] else values
+
+
+class OfNumber(Fitted):
+    """On the scale of its link, it is a mean plus scaled noise."""
+
+    def __init__(self, score: Score, parents: list[int]) -> None:
+        super().__init__(score, parents)
+        own, terms = score.table.variables[0], tuple(range(1, len(parents) + 1))
+        view = score.best_view(0, terms, False)
+        mean, link = score.mean(0, terms, view, ()), own.links[view.link]
+        self._weights = [mean.solution.of_term(k)[:, 0] for k in range(len(mean.parts))]
+        self._pairs, self._intercept = mean.pairs, float(mean.residuals.mean())
+        self._centre, self._spread = float(mean.values.mean()), float(mean.values.std()) + TINY
+
+        order = np.argsort(link.values)
+        wanted = np.linspace(link.values[order[0]], link.values[order[-1]], LINK_KNOTS if view.link else 2)
+        knots = order[np.unique(np.searchsorted(link.values[order], wanted).clip(None, len(order) - 1))]
+        self._linked, self._values = link.values[knots].astype(float), own.spread[knots]
+        floor, cap = (link.censoring.floor, link.censoring.cap) if link.censoring else (-np.inf, np.inf)
+        self._bounds = floor, cap
+        self._range = np.where(
+            np.isfinite([floor, cap]) | bool(view.link), (own.values.min(), own.values.max()), (floor, cap)
+        )
+
+        self._fit_noise(mean.residuals - np.float32(self._intercept), score)
+
+    def _fit_noise(self, residuals: Floats, score: Score) -> None:
+        """As it is in a row whose past is not known."""
+        rows = np.zeros((len(residuals), max(self.parents, default=0) + 1))
+        rows[:, self.parents] = score.table.panel.rows[:, 1:]
+        self._ratios = []
+        for driver in self._drivers(rows, self._mean(rows)):
+            bins = noise.bins_of(driver, SCALE_BINS)
+            ratios, saved = noise.scales(residuals, bins)
+            self._ratios.append(ratios if saved > 0 and score.settings.scaled else np.ones_like(ratios))
+            noise.rescale(residuals, bins, self._ratios[-1])
+        self._sd = float(np.sqrt(np.mean(residuals**2) + TINY))
+        standard = residuals / np.float32(self._sd)
+        self._shape, self._ordered = noise.shape(standard)[1], np.sort(standard).astype(float)
+        strata = np.array_split(self._ordered, min(STRATA, len(standard)) if np.isfinite(self._range).any() else 1)
+        self._strata = np.array([[own.mean(), len(own) / len(standard)] for own in strata]).T[:, :, None]
+
+    def outcomes(self, rows: Array) -> tuple[Array, Array]:
+        (mean, scale), (deviations, chances) = self._mean_and_scale(rows), self._strata
+        return self._unlinked(mean + scale * deviations), chances
+
+    def draw(self, rows: Array, ranks: Array) -> Array:
+        mean, scale = self._mean_and_scale(rows)
+        count = len(self._ordered)
+        return self._unlinked(mean + scale * np.interp(ranks * count - 0.5, np.arange(count), self._ordered))
+
+    def bits(self, values: Array, rows: Array, precision: float) -> Array:
+        """A value on a floor or a cap stands for the likeliest one beyond it."""
+        mean, scale = self._mean_and_scale(rows)
+        linked, slopes = _extended(values, self._values, self._linked)
+        floor, cap = self._bounds
+        linked = np.where((values == self._range[0]) & np.isfinite(floor), np.minimum(floor, mean), linked)
+        linked = np.where((values == self._range[1]) & np.isfinite(cap), np.maximum(cap, mean), linked)
+        standard = np.clip((linked - mean) / scale, -1 / TINY, 1 / TINY).astype(np.float32)
+        return self._shape[noise.bins_of(standard, SHAPE_BINS)] + np.log2(scale / (slopes * precision))
+
+    def _mean(self, rows: Array) -> Array:
+        mean = np.zeros(len(rows))
+        for k in range(len(self.parents)):
+            mean += self._along(k, self._weights[k], rows)
+        for (a, b), weights in zip(self._pairs, self._weights[len(self.parents) :]):
+            mean += products.term(self._along(a, weights, rows), self._along(b, np.ones(1), rows))
+        return mean
+
+    def _drivers(self, rows: Array, mean: Array) -> list[Floats]:
+        lines = [self._along(k, np.ones(1), rows) for k in range(len(self.parents)) if not len(self._weights[k])]
+        return [line.astype(np.float32) for line in (*lines, (mean - self._centre) / self._spread)]
+
+    def _mean_and_scale(self, rows: Array) -> tuple[Array, Array]:
+        mean, scale = self._mean(rows), np.full(len(rows), self._sd)
+        for driver, ratios in zip(self._drivers(rows, mean), self._ratios):
+            if np.ptp(ratios):
+                scale *= np.interp(driver, noise.borders(2 * SCALE_BINS)[1::2], ratios)  # smooth, so that it has slopes
+        return mean + self._intercept, scale
+
+    def _unlinked(self, linked: Array) -> Array:
+        return np.clip(_extended(linked, self._linked, self._values)[0], *self._range)
+
+
+def _extended(x: Array, knots: Array, values: Array) -> tuple[Array, Array]:
+    """A piecewise linear function that goes on straight beyond its knots, and its slopes."""
+    cells = np.clip(np.searchsorted(knots, x) - 1, 0, len(knots) - 2)
+    slopes = (np.diff(values) / np.maximum(np.diff(knots), TINY * np.ptp(knots)))[cells]
+    return values[cells] + slopes * (x - knots[cells]), slopes
+
+
+class OfLevels(Fitted):
+    """Each level has a chance, from a table of the parents' levels or from a logit."""
+
+    def __init__(self, score: Score, parents: list[int]) -> None:
+        super().__init__(score, parents)
+        own, terms = score.table.variables[0], tuple(range(1, len(parents) + 1))
+        self._levels = own.curves.knots
+        self._chances = self._by_table(score) if score.are_levels(terms) else self._by_logit(score, terms)
+
+    def _by_table(self, score: Score) -> Callable[[Array], Array]:
+        """Each cell starts with one row that has the overall shares, so one that was never seen has those."""
+        own, *others = score.table.variables
+        is_level = np.eye(len(self._levels))[own.codes]
+        shares = is_level.mean(axis=0)
+        if not others:
+            return lambda rows: np.tile(shares[:, None], len(rows))
+        cells, seen = pd.MultiIndex.from_arrays([other.codes for other in others]).factorize()
+        counts = np.tile(shares, (len(seen) + 1, 1))
+        np.add.at(counts, cells, is_level)
+        table = (counts / counts.sum(axis=1, keepdims=True)).T
+
+        def chances(rows: Array) -> Array:
+            codes = [curves.nearest(rows[:, parent]) for curves, parent in zip(self._curves, self.parents)]
+            return table[:, seen.get_indexer(pd.MultiIndex.from_arrays(codes))]
+
+        return chances
+
+    def _by_logit(self, score: Score, terms: tuple[int, ...]) -> Callable[[Array], Array]:
+        design = score.design(0, terms, PLAIN, ())
+        kept = np.maximum(design.solve(np.zeros(len(terms))).kept, 1)
+        columns = np.vstack([np.ones(design.n), *replace(design, sizes=kept).terms()], dtype=np.float32)
+        weights, _ = categories.logit(columns, score.table.variables[0].codes, len(self._levels))
+
+        def odds(level: Array, rows: Array) -> Array:
+            by_parent = np.split(level[1:], np.cumsum(kept)[:-1])
+            return level[0] + sum(self._along(k, own, rows) for k, own in enumerate(by_parent))
+
+        return lambda rows: softmax([odds(level, rows) for level in weights], axis=0)
+
+    def outcomes(self, rows: Array) -> tuple[Array, Array]:
+        return self._levels[:, None], self._chances(rows)
+
+    def draw(self, rows: Array, ranks: Array) -> Array:
+        return self._levels[(np.cumsum(self._chances(rows), axis=0)[:-1] < ranks).sum(axis=0)]
+
+    def bits(self, values: Array, rows: Array, precision: float) -> Array:
+        chances = ((self._levels[:, None] == values) * self._chances(rows)).sum(axis=0)
+        return -np.log2(np.maximum(chances, 2**-RAW_BITS))

@@ -1,0 +1,72 @@
+"""The bits of a number, given its mean. Each step takes something out of the residuals, and pays for it."""
+
+import numpy as np
+
+from continent.core.network import Array, Floats, Indices
+from continent.model import noise
+from continent.model.constants import CHANGE_BITS, SCALE_BINS, SHAPE_BINS, Splines
+from continent.model.departures import Departures
+from continent.model.fit import Fit
+from continent.model.mean import Mean
+
+Scale = tuple[Indices, Floats]  # each row's bin, and each bin's scale
+
+
+def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
+    layout, residuals = mean.design.layout, mean.residuals.copy()
+    bits = mean.bits + noise.standardise(residuals)
+
+    autocorrelation = layout.autocorrelation(residuals)
+    bits += layout.innovations(residuals[None], autocorrelation)
+
+    departures, scales = None, []
+    if may_depart:
+        features = mean.features()
+        layout.innovations(features, autocorrelation)
+        bits += noise.standardise(residuals) if layout.is_series else 0.0
+        departures = Departures(features, residuals[None], layout, settings.min_effect)
+        bits += CHANGE_BITS + departures.take_out(residuals, features)
+    if may_depart or layout.is_series:
+        bits += noise.standardise(residuals)
+
+    for driver in drivers(mean) if settings.scaled else []:
+        bins = noise.bins_of(driver, SCALE_BINS)
+        ratios, saved = noise.scales(residuals, bins)
+        if saved > 0:
+            noise.rescale(residuals, bins, ratios)
+            bits += noise.standardise(residuals) - saved
+            scales.append((bins, ratios))
+
+    if settings.shaped and (stretch := noise.shorten_tails(residuals)):
+        bits += stretch + noise.standardise(residuals)
+    saved, shape = _shape(residuals) if settings.shaped else (0.0, None)
+    bits += len(residuals) * noise.GAUSSIAN_BITS - saved
+    return Fit(bits, residuals, departures, lambda: _by_row(residuals, departures, scales, shape))
+
+
+def drivers(mean: Mean) -> list[Floats]:
+    """What the noise's scale may follow: each parent that has no curve, and the mean."""
+    lines = [mean.design.term(k)[0] for k in mean.parents if not mean.solution.kept[k]]
+    if mean.solution.weights.size:
+        lines.append(mean.values.copy())
+        noise.standardise(lines[-1])
+    return lines
+
+
+def _shape(residuals: Floats) -> tuple[float, Array | None]:
+    """What a free shape saves over a bell curve.
+
+    Under heavy tails, least squares misses the best curve, by more in one direction of an edge than in the other. So
+    the saving is trusted only as far as least squares is efficient.
+    """
+    n = len(residuals)
+    bits, by_bin = noise.shape(residuals)
+    saved = n * noise.GAUSSIAN_BITS - bits - np.log2(n)
+    return (saved * noise.efficiency(residuals), by_bin) if saved > 0 else (0.0, None)
+
+
+def _by_row(residuals: Floats, departures: Departures | None, scales: list[Scale], shape: Array | None) -> Array:
+    bits = residuals.astype(float) ** 2 / np.log(4) if shape is None else shape[noise.bins_of(residuals, SHAPE_BINS)]
+    for bins, ratios in scales:
+        bits += np.log2(ratios)[bins]
+    return bits + departures.scale_bits() if departures else bits

@@ -1,0 +1,135 @@
+"""A variable's best parents among those that come before it. A set of nodes is a mask, with a bit for each.
+
+Parents are grown one by one, and then trimmed, from the Gram matrix. Each step is kept, so most sets are found by a
+few look-ups, as in BOSS's grow-shrink trees (Andrews et al., 2023). Only the set that is chosen is priced on the rows.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from continent.core.knowledge import Constraints
+from continent.data.episodes import MIN_ROWS
+from continent.model import regression
+from continent.model.score import Nodes, Score, View
+
+BARRED = 1e9  # bits, for an order that puts a required parent after its child
+
+
+class Account(NamedTuple):
+    bits: float
+    parents: Nodes = ()
+
+
+class Chooser:
+    """The episode is one more node, with the number after the last variable's. Only the nodes after it may depart."""
+
+    def __init__(self, score: Score, known: Constraints, near: list[int], hints: list[Nodes]) -> None:
+        """By variable: its `near` ones may be its parents. Its `hints` act in ways that the Gram matrix cannot show."""
+        self.score, self.hints, self.episode = score, hints, score.table.d
+        self.required = [mask_of(known.required(node)) for node in range(self.episode)]
+        self.allowed = [own & ~mask_of(known.forbidden(node)) for node, own in enumerate(near)]
+        self.near = [own | 1 << self.episode for own in near] + [(1 << self.episode) - 1]
+        self._full, self._rough = cache(self._full_account), cache(self._rough_account)
+        self._offers, self._trimmed = cache(self._ranked_offers), cache(self._trimmed_account)
+
+    def full(self, node: int, before: int) -> Account:
+        if node == self.episode:
+            return Account(self.score.selection.bits(before))
+        return self._full(node, before & self.allowed[node], before >> self.episode)
+
+    def rough(self, node: int, before: int) -> Account:
+        """With Gaussian noise, and nothing else that takes a pass over the rows."""
+        return self._rough(node, before & self.allowed[node])
+
+    def _full_account(self, node: int, allowed: int, may_depart: int) -> Account:
+        accounts = [self._full(node, allowed, 0)] if may_depart else []
+        for view in self.score.views(node, bool(may_depart)):
+            parents = self._trimmed(node, self._grown(node, allowed, view), view).parents
+            best = self._priced(node, parents, view)
+            for hint in self.hints[node]:
+                if allowed >> hint & 1 and hint not in best.parents:
+                    best = min(best, self._priced(node, tuple(sorted([*best.parents, hint])), view))
+            accounts.append(self._unless_barred(best, node, allowed))
+        return min(accounts)
+
+    def _rough_account(self, node: int, allowed: int) -> Account:
+        view = self.score.views(node, False)[-1]
+        return self._unless_barred(self._trimmed(node, self._grown(node, allowed, view), view), node, allowed)
+
+    def _unless_barred(self, account: Account, node: int, allowed: int) -> Account:
+        missing = (self.required[node] & ~allowed).bit_count()
+        return Account(account.bits + missing * BARRED, account.parents) if missing else account
+
+    def _priced(self, node: int, parents: Nodes, view: View) -> Account:
+        """Least squares only approximates levels and caps, so there it may have proposed too many."""
+        best = Account(self.score.bits_in(view, node, parents), parents)
+        links = self.score.table.variables[node].links
+        if links and not links[view.link].censoring:
+            return best
+        optional = [parent for parent in parents if not self.required[node] >> parent & 1]
+        fewer = [without(parents, parent) for parent in optional]
+        smaller = min((Account(self.score.bits_in(view, node, own), own) for own in fewer), default=best)
+        return self._priced(node, smaller.parents, view) if smaller.bits < best.bits else best
+
+    def _grown(self, node: int, allowed: int, view: View) -> int:
+        chosen = self.required[node] & allowed
+        while True:
+            for offer in self._offers(node, chosen, view):
+                if offer & allowed:
+                    chosen |= offer
+                    break
+            else:
+                return chosen
+
+    def _ranked_offers(self, node: int, chosen: int, view: View) -> list[int]:
+        """The further parents that earn half their price, the best first. With others, they may earn it all."""
+        score, price = self.score, self.score.edge_prices[node]
+        known, others = members(chosen), members(self.allowed[node] & ~chosen)
+        if score.are_levels([node, *known, *others]):
+            now = score.bits_in(view, node, known) + price
+            gains = [now - score.bits_in(view, node, members(chosen | 1 << other)) for other in others]
+        elif score.gappy(*others):  # each on the rows that have it
+            gains = [self._gains(node, known, (other,), view)[0] for other in others]
+        else:
+            gains = self._gains(node, known, others, view)
+        return [1 << other for gain, other in sorted(zip(gains, others), reverse=True) if gain > price / 2]
+
+    def _gains(self, node: int, known: Nodes, others: Nodes, view: View) -> list[float]:
+        score, gappy = self.score, self.score.gappy(node, *known, *others)
+        if gappy and score.complete(gappy).sum() < MIN_ROWS:
+            return [0.0] * len(others)
+        design = score.design(node, known + others, view, gappy, rough=True)
+        gains = regression.gains(design.gram, design.first, design.sizes, len(known), design.targets, design.n)
+        return [gain * score.rows[node] / design.n for gain in gains.tolist()]
+
+    def _trimmed_account(self, node: int, chosen: int, view: View) -> Account:
+        score, parents, price = self.score, members(chosen), self.score.edge_prices[node]
+        gappy = score.gappy(node, *parents)
+        if score.are_levels([node, *parents]) or (gappy and score.complete(gappy).sum() < MIN_ROWS):
+            return self._priced(node, parents, view)
+        design = score.design(node, parents, view, gappy, rough=True)
+        share = design.n / score.rows[node]
+        solution = design.solve(np.full(len(parents), price * share))
+        kept = tuple(j for j, count in zip(parents, solution.kept.tolist()) if count or self.required[node] >> j & 1)
+        as_root = 0.0 if score.table.variables[node].links else score.bits_in(view, node, ())
+        return Account(as_root + solution.bits / share + price * len(kept), kept)
+
+
+def mask_of(nodes: Iterable[int]) -> int:
+    return sum(1 << int(node) for node in nodes)
+
+
+def members(mask: int) -> Nodes:
+    found = []
+    while mask:
+        lowest = mask & -mask
+        found.append(lowest.bit_length() - 1)
+        mask ^= lowest
+    return tuple(found)
+
+
+def without(nodes: Nodes, node: int) -> Nodes:
+    return tuple(other for other in nodes if other != node)

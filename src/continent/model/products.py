@@ -1,0 +1,43 @@
+"""Parents that act together: one's curves, times another's value."""
+
+import numpy as np
+
+from continent.core.kernels import fast_kernel
+from continent.core.network import Array, Floats, Indices
+from continent.model.constants import FACTOR_BOUND, MOST_PRODUCTS, PRODUCT_CURVES, TINY
+from continent.model.design import Design
+from continent.model.layout import dot
+
+Pair = tuple[int, int]  # the term that gives the curves, and the one that gives the factor
+
+
+def promising(design: Design, residuals: Floats, price: float) -> list[Pair]:
+    """The products that would earn half their price even with the rest of the fit held still."""
+    savings = _savings(design.columns, design.first, design.sizes, residuals)
+    if savings.max() <= price / 2:
+        return []
+    savings[savings < savings.T] = 0  # each pair in its better way
+    pairs = [(a, b) for a, b in np.argwhere(savings > price / 2).tolist()]
+    return sorted(pairs, key=lambda pair: -savings[pair])[:MOST_PRODUCTS]
+
+
+def term(curves: Floats, line: Floats) -> Floats:
+    return curves * np.clip(line, -FACTOR_BOUND, FACTOR_BOUND)
+
+
+@fast_kernel
+def _savings(columns: Floats, first: Indices, sizes: Indices, residuals: Floats) -> Array:
+    """By pair: a score test for each of the product's first curves."""
+    n, bound = len(residuals), np.float32(FACTOR_BOUND)
+    savings, weighted = np.zeros((len(first), len(first))), np.empty(n, dtype=np.float32)
+    for b in range(len(first)):
+        line = columns[first[b]]
+        for row in range(n):
+            weighted[row] = residuals[row] * min(max(line[row], -bound), bound)
+        variance = dot(weighted, weighted) + TINY
+        for a in range(len(first)):
+            saved = 0.0
+            for curve in range(min(sizes[a], PRODUCT_CURVES) if a != b else 0):
+                saved += dot(weighted, columns[first[a] + curve]) ** 2 / variance / np.log(4) - np.log2(n) / 2
+                savings[a, b] = max(savings[a, b], saved)
+    return savings

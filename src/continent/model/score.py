@@ -1,0 +1,147 @@
+"""The local score: the bits of a variable, given its parents."""
+
+import math
+from collections.abc import Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from continent.core.network import Array, Indices, Mask
+from continent.data.episodes import MIN_ROWS
+from continent.model import categories
+from continent.model.constants import ROWS_PER_NUMBER, Splines
+from continent.model.design import Design
+from continent.model.fit import Fit
+from continent.model.layout import Weighting
+from continent.model.mean import Mean, fit_mean
+from continent.model.numbers import fit_number
+from continent.model.selection import Selection
+from continent.model.table import Table
+
+Nodes = tuple[int, ...]  # in rising order
+
+
+class View(NamedTuple):
+    """One way to fit a variable's curves. The score takes the best."""
+
+    link: int
+    weighting: Weighting
+    may_depart: bool
+
+
+PLAIN = View(0, "pooled", False)
+
+
+class Score:
+    def __init__(self, table: Table, settings: Splines) -> None:
+        self.table, self.settings = table, settings
+        self.rows: list[int] = table.observed.sum(axis=1).tolist()
+        self.edge_prices = [math.log2(table.d) + settings.min_bits + settings.min_effect * n for n in self.rows]
+        self.has_episodes = len(table.layout.sizes) > 1
+        self._sizes = np.minimum(table.sizes, settings.size)
+        self.views = cache(self._views)
+        self._bits = cache(self._bits_on_rows)
+        self._root_bits = cache(lambda node, link, gappy: self.fit(node, (), PLAIN._replace(link=link), gappy).bits)
+
+    @cached_property
+    def selection(self) -> Selection:
+        return Selection(self.table, self.settings.min_effect)
+
+    def bits(self, node: int, parents: Nodes, may_depart: bool, rivals: Nodes = ()) -> float:
+        """Where there are gaps, it goes by the rows that have the `rivals` too, so that two sets can be compared."""
+        return min(self.bits_in(view, node, parents, rivals) for view in self._all_views(node, may_depart))
+
+    def bits_in(self, view: View, node: int, parents: Nodes, rivals: Nodes = ()) -> float:
+        return self._bits(node, parents, view, self.gappy(node, *parents, *rivals))
+
+    def best_view(self, node: int, parents: Nodes, may_depart: bool) -> View:
+        return min(self._all_views(node, may_depart), key=lambda view: self.bits_in(view, node, parents))
+
+    def by_row(self, node: int, parents: Nodes, may_depart: bool) -> Array:
+        """What the parents save in each row, but for a constant. It is 0 where one of them has a gap."""
+        view, gappy = self.best_view(node, parents, may_depart), self.gappy(node, *parents)
+        saved, keep = np.zeros(self.table.n), self.complete(gappy)
+        if self._can_fit(parents, keep):
+            as_root = self.fit(node, (), PLAIN._replace(link=view.link), gappy).by_row()
+            own = as_root - self.fit(node, parents, view, gappy).by_row()
+            saved[keep] = own - own.mean()
+        return saved
+
+    def _views(self, node: int, may_depart: bool) -> list[View]:
+        """Curves that episodes may depart from are fitted inside the episodes. In a series, steps may show them best."""
+        links = self.table.variables[node].links
+        weightings: list[Weighting] = ["within" if may_depart else "pooled"]
+        if links and self.table.layout.is_series:
+            weightings.append("steps")
+        return [View(link, weighting, may_depart) for link in range(len(links) or 1) for weighting in weightings]
+
+    def _all_views(self, node: int, may_depart: bool) -> list[View]:
+        return self.views(node, False) + self.views(node, True) if may_depart else self.views(node, False)
+
+    def _bits_on_rows(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> float:
+        """What the parents save on the complete rows is taken to hold for all. A link must not save a root anything."""
+        rows, own = self.rows[node], self.gappy(node)
+        if gappy != own:
+            keep = self.complete(gappy)
+            if not self._can_fit(parents, keep):
+                return self._root_bits(node, 0, own) + self.edge_prices[node] * len(parents)
+            rows = int(keep.sum())
+        bits = self.fit(node, parents, view, gappy).bits
+        if gappy != own or view.link:
+            saved = self._root_bits(node, view.link, gappy) - bits
+            bits = self._root_bits(node, 0, own) - saved * self.rows[node] / rows
+        return bits + self.edge_prices[node] * len(parents)
+
+    def fit(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> Fit:
+        """On the rows that have all the `gappy` variables."""
+        own = self.table.variables[node]
+        if own.links:
+            return fit_number(self.mean(node, parents, view, gappy), view.may_depart, self.settings)
+        keep, levels = self.complete(gappy), len(own.curves.knots)
+        codes, layout = own.codes[keep], self.table.layout.where(keep) if gappy else self.table.layout
+        if self.are_levels(parents):
+            cells, possible = self._cells(parents)
+            chances = categories.by_table(codes, levels, cells[keep], possible, layout)
+        else:
+            chances = categories.by_logit(codes, levels, self.design(node, parents, view, gappy))
+        return categories.fit_category(codes, chances, layout, view.may_depart, self.settings)
+
+    def mean(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> Mean:
+        design, censoring = (
+            self.design(node, parents, view, gappy),
+            self.table.variables[node].links[view.link].censoring,
+        )
+        if censoring and gappy:
+            censoring = censoring.where(self.complete(gappy))
+        return fit_mean(design, censoring, self.edge_prices[node] * design.n / self.rows[node])
+
+    def design(self, node: int, parents: Sequence[int], view: View, gappy: Nodes, rough: bool = False) -> Design:
+        table, terms = self.table, np.array(parents, dtype=np.int64)
+        sizes = (table.rough_sizes if rough else self._sizes)[terms]
+        gram, targets = table.gram(view.weighting), table.targets(node, view.link)
+        design = Design(table.columns, gram, table.first[terms], sizes, targets, table.layout, view.weighting)
+        return design.rebuilt(design.terms(), table.columns[targets], self.complete(gappy)) if gappy else design
+
+    def are_levels(self, nodes: Sequence[int]) -> bool:
+        return not any(self.table.variables[j].links for j in nodes)
+
+    def gappy(self, *nodes: int) -> Nodes:
+        return tuple(sorted(self.table.with_gaps.intersection(nodes)))
+
+    def complete(self, gappy: Nodes) -> Mask:
+        return self.table.observed[list(gappy)].all(axis=0)
+
+    def _can_fit(self, parents: Nodes, keep: Mask) -> bool:
+        return bool(keep.sum() >= min(MIN_ROWS + ROWS_PER_NUMBER * len(parents), len(keep)))
+
+    def _cells(self, parents: Nodes) -> tuple[Indices, float]:
+        """Each row's combination of the parents' levels, and how many are possible."""
+        cells, possible = np.zeros(self.table.n, dtype=np.int64), 1.0
+        for parent in parents:
+            own = self.table.variables[parent]
+            cells = cells * len(own.curves.knots) + own.codes
+            possible *= len(own.curves.knots)
+            if possible > self.table.n:  # most are empty
+                cells = np.unique(cells, return_inverse=True)[1]
+        return cells, possible

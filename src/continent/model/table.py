@@ -1,0 +1,113 @@
+"""The columns that the score works on, and their Gram matrices. They are made once for a fit."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from scipy.special import ndtri
+
+from continent.core.network import Array, Floats, Indices, Mask
+from continent.core.work import each
+from continent.data.panel import Panel
+from continent.model import curves, links
+from continent.model.constants import (
+    ALL_CURVES,
+    CHANCE,
+    CURVES_BY_ROWS,
+    FEW_LEVELS,
+    FEWEST_CURVES,
+    MOST_CURVES,
+    ROUGH_CURVES,
+    SERIES,
+)
+from continent.model.layout import Layout, Weighting
+
+
+@dataclass(frozen=True)
+class Variable:
+    values: Array  # with the wild ones drawn in
+    spread: Array  # and with ties spread over their cells
+    ranks: Indices  # by row; -1 for a gap
+    curves: curves.Curves
+    links: list[links.Link]  # none for a variable that is coded by its levels
+
+    @cached_property
+    def codes(self) -> Indices:
+        """By row: the place of its level."""
+        return self.curves.nearest(self.values)
+
+
+class Table:
+    """Every column of the panel must vary. `columns` holds each variable's curves, and then each one's links."""
+
+    def __init__(self, panel: Panel, most_curves: int) -> None:
+        self.panel = panel
+        self.n, self.d = panel.rows.shape
+        self.observed: Mask = np.ascontiguousarray(panel.observed.T)
+        self.with_gaps = frozenset(np.flatnonzero(~self.observed.all(axis=1)).tolist())
+        most = min(most_curves, ALL_CURVES // self.d)
+        self.variables = each("Making curves", lambda j: _variable(panel, j, most), range(self.d))
+
+        self.sizes = np.array([len(own.curves) for own in self.variables])
+        self.rough_sizes = np.where(panel.categories, self.sizes, np.minimum(self.sizes, ROUGH_CURVES))
+        ends = np.cumsum([*self.sizes, *(len(own.links) for own in self.variables)])
+        self.first = ends[: self.d] - self.sizes
+        self.first_link = ends[self.d - 1 : -1]
+        self.columns = np.empty((ends[-1], self.n), dtype=np.float32)
+        each("Making curves", self._fill, range(self.d))
+
+        in_order = Layout(panel.starts, panel.follows)
+        self.layout = in_order if self._is_series(in_order) else Layout(panel.starts, None)
+        self._grams: dict[Weighting, Floats] = {}
+
+    def gram(self, weighting: Weighting) -> Floats:
+        if weighting not in self._grams:
+            if weighting == "within":
+                self._grams[weighting] = self.layout.within(self.gram("pooled"), self.columns)
+            else:
+                self._grams[weighting] = self.layout.gram(self.columns, weighting)
+        return self._grams[weighting]
+
+    def targets(self, node: int, link: int) -> Indices:
+        """The columns that stand for it as a child: one of its links, or else the contrasts of its levels."""
+        if self.variables[node].links:
+            return np.array([self.first_link[node] + link])
+        return self.first[node] + np.arange(self.sizes[node])
+
+    def _fill(self, node: int) -> None:
+        own = self.variables[node]
+        self.columns[self.first[node] : self.first[node] + self.sizes[node]] = own.curves(own.values)
+        for k, link in enumerate(own.links):
+            self.columns[self.first_link[node] + k] = link.values
+
+    def _is_series(self, layout: Layout) -> bool:
+        """Does some variable resemble its value in the row before, beyond what its episode explains?"""
+        strongest = max(abs(layout.autocorrelation(self.columns[first])) for first in self.first)
+        return strongest > max(SERIES, CHANCE / np.sqrt(self.n))
+
+
+def _variable(panel: Panel, j: int, most: int) -> Variable:
+    is_category = bool(panel.categories[j])
+    column = np.ascontiguousarray(panel.rows[:, j])
+    values = column if is_category else links.tamed(column, panel.starts)
+    shares = np.random.default_rng(j).random(len(values), dtype=np.float32)
+    spread = links.untied(values, panel.starts, shares)
+    n = int(panel.observed[:, j].sum())
+    ranks = np.full(len(values), -1)
+    ranks[np.argsort(spread)[:n]] = np.arange(n)
+
+    ordered = np.sort(values)[:n]
+    if is_category:
+        return Variable(values, spread, ranks, curves.of_category(ordered, most), [])
+    count = int(np.clip(CURVES_BY_ROWS * n ** (1 / 3), FEWEST_CURVES, MOST_CURVES))
+    own = curves.of_number(ordered, min(count, most), most)
+    if np.count_nonzero(np.diff(ordered)) < min(FEW_LEVELS, len(own.knots)):
+        return Variable(values, spread, ranks, own, [])
+    in_ranges = (spread - ordered[0]) / (ordered[-1] - ordered[0])  # so that no square overflows or vanishes
+    return Variable(values, spread, ranks, own, links.links(values, in_ranges, normal_scores(n)[ranks], shares))
+
+
+@lru_cache(maxsize=1)  # most variables have the same number of values
+def normal_scores(n: int) -> Array:
+    """By rank, and then 0 for a gap."""
+    return np.append(ndtri((np.arange(n) + 0.5) / n), 0)

@@ -1,0 +1,122 @@
+"""The parts of an answer in words: counts, lists, edges, changes, reasons and verdicts."""
+
+from collections.abc import Hashable, Sequence
+from itertools import groupby
+
+from continent.answers.answer import Answer, ChangeAnswer, ContextAnswer, EdgeAnswer, Kind, Reason
+from continent.answers.assignment import Assignment
+from continent.core.findings import Change, Doubt
+
+LEAST_RUN = 3  # episodes in a row are given by their ends; for two, that would be no shorter
+
+KINDS: dict[Kind | Change, str] = {
+    "parents": "other causes",
+    "function": "the same causes, with another function or noise",
+    "distribution": "another distribution",
+    "constant": "held constant",
+    "offset": "another level",
+    "gain": "a stronger or weaker response",
+    "curve": "another response to one cause",
+    "scale": "more or less noise",
+}
+DOUBTS: dict[Doubt, str] = {
+    "poor fit": "the mechanism leaves a pattern in its noise, so the comparison of directions is not to be trusted",
+    "episodes disagree": "a good share of the episodes favour the other direction",
+    "hidden cause": "the two seem to share a cause that is not in the data, so neither need act on the other",
+}
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def some(items: Sequence[object], most: int = 8) -> str:
+    listed = ", ".join(map(str, items[:most]))
+    return listed if len(items) <= most else f"{listed} and {len(items) - most:,} more"
+
+
+def episodes(answer: Answer, names: Sequence[str], most: int = 4) -> str:
+    """About so many names or runs, as in "2011-03, 2012-01 to 2012-06 and 2 more"."""
+    chosen = set(names)
+    arrivals = [episode.name for episode in answer.episodes]
+    runs = [list(run) for is_chosen, run in groupby(arrivals, chosen.__contains__) if is_chosen]
+    parts: list[list[str]] = []
+    for run in runs:
+        parts += [run] if len(run) >= LEAST_RUN else [[name] for name in run]
+    if len(parts) == most + 1:  # to name the last takes no more room than to count it
+        most += 1
+    listed = ", ".join(part[0] if len(part) == 1 else f"{part[0]} to {part[-1]}" for part in parts[:most])
+    rest = sum(map(len, parts[most:]))
+    return f"{listed} and {rest:,} more" if rest else listed
+
+
+def usual(answer: Answer, variable: Hashable, most: int = 4) -> str:
+    """The episodes that a variable's changes are measured against."""
+    changed = {name for found in answer.changes if found.variable == variable for name in found.episodes}
+    return episodes(answer, [episode.name for episode in answer.episodes if episode.name not in changed], most)
+
+
+def direction(edge: EdgeAnswer) -> str:
+    return f"{edge.direction}: {', '.join(edge.doubts)}" if edge.doubts else edge.direction
+
+
+def edge(found: EdgeAnswer) -> str:
+    support = f"direction {direction(found)}; {found.bits:,.0f} bits"
+    said = f"{found.says} [{support}]" if found.says else support
+    return f"{found.cause} -> {found.effect}: {said}"
+
+
+def change(found: ChangeAnswer) -> str:
+    """An answer that release 0.1.0 wrote has no clause of its own."""
+    return found.says or f"{found.variable}: {KINDS[found.kind]}"
+
+
+def dated(answer: Answer, found: ChangeAnswer, most: int = 4) -> str:
+    return f"In {episodes(answer, found.episodes, most)}: {change(found)}"
+
+
+def compared(answer: Answer, found: ChangeAnswer, most: int = 2) -> str:
+    """As in "In 2012, against 2011: cnt is 63% higher"."""
+    baseline = usual(answer, found.variable, most)
+    against = f", against {baseline}" if baseline else ""
+    return f"In {episodes(answer, found.episodes, most)}{against}: {change(found)}"
+
+
+def lacking(answer: Answer, context: ContextAnswer) -> str:
+    """The edges of the whole graph that are not in the context's."""
+    own = {(found.cause, found.effect) for found in context.edges}
+    absent = [found for found in answer.edges if (found.cause, found.effect) not in own]
+    return some([f"{found.cause} → {found.effect}" for found in absent]) or "none"
+
+
+def selection(context: ContextAnswer) -> str:
+    if context.selected_on is None:
+        return "Its episodes look alike." if len(context.episodes) > 1 else ""
+    sentences = [f"Its episodes differ in {context.selected_on}, and may have been selected on it."]
+    if context.selected_root:
+        sentences.append("It is a root, so an intervention on it would look the same.")
+    if context.gap:
+        sentences.append("Their ranges leave a gap, across which only gross changes can be seen.")
+    return " ".join(sentences)
+
+
+def reason(found: Reason) -> str:
+    if found.account == "network":
+        return "another graph suits it better"
+    parts = []
+    if found.selected_on:
+        blend = "a combination of " if len(found.selected_on) > 1 else ""
+        parts.append(f"possibly selected on {blend}{some(found.selected_on)}")
+    if changed := [name for name in found.changed if name not in found.selected_on]:
+        parts.append(f"changed in {some(changed)}")
+    return "; ".join(parts) or "the usual mechanisms"
+
+
+def verdict(found: Assignment) -> str:
+    if found.verdict == "too few rows":
+        return f"too few rows to tell; the nearest is context {found.nearest}"
+    shifted = f"; shifted: {some(found.shifted)}" if found.shifted else ""
+    if found.verdict == "fits":
+        return f"fits context {found.context}{shifted}"
+    where = f" in {some(found.differs)}" if found.differs else ""  # the paper's test names no variable
+    return f"fits none of the contexts; it differs{where} from the nearest, context {found.nearest}{shifted}"

@@ -1,0 +1,90 @@
+"""report.html, and the files beside it."""
+
+import io
+import json
+import re
+import warnings
+from base64 import b64encode
+from pathlib import Path
+
+import matplotlib as mpl
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from continent.answers.summary import Answered, answer_of
+from continent.paper.findings import FIRM_BITS
+from continent.report import export, phrases, plots, text
+from continent.report.change_map import mapped_variables
+from continent.report.escaping import visible
+from continent.report.provenance import Reported, provenance
+from continent.storage.atomic import write_atomically
+
+DRAWN_EDGES = 40  # more make a tangle; the table has them all
+PANELS = 12  # of mechanisms; more would make the page slow to write and to read
+OPEN_ROWS = 25  # of a table; the others are folded away
+OPEN_CHANGES = 10  # the map above them shows the rest
+LISTED_ROWS = 3000  # of a table, with the folded ones: a page of a few megabytes still opens at once
+VAST = 300_000  # variables and edges of all contexts: files for each would take minutes, and edges.csv has them all
+DPI = 130  # of the clouds of points; lines and text are vectors
+# From results/snapshot/tables/firm_edges.md, which docs/replication.md shows.
+RECORD = (
+    "In our tests, 98% of the firm directions were right in simulations. On real data it varied: all 52 in an optics "
+    "experiment, 13 of 14 in everyday tables and 8 of 12 in pairs of variables, but only 22 of 49 among genes and "
+    "proteins. We had those data in view, so expect less."
+)
+LOOP_RULE = f"In the paper's loop, a direction is called firm from {FIRM_BITS:g} bits on. That rule is often wrong on real data."
+GRAPH_FILE = re.compile(r"context_\d+\.(graphml|dot)")
+
+
+def write_results(model: Reported, answer: Answered, folder: Path) -> None:
+    answer = answer_of(answer)
+    parts = sum(len(answer.variables) + len(context.edges) for context in answer.contexts)
+    is_vast = parts > VAST
+    files = {"result.json": json.dumps(answer.as_dict(), indent=None if is_vast else 1)}
+    files["edges.csv"] = export.edges_csv(answer)
+    files["graph.graphml"] = export.graphml(answer, None)
+    files["graph.dot"] = export.dot(answer, None)
+    for k in range(0 if is_vast else len(answer.contexts)):
+        files[f"context_{k}.graphml"] = export.graphml(answer, k)
+        files[f"context_{k}.dot"] = export.dot(answer, k)
+    files["report.html"] = render(model, answer)
+    for name, content in files.items():
+        write_atomically(folder / name, content.encode())
+    for file in folder.iterdir():  # an update may leave fewer contexts than there were
+        if GRAPH_FILE.fullmatch(file.name) and file.name not in files:
+            file.unlink()
+
+
+def render(model: Reported, answer: Answered) -> str:
+    """One page that needs no other file, no script and no network."""
+    record = RECORD if model.stream_.settings.is_joint else LOOP_RULE
+    return _filled("report.html.j2", answer, model=model, provenance=provenance(model), record=record)
+
+
+def overview(answer: Answered) -> str:
+    """The findings, the graph and the change map, as a piece of HTML for a notebook."""
+    return _filled("overview.html.j2", answer)
+
+
+def _filled(template: str, answer: Answered, **more: object) -> str:
+    loader = PackageLoader("continent", "report")
+    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, finalize=_as_text)
+    templates.globals.update(plots=plots, phrases=phrases, text=text, mapped_variables=mapped_variables, image=_image)
+    templates.globals.update(DRAWN_EDGES=DRAWN_EDGES, PANELS=PANELS, OPEN_ROWS=OPEN_ROWS)
+    templates.globals.update(OPEN_CHANGES=OPEN_CHANGES, LISTED_ROWS=LISTED_ROWS)
+    return templates.get_template(template).render(answer=answer_of(answer), **more)
+
+
+def _as_text(value: object) -> str:
+    """What the template itself has built is markup. All else is text, and is escaped after this."""
+    return value if isinstance(value, Markup) else visible(value)
+
+
+def _image(figure: Figure) -> str:
+    """The browser draws the text, with its own fonts, so a script that Matplotlib lacks does no harm."""
+    buffer = io.BytesIO()
+    with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "continent"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        figure.savefig(buffer, format="svg", dpi=DPI, metadata={"Date": None})
+    return "data:image/svg+xml;base64," + b64encode(buffer.getvalue()).decode()

@@ -1,0 +1,114 @@
+"""The graph with the fewest bits, as far as the search can find it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from continent.core.knowledge import Constraints
+from continent.core.work import each
+from continent.model.constants import REACH, RESTARTED, STARTS
+from continent.model.parents import Chooser, mask_of, without
+from continent.model.score import Nodes, Score
+from continent.search.neighbours import hinted, neighbours
+from continent.search.order import Order, descend, kicked
+
+
+@dataclass(frozen=True)
+class Graph:
+    parents: dict[int, Nodes]  # in causal order
+    departing: frozenset[int]  # the variables after the episode, whose mechanisms may depart
+
+
+def find_graph(score: Score, known: Constraints) -> Graph:
+    d = score.table.d
+    near = neighbours(score, known)
+    search = _Search(Chooser(score, known, near, [()] * d), known)
+    order = search.by_full_score(search.by_rough_score().nodes)
+
+    graph = _graph_of(order, d)
+    hints = hinted(score, graph.parents, set(graph.departing), known)
+    if any(hints):
+        chooser = Chooser(score, known, _widened(near, hints), hints)
+        graph = _graph_of(descend(Order(order.nodes, chooser.full, chooser.near)), d)
+
+    pruned = each("Pruning", lambda node: _pruned(score, graph, node, known), graph.parents)
+    return Graph(dict(zip(graph.parents, pruned)), graph.departing)
+
+
+def rough_graph(chooser: Chooser) -> Graph:
+    """From the Gram matrix alone, and from one start."""
+    nodes = list(range(chooser.episode))
+    return _graph_of(descend(Order(nodes, chooser.rough, chooser.near)), len(nodes))
+
+
+class _Search:
+    def __init__(self, chooser: Chooser, known: Constraints) -> None:
+        self.chooser, self.known, self.episode = chooser, known, chooser.episode
+        self.rng = np.random.default_rng(0)
+        self.price = max(chooser.score.edge_prices)
+        self.is_small = chooser.score.table.d <= RESTARTED
+
+    def by_rough_score(self) -> Order:
+        def start() -> Order:
+            return self._settled(Order(self._shuffled(), self.chooser.rough, self.chooser.near))
+
+        return self._restarted(start(), start)
+
+    def by_full_score(self, nodes: list[int]) -> Order:
+        """The rough score knows nothing of departures. So where they count, its order is only one start of several."""
+        full, near = self.chooser.full, self.chooser.near
+        if not self.chooser.score.has_episodes:
+            return self._settled(Order(nodes, full, near))
+
+        def start() -> Order:
+            order = descend(Order([self.episode, *self._shuffled()], full, near), fixed=self.episode)
+            return self._settled(order)
+
+        first = self._settled(Order([*nodes, self.episode], full, near))
+        variables = [node for node in first.nodes if node != self.episode]
+        unchanged = sum(full(node, first.before[node] & ~(1 << self.episode)).bits for node in variables)
+        saved = unchanged - sum(first.accounts[node].bits for node in variables)
+        return self._restarted(first, start) if saved > self.price else first
+
+    def _settled(self, order: Order) -> Order:
+        descend(order)
+        return kicked(order, REACH * self.price, self.rng) if self.is_small else order
+
+    def _restarted(self, best: Order, start: Callable[[], Order]) -> Order:
+        for _ in range(STARTS if self.is_small else 0):
+            other = start()
+            is_alike = abs(other.bits - best.bits) < self.price / 4
+            best = other if other.bits < best.bits else best
+            if is_alike:
+                break
+        return best
+
+    def _shuffled(self) -> list[int]:
+        return self.known.allowed_order(self.rng.permutation(self.episode).tolist())
+
+
+def _graph_of(order: Order, d: int) -> Graph:
+    variables = [node for node in order.nodes if node < d]
+    departing = frozenset(node for node in variables if order.before[node] >> d)
+    return Graph({node: order.accounts[node].parents for node in variables}, departing)
+
+
+def _widened(near: list[int], hints: list[Nodes]) -> list[int]:
+    wider = [own | mask_of(more) for own, more in zip(near, hints)]
+    for node, more in enumerate(hints):
+        for hint in more:
+            wider[hint] |= 1 << node
+    return wider
+
+
+def _pruned(score: Score, graph: Graph, node: int, known: Constraints) -> Nodes:
+    """Drop parents, the most useless first, for as long as that saves bits."""
+    parents, may_depart = graph.parents[node], node in graph.departing
+    while optional := [parent for parent in parents if parent not in known.required(node)]:
+        fewer = [without(parents, parent) for parent in optional]
+        bits, best = min((score.bits(node, own, may_depart, parents), own) for own in fewer)
+        if bits >= score.bits(node, parents, may_depart):
+            break
+        parents = best
+    return parents

@@ -1,0 +1,92 @@
+"""Which variables may be each other's parents. Among many, only a few of all pairs are worth a try."""
+
+import networkx as nx
+import numpy as np
+
+from continent.core.knowledge import Constraints
+from continent.core.network import Floats
+from continent.core.work import each
+from continent.model.constants import ALL_NEIGHBOURS, HINTS, NEIGHBOURS, SAMPLE_ROWS, TINY
+from continent.model.parents import mask_of
+from continent.model.score import Nodes, Score, View
+
+
+def neighbours(score: Score, known: Constraints) -> list[int]:
+    """By variable, as a mask. Each is near those that are near it."""
+    d = score.table.d
+    near = np.full((d, d), d <= ALL_NEIGHBOURS)
+    if d > ALL_NEIGHBOURS:
+        for node, own in enumerate(each("Finding neighbours", lambda node: _likely(score, node), range(d))):
+            near[node, [*own, *known.required(node)]] = True
+    np.fill_diagonal(near, False)
+    return [mask_of(np.flatnonzero(row)) for row in near | near.T]
+
+
+def _likely(score: Score, node: int) -> set[int]:
+    views = [view for may_depart in {False, score.has_episodes} for view in score.views(node, may_depart)]
+    return {other for view in views for other in _pursued(score, node, view)}
+
+
+def _pursued(score: Score, node: int, view: View) -> set[int]:
+    """Matching pursuit: regress on the variables that go best with what is left, for as long as new ones pay."""
+    table, price = score.table, score.edge_prices[node]
+    curves = slice(table.first_link[0])
+    gram, targets = table.gram(view.weighting), table.targets(node, view.link)
+    weights = 1 / np.maximum(gram.diagonal()[curves], np.sqrt(TINY) * table.n)
+    left, found, kept = gram[targets, curves], set(), list[int]()
+    while True:
+        ties = np.add.reduceat((left**2).sum(axis=0) * weights, table.first)
+        ties[[node, *kept]] = -1
+        closest = np.argsort(-ties)[:NEIGHBOURS].tolist()
+        if not kept:
+            found.update(closest[: NEIGHBOURS // 2])  # a parent may hide behind a child that is a near copy
+        tried = [*kept, *(other for other in closest if ties[other] >= 0)]
+        design = score.design(node, tried, view, (), rough=True)
+        solution = design.solve(np.full(len(tried), price / 2))
+        paying = [other for other, count in zip(tried, solution.kept) if count]
+        if (kept and found.issuperset(paying)) or not paying:
+            return found
+        found.update(kept := paying)
+        columns = np.concatenate([first + np.arange(count) for first, count in zip(design.first, solution.kept)])
+        left = gram[targets, curves] - solution.weights.T.astype(np.float32) @ gram[columns, curves]
+
+
+def hinted(score: Score, graph: dict[int, Nodes], departing: set[int], known: Constraints) -> list[Nodes]:
+    """By variable: further parents that pay, of those that go with its noise or with the size of that.
+
+    One that acts only in a product, or only on the spread, has no part in the Gram matrix.
+    """
+    table = score.table
+    step = -(-table.n // SAMPLE_ROWS)
+    curves = np.ascontiguousarray(table.columns[: table.first_link[0], ::step])
+    signs = np.hstack([_signs(score, node, graph[node], node in departing)[:, ::step] for node in range(table.d)])
+    bits = (signs.reshape(2 * table.d, -1) @ curves.T) ** 2 / curves.shape[1] / np.log(4) - 1  # chance gives 0.72
+    by_noise, by_spread = step * np.add.reduceat(bits, table.first, axis=1).reshape(2, table.d, table.d)
+    digraph = nx.DiGraph({node: list(parents) for node, parents in graph.items()})  # from effects to causes
+
+    def paying(node: int) -> Nodes:
+        parents, may_depart = graph[node], node in departing
+        promise = np.maximum(by_noise[node], by_spread[node])
+        following = [other for other in nx.ancestors(digraph, node) if by_noise[node, other] > by_spread[node, other]]
+        promise[[node, *parents, *following, *known.forbidden(node)]] = 0
+        hints = []
+        for other in np.argsort(-promise)[:HINTS].tolist():
+            more = tuple(sorted([*parents, other]))
+            is_promising = promise[other] > score.edge_prices[node] / 4
+            if is_promising and score.bits(node, more, may_depart) < score.bits(node, parents, may_depart, more):
+                hints.append(other)
+        return tuple(hints)
+
+    return each("Trying further parents", paying, range(table.d))
+
+
+def _signs(score: Score, node: int, parents: Nodes, may_depart: bool) -> Floats:
+    """By row: the noise, and its size, both standardised. They are 0 where there is none."""
+    signs, gappy = np.zeros((2, score.table.n), dtype=np.float32), score.gappy(node, *parents)
+    keep = score.complete(gappy)
+    if score.table.variables[node].links and keep.any():
+        residuals = score.fit(node, parents, score.best_view(node, parents, may_depart), gappy).residuals
+        assert residuals is not None
+        sizes = np.abs(residuals)
+        signs[0, keep], signs[1, keep] = residuals, (sizes - sizes.mean()) / (sizes.std() + TINY)
+    return signs

@@ -1,0 +1,186 @@
+"""Where one graph cannot serve all episodes, they are split into networks, each with its own.
+
+Episodes are first clustered without any graph, by regressing each variable on all the others. Selection and a few
+changes disturb few of those regressions, and another network nearly all. Clusters stay apart only if each one's graph
+loses many bits on the other's rows.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from continent.core.knowledge import Constraints
+from continent.core.network import Array, varies
+from continent.core.work import each
+from continent.data.panel import Panel
+from continent.model.constants import (
+    ALIKE,
+    CLUSTERED_CURVES,
+    CLUSTERED_VARIABLES,
+    MISSED,
+    NEAREST,
+    RIDGE,
+    ROUGH_CURVES,
+    ROWS_PER_NUMBER,
+    SAMPLE_ROWS,
+    Splines,
+)
+from continent.model.parents import Chooser, mask_of
+from continent.model.score import Score
+from continent.model.table import Table
+from continent.search.graph import rough_graph
+
+
+def find_networks(table: Table, settings: Splines) -> tuple[list[list[int]], Array]:
+    """Each network's episodes, the one with most rows first; and by episode, what its graph saves over that one's."""
+    sizes, bits = table.layout.sizes, np.zeros(len(table.layout.sizes))
+    variables = _closely_tied(table)
+    if len(sizes) == 1 or len(variables) < 2:
+        return [list(range(len(sizes)))], bits
+    clusters = sorted(_clusters(table, variables), key=lambda own: -sizes[own.episodes].sum())
+    if len(clusters) == 1:
+        return [sorted(clusters[0].episodes)], bits
+
+    panel = table.panel.of_columns(variables)
+    graphs = each("Comparing networks", lambda own: _Rough(panel.among(own.episodes), settings), clusters)
+    skeletons = np.array([graph.skeleton for graph in graphs])
+    networks: dict[int, list[int]] = {}  # by their largest clusters
+    for k, (cluster, graph) in enumerate(zip(clusters, graphs)):
+        near = sorted(networks, key=lambda other: np.count_nonzero(skeletons[k] ^ skeletons[other]))[:NEAREST]
+        missed, home = min(((graph.apart_from(graphs[other]), other) for other in near), default=(1.0, k))
+        networks.setdefault(home if missed <= MISSED else k, []).extend(cluster.episodes)
+    usual, *others = sorted(networks, key=lambda k: -sizes[networks[k]].sum())
+    for k in others:
+        bits[networks[k]] = graphs[k].missed_by(graphs[usual]) * graphs[k].saving / graphs[k].n * sizes[networks[k]]
+    return [sorted(networks[k]) for k in (usual, *others)], bits
+
+
+def _closely_tied(table: Table) -> list[int]:
+    """From the best connected variable on, add the one that goes best with those already chosen."""
+    candidates = np.flatnonzero(table.panel.varied.any(axis=0))
+    if len(candidates) <= CLUSTERED_VARIABLES or len(table.layout.sizes) == 1:
+        return candidates.tolist()
+    ties = table.gram("within")[np.ix_(table.first[candidates], table.first[candidates])].astype(float) ** 2
+    np.fill_diagonal(ties, 0)
+    chosen = [int(ties.sum(axis=0).argmax())]
+    while len(chosen) < CLUSTERED_VARIABLES:
+        pull = ties[chosen].sum(axis=0)
+        pull[chosen] = -1
+        chosen.append(int(pull.argmax()))
+    return sorted(candidates[chosen].tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class _Cluster:
+    episodes: list[int]
+    gram: Array  # of as many curves of each variable, and then a constant
+    d: int
+
+    def __add__(self, other: "_Cluster") -> "_Cluster":
+        return _Cluster(self.episodes + other.episodes, self.gram + other.gram, self.d)
+
+    @property
+    def n(self) -> float:
+        return self.gram[-1, -1]
+
+    @cached_property
+    def _precision(self) -> Array:
+        """By variable, curve, variable and curve."""
+        inverse = np.linalg.inv(self.gram + RIDGE * self.n * np.eye(len(self.gram)))[:-1, :-1]
+        return inverse.reshape(self.d, -1, self.d, len(inverse) // self.d)
+
+    @cached_property
+    def _unexplained(self) -> Array:
+        """By variable: the Gram matrix of what all the others leave of its curves."""
+        return np.linalg.inv(self._precision[np.arange(self.d), :, np.arange(self.d), :])
+
+    @property
+    def rss(self) -> Array:
+        return self._unexplained[:, 0, 0]
+
+    @cached_property
+    def look(self) -> Array:
+        """How much each variable says of each other one, given the rest."""
+        weights = np.einsum("iajb,jb->iaj", self._precision, self._unexplained[:, 0])
+        explained = np.einsum("iaj,iab,ibj->ij", weights, self._unexplained, weights)
+        return np.sqrt(np.clip(explained / (explained + self.rss), 0, 1)).ravel()
+
+
+def _clusters(table: Table, variables: list[int]) -> list[_Cluster]:
+    """In each round, join the pairs that lose least. Each cluster is tried with those that look most like it."""
+    clusters = _one_for_each_episode(table, variables)
+    loss: Callable[[_Cluster, _Cluster], float] = cache(_pooling_loss)
+    while len(clusters) > 1:
+        looks = np.array([cluster.look for cluster in clusters])
+        nearest = np.argsort(cdist(looks, looks), axis=1, kind="stable")[:, : NEAREST + 1]
+        pairs = {(min(a, b), max(a, b)) for a, own in enumerate(nearest.tolist()) for b in own if a != b}
+        joined, used = [], set[int]()
+        for bits, a, b in sorted((loss(clusters[a], clusters[b]), a, b) for a, b in pairs):
+            if bits <= ALIKE and used.isdisjoint((a, b)):
+                joined.append(clusters[a] + clusters[b])
+                used |= {a, b}
+        if not joined:
+            break
+        clusters = joined + [cluster for k, cluster in enumerate(clusters) if k not in used]
+    return clusters
+
+
+def _one_for_each_episode(table: Table, variables: list[int]) -> list[_Cluster]:
+    d, starts = len(variables), table.layout.starts
+    affordable = int(np.median(table.layout.sizes)) // (ROWS_PER_NUMBER * d)
+    size = max(min(affordable, ROUGH_CURVES, CLUSTERED_CURVES // d), 1)
+    curves = np.arange(size)
+    places = (table.first[variables, None] + np.minimum(curves, table.sizes[variables, None] - 1)).ravel()
+    exists = (curves < table.sizes[variables, None]).ravel()
+    clusters = []
+    for episode in range(len(starts) - 1):
+        columns = table.columns[places, starts[episode] : starts[episode + 1]] * exists[:, None]
+        columns = np.vstack([columns, np.ones(columns.shape[1])], dtype=float)
+        clusters.append(_Cluster([episode], columns @ columns.T, d))
+    return clusters
+
+
+def _pooling_loss(a: _Cluster, b: _Cluster) -> float:
+    """In bits a row, for the median variable."""
+    n, numbers = a.n + b.n, (len(a.gram) - 1) * (a.d - 1) / a.d + 1
+    if min(a.n, b.n) < 2 * numbers:  # too few rows to speak against any company
+        return ALIKE
+    floor = 10 * RIDGE
+    together, apart = (a + b).rss / (n - numbers) + floor, (a.rss + b.rss) / (n - 2 * numbers) + floor
+    shares = np.array([a.n, b.n]) / n
+    balance = -shares @ np.log2(shares)  # a small cluster can spoil only a small part of a large one
+    return float(np.median(np.log2(together / apart)) / 2 / balance)
+
+
+class _Rough:
+    """A cluster's graph under the rough score."""
+
+    def __init__(self, panel: Panel, settings: Splines) -> None:
+        sample = panel.where(panel.thinning(SAMPLE_ROWS))
+        self.n, d = sample.rows.shape
+        self.columns = np.flatnonzero(varies(sample.rows))
+        self.edges = np.zeros((d, d), dtype=bool)  # by effect and cause
+        self.saving, self.is_evidence = 0.0, False
+        if len(self.columns) > 1:
+            score = Score(Table(sample.of_columns(self.columns.tolist()), ROUGH_CURVES), settings)
+            everyone = [mask_of(range(score.table.d)) ^ 1 << node for node in range(score.table.d)]
+            self.chooser = Chooser(score, Constraints(), everyone, [()] * len(everyone))
+            for node, parents in rough_graph(self.chooser).parents.items():
+                self.edges[self.columns[node], self.columns[list(parents)]] = True
+            self.saving = self._saved_by(self)
+            self.is_evidence = self.saving > max(score.edge_prices)
+        self.skeleton = self.edges | self.edges.T
+
+    def apart_from(self, other: "_Rough") -> float:
+        return min(self.missed_by(other), other.missed_by(self))
+
+    def missed_by(self, other: "_Rough") -> float:
+        """The share of what its own graph saves on its rows that the other's graph, refitted, does not."""
+        return 1 - self._saved_by(other) / self.saving if self.is_evidence else 0.0
+
+    def _saved_by(self, other: "_Rough") -> float:
+        rough, allowed = self.chooser.rough, other.edges[np.ix_(self.columns, self.columns)]
+        return sum(rough(j, 0).bits - rough(j, mask_of(np.flatnonzero(own))).bits for j, own in enumerate(allowed))

@@ -1,0 +1,143 @@
+"""When a direction is firm.
+
+Bits grow with the rows, whether the model is right or not. So the edge must beat the best nearby graph that turns it,
+and go on doing so when the rows are resampled, and when the score is varied.
+"""
+
+from dataclasses import replace
+
+import networkx as nx
+import numpy as np
+from scipy.special import xlogy
+
+from continent.core.findings import Doubt, Edge, Firmness
+from continent.core.knowledge import Constraints
+from continent.core.network import Array, Parents
+from continent.core.work import each
+from continent.model.constants import (
+    BLOCK,
+    DISSENTERS,
+    FEWEST_CURVES,
+    POOR_FIT,
+    ROWS_PER_NUMBER,
+    STANDARD_ERRORS,
+    TOSS_UP,
+)
+from continent.model.parents import without
+from continent.model.score import Nodes, Score
+from continent.model.table import Table
+from continent.search.graph import Graph
+from continent.search.rivals import Rivals
+
+Rival = dict[int, Parents]  # the nodes whose parents it changes
+
+
+def firmness(score: Score, graph: Graph, known: Constraints) -> dict[Edge, Firmness]:
+    judge = _Judge(score, graph, known)
+    edges = [(cause, effect) for effect, parents in graph.parents.items() for cause in parents]
+    return dict(zip(edges, each("Weighing directions", lambda edge: judge.of_edge(*edge), edges)))
+
+
+class _Judge:
+    def __init__(self, score: Score, graph: Graph, known: Constraints) -> None:
+        self.score, self.parents, self.departing, self.known = score, graph.parents, graph.departing, known
+        self.rivals = Rivals(nx.DiGraph({node: list(own) for node, own in graph.parents.items()}).reverse())
+        changes = {"shaped": False, "scaled": False}, {"scaled": False}, {"size": 2 * FEWEST_CURVES}
+        self.variants = [Score(score.table, replace(score.settings, **own)) for own in changes]
+
+    def of_edge(self, cause: int, effect: int) -> Firmness:
+        score, parents = self.score, self.parents[effect]
+        doubts: list[Doubt] = ["poor fit"] if self._misfit(effect) > POOR_FIT else []
+        if self._shares_noise(cause, effect):
+            doubts.append("hidden cause")
+        rivals = self.rivals.allowed(cause, effect, self.known)
+        if not rivals or cause in self.known.required(effect):
+            return Firmness(np.inf, True, tuple(doubts))
+
+        best = min(rivals, key=lambda rival: self._loss(score, rival))
+        lead = self._loss(score, best)
+        margin = min(lead, edge_bits(score, effect, parents, effect in self.departing, cause))
+        if margin < TOSS_UP:
+            return Firmness(margin, False, tuple(doubts))
+        by_row = self._by_row(best, lead)
+        if self._dissent(by_row) >= DISSENTERS:
+            doubts.append("episodes disagree")
+        is_stable = lead > STANDARD_ERRORS * self._standard_error(by_row)
+        is_firm = is_stable and not doubts and all(self._loss(own, best) > -TOSS_UP for own in self.variants)
+        return Firmness(margin, is_firm, tuple(doubts))
+
+    def _may_depart(self, rival: Rival) -> bool:
+        return not self.departing.isdisjoint(rival)
+
+    def _loss(self, score: Score, rival: Rival) -> float:
+        may_depart = self._may_depart(rival)
+        theirs = sum(score.bits(node, tuple(sorted(own)), may_depart) for node, own in rival.items())
+        return theirs - sum(score.bits(node, self.parents[node], may_depart) for node in rival)
+
+    def _by_row(self, rival: Rival, lead: float) -> Array:
+        """What each row adds to the lead over the rival."""
+        saved, may_depart = self.score.by_row, self._may_depart(rival)
+        leads = sum(
+            saved(j, self.parents[j], may_depart) - saved(j, tuple(sorted(rival[j])), may_depart) for j in rival
+        )
+        return np.asarray(leads) + lead / self.score.table.n
+
+    def _standard_error(self, by_row: Array) -> float:
+        """Of the lead, if blocks of rows were resampled (Vuong, 1989)."""
+        length = BLOCK if self.score.table.layout.is_series else 1
+        blocks = np.add.reduceat(by_row - by_row.mean(), np.arange(0, len(by_row), length))
+        return float(np.sqrt(blocks @ blocks))
+
+    def _dissent(self, by_row: Array) -> float:
+        """The share of the episodes that clearly favour the rival."""
+        layout = self.score.table.layout
+        leads = np.add.reduceat(by_row, layout.starts[:-1])
+        return float(np.mean(leads < -TOSS_UP - POOR_FIT * layout.sizes))
+
+    def _misfit(self, node: int) -> float:
+        """The most bits a row that the noise still says of a parent, beyond chance."""
+        score, parents = self.score, self.parents[node]
+        gappy = score.gappy(node, *parents)
+        residuals = score.fit(node, parents, score.best_view(node, parents, node in self.departing), gappy).residuals
+        if residuals is None:
+            return 0.0
+        ranks, keep = np.argsort(np.argsort(residuals)), score.complete(gappy)
+        return max(_information(ranks, score.table.variables[parent].ranks[keep]) for parent in parents)
+
+    def _shares_noise(self, cause: int, effect: int) -> bool:
+        """Does the effect follow the cause's noise better than the cause?
+
+        A cause passes on all of its value. Two effects of something hidden share just what their parents leave.
+        """
+        score, table, parents = self.score, self.score.table, self.parents[cause]
+        if not parents or not table.variables[cause].links:
+            return False
+        gappy = score.gappy(cause, *parents)
+        noise = np.full(table.n, np.nan)
+        view = score.best_view(cause, parents, cause in self.departing)
+        noise[score.complete(gappy)] = table.layout.where(score.complete(gappy)).centred(
+            score.mean(cause, parents, view, gappy).residuals
+        )
+        others = without(self.parents[effect], cause)
+        own = Score(
+            Table(table.panel.of_columns([effect, *others, cause]).with_column(noise), score.settings.size),
+            score.settings,
+        )
+        shared, last, may_depart = tuple(range(1, len(others) + 1)), len(others) + 2, effect in self.departing
+        options = [shared, *(without(shared, k) for k, other in zip(shared, others) if other in parents)]
+        by_noise = min(own.bits(0, (*kept, last), may_depart, (last - 1,)) for kept in options)
+        return by_noise < own.bits(0, (*shared, last - 1), may_depart, (last,)) - TOSS_UP
+
+
+def edge_bits(score: Score, effect: int, parents: Nodes, may_depart: bool, cause: int) -> float:
+    """What the edge saves beyond its price."""
+    return score.bits(effect, without(parents, cause), may_depart, parents) - score.bits(effect, parents, may_depart)
+
+
+def _information(first: Array, second: Array) -> float:
+    """Between two ranked columns, in bits a row, from a grid of counts."""
+    n = len(first)
+    bins = max(int(n ** (1 / 3) / np.sqrt(ROWS_PER_NUMBER)), 2)
+    shares = np.histogram2d(first, second, bins)[0] / n
+    nats = xlogy(shares, shares).sum() - sum(xlogy(own, own).sum() for own in (shares.sum(axis=0), shares.sum(axis=1)))
+    return float((nats - (bins - 1) ** 2 / n) / np.log(2))
