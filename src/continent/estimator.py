@@ -52,8 +52,8 @@ class Continent(BaseEstimator):
         period: for the loop, the paper's τ_max: the number of episodes between guarded merges.
         relearn: for the loop, whether a model's network follows the episodes that are stacked on it.
         max_rows: the rows that are kept, or None for all. In the loop, each model keeps so many.
-        max_models: many episodes that all differ keep up to so many times `max_rows` in all. In the loop, above this number of
-            running models, the best merges are made without waiting for a guard. None or 0 is no limit.
+        max_models: many episodes that all differ keep up to so many times `max_rows` in all. In the loop, above this
+            number of running models, the best merges are made without waiting for a guard. None or 0 is no limit.
         columns, exclude: the columns to use, or to leave out. By default, all with numbers or a few levels are used.
         categorical: columns whose values are labels, even if they are numbers.
         forbidden, required: edges, as pairs of (cause, effect).
@@ -126,7 +126,7 @@ class Continent(BaseEstimator):
             name, _, inner = key.partition("__")
             value = replace(getattr(changed, name), **{inner: settings[key]}) if inner else settings[key]
             setattr(changed, name, value)
-        vars(self).update(vars(changed))
+        self.__dict__.update(vars(changed))
         return self
 
     def fit(self, episodes: Tables) -> Self:
@@ -273,8 +273,8 @@ class Continent(BaseEstimator):
 
     def _arguments(self) -> dict[str, Any]:
         """An iterator can be read only once, so it gives way to the list of its items."""
-        arguments = {name: without_iterators(name, getattr(self, name)) for name in signature(Continent).parameters}
-        vars(self).update(arguments)
+        arguments = {name: without_iterators(name, getattr(self, name)) for name in _SETTINGS}
+        self.__dict__.update(arguments)
         return arguments
 
     def _open_stream(self) -> Stream:
@@ -285,3 +285,6 @@ class Continent(BaseEstimator):
         self._stream.adopt(settings)
         self._stream.jobs = jobs
         return self._stream
+
+
+_SETTINGS = list(signature(Continent).parameters)

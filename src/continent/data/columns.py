@@ -67,6 +67,8 @@ class Columns:
         return columns, frame[chosen], notes
 
     def _match_later(self, frame: pd.DataFrame) -> tuple["Columns", pd.DataFrame, list[str]]:
+        if frame.columns.tolist() == self.variables:
+            return self, frame, []
         present = set(map(plain, frame.columns))
         numeric = self.numeric
         absent = [name for name in self.variables if name not in numeric and plain(name) not in present]
@@ -108,7 +110,7 @@ def _undecided(frame: pd.DataFrame, decided: Iterable[Hashable]) -> Names:
 
 def _found(names: Names, frame: pd.DataFrame) -> Names:
     """These columns, as the frame spells them."""
-    found = [find(name, frame.columns) for name in names]
+    found = [name if name in frame.columns else find(name, frame.columns) for name in names]
     if len(set(found)) < len(found):
         raise InputError(f"two of the variables {names} name the same column")
     return found

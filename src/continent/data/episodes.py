@@ -11,7 +11,7 @@ from continent.data.collinear import collinear
 from continent.data.columns import Columns
 from continent.data.digests import digest, released_digest
 from continent.data.levels import coded
-from continent.data.numbers import numbers
+from continent.data.numbers import are_plain_numbers, numbers
 from continent.data.tables import Table, as_frame
 from continent.data.wild import far_notes, may_be_wild, wild, wild_note
 
@@ -77,6 +77,8 @@ def _matrix(frame: pd.DataFrame, columns: Columns, notes: list[str]) -> tuple[Ar
     """Also the columns with the levels that this frame brings. What to tell the user is added to the notes."""
     rows = np.empty(frame.shape)
     levels = dict(columns.levels)
+    if not levels and are_plain_numbers(frame):
+        return frame.to_numpy(float, copy=True), columns
     for j, variable in enumerate(columns.variables):
         if variable in levels:
             rows[:, j], levels[variable], remarks = coded(frame.iloc[:, j], levels[variable])

@@ -86,6 +86,12 @@ def _spell_dates(values: pd.Series) -> bool:
     return bool(dates.notna().all())
 
 
+def are_plain_numbers(frame: pd.DataFrame) -> bool:
+    """Would `numbers` take each column as it is? It is much quicker to ask this of all at once."""
+    values = frame.to_numpy() if set(frame.dtypes) == {np.dtype(float)} else None
+    return values is not None and not frame.attrs.get(FAULTS) and not (np.abs(values) > MAX_VALUE).any()
+
+
 def numbers(column: pd.Series) -> Array:
     """A gap becomes NaN. Anything else that is not a finite number is refused."""
     if fault := column.attrs.get(FAULTS, {}).get(column.name):

@@ -111,13 +111,12 @@ def wild_note(column: pd.Series, values: Array, is_wild: Mask) -> str:
 
 def far_notes(column: pd.Series, values: Array) -> list[str]:
     """Of a value that lies as far out as a wild one, but in too many rows to be a slip."""
-    distinct = np.unique(values[~np.isnan(values)])
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    is_common = (counts > FEW) & (distinct != 0)  # many zeros are usual
     notes = []
-    for value in distinct[wild(distinct)]:
-        count = np.count_nonzero(values == value)
-        if count > FEW and value != 0:  # many zeros are usual
-            far = f"{value:g} lies far from all other values, in {count:,} rows, and is taken as it is"
-            notes.append(f"column {_name(column)!r}: {far}{_advice(column, value)}")
+    for k in np.flatnonzero(is_common & wild(distinct)) if is_common.any() else []:
+        far = f"{distinct[k]:g} lies far from all other values, in {counts[k]:,} rows, and is taken as it is"
+        notes.append(f"column {_name(column)!r}: {far}{_advice(column, distinct[k])}")
     return notes
 
 

@@ -84,19 +84,23 @@ def logit(columns: Floats, codes: Indices, levels: int) -> tuple[Array, float]:
 def fit_category(codes: Indices, chances: Chances, layout: Layout, may_depart: bool, settings: Splines) -> Fit:
     """An episode departs by its own shares of the levels, and then by how closely it follows the usual chances."""
 
+    def departures() -> Departures:
+        levels = len(chances.by_row)
+        residuals = (codes == np.arange(levels)[:, None]) - chances.by_row
+        variances = np.maximum((residuals**2).mean(axis=1), LEAST_SHARE)
+        residuals *= np.sqrt((levels - 1) / levels / variances)[:, None]  # their squares add up to Pearson's statistic
+        varying = [own for own in chances.by_row[1:] if np.ptp(own) > 0]
+        features = np.array([np.ones(len(codes)), *varying], dtype=np.float32)
+        return Departures(features, residuals, layout, settings.min_effect)
+
     def by_row() -> Array:
         return -np.log2(chances.by_row[codes, np.arange(len(codes))] + TINY, dtype=float)
 
     if not may_depart:
-        return Fit(chances.bits, None, None, by_row)
-    levels = len(chances.by_row)
-    residuals = (codes == np.arange(levels)[:, None]) - chances.by_row
-    variances = np.maximum((residuals**2).mean(axis=1), LEAST_SHARE)
-    residuals *= np.sqrt((levels - 1) / levels / variances)[:, None]  # their squares then add up to Pearson's statistic
-    varying = [own for own in chances.by_row[1:] if np.ptp(own) > 0]
-    features = np.array([np.ones(len(codes)), *varying], dtype=np.float32)
-    departures = Departures(features, residuals, layout, settings.min_effect)
-    return Fit(CHANGE_BITS + max(chances.bits - departures.saved, 0.0), None, departures, by_row)
+        return Fit(chances.bits, None, by_row, departures)
+    found = departures()
+    bits = CHANGE_BITS + max(chances.bits - found.saved, 0.0)
+    return Fit(bits, None, lambda: by_row() - found.saved_by_row(), lambda: found)
 
 
 def _before(codes: Indices, levels: int, layout: Layout) -> Indices:

@@ -10,8 +10,7 @@ import numpy as np
 
 from continent.core.network import Array, Indices, Mask
 from continent.core.work import each
-from continent.model.constants import SELECTION_SHARE
-from continent.model.departures import Departures
+from continent.model.constants import CHANGE_BITS, SELECTION_SHARE
 from continent.model.score import Nodes, Score
 
 
@@ -29,38 +28,39 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
     count, d = len(score.table.layout.sizes), score.table.d
     if not score.has_episodes:
         return Changes(np.zeros((1, d), dtype=np.int64), [()], np.zeros(1), np.zeros(1), 1.0)
-    savings = np.array(each("Comparing episodes", lambda j: _departures(score, j, graph[j], True).savings(), range(d)))
+    savings = np.array(each("Comparing episodes", lambda node: _savings(score, node, graph[node]), range(d)))
     causes, distorted = score.selection.causes, _distorted(graph, score.selection.causes)
     leads = score.selection.savings - SELECTION_SHARE * distorted @ savings
     leads[score.selection.savings == 0] = -np.inf
-    best = leads.argmax(axis=0)
-    is_selected = leads.max(axis=0) > 0
+    best, is_selected = leads.argmax(axis=0), leads.max(axis=0) > 0
 
     def grouped(node: int) -> tuple[Indices, float]:
-        pooled = (
-            is_selected & distorted[best, node] & np.array([bool(graph[node]) or causes[k] != (node,) for k in best])
-        )
+        parents = graph[node]
+        is_moved_root = np.array([not parents and causes[k] == (node,) for k in best])  # selection looks the same
+        pooled = is_selected & distorted[best, node] & ~is_moved_root
         if pooled.any():
             pooled |= savings[node] == 0  # they are like the pool, which need not be like the selected ones alone
-        departures = _departures(score, node, graph[node], False)
+        view = score.best_view(node, parents, True)
+        departures = score.fit(node, parents, view, score.gappy(node, *parents)).departures()
         return departures.grouped(sensitivity, pooled), departures.terms.evidence
 
     groups, worth = zip(*each("Grouping episodes", grouped, range(d)))
     selected_on = [causes[best[episode]] if is_selected[episode] else () for episode in range(count)]
-    return Changes(
-        np.array(groups).T, selected_on, score.selection.savings.max(axis=0), savings.sum(axis=0), min(worth)
-    )
+    selection_bits = score.selection.savings.max(axis=0)
+    return Changes(np.array(groups).T, selected_on, selection_bits, savings.sum(axis=0), min(worth))
 
 
-def _departures(score: Score, node: int, parents: Nodes, from_pool: bool) -> Departures:
-    """Selection is measured against the pool of all episodes. So its rival must be too."""
-    if from_pool:
-        view = score.best_view(node, parents, False)._replace(may_depart=True)
-    else:
-        view = min(score.views(node, True), key=lambda view: score.bits_in(view, node, parents))
-    departures = score.fit(node, parents, view, score.gappy(node, *parents)).departures
-    assert departures
-    return departures
+def _savings(score: Score, node: int, parents: Nodes) -> Array:
+    """By episode: what departing saves. Selection is measured against the pool of all episodes, so this is too."""
+    layout, pooled = score.table.layout, score.best_view(node, parents, False)
+    views = [view._replace(may_depart=True) for view in score.views(node, False)]
+    departing = min(views, key=lambda view: score.bits_in(view, node, parents))
+    if score.bits_in(departing, node, parents) >= score.bits_in(pooled, node, parents):
+        return np.zeros(len(layout.sizes))
+    by_row = score.by_row(node, parents, departing) - score.by_row(node, parents, pooled)
+    evidence = score.fit(node, parents, departing, score.gappy(node, *parents)).departures().terms.evidence
+    prices = CHANGE_BITS + np.log2(layout.sizes) + score.settings.min_effect * layout.sizes
+    return np.maximum(evidence * np.add.reduceat(by_row, layout.starts[:-1]) - prices, 0)
 
 
 def _distorted(graph: dict[int, Nodes], causes: list[Nodes]) -> Mask:

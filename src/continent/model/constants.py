@@ -37,6 +37,7 @@ FEW_LEVELS = 5  # a number with no more values may be a label, so it is coded by
 WILD_SHARE = 0.03  # of the distinct values at each end may be slips. A fence lies one range of the others further out
 SKEWED = 0.5  # a skewness that is plain to the eye
 CENSORED = 0.05  # so large a share of the rows on the least or greatest value is a floor or a cap
+PILED = 2  # if it is also so many times as common as any other value, as the zeros of a count are not
 LINK_KNOTS = 33  # of a fitted link: about a quarter of a standard deviation apart
 CENSORED_ROUNDS = 3  # of drawing the values beyond it and fitting again; more change little
 
@@ -48,6 +49,7 @@ MOST_PRODUCTS = 3  # of one variable; it bounds the time
 
 # ---- Noise
 
+REGAINED = 0.5  # of the bits that a skewed root was not trusted with, when a link and parents explain it all
 HALF_WAY = 2.0  # standard deviations: half of the bins lie within so many, and the others cover the rest of the line
 TAIL = 0.25  # mean deviations: beyond the clipping point, noise grows on this scale, as a logarithm
 SCALE_BINS = 16  # about half a standard deviation of the mean each
@@ -81,6 +83,7 @@ ALL_NEIGHBOURS = 16  # among so many variables, trying every pair is as quick as
 NEIGHBOURS = 6  # the candidates in each round of that choice: more than most variables have parents
 HINTS = 3  # the further parents that are tried for each variable, of those that go with its noise
 SAMPLE_ROWS = 3000  # in so many, the least effect saves 30 bits: enough for hints, and to tell networks apart
+SLACK = 0.15  # bits a row that a move may lose with Gaussian noise, and still be priced on the rows
 STARTS = 6  # the most random orders; the search stops once two end alike
 PATIENCE = 6  # kicks in a row that gain nothing
 KICK = 3  # edges that a kick turns; fewer are just turned back
@@ -107,3 +110,5 @@ DISSENTERS = 0.25  # the share of the episodes that makes a disagreement
 LEAST_SURE = 30  # independent rows; with fewer, even a shift by the whole size of the noise can go unseen
 FEWEST_POOLED = 64  # episodes: under a small `max_rows`, fewer would be pooled before their changes can show
 EPISODE_ROWS = 300  # an episode keeps so many while there is room: enough to show a shift of a quarter of the noise
+X3 = 0
+X4 = 2

@@ -5,7 +5,6 @@ import numpy as np
 from continent.core.kernels import fast_kernel
 from continent.core.network import Array, Floats, Indices, Mask
 from continent.model import groups
-from continent.model.constants import TINY
 from continent.model.layout import Layout
 
 
@@ -14,7 +13,7 @@ class Departures:
 
     def __init__(self, features: Floats, residuals: Floats, layout: Layout, min_effect: float) -> None:
         """The residuals are standardised."""
-        self.layout = layout
+        self.features, self.layout = features, layout
         self.sums = groups.sums_of_squares(features, residuals, layout.starts)
         whole = self.sums.sum(axis=0)
         evidence = 1 / max(layout.variance_inflation(own) for own in residuals)
@@ -24,13 +23,13 @@ class Departures:
         self.saved = together - groups.regroup(self.sums, self.labels, self.terms, 1)
         self._variances = np.ones(len(self.sums) + 1)
 
-    def take_out(self, residuals: Floats, features: Floats) -> float:
+    def take_out(self, residuals: Floats) -> float:
         """Of a number's residuals, in place. Returns the bits of the scales, and the price."""
         if not self.labels.any():
             return 0.0
         weights, self._variances, price = groups.corrections(self.sums, self.labels, self.terms)
         variances = self._variances[self.labels]
-        _correct(residuals, features, self.layout.starts, weights[self.labels], variances)
+        _correct(residuals, self.features, self.layout.starts, weights[self.labels], variances)
         price -= self._shared_price
         distrusted = (self.saved + price) * (1 / self.terms.evidence - 1)
         return float(self.layout.sizes @ np.log2(variances) / 2 + price + distrusted)
@@ -39,15 +38,12 @@ class Departures:
         """By row."""
         return np.repeat(np.log2(self._variances[self.labels]) / 2, self.layout.sizes)
 
-    def savings(self) -> Array:
-        """By episode: what a mechanism of its own saves over the one that is fitted to all rows."""
+    def saved_by_row(self) -> Array:
+        """Of a category: each row's share of what a mechanism of its episode's own would save."""
         squares = np.trace(self.sums[:, self.terms.features : -1, self.terms.features :], axis1=1, axis2=2)
-        rows, bits = self.layout.sizes, squares / np.log(4)
-        if self.sums.shape[2] == self.terms.features + 1:
-            variance = squares.sum() / rows.sum() + TINY
-            bits = rows / 2 * np.log2(variance) + (squares / variance - rows) / np.log(4)
-        alone = [groups.bits_with(own, own, 0.0, self.terms) for own in self.sums]
-        return np.maximum(self.terms.evidence * bits - alone, 0)
+        alone = np.array([groups.bits_with(own, own, 0.0, self.terms) for own in self.sums])
+        saved = np.maximum(squares / np.log(4) - alone / self.terms.evidence, 0)
+        return np.repeat(saved / np.maximum(self.layout.sizes, 1), self.layout.sizes)
 
     def grouped(self, sensitivity: float, pooled: Mask) -> Indices:
         """By episode: its group, once episodes that share a departure pay for it once. 0 is the usual one.

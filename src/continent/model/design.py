@@ -35,10 +35,18 @@ class Design:
         columns, layout = np.concatenate([*terms, targets]), self.layout
         if keep is not None:
             columns, layout = columns.compress(keep, axis=1), layout.where(keep)
-        sizes = np.array([len(term) for term in terms], dtype=np.int64)
-        gram = layout.gram(columns, self.weighting)
-        places = np.arange(sizes.sum(), len(columns))
-        return Design(columns, gram, np.cumsum(sizes) - sizes, sizes, places, layout, self.weighting)
+        return _laid_out(columns, layout.gram(columns, self.weighting), terms, layout, self.weighting)
+
+    def extended(self, terms: list[Floats], targets: Floats) -> "Design":
+        """With further terms, and these targets. Only their part of the Gram matrix is worked out."""
+        every = [*self.terms(), *terms]
+        columns, known = np.concatenate([*every, targets]), self.sizes.sum()
+        places = regression.columns_of(self.first, self.sizes, self.targets[:0])
+        gram = np.empty((len(columns), len(columns)), dtype=np.float32)
+        gram[:known, :known] = self.gram[places[:, None], places]
+        gram[:, known:] = self.layout.gram(columns, self.weighting, known)
+        gram[known:, :known] = gram[:known, known:].T
+        return _laid_out(columns, gram, every, self.layout, self.weighting)
 
     def solve(self, prices: Array) -> "Solution":
         return Solution(*regression.fitted(self.gram, self.first, self.sizes, self.targets, self.n, prices))
@@ -49,6 +57,12 @@ class Design:
     def parts(self, solution: "Solution") -> tuple[Floats, Floats]:
         """Each term's fitted curve in each row, and their sum."""
         return _parts(self.columns, self.first, solution.kept, solution.weights)
+
+
+def _laid_out(columns: Floats, gram: Floats, terms: list[Floats], layout: Layout, weighting: Weighting) -> Design:
+    """The columns are the terms, and then the targets."""
+    sizes = np.array([len(term) for term in terms], dtype=np.int64)
+    return Design(columns, gram, np.cumsum(sizes) - sizes, sizes, np.arange(sizes.sum(), len(columns)), layout, weighting)
 
 
 @dataclass(frozen=True)

@@ -11,5 +11,5 @@ from continent.model.departures import Departures
 class Fit:
     bits: float
     residuals: Floats | None  # of a number, standardised
-    departures: Departures | None
-    by_row: Callable[[], Array]  # each row's bits, but for a constant
+    by_row: Callable[[], Array]  # each row's bits, without any price
+    departures: Callable[[], Departures]  # those that it has, or else those that its residuals suggest

@@ -32,18 +32,19 @@ class Layout:
         starts = np.append(0, np.cumsum(keep))[self.starts]
         return Layout(starts, None if self.follows is None else (self.follows & np.roll(keep, 1))[keep])
 
-    def gram(self, columns: Floats, weighting: Weighting) -> Floats:
+    def gram(self, columns: Floats, weighting: Weighting, start: int = 0) -> Floats:
+        """Of all columns, with those from `start` on."""
         if weighting == "steps":
             assert self.follows is not None
             steps = np.diff(columns, axis=1)
             steps *= self.follows[1:] & (columns[:, 1:] != 0) & (columns[:, :-1] != 0)  # a gap is 0, and no step
-            return steps @ steps.T
+            return steps @ steps[start:].T
         layout = self if weighting == "within" else Layout(self.starts[[0, -1]], None)
-        return layout.within(columns @ columns.T, columns)
+        return layout.within(columns @ columns[start:].T, columns, start)
 
-    def within(self, gram: Floats, columns: Floats) -> Floats:
+    def within(self, gram: Floats, columns: Floats, start: int = 0) -> Floats:
         between = _sums(columns, self.starts) / np.sqrt(np.maximum(self.sizes, 1), dtype=np.float32)
-        explained = between @ between.T
+        explained = between @ between[start:].T
         return np.subtract(gram, explained, out=explained)
 
     def centred(self, values: Floats) -> Floats:

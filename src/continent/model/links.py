@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import log_ndtr, ndtri_exp
 
 from continent.core.network import Array, Floats, Indices, Mask
-from continent.model.constants import CENSORED, ROWS_PER_NUMBER, SKEWED, TINY, WILD_SHARE
+from continent.model.constants import CENSORED, PILED, ROWS_PER_NUMBER, SKEWED, TINY, WILD_SHARE
 
 
 @dataclass(frozen=True)
@@ -67,14 +67,16 @@ def untied(column: Array, starts: Indices, shares: Floats) -> Array:
 
 
 def links(column: Array, spread: Array, normal_scores: Array, shares: Floats) -> list[Link]:
-    """The variable as it is, and if it is skewed its normal scores too."""
+    """The variable as it is, and its normal scores too if it is skewed, or may be so beyond a floor or a cap."""
     observed = ~np.isnan(column)
     sides = np.zeros(len(column), dtype=np.int64)
-    for side, end in ((-1, np.nanmin(column)), (1, np.nanmax(column))):
-        if np.count_nonzero(column == end) > max(CENSORED * observed.sum(), ROWS_PER_NUMBER):
-            sides[column == end] = side
+    distinct, counts = np.unique(column[observed], return_counts=True)
+    least = max(CENSORED * observed.sum(), ROWS_PER_NUMBER, PILED * counts[1:-1].max(initial=0))
+    for side, end in ((-1, 0), (1, -1)):
+        if counts[end] > least:
+            sides[column == distinct[end]] = side
     standard = np.where(observed, spread - spread[observed].mean(), 0) / spread[observed].std()
-    is_skewed = abs(standard**2 @ standard) > SKEWED * observed.sum()
+    is_skewed = abs(standard**2 @ standard) > SKEWED * observed.sum() or bool(sides.any())
     return [_link(scale, sides, shares) for scale in (standard, normal_scores)[: 1 + is_skewed]]
 
 

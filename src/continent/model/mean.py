@@ -55,10 +55,10 @@ def _with_products(mean: Mean, price: float) -> Mean:
     pairs = products.promising(mean.design, mean.design.centred(mean.residuals), price)
     if not pairs:
         return mean
-    sizes = np.clip(mean.solution.kept, PRODUCT_CURVES, None).clip(None, mean.design.sizes)
+    sizes = np.minimum(np.maximum(mean.solution.kept, PRODUCT_CURVES), mean.design.sizes)
     design = replace(mean.design, sizes=sizes)
-    terms = [products.term(design.term(a), design.term(b)[0]) for a, b in pairs]
-    return _regressed(design.rebuilt([*design.terms(), *terms], design.columns[design.targets]), pairs, price)
+    terms = [products.term(design.term(a)[:count], design.term(b)[0]) for (a, b), count in pairs.items()]
+    return _regressed(design.extended(terms, design.columns[design.targets]), list(pairs), price)
 
 
 def _uncensored(mean: Mean, censoring: Censoring, product_price: float) -> Mean:
@@ -67,5 +67,5 @@ def _uncensored(mean: Mean, censoring: Censoring, product_price: float) -> Mean:
     for _ in range(CENSORED_ROUNDS):
         sd = float(np.sqrt(mean.residuals.var() + TINY))
         completed, given_back = censoring.completed(recorded, mean.values + mean.residuals.mean(), sd)
-        mean = _regressed(mean.design.rebuilt(mean.design.terms(), completed[None]), mean.pairs, product_price)
+        mean = _regressed(mean.design.extended([], completed[None]), mean.pairs, product_price)
     return replace(mean, bits=mean.bits - given_back)

@@ -14,34 +14,42 @@ Scale = tuple[Indices, Floats]  # each row's bin, and each bin's scale
 
 def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
     layout, residuals = mean.design.layout, mean.residuals.copy()
-    bits = mean.bits + noise.standardise(residuals)
+    size_bits = noise.standardise(residuals)  # all that the residuals' size stood for
+    bits = mean.bits
 
     autocorrelation = layout.autocorrelation(residuals)
-    bits += layout.innovations(residuals[None], autocorrelation)
+    if layout.is_series:
+        size_bits += layout.innovations(residuals[None], autocorrelation) + noise.standardise(residuals)
 
-    departures, scales = None, []
+    def features() -> Floats:
+        own = mean.features()
+        layout.innovations(own, autocorrelation)
+        return own
+
+    found, scales = None, []
     if may_depart:
-        features = mean.features()
-        layout.innovations(features, autocorrelation)
-        bits += noise.standardise(residuals) if layout.is_series else 0.0
-        departures = Departures(features, residuals[None], layout, settings.min_effect)
-        bits += CHANGE_BITS + departures.take_out(residuals, features)
-    if may_depart or layout.is_series:
-        bits += noise.standardise(residuals)
+        found = Departures(features(), residuals[None], layout, settings.min_effect)
+        bits += CHANGE_BITS + found.take_out(residuals)
+        size_bits += noise.standardise(residuals)
 
     for driver in drivers(mean) if settings.scaled else []:
         bins = noise.bins_of(driver, SCALE_BINS)
         ratios, saved = noise.scales(residuals, bins)
         if saved > 0:
             noise.rescale(residuals, bins, ratios)
-            bits += noise.standardise(residuals) - saved
+            size_bits += noise.standardise(residuals)
+            bits -= saved
             scales.append((bins, ratios))
 
     if settings.shaped and (stretch := noise.shorten_tails(residuals)):
-        bits += stretch + noise.standardise(residuals)
+        size_bits += stretch + noise.standardise(residuals)
     saved, shape = _shape(residuals) if settings.shaped else (0.0, None)
-    bits += len(residuals) * noise.GAUSSIAN_BITS - saved
-    return Fit(bits, residuals, departures, lambda: _by_row(residuals, departures, scales, shape))
+    return Fit(
+        bits + size_bits + len(residuals) * noise.GAUSSIAN_BITS - saved,
+        residuals,
+        lambda: _by_row(residuals, found, scales, shape) + size_bits / len(residuals),
+        lambda: found or Departures(features(), residuals[None], layout, settings.min_effect),
+    )
 
 
 def drivers(mean: Mean) -> list[Floats]:
@@ -66,7 +74,10 @@ def _shape(residuals: Floats) -> tuple[float, Array | None]:
 
 
 def _by_row(residuals: Floats, departures: Departures | None, scales: list[Scale], shape: Array | None) -> Array:
-    bits = residuals.astype(float) ** 2 / np.log(4) if shape is None else shape[noise.bins_of(residuals, SHAPE_BINS)]
+    if shape is None:
+        bits = noise.GAUSSIAN_BITS + (residuals.astype(float) ** 2 - 1) / np.log(4)
+    else:
+        bits = shape[noise.bins_of(residuals, SHAPE_BINS)]
     for bins, ratios in scales:
         bits += np.log2(ratios)[bins]
     return bits + departures.scale_bits() if departures else bits

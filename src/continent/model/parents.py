@@ -13,6 +13,7 @@ import numpy as np
 from continent.core.knowledge import Constraints
 from continent.data.episodes import MIN_ROWS
 from continent.model import regression
+from continent.model.noise import GAUSSIAN_BITS
 from continent.model.score import Nodes, Score, View
 
 BARRED = 1e9  # bits, for an order that puts a required parent after its child
@@ -26,38 +27,49 @@ class Account(NamedTuple):
 class Chooser:
     """The episode is one more node, with the number after the last variable's. Only the nodes after it may depart."""
 
-    def __init__(self, score: Score, known: Constraints, near: list[int], hints: list[Nodes]) -> None:
-        """By variable: its `near` ones may be its parents. Its `hints` act in ways that the Gram matrix cannot show."""
-        self.score, self.hints, self.episode = score, hints, score.table.d
+    def __init__(self, score: Score, known: Constraints, near: list[int]) -> None:
+        """By variable: its `near` ones may be its parents."""
+        self.score, self.episode = score, score.table.d
         self.required = [mask_of(known.required(node)) for node in range(self.episode)]
         self.allowed = [own & ~mask_of(known.forbidden(node)) for node, own in enumerate(near)]
         self.near = [own | 1 << self.episode for own in near] + [(1 << self.episode) - 1]
+        self.hints: list[Nodes] = [()] * self.episode
+        self._candidates = list(self.allowed)
         self._full, self._rough = cache(self._full_account), cache(self._rough_account)
         self._offers, self._trimmed = cache(self._ranked_offers), cache(self._trimmed_account)
+
+    def hint(self, node: int, parents: Nodes) -> None:
+        """These act in ways that the Gram matrix cannot show. From now on, each is tried on the rows."""
+        self.hints[node] = parents
+        self.allowed[node] |= mask_of(parents)
+        self.near[node] |= mask_of(parents)
+        for parent in parents:
+            self.near[parent] |= 1 << node
 
     def full(self, node: int, before: int) -> Account:
         if node == self.episode:
             return Account(self.score.selection.bits(before))
-        return self._full(node, before & self.allowed[node], before >> self.episode)
+        return self._full(node, before & self.allowed[node], before >> self.episode, self.hints[node])
 
     def rough(self, node: int, before: int) -> Account:
         """With Gaussian noise, and nothing else that takes a pass over the rows."""
-        return self._rough(node, before & self.allowed[node])
+        return self.full(node, before) if node == self.episode else self._rough(node, before & self.allowed[node])
 
-    def _full_account(self, node: int, allowed: int, may_depart: int) -> Account:
-        accounts = [self._full(node, allowed, 0)] if may_depart else []
+    def _full_account(self, node: int, allowed: int, may_depart: int, hints: Nodes) -> Account:
+        accounts = [self._full(node, allowed, 0, hints)] if may_depart else []
         for view in self.score.views(node, bool(may_depart)):
             parents = self._trimmed(node, self._grown(node, allowed, view), view).parents
             best = self._priced(node, parents, view)
-            for hint in self.hints[node]:
+            for hint in hints:
                 if allowed >> hint & 1 and hint not in best.parents:
                     best = min(best, self._priced(node, tuple(sorted([*best.parents, hint])), view))
             accounts.append(self._unless_barred(best, node, allowed))
         return min(accounts)
 
     def _rough_account(self, node: int, allowed: int) -> Account:
-        view = self.score.views(node, False)[-1]
-        return self._unless_barred(self._trimmed(node, self._grown(node, allowed, view), view), node, allowed)
+        views = self.score.views(node, False)
+        best = min(self._trimmed(node, self._grown(node, allowed, view), view) for view in views)
+        return self._unless_barred(best, node, allowed)
 
     def _unless_barred(self, account: Account, node: int, allowed: int) -> Account:
         missing = (self.required[node] & ~allowed).bit_count()
@@ -87,7 +99,7 @@ class Chooser:
     def _ranked_offers(self, node: int, chosen: int, view: View) -> list[int]:
         """The further parents that earn half their price, the best first. With others, they may earn it all."""
         score, price = self.score, self.score.edge_prices[node]
-        known, others = members(chosen), members(self.allowed[node] & ~chosen)
+        known, others = members(chosen), members(self._candidates[node] & ~chosen)
         if score.are_levels([node, *known, *others]):
             now = score.bits_in(view, node, known) + price
             gains = [now - score.bits_in(view, node, members(chosen | 1 << other)) for other in others]
@@ -114,7 +126,8 @@ class Chooser:
         share = design.n / score.rows[node]
         solution = design.solve(np.full(len(parents), price * share))
         kept = tuple(j for j, count in zip(parents, solution.kept.tolist()) if count or self.required[node] >> j & 1)
-        as_root = 0.0 if score.table.variables[node].links else score.bits_in(view, node, ())
+        is_as_it_is = score.table.variables[node].links and not view.link
+        as_root = score.rows[node] * GAUSSIAN_BITS if is_as_it_is else score.bits_in(view, node, ())
         return Account(as_root + solution.bits / share + price * len(kept), kept)
 
 

@@ -11,14 +11,15 @@ from continent.model.layout import dot
 Pair = tuple[int, int]  # the term that gives the curves, and the one that gives the factor
 
 
-def promising(design: Design, residuals: Floats, price: float) -> list[Pair]:
-    """The products that would earn half their price even with the rest of the fit held still."""
-    savings = _savings(design.columns, design.first, design.sizes, residuals)
+def promising(design: Design, residuals: Floats, price: float) -> dict[Pair, int]:
+    """The products that would earn half their price even with the rest of the fit held still, and curves for each."""
+    savings, counts = _savings(design.columns, design.first, design.sizes, residuals)
     if savings.max() <= price / 2:
-        return []
+        return {}
     savings[savings < savings.T] = 0  # each pair in its better way
     pairs = [(a, b) for a, b in np.argwhere(savings > price / 2).tolist()]
-    return sorted(pairs, key=lambda pair: -savings[pair])[:MOST_PRODUCTS]
+    best = sorted(pairs, key=lambda pair: -savings[pair])[:MOST_PRODUCTS]
+    return {pair: 2 * counts[pair] for pair in best}  # the refit shows more than the test
 
 
 def term(curves: Floats, line: Floats) -> Floats:
@@ -26,10 +27,11 @@ def term(curves: Floats, line: Floats) -> Floats:
 
 
 @fast_kernel
-def _savings(columns: Floats, first: Indices, sizes: Indices, residuals: Floats) -> Array:
-    """By pair: a score test for each of the product's first curves."""
+def _savings(columns: Floats, first: Indices, sizes: Indices, residuals: Floats) -> tuple[Array, Indices]:
+    """By pair: a score test for the product's first curves, and how many of them do best."""
     n, bound = len(residuals), np.float32(FACTOR_BOUND)
     savings, weighted = np.zeros((len(first), len(first))), np.empty(n, dtype=np.float32)
+    counts = np.zeros((len(first), len(first)), dtype=np.int64)
     for b in range(len(first)):
         line = columns[first[b]]
         for row in range(n):
@@ -39,5 +41,6 @@ def _savings(columns: Floats, first: Indices, sizes: Indices, residuals: Floats)
             saved = 0.0
             for curve in range(min(sizes[a], PRODUCT_CURVES) if a != b else 0):
                 saved += dot(weighted, columns[first[a] + curve]) ** 2 / variance / np.log(4) - np.log2(n) / 2
-                savings[a, b] = max(savings[a, b], saved)
-    return savings
+                if saved > savings[a, b]:
+                    savings[a, b], counts[a, b] = saved, curve + 1
+    return savings, counts

@@ -14,7 +14,7 @@ from continent.model.constants import RIDGE, ROWS_PER_NUMBER, TINY
 @fast_kernel
 def gains(gram: Floats, first: Indices, sizes: Indices, chosen: int, targets: Indices, n: int) -> Array:
     """The bits that each further term would save, beside the first `chosen` ones."""
-    columns = _columns(first, sizes, targets)
+    columns = columns_of(first, sizes, targets)
     known, wanted = sizes[:chosen].sum(), len(columns) - len(targets)
     factor = _gathered(gram, columns[:known], columns, n)
     eliminate(factor, known)
@@ -54,7 +54,7 @@ def fitted(
     Returns how many curves each term keeps, their weights by column and target, and the bits of a Gaussian fit.
     """
     sizes = np.minimum(sizes, max(n // ROWS_PER_NUMBER // max(len(sizes), 1), 1))
-    columns = _columns(first, sizes, targets)
+    columns = columns_of(first, sizes, targets)
     wanted, starts = len(columns) - len(targets), np.cumsum(sizes) - sizes
     swept = _gathered(gram, columns, columns, n)
     for column in range(wanted):
@@ -76,7 +76,7 @@ def fitted(
             kept[best] -= 1
             _sweep(swept, starts[best] + kept[best], -1.0)
 
-    weights = swept[_columns(starts, kept, targets[:0]), wanted:]
+    weights = swept[columns_of(starts, kept, targets[:0]), wanted:]
     bits = n / 2 * np.log2(left / n).sum() + weights.size * np.log2(n) / 2
     return kept, weights, bits
 
@@ -88,12 +88,13 @@ def eliminate(rows: Array, count: int) -> None:
     An entry is then what its row's column explains of its own, beyond those before it, as a root of a sum of squares.
     """
     for a in range(count):
-        pivot = rows[a, a:]
-        pivot *= 1 / np.sqrt(max(pivot[0], TINY))
+        factor = 1 / np.sqrt(max(rows[a, a], TINY))
+        for c in range(a, rows.shape[1]):
+            rows[a, np.uint32(c)] *= factor
         for b in range(a + 1, count):
-            weight, source, row = rows[a, b], rows[a, b:], rows[b, b:]
-            for c in range(len(row)):
-                row[c] -= weight * source[c]
+            weight = rows[a, b]
+            for c in range(np.uint64(b), np.uint64(rows.shape[1])):  # unsigned, so that the loop is vectorised
+                rows[b, c] -= weight * rows[a, c]
 
 
 @fast_kernel
@@ -113,7 +114,7 @@ def _best_run(block: Array, left: Array, n: int, sign: float, price: float) -> t
 
 
 @fast_kernel
-def _columns(first: Indices, sizes: Indices, targets: Indices) -> Indices:
+def columns_of(first: Indices, sizes: Indices, targets: Indices) -> Indices:
     columns, place = np.empty(sizes.sum() + len(targets), dtype=np.int64), 0
     for term in range(len(first)):
         for curve in range(sizes[term]):

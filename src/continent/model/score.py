@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 from continent.core.network import Array, Indices, Mask
 from continent.data.episodes import MIN_ROWS
 from continent.model import categories
-from continent.model.constants import ROWS_PER_NUMBER, Splines
+from continent.model.constants import REGAINED, ROWS_PER_NUMBER, Splines
 from continent.model.design import Design
 from continent.model.fit import Fit
 from continent.model.layout import Weighting
@@ -40,9 +41,11 @@ class Score:
         self.edge_prices = [math.log2(table.d) + settings.min_bits + settings.min_effect * n for n in self.rows]
         self.has_episodes = len(table.layout.sizes) > 1
         self._sizes = np.minimum(table.sizes, settings.size)
+        self._unshaped = replace(settings, shaped=False)  # a link takes the place of a free shape
         self.views = cache(self._views)
         self._bits = cache(self._bits_on_rows)
         self._root_bits = cache(lambda node, link, gappy: self.fit(node, (), PLAIN._replace(link=link), gappy).bits)
+        self._distrusted = cache(self._distrusted_as_root)
 
     @cached_property
     def selection(self) -> Selection:
@@ -58,18 +61,17 @@ class Score:
     def best_view(self, node: int, parents: Nodes, may_depart: bool) -> View:
         return min(self._all_views(node, may_depart), key=lambda view: self.bits_in(view, node, parents))
 
-    def by_row(self, node: int, parents: Nodes, may_depart: bool) -> Array:
-        """What the parents save in each row, but for a constant. It is 0 where one of them has a gap."""
-        view, gappy = self.best_view(node, parents, may_depart), self.gappy(node, *parents)
+    def by_row(self, node: int, parents: Nodes, view: View) -> Array:
+        """What the parents and the departures save in each row, before any price. It is 0 where there is a gap."""
+        gappy = self.gappy(node, *parents)
         saved, keep = np.zeros(self.table.n), self.complete(gappy)
         if self._can_fit(parents, keep):
             as_root = self.fit(node, (), PLAIN._replace(link=view.link), gappy).by_row()
-            own = as_root - self.fit(node, parents, view, gappy).by_row()
-            saved[keep] = own - own.mean()
+            saved[keep] = as_root - self.fit(node, parents, view, gappy).by_row()
         return saved
 
     def _views(self, node: int, may_depart: bool) -> list[View]:
-        """Curves that episodes may depart from are fitted inside the episodes. In a series, steps may show them best."""
+        """Curves that episodes may depart from are fitted inside the episodes. In a series, steps may do better."""
         links = self.table.variables[node].links
         weightings: list[Weighting] = ["within" if may_depart else "pooled"]
         if links and self.table.layout.is_series:
@@ -91,13 +93,22 @@ class Score:
         if gappy != own or view.link:
             saved = self._root_bits(node, view.link, gappy) - bits
             bits = self._root_bits(node, 0, own) - saved * self.rows[node] / rows
+        if view.link:
+            explained = 1 - 4 ** -max(saved / rows, 0)
+            bits -= REGAINED * explained * self._distrusted(node)
         return bits + self.edge_prices[node] * len(parents)
+
+    def _distrusted_as_root(self, node: int) -> float:
+        """The bits that its heavy tails would save, if they were trusted in full."""
+        fit = self.fit(node, (), PLAIN, self.gappy(node))
+        return max(fit.bits - float(fit.by_row().sum()), 0.0)
 
     def fit(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> Fit:
         """On the rows that have all the `gappy` variables."""
         own = self.table.variables[node]
         if own.links:
-            return fit_number(self.mean(node, parents, view, gappy), view.may_depart, self.settings)
+            settings = self._unshaped if view.link else self.settings
+            return fit_number(self.mean(node, parents, view, gappy), view.may_depart, settings)
         keep, levels = self.complete(gappy), len(own.curves.knots)
         codes, layout = own.codes[keep], self.table.layout.where(keep) if gappy else self.table.layout
         if self.are_levels(parents):
@@ -108,10 +119,8 @@ class Score:
         return categories.fit_category(codes, chances, layout, view.may_depart, self.settings)
 
     def mean(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> Mean:
-        design, censoring = (
-            self.design(node, parents, view, gappy),
-            self.table.variables[node].links[view.link].censoring,
-        )
+        design = self.design(node, parents, view, gappy)
+        censoring = self.table.variables[node].links[view.link].censoring
         if censoring and gappy:
             censoring = censoring.where(self.complete(gappy))
         return fit_mean(design, censoring, self.edge_prices[node] * design.n / self.rows[node])

@@ -7,11 +7,11 @@ import numpy as np
 
 from continent.core.knowledge import Constraints
 from continent.core.work import each
-from continent.model.constants import REACH, RESTARTED, STARTS
-from continent.model.parents import Chooser, mask_of, without
+from continent.model.constants import REACH, RESTARTED, SLACK, STARTS
+from continent.model.parents import Chooser, without
 from continent.model.score import Nodes, Score
 from continent.search.neighbours import hinted, neighbours
-from continent.search.order import Order, descend, kicked
+from continent.search.order import Objective, Order, descend, kicked
 
 
 @dataclass(frozen=True)
@@ -22,15 +22,16 @@ class Graph:
 
 def find_graph(score: Score, known: Constraints) -> Graph:
     d = score.table.d
-    near = neighbours(score, known)
-    search = _Search(Chooser(score, known, near, [()] * d), known)
+    chooser = Chooser(score, known, neighbours(score, known))
+    search = _Search(chooser, known)
     order = search.by_full_score(search.by_rough_score().nodes)
 
     graph = _graph_of(order, d)
     hints = hinted(score, graph.parents, set(graph.departing), known)
     if any(hints):
-        chooser = Chooser(score, known, _widened(near, hints), hints)
-        graph = _graph_of(descend(Order(order.nodes, chooser.full, chooser.near)), d)
+        for node, own in enumerate(hints):
+            chooser.hint(node, own)
+        graph = _graph_of(descend(Order(order.nodes, search.full)), d)
 
     pruned = each("Pruning", lambda node: _pruned(score, graph, node, known), graph.parents)
     return Graph(dict(zip(graph.parents, pruned)), graph.departing)
@@ -39,7 +40,7 @@ def find_graph(score: Score, known: Constraints) -> Graph:
 def rough_graph(chooser: Chooser) -> Graph:
     """From the Gram matrix alone, and from one start."""
     nodes = list(range(chooser.episode))
-    return _graph_of(descend(Order(nodes, chooser.rough, chooser.near)), len(nodes))
+    return _graph_of(descend(Order(nodes, _Search(chooser, Constraints()).rough)), len(nodes))
 
 
 class _Search:
@@ -48,26 +49,26 @@ class _Search:
         self.rng = np.random.default_rng(0)
         self.price = max(chooser.score.edge_prices)
         self.is_small = chooser.score.table.d <= RESTARTED
+        self.rough = Objective(chooser.rough, chooser.rough, np.inf, chooser.near)
+        self.full = Objective(chooser.full, chooser.rough, SLACK * chooser.score.table.n + self.price, chooser.near)
 
     def by_rough_score(self) -> Order:
         def start() -> Order:
-            return self._settled(Order(self._shuffled(), self.chooser.rough, self.chooser.near))
+            return self._settled(Order(self._shuffled(), self.rough))
 
         return self._restarted(start(), start)
 
     def by_full_score(self, nodes: list[int]) -> Order:
         """The rough score knows nothing of departures. So where they count, its order is only one start of several."""
-        full, near = self.chooser.full, self.chooser.near
         if not self.chooser.score.has_episodes:
-            return self._settled(Order(nodes, full, near))
+            return self._settled(Order(nodes, self.full))
 
         def start() -> Order:
-            order = descend(Order([self.episode, *self._shuffled()], full, near), fixed=self.episode)
-            return self._settled(order)
+            return self._settled(descend(Order([self.episode, *self._shuffled()], self.full), fixed=self.episode))
 
-        first = self._settled(Order([*nodes, self.episode], full, near))
+        first = self._settled(Order([*nodes, self.episode], self.full))
         variables = [node for node in first.nodes if node != self.episode]
-        unchanged = sum(full(node, first.before[node] & ~(1 << self.episode)).bits for node in variables)
+        unchanged = sum(self.chooser.full(node, first.before[node] & ~(1 << self.episode)).bits for node in variables)
         saved = unchanged - sum(first.accounts[node].bits for node in variables)
         return self._restarted(first, start) if saved > self.price else first
 
@@ -94,21 +95,14 @@ def _graph_of(order: Order, d: int) -> Graph:
     return Graph({node: order.accounts[node].parents for node in variables}, departing)
 
 
-def _widened(near: list[int], hints: list[Nodes]) -> list[int]:
-    wider = [own | mask_of(more) for own, more in zip(near, hints)]
-    for node, more in enumerate(hints):
-        for hint in more:
-            wider[hint] |= 1 << node
-    return wider
-
-
 def _pruned(score: Score, graph: Graph, node: int, known: Constraints) -> Nodes:
     """Drop parents, the most useless first, for as long as that saves bits."""
-    parents, may_depart = graph.parents[node], node in graph.departing
+    parents = graph.parents[node]
+    view = score.best_view(node, parents, node in graph.departing)
     while optional := [parent for parent in parents if parent not in known.required(node)]:
         fewer = [without(parents, parent) for parent in optional]
-        bits, best = min((score.bits(node, own, may_depart, parents), own) for own in fewer)
-        if bits >= score.bits(node, parents, may_depart):
+        bits, best = min((score.bits_in(view, node, own, parents), own) for own in fewer)
+        if bits >= score.bits_in(view, node, parents):
             break
         parents = best
     return parents

@@ -24,7 +24,7 @@ def neighbours(score: Score, known: Constraints) -> list[int]:
 
 def _likely(score: Score, node: int) -> set[int]:
     views = [view for may_depart in {False, score.has_episodes} for view in score.views(node, may_depart)]
-    return {other for view in views for other in _pursued(score, node, view)}
+    return {other for view in views if view.link == views[-1].link for other in _pursued(score, node, view)}
 
 
 def _pursued(score: Score, node: int, view: View) -> set[int]:
@@ -39,7 +39,7 @@ def _pursued(score: Score, node: int, view: View) -> set[int]:
         ties[[node, *kept]] = -1
         closest = np.argsort(-ties)[:NEIGHBOURS].tolist()
         if not kept:
-            found.update(closest[: NEIGHBOURS // 2])  # a parent may hide behind a child that is a near copy
+            found.update(closest[: NEIGHBOURS // 2 if table.variables[node].links else NEIGHBOURS])  # a parent may hide behind a child that is a near copy
         tried = [*kept, *(other for other in closest if ties[other] >= 0)]
         design = score.design(node, tried, view, (), rough=True)
         solution = design.solve(np.full(len(tried), price / 2))
@@ -69,11 +69,11 @@ def hinted(score: Score, graph: dict[int, Nodes], departing: set[int], known: Co
         promise = np.maximum(by_noise[node], by_spread[node])
         following = [other for other in nx.ancestors(digraph, node) if by_noise[node, other] > by_spread[node, other]]
         promise[[node, *parents, *following, *known.forbidden(node)]] = 0
-        hints = []
+        hints, view = [], score.best_view(node, parents, may_depart)
         for other in np.argsort(-promise)[:HINTS].tolist():
             more = tuple(sorted([*parents, other]))
             is_promising = promise[other] > score.edge_prices[node] / 4
-            if is_promising and score.bits(node, more, may_depart) < score.bits(node, parents, may_depart, more):
+            if is_promising and score.bits_in(view, node, more) < score.bits_in(view, node, parents, more):
                 hints.append(other)
         return tuple(hints)
 

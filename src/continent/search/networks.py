@@ -110,16 +110,17 @@ class _Cluster:
 
 
 def _clusters(table: Table, variables: list[int]) -> list[_Cluster]:
-    """In each round, join the pairs that lose least. Each cluster is tried with those that look most like it."""
+    """In each round, join pairs that lose little by it. Those that look most alike are tried first."""
     clusters = _one_for_each_episode(table, variables)
     loss: Callable[[_Cluster, _Cluster], float] = cache(_pooling_loss)
     while len(clusters) > 1:
         looks = np.array([cluster.look for cluster in clusters])
-        nearest = np.argsort(cdist(looks, looks), axis=1, kind="stable")[:, : NEAREST + 1]
+        distances = cdist(looks, looks)
+        nearest = np.argsort(distances, axis=1, kind="stable")[:, : NEAREST + 1]
         pairs = {(min(a, b), max(a, b)) for a, own in enumerate(nearest.tolist()) for b in own if a != b}
         joined, used = [], set[int]()
-        for bits, a, b in sorted((loss(clusters[a], clusters[b]), a, b) for a, b in pairs):
-            if bits <= ALIKE and used.isdisjoint((a, b)):
+        for a, b in sorted(pairs, key=lambda pair: (distances[pair], pair)):
+            if used.isdisjoint((a, b)) and loss(clusters[a], clusters[b]) <= ALIKE:
                 joined.append(clusters[a] + clusters[b])
                 used |= {a, b}
         if not joined:
@@ -167,7 +168,7 @@ class _Rough:
         if len(self.columns) > 1:
             score = Score(Table(sample.of_columns(self.columns.tolist()), ROUGH_CURVES), settings)
             everyone = [mask_of(range(score.table.d)) ^ 1 << node for node in range(score.table.d)]
-            self.chooser = Chooser(score, Constraints(), everyone, [()] * len(everyone))
+            self.chooser = Chooser(score, Constraints(), everyone)
             for node, parents in rough_graph(self.chooser).parents.items():
                 self.edges[self.columns[node], self.columns[list(parents)]] = True
             self.saving = self._saved_by(self)

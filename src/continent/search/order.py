@@ -1,12 +1,14 @@
 """Local search over causal orders. Under an order, each node takes its best parents among those before it."""
 
 from collections.abc import Callable, Iterator
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
 from continent.core.work import watched
 from continent.model.constants import KICK, PATIENCE
-from continent.model.parents import Account
+from continent.model.parents import Account, members
 
 Best = Callable[[int, int], Account]  # of a node, given the mask of those before it
 Move = tuple[int, list[int]]  # from this place on, these nodes
@@ -14,13 +16,26 @@ Move = tuple[int, list[int]]  # from this place on, these nodes
 TIE = 0.01  # bits; less is only rounding
 
 
+class Objective(NamedTuple):
+    """The rough score is much cheaper than the one to lower, and screens the moves for it.
+
+    A move is hopeless if its rough loss is more than the slack, plus all that the rough score now overlooks in the
+    nodes that it changes.
+    """
+
+    best: Best
+    rough: Best
+    slack: float
+    near: list[int]  # by node: the mask of those whose place beside it matters
+
+
 class Order:
-    def __init__(self, nodes: list[int], best: Best, near: list[int]) -> None:
-        """`near` is by node: the mask of those whose place beside it matters."""
-        self.nodes, self.best, self.near = list(nodes), best, near
+    def __init__(self, nodes: list[int], objective: Objective) -> None:
+        self.nodes, self.objective = list(nodes), objective
         self.places: dict[int, int] = {}
         self.before = {nodes[0]: 0}
         self.accounts: dict[int, Account] = {}
+        self.rough_accounts: dict[int, Account] = {}
         self.apply((0, nodes))
 
     @property
@@ -35,37 +50,64 @@ class Order:
         before = self.before[self.nodes[start]]
         for place, node in enumerate(nodes, start):
             self.nodes[place], self.places[node], self.before[node] = node, place, before
-            self.accounts[node] = self.best(node, before)
+            self.accounts[node] = self.objective.best(node, before)
+            self.rough_accounts[node] = self.objective.rough(node, before)
             before |= 1 << node
 
     def loss(self, move: Move) -> float:
+        """Infinite if the move is hopeless."""
         start, nodes = move
-        before, lost = self.before[self.nodes[start]], 0.0
+        before, changed = self.before[self.nodes[start]], {}
         for node in nodes:
-            if (before ^ self.before[node]) & self.near[node]:
-                lost += self.best(node, before).bits - self.accounts[node].bits
+            if (before ^ self.before[node]) & self.objective.near[node]:
+                changed[node] = before
             before |= 1 << node
-        return lost
+        rough_loss = sum(self._change(self.objective.rough, *own) for own in changed.items())
+        if self.objective.rough == self.objective.best:
+            return rough_loss
+        if rough_loss > self.objective.slack + sum(map(self._overlooked, changed)):
+            return np.inf
+        return sum(self._change(self.objective.best, *own) for own in changed.items())
 
     def insertion(self, node: int) -> Move | None:
         """The node in its best place, as in BOSS (Andrews et al., 2023), if that is another one."""
-        own, best, near = 1 << node, self.best, self.near[node]
         home = self.places[node]
-        place, passed, least = 0, 0.0, best(node, 0).bits
-        now = least
-        for other in self.nodes:
-            if near >> other & 1:
-                before = self.before[other] & ~own
-                passed += best(other, before).bits - best(other, before | own).bits
-                bits = passed + best(node, before | 1 << other).bits
-                now = bits if self.places[other] < home else now
-                if bits < least:
-                    place, least = self.places[other] + 1, bits
-        if least > now - TIE:
-            return None
+        places = sorted(self.places[other] for other in members(self.objective.near[node]) if other in self.places)
+        earlier = [self.nodes[place] for place in reversed(places) if place < home]
+        later = [self.nodes[place] for place in places if place > home]
+        least, place = 0.0, home
+        for others in (earlier, later):
+            for other, lost in zip(others, self._passing(self.objective.best, node, self._in_reach(node, others))):
+                if lost < least - TIE:
+                    least, place = lost, self.places[other]
         if place > home:
-            return home, [*self.nodes[home + 1 : place], node]
-        return place, [node, *self.nodes[place:home]]
+            return home, [*self.nodes[home + 1 : place + 1], node]
+        return (place, [node, *self.nodes[place:home]]) if place < home else None
+
+    def _passing(self, best: Best, node: int, others: list[int]) -> Iterator[float]:
+        """What is lost in all, as the node passes one of the others after another."""
+        before, passed = self.before[node], 0.0
+        for other in others:
+            before ^= 1 << other
+            passed += self._change(best, other, self.before[other] ^ 1 << node)
+            yield passed + self._change(best, node, before)
+
+    def _in_reach(self, node: int, others: list[int]) -> list[int]:
+        """Up to the last one that it is not hopeless to pass."""
+        if self.objective.rough == self.objective.best:
+            return others
+        hopes = accumulate(map(self._overlooked, others))
+        losses = self._passing(self.objective.rough, node, others)
+        slack = self.objective.slack + self._overlooked(node)
+        counts = [count for count, (lost, hope) in enumerate(zip(losses, hopes), 1) if lost <= slack + hope]
+        return others[: max(counts, default=0)]
+
+    def _change(self, best: Best, node: int, before: int) -> float:
+        now = self.accounts[node] if best is self.objective.best else self.rough_accounts[node]
+        return best(node, before).bits - now.bits
+
+    def _overlooked(self, node: int) -> float:
+        return abs(self.rough_accounts[node].bits - self.accounts[node].bits)
 
     def turns(self, cause: int, effect: int) -> Iterator[Move]:
         """The effect just before the cause, with its other ancestors moved up too, as in GRaSP (Lam et al., 2022)."""
@@ -116,7 +158,7 @@ def kicked(order: Order, reach: float, rng: np.random.Generator) -> Order:
     """Iterated local search. A kick turns a few edges that lose less than `reach` in all; with none, it is done."""
     idle = 0
     while idle < PATIENCE:
-        trial, bits = Order(order.nodes, order.best, order.near), order.bits
+        trial, bits = Order(order.nodes, order.objective), order.bits
         for _ in range(KICK):
             moves = [move for edge in trial.edges() for move in trial.turns(*edge)]
             room = bits + reach - trial.bits

@@ -76,11 +76,13 @@ class _Judge:
 
     def _by_row(self, rival: Rival, lead: float) -> Array:
         """What each row adds to the lead over the rival."""
-        saved, may_depart = self.score.by_row, self._may_depart(rival)
-        leads = sum(
-            saved(j, self.parents[j], may_depart) - saved(j, tuple(sorted(rival[j])), may_depart) for j in rival
-        )
-        return np.asarray(leads) + lead / self.score.table.n
+        score, may_depart = self.score, self._may_depart(rival)
+
+        def saved(node: int, parents: Nodes) -> Array:
+            return score.by_row(node, parents, score.best_view(node, parents, may_depart))
+
+        leads = np.sum([saved(j, self.parents[j]) - saved(j, tuple(sorted(rival[j]))) for j in rival], axis=0)
+        return leads - leads.mean() + lead / score.table.n
 
     def _standard_error(self, by_row: Array) -> float:
         """Of the lead, if blocks of rows were resampled (Vuong, 1989)."""
@@ -131,7 +133,8 @@ class _Judge:
 
 def edge_bits(score: Score, effect: int, parents: Nodes, may_depart: bool, cause: int) -> float:
     """What the edge saves beyond its price."""
-    return score.bits(effect, without(parents, cause), may_depart, parents) - score.bits(effect, parents, may_depart)
+    view = score.best_view(effect, parents, may_depart)
+    return score.bits_in(view, effect, without(parents, cause), parents) - score.bits_in(view, effect, parents)
 
 
 def _information(first: Array, second: Array) -> float:
