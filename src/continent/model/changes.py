@@ -34,10 +34,15 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
     leads[score.selection.savings == 0] = -np.inf
     best, is_selected = leads.argmax(axis=0), leads.max(axis=0) > 0
 
+    # Selection on a root looks just like a move of it, and so may that on several. The change map shows the moves.
+    of_roots = np.array([not any(graph[j] for j in causes[k]) for k in best])
+    is_single = np.array([len(causes[k]) == 1 for k in best])
+    moves = np.einsum("ej,je->e", distorted[best], savings)
+    are_moves = of_roots & (is_single | (moves > SELECTION_SHARE * score.selection.savings[best, range(count)]))
+
     def grouped(node: int) -> tuple[Indices, float]:
         parents = graph[node]
-        is_moved_root = np.array([not parents and causes[k] == (node,) for k in best])  # selection looks the same
-        pooled = is_selected & distorted[best, node] & ~is_moved_root
+        pooled = is_selected & distorted[best, node] & ~are_moves
         if pooled.any():
             pooled |= savings[node] == 0  # they are like the pool, which need not be like the selected ones alone
         view = score.best_view(node, parents, True)

@@ -5,6 +5,7 @@ import numpy as np
 from continent.core.kernels import fast_kernel
 from continent.core.network import Array, Floats, Indices, Mask
 from continent.model import groups
+from continent.model.constants import TINY
 from continent.model.layout import Layout
 
 
@@ -13,7 +14,7 @@ class Departures:
 
     def __init__(self, features: Floats, residuals: Floats, layout: Layout, min_effect: float) -> None:
         """The residuals are standardised."""
-        self.features, self.layout = features, layout
+        self.features, self.residuals, self.layout = features, residuals, layout
         self.sums = groups.sums_of_squares(features, residuals, layout.starts)
         whole = self.sums.sum(axis=0)
         evidence = 1 / max(layout.variance_inflation(own) for own in residuals)
@@ -45,12 +46,17 @@ class Departures:
         saved = np.maximum(squares / np.log(4) - alone / self.terms.evidence, 0)
         return np.repeat(saved / np.maximum(self.layout.sizes, 1), self.layout.sizes)
 
+    def _tail_inflation(self) -> float:
+        """How many times more the variance of a number's residuals varies than that of Gaussian ones."""
+        squares = self.residuals[0] ** 2
+        return max(float(squares.var() / (squares.mean() + TINY) ** 2) / 2, 1.0) if len(self.residuals) == 1 else 1.0
+
     def grouped(self, sensitivity: float, pooled: Mask) -> Indices:
         """By episode: its group, once episodes that share a departure pay for it once. 0 is the usual one.
 
         The `pooled` episodes were selected, so they count only together, and have the usual mechanism.
         """
-        terms = self.terms._replace(evidence=sensitivity * self.terms.evidence)
+        terms = self.terms._replace(evidence=sensitivity * self.terms.evidence / self._tail_inflation())
         units = np.unique(np.where(pooled, -1, np.arange(len(pooled))), return_inverse=True)[1]
         sums = groups.by_label(self.sums, units)[: units.max() + 1]
         starts = np.zeros(len(sums), dtype=np.int64), np.arange(len(sums))

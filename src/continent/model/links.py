@@ -1,6 +1,6 @@
 """A number as a child: the scales on which its parents' curves may add up."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import log_ndtr, ndtri_exp
@@ -11,25 +11,30 @@ from continent.model.constants import CENSORED, PILED, ROWS_PER_NUMBER, SKEWED, 
 
 @dataclass(frozen=True)
 class Censoring:
-    """Rows on a floor or a cap stand for any value beyond it."""
+    """Some rows stand for any value in a range: beyond a floor or a cap, or in the cell of a common value."""
 
-    sides: Indices  # by row: -1 on the floor, 1 on the cap, and else 0
-    floor: float
-    cap: float
+    lows: Array  # by row; NaN if its value is exact
+    highs: Array
     shares: Floats  # by row: a fixed random share, from which its value is drawn
 
+    def bounds(self) -> tuple[float, float]:
+        """The floor and the cap. Each is infinite if there is none."""
+        return self.highs[self.lows == -np.inf].max(initial=-np.inf), self.lows[self.highs == np.inf].min(initial=np.inf)
+
     def where(self, keep: Mask) -> "Censoring":
-        return replace(self, sides=self.sides[keep], shares=self.shares[keep])
+        return Censoring(self.lows[keep], self.highs[keep], self.shares[keep])
 
     def completed(self, values: Floats, means: Floats, sd: float) -> tuple[Floats, float]:
-        """With a Gaussian draw from beyond the bound for each such row; and the bits that those draws give back."""
-        rows = np.flatnonzero(self.sides)
-        sides = self.sides[rows]
-        log_chances = log_ndtr(sides * (means[rows] - np.where(sides < 0, self.floor, self.cap)) / sd)
-        deviations = -sides * ndtri_exp(log_chances + np.log(np.maximum(self.shares[rows], TINY)))
+        """With a Gaussian draw from its range for each such row; and the bits that those draws give back."""
+        rows = np.flatnonzero(~np.isnan(self.lows))
+        lows, highs = (self.lows[rows] - means[rows]) / sd, (self.highs[rows] - means[rows]) / sd
+        signs = np.where(lows + highs > 0, -1, 1)  # so that each range lies in the lower tail, which has more digits
+        near, far = log_ndtr(np.maximum(signs * lows, signs * highs)), log_ndtr(np.minimum(signs * lows, signs * highs))
+        inside = np.maximum(-np.expm1(far - near), TINY)
+        deviations = signs * ndtri_exp(near + np.log1p(-inside * np.clip(self.shares[rows], TINY, 1 - TINY)))
         completed = values.copy()
         completed[rows] = means[rows] + sd * deviations
-        nats = log_chances + deviations**2 / 2 + np.log(sd * np.sqrt(2 * np.pi))
+        nats = near + np.log(inside) + deviations**2 / 2 + np.log(sd * np.sqrt(2 * np.pi))
         return completed, float(nats.sum() / np.log(2))
 
 
@@ -67,24 +72,32 @@ def untied(column: Array, starts: Indices, shares: Floats) -> Array:
 
 
 def links(column: Array, spread: Array, normal_scores: Array, shares: Floats) -> list[Link]:
-    """The variable as it is, and its normal scores too if it is skewed, or may be so beyond a floor or a cap."""
+    """The variable as it is, and its normal scores too if it is skewed, or may be so beyond a floor or a cap.
+
+    Under those, each common value stands for its whole cell, as in an ordered probit.
+    """
     observed = ~np.isnan(column)
-    sides = np.zeros(len(column), dtype=np.int64)
     distinct, counts = np.unique(column[observed], return_counts=True)
-    least = max(CENSORED * observed.sum(), ROWS_PER_NUMBER, PILED * counts[1:-1].max(initial=0))
-    for side, end in ((-1, 0), (1, -1)):
-        if counts[end] > least:
-            sides[column == distinct[end]] = side
+    is_common = counts > max(CENSORED * observed.sum(), ROWS_PER_NUMBER)
+    is_piled = is_common & (counts > PILED * counts[1:-1].max(initial=0))
     standard = np.where(observed, spread - spread[observed].mean(), 0) / spread[observed].std()
-    is_skewed = abs(standard**2 @ standard) > SKEWED * observed.sum() or bool(sides.any())
-    return [_link(scale, sides, shares) for scale in (standard, normal_scores)[: 1 + is_skewed]]
+    found = [_link(standard, column, distinct, is_piled, shares)]
+    is_skewed = abs(standard**2 @ standard) > SKEWED * observed.sum()
+    if is_skewed or is_piled.any():
+        found.append(_link(normal_scores, column, distinct, is_common, shares))
+    return found
 
 
-def _link(scale: Array, sides: Indices, shares: Floats) -> Link:
-    if not sides.any():
+def _link(scale: Array, column: Array, distinct: Array, is_range: Mask, shares: Floats) -> Link:
+    """`is_range` is by distinct value. The ranges of the least and the greatest are open."""
+    if not is_range.any():
         return Link(scale.astype(np.float32), None)
-    floor, cap = scale[sides < 0].max(initial=-np.inf), scale[sides > 0].min(initial=np.inf)
-    return Link(scale.astype(np.float32), Censoring(sides, floor, cap, shares))
+    lows, highs = np.full((2, len(scale)), np.nan)
+    for value in distinct[is_range]:
+        rows = column == value
+        lows[rows] = scale[rows].min() if value > distinct[0] else -np.inf
+        highs[rows] = scale[rows].max() if value < distinct[-1] else np.inf
+    return Link(scale.astype(np.float32), Censoring(lows, highs, shares))
 
 
 def _distinct(values: Array) -> Array:

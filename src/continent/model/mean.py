@@ -57,7 +57,7 @@ def _with_products(mean: Mean, price: float) -> Mean:
         return mean
     sizes = np.minimum(np.maximum(mean.solution.kept, PRODUCT_CURVES), mean.design.sizes)
     design = replace(mean.design, sizes=sizes)
-    terms = [products.term(design.term(a)[:count], design.term(b)[0]) for (a, b), count in pairs.items()]
+    terms = [products.term(mean.design.term(a)[:count], design.term(b)[0]) for (a, b), count in pairs.items()]
     return _regressed(design.extended(terms, design.columns[design.targets]), list(pairs), price)
 
 

@@ -1,4 +1,4 @@
-"""A fitted mechanism in the data's own units, for rows that the fit has not seen: their bits, their means, and draws."""
+"""A fitted mechanism in the data's own units, for rows that the fit has not seen: their bits, means and draws."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -11,7 +11,7 @@ from scipy.special import softmax
 from continent.core.network import RAW_BITS, Array, Conditional, Floats, Mechanism, varies
 from continent.data.panel import Panel
 from continent.model import categories, noise, products
-from continent.model.constants import LINK_KNOTS, SCALE_BINS, SHAPE_BINS, STRATA, TINY, Splines
+from continent.model.constants import FEWEST_CURVES, LINK_KNOTS, SCALE_BINS, SHAPE_BINS, STRATA, TINY, Splines
 from continent.model.score import PLAIN, Score
 from continent.model.table import Table
 
@@ -74,7 +74,7 @@ class OfNumber(Fitted):
         wanted = np.linspace(link.values[order[0]], link.values[order[-1]], LINK_KNOTS if view.link else 2)
         knots = order[np.unique(np.searchsorted(link.values[order], wanted).clip(None, len(order) - 1))]
         self._linked, self._values = link.values[knots].astype(float), own.spread[knots]
-        floor, cap = (link.censoring.floor, link.censoring.cap) if link.censoring else (-np.inf, np.inf)
+        floor, cap = link.censoring.bounds() if link.censoring else (-np.inf, np.inf)
         self._bounds = floor, cap
         self._range = np.where(
             np.isfinite([floor, cap]) | bool(view.link), (own.values.min(), own.values.max()), (floor, cap)
@@ -126,7 +126,8 @@ class OfNumber(Fitted):
         return mean
 
     def _drivers(self, rows: Array, mean: Array) -> list[Floats]:
-        lines = [self._along(k, np.ones(1), rows) for k in range(len(self.parents)) if not len(self._weights[k])]
+        drivers = [k for k, own in enumerate(self._curves) if not len(self._weights[k]) or len(own) < FEWEST_CURVES]
+        lines = [self._along(k, np.ones(1), rows) for k in drivers]
         return [line.astype(np.float32) for line in (*lines, (mean - self._centre) / self._spread)]
 
     def _mean_and_scale(self, rows: Array) -> tuple[Array, Array]:

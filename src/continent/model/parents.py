@@ -38,13 +38,15 @@ class Chooser:
         self._full, self._rough = cache(self._full_account), cache(self._rough_account)
         self._offers, self._trimmed = cache(self._ranked_offers), cache(self._trimmed_account)
 
-    def hint(self, node: int, parents: Nodes) -> None:
-        """These act in ways that the Gram matrix cannot show. From now on, each is tried on the rows."""
-        self.hints[node] = parents
-        self.allowed[node] |= mask_of(parents)
-        self.near[node] |= mask_of(parents)
-        for parent in parents:
-            self.near[parent] |= 1 << node
+    def hint(self, hints: list[Nodes]) -> bool:
+        """These act in ways that the Gram matrix cannot show, so each is tried on the rows. Were any of them new?"""
+        new = [(node, hint) for node, own in enumerate(hints) for hint in own if hint not in self.hints[node]]
+        for node, hint in new:
+            self.hints[node] += (hint,)
+            self.allowed[node] |= 1 << hint
+            self.near[node] |= 1 << hint
+            self.near[hint] |= 1 << node
+        return bool(new)
 
     def full(self, node: int, before: int) -> Account:
         if node == self.episode:
@@ -53,7 +55,9 @@ class Chooser:
 
     def rough(self, node: int, before: int) -> Account:
         """With Gaussian noise, and nothing else that takes a pass over the rows."""
-        return self.full(node, before) if node == self.episode else self._rough(node, before & self.allowed[node])
+        if node == self.episode or self.hints[node]:
+            return self.full(node, before)
+        return self._rough(node, before & self.allowed[node])
 
     def _full_account(self, node: int, allowed: int, may_depart: int, hints: Nodes) -> Account:
         accounts = [self._full(node, allowed, 0, hints)] if may_depart else []

@@ -29,6 +29,7 @@ class Selection:
             price = len(variables) * (np.log2(table.d) + np.log2(table.n) / 2)
             self.causes.append(tuple(sorted(variables.tolist())))
             savings.append(_savings(ranks, starts) - price / (len(starts) - 1))
+            savings[-1] -= (len(variables) - 1) * 2 * np.log2(table.layout.sizes)  # or it would undercut their moves
         inflations = [max(_inflation(table, j) for j in own) for own in self.causes]
         prices = CHANGE_BITS + min_effect * table.layout.sizes  # as for a departure
         self.savings = np.maximum(np.array(savings) / np.array(inflations)[:, None] - prices, 0)

@@ -27,11 +27,9 @@ def find_graph(score: Score, known: Constraints) -> Graph:
     order = search.by_full_score(search.by_rough_score().nodes)
 
     graph = _graph_of(order, d)
-    hints = hinted(score, graph.parents, set(graph.departing), known)
-    if any(hints):
-        for node, own in enumerate(hints):
-            chooser.hint(node, own)
-        graph = _graph_of(descend(Order(order.nodes, search.full)), d)
+    while chooser.hint(hinted(score, graph.parents, set(graph.departing), known)):
+        order = descend(Order(order.nodes, search.full))
+        graph = _graph_of(order, d)
 
     pruned = each("Pruning", lambda node: _pruned(score, graph, node, known), graph.parents)
     return Graph(dict(zip(graph.parents, pruned)), graph.departing)

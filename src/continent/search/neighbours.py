@@ -6,6 +6,7 @@ import numpy as np
 from continent.core.knowledge import Constraints
 from continent.core.network import Floats
 from continent.core.work import each
+from continent.model import products
 from continent.model.constants import ALL_NEIGHBOURS, HINTS, NEIGHBOURS, SAMPLE_ROWS, TINY
 from continent.model.parents import mask_of
 from continent.model.score import Nodes, Score, View
@@ -52,25 +53,28 @@ def _pursued(score: Score, node: int, view: View) -> set[int]:
 
 
 def hinted(score: Score, graph: dict[int, Nodes], departing: set[int], known: Constraints) -> list[Nodes]:
-    """By variable: further parents that pay, of those that go with its noise or with the size of that.
+    """By variable: further parents that pay, of those that go with its noise, its size, or its product with a parent.
 
     One that acts only in a product, or only on the spread, has no part in the Gram matrix.
     """
     table = score.table
     step = -(-table.n // SAMPLE_ROWS)
     curves = np.ascontiguousarray(table.columns[: table.first_link[0], ::step])
-    signs = np.hstack([_signs(score, node, graph[node], node in departing)[:, ::step] for node in range(table.d)])
-    bits = (signs.reshape(2 * table.d, -1) @ curves.T) ** 2 / curves.shape[1] / np.log(4) - 1  # chance gives 0.72
-    by_noise, by_spread = step * np.add.reduceat(bits, table.first, axis=1).reshape(2, table.d, table.d)
+    views = {node: score.best_view(node, parents, node in departing) for node, parents in graph.items()}
+    signs = [_signs(score, node, graph[node], views[node], step) for node in range(table.d)]
+    bits = (np.vstack(signs) @ curves.T) ** 2 / curves.shape[1] / np.log(4) - 1  # chance gives 0.72
+    promises = np.split(step * np.add.reduceat(bits, table.first, axis=1), np.cumsum([len(own) for own in signs]))
     digraph = nx.DiGraph({node: list(parents) for node, parents in graph.items()})  # from effects to causes
 
     def paying(node: int) -> Nodes:
-        parents, may_depart = graph[node], node in departing
-        promise = np.maximum(by_noise[node], by_spread[node])
-        following = [other for other in nx.ancestors(digraph, node) if by_noise[node, other] > by_spread[node, other]]
+        parents, view, promise = graph[node], views[node], promises[node].max(axis=0)
+        descendants = nx.ancestors(digraph, node)
+        following = [other for other in descendants if promises[node][0, other] == promise[other]]
         promise[[node, *parents, *following, *known.forbidden(node)]] = 0
-        hints, view = [], score.best_view(node, parents, may_depart)
-        for other in np.argsort(-promise)[:HINTS].tolist():
+        ranked = np.argsort(-promise).tolist()
+        turned = [other for other in ranked if other in descendants][: HINTS - 1]  # nearly any of these would pay
+        hints = []
+        for other in turned + [other for other in ranked if other not in descendants][:HINTS]:
             more = tuple(sorted([*parents, other]))
             is_promising = promise[other] > score.edge_prices[node] / 4
             if is_promising and score.bits_in(view, node, more) < score.bits_in(view, node, parents, more):
@@ -80,13 +84,14 @@ def hinted(score: Score, graph: dict[int, Nodes], departing: set[int], known: Co
     return each("Trying further parents", paying, range(table.d))
 
 
-def _signs(score: Score, node: int, parents: Nodes, may_depart: bool) -> Floats:
-    """By row: the noise, and its size, both standardised. They are 0 where there is none."""
-    signs, gappy = np.zeros((2, score.table.n), dtype=np.float32), score.gappy(node, *parents)
-    keep = score.complete(gappy)
-    if score.table.variables[node].links and keep.any():
-        residuals = score.fit(node, parents, score.best_view(node, parents, may_depart), gappy).residuals
-        assert residuals is not None
-        sizes = np.abs(residuals)
-        signs[0, keep], signs[1, keep] = residuals, (sizes - sizes.mean()) / (sizes.std() + TINY)
-    return signs
+def _signs(score: Score, node: int, parents: Nodes, view: View, step: int) -> Floats:
+    """In every so many rows: the noise, its size, and its product with each parent. All are standardised."""
+    table, gappy = score.table, score.gappy(node, *parents)
+    noise, keep = np.zeros(table.n, dtype=np.float32), score.complete(gappy)
+    if table.variables[node].links and keep.any():
+        noise[keep] = score.fit(node, parents, view, gappy).residuals
+    noise = noise[::step]
+    lines = table.columns[table.first[list(parents)], ::step]
+    signs = np.vstack([noise, np.abs(noise), products.term(noise, lines)])
+    signs = (signs - signs.mean(axis=1, keepdims=True) / max(keep.mean(), TINY)) * keep[::step]
+    return (signs / (signs.std(axis=1, keepdims=True) + TINY)).astype(np.float32)
