@@ -8,7 +8,6 @@ from scipy.special import gammaln, softmax
 
 from continent.core.network import Array, Floats, Indices
 from continent.model.constants import (
-    CHANGE_BITS,
     LEAST_SHARE,
     LOGIT_NATS,
     LOGIT_RIDGE,
@@ -99,7 +98,7 @@ def fit_category(codes: Indices, chances: Chances, layout: Layout, may_depart: b
     if not may_depart:
         return Fit(chances.bits, None, by_row, departures)
     found = departures()
-    bits = CHANGE_BITS + max(chances.bits - found.saved, 0.0)
+    bits = max(chances.bits - found.saved, 0.0)
     return Fit(bits, None, lambda: by_row() - found.saved_by_row(), lambda: found)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from continent.core.network import Array, Indices, Mask
 from continent.core.work import each
-from continent.model.constants import CHANGE_BITS, SELECTION_SHARE
+from continent.model.constants import CHANGE_BITS, MISFIT, TINY
 from continent.model.score import Nodes, Score
 
 
@@ -29,30 +29,56 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
     if not score.has_episodes:
         return Changes(np.zeros((1, d), dtype=np.int64), [()], np.zeros(1), np.zeros(1), 1.0)
     savings = np.array(each("Comparing episodes", lambda node: _savings(score, node, graph[node]), range(d)))
-    causes, distorted = score.selection.causes, _distorted(graph, score.selection.causes)
-    leads = score.selection.savings - SELECTION_SHARE * distorted @ savings
-    leads[score.selection.savings == 0] = -np.inf
-    best, is_selected = leads.argmax(axis=0), leads.max(axis=0) > 0
+    causes, lineage = score.selection.causes, _lineage(graph)
+    distorted = np.array([lineage[list(cause)].any(axis=0) for cause in causes])  # by cause: it, and its ancestors
+    best, selection_bits = _best_causes(score.selection.savings, distorted, savings)
+    is_selected = selection_bits > 0
 
     # Selection on a root looks just like a move of it, and so may that on several. The change map shows the moves.
     of_roots = np.array([not any(graph[j] for j in causes[k]) for k in best])
     is_single = np.array([len(causes[k]) == 1 for k in best])
     moves = np.einsum("ej,je->e", distorted[best], savings)
-    are_moves = of_roots & (is_single | (moves > SELECTION_SHARE * score.selection.savings[best, range(count)]))
+    are_moves = of_roots & (is_single | (moves > (1 - MISFIT) * selection_bits))
 
     def grouped(node: int) -> tuple[Indices, float]:
         parents = graph[node]
         pooled = is_selected & distorted[best, node] & ~are_moves
         if pooled.any():
             pooled |= savings[node] == 0  # they are like the pool, which need not be like the selected ones alone
+        has_other_inputs = (distorted[best] & lineage[node]).any(axis=1) & bool(parents)
         view = score.best_view(node, parents, True)
         departures = score.fit(node, parents, view, score.gappy(node, *parents)).departures()
-        return departures.grouped(sensitivity, pooled), departures.terms.evidence
+        misfit = np.maximum(MISFIT * has_other_inputs, _separation(score, parents)) * selection_bits
+        groups = departures.grouped(sensitivity, pooled, misfit)
+        is_usual = groups == 0
+        reshaped = is_usual & is_selected & are_moves & distorted[best, node]  # in a way that no departure shows
+        if 2 * reshaped.sum() < is_usual.sum():
+            groups[reshaped] = groups.max() + 1
+        return groups, departures.terms.evidence
 
     groups, worth = zip(*each("Grouping episodes", grouped, range(d)))
     selected_on = [causes[best[episode]] if is_selected[episode] else () for episode in range(count)]
-    selection_bits = score.selection.savings.max(axis=0)
-    return Changes(np.array(groups).T, selected_on, selection_bits, savings.sum(axis=0), min(worth))
+    return Changes(np.array(groups).T, selected_on, score.selection.savings.max(axis=0), savings.sum(axis=0), min(worth))
+
+
+def _best_causes(selection: Array, distorted: Mask, departures: Array) -> tuple[Indices, Array]:
+    """By episode: the cause that saves most, of those that beat the departures that they stand for; and its bits.
+
+    A cause may beat them in the episode itself, or in all the episodes together where it saves most.
+    """
+    standing = np.zeros_like(selection)
+    for k in np.flatnonzero(selection.any(axis=1)):
+        leads = selection[k] - np.maximum(departures[distorted[k]] - MISFIT * selection[k], 0).sum(axis=0)
+        is_top = selection.argmax(axis=0) == k
+        standing[k] = selection[k] * ((leads > 0) | (is_top & (leads[is_top].sum() > 0)))
+    return standing.argmax(axis=0), standing.max(axis=0)
+
+
+def _separation(score: Score, parents: Nodes) -> Array:
+    """By episode. It grows without bound as one parent's values give it away, for then a change is just a bend."""
+    sizes = score.table.layout.sizes
+    share = score.selection.savings[list(parents)].max(axis=0, initial=0) / (sizes * np.log2(sizes.sum() / sizes))
+    return share**2 / np.maximum(1 - share, TINY)
 
 
 def _savings(score: Score, node: int, parents: Nodes) -> Array:
@@ -60,7 +86,8 @@ def _savings(score: Score, node: int, parents: Nodes) -> Array:
     layout, pooled = score.table.layout, score.best_view(node, parents, False)
     views = [view._replace(may_depart=True) for view in score.views(node, False)]
     departing = min(views, key=lambda view: score.bits_in(view, node, parents))
-    if score.bits_in(departing, node, parents) >= score.bits_in(pooled, node, parents):
+    lead = score.bits_in(pooled, node, parents) - score.bits_in(departing, node, parents)
+    if lead + score.edge_prices[node] < CHANGE_BITS:
         return np.zeros(len(layout.sizes))
     by_row = score.by_row(node, parents, departing) - score.by_row(node, parents, pooled)
     evidence = score.fit(node, parents, departing, score.gappy(node, *parents)).departures().terms.evidence
@@ -68,9 +95,9 @@ def _savings(score: Score, node: int, parents: Nodes) -> Array:
     return np.maximum(evidence * np.add.reduceat(by_row, layout.starts[:-1]) - prices, 0)
 
 
-def _distorted(graph: dict[int, Nodes], causes: list[Nodes]) -> Mask:
-    """By cause and variable: is it among the cause's variables, or their ancestors?"""
+def _lineage(graph: dict[int, Nodes]) -> Mask:
+    """By variable: it and its ancestors."""
     lineage = np.eye(len(graph), dtype=bool)
     for node, parents in graph.items():
         lineage[node] |= lineage[list(parents)].any(axis=0)
-    return np.array([lineage[list(cause)].any(axis=0) for cause in causes])
+    return lineage

@@ -71,9 +71,9 @@ BLOCK = 32  # the fewest consecutive rows that are taken as independent of the n
 DEPARTURE_CURVES = 4  # of each parent: one episode seldom has the rows for more
 CHANGE_BITS = 4.0  # what a group of episodes must save beyond its own cost
 CLIPPED = 5.0  # mean deviations, or 4 standard deviations: a few rows beyond are no change of scale
-LEAST_VARIANCE = 1e-3  # of an episode's noise over the pool's: holding a variable saves 5 bits a row, and no more
+LEAST_VARIANCE = 1e-4  # of an episode's noise over the pool's: holding a variable saves 7 bits a row, and no more
 LEAST_SHARE = 0.05  # a rarer level's few rows are far from Gaussian, so it counts as this common
-SELECTION_SHARE = 0.9  # selection stands if it saves this share of what changes do, as its pool is a little biased
+MISFIT = 0.1  # of the bits of selection: what each mechanism may lose in a selected slice, just by being approximate
 SCORED_VARIABLES = 8  # the most selected ones, from which a linear score is made
 SCORED_SHARE = 0.02  # a variable with less of that score's variance as its own is left out
 
@@ -89,6 +89,7 @@ PATIENCE = 6  # kicks in a row that gain nothing
 KICK = 3  # edges that a kick turns; fewer are just turned back
 REACH = 1.5  # in prices of an edge: what a kick may lose, so that it can pass through a graph with one more
 RESTARTED = 40  # variables; among more, starts and kicks would each gain in one place and lose in another
+RESTARTED_VALUES = 150_000  # in a larger table, they are tried with the rough score alone; it bounds the time
 
 # ---- Other networks
 
@@ -97,6 +98,7 @@ CLUSTERED_CURVES = 160  # of those together; the time grows with the cube of thi
 NEAREST = 8  # the clusters that each is compared with, so that time grows with the episodes and not with their pairs
 ALIKE = 0.12  # bits a row that slices of one population lose when pooled, as the regression is only additive
 MISSED = 0.25  # two graphs are of two networks if each misses this share of what the other saves on its own rows
+LUCK = 20.0  # bits that an edge may gain over another graph's just by having been chosen on these rows
 
 # ---- Firm directions
 

@@ -16,9 +16,10 @@ class Departures:
         """The residuals are standardised."""
         self.features, self.residuals, self.layout = features, residuals, layout
         self.sums = groups.sums_of_squares(features, residuals, layout.starts)
+        self.sums[:, -2, 0] = min_effect * layout.sizes
         whole = self.sums.sum(axis=0)
         evidence = 1 / max(layout.variance_inflation(own) for own in residuals)
-        self.terms = groups.Terms(len(features), evidence, float(min_effect), whole[-1, 0], whole[-1, 1])
+        self.terms = groups.Terms(len(features), evidence, whole[-1, 0], whole[-1, 1])
         self.labels = np.zeros(len(self.sums), dtype=np.int64)
         together, _, self._shared_price, _ = groups.account(whole, self.terms)
         self.saved = together - groups.regroup(self.sums, self.labels, self.terms, 1)
@@ -41,7 +42,7 @@ class Departures:
 
     def saved_by_row(self) -> Array:
         """Of a category: each row's share of what a mechanism of its episode's own would save."""
-        squares = np.trace(self.sums[:, self.terms.features : -1, self.terms.features :], axis1=1, axis2=2)
+        squares = np.trace(self.sums[:, self.terms.features : -2, self.terms.features :], axis1=1, axis2=2)
         alone = np.array([groups.bits_with(own, own, 0.0, self.terms) for own in self.sums])
         saved = np.maximum(squares / np.log(4) - alone / self.terms.evidence, 0)
         return np.repeat(saved / np.maximum(self.layout.sizes, 1), self.layout.sizes)
@@ -51,14 +52,17 @@ class Departures:
         squares = self.residuals[0] ** 2
         return max(float(squares.var() / (squares.mean() + TINY) ** 2) / 2, 1.0) if len(self.residuals) == 1 else 1.0
 
-    def grouped(self, sensitivity: float, pooled: Mask) -> Indices:
+    def grouped(self, sensitivity: float, pooled: Mask, misfit: Array) -> Indices:
         """By episode: its group, once episodes that share a departure pay for it once. 0 is the usual one.
 
-        The `pooled` episodes were selected, so they count only together, and have the usual mechanism.
+        The `pooled` episodes were selected, so they count only together, and have the usual mechanism. An episode's
+        `misfit` is what it must save beyond the usual price.
         """
         terms = self.terms._replace(evidence=sensitivity * self.terms.evidence / self._tail_inflation())
         units = np.unique(np.where(pooled, -1, np.arange(len(pooled))), return_inverse=True)[1]
-        sums = groups.by_label(self.sums, units)[: units.max() + 1]
+        sums = self.sums.copy()
+        sums[:, -2, 0] += misfit
+        sums = groups.by_label(sums, units)[: units.max() + 1]
         starts = np.zeros(len(sums), dtype=np.int64), np.arange(len(sums))
         _, labels = min((_settled(sums, start, terms) for start in starts), key=lambda found: found[0])
         usual = _middle(groups.by_label(sums, labels)[: labels.max() + 1], terms)
@@ -72,10 +76,8 @@ def _settled(sums: Array, labels: Indices, terms: groups.Terms) -> tuple[float, 
         bits = groups.regroup(sums, labels, terms, len(sums) + 1)
         labels = np.unique(labels, return_inverse=True)[1]
         joined = np.arange(labels.max() + 1)
-        if (
-            groups.regroup(groups.by_label(sums, labels)[: len(joined)], joined, terms, len(joined) + 1)
-            > bits - groups.TIE
-        ):
+        by_group = groups.by_label(sums, labels)[: len(joined)]
+        if groups.regroup(by_group, joined, terms, len(joined) + 1) > bits - groups.TIE:
             return bits, labels
         labels = joined[labels]
 
@@ -87,8 +89,8 @@ def _middle(sums: Array, terms: groups.Terms) -> int:
         return int(rows.argmax())
     present = np.flatnonzero(rows)
     level = sums[present] * (terms.rows / rows[present])[:, None, None]  # as if all had as many rows
-    level[:, -1, 1] = 1
-    return int(present[np.argmin(_distances(level, terms._replace(min_effect=0.0)) @ rows[present])])
+    level[:, -1, 1], level[:, -2, 0] = 1, 0
+    return int(present[np.argmin(_distances(level, terms) @ rows[present])])
 
 
 @fast_kernel

@@ -1,7 +1,8 @@
 """The bits of a group of episodes that share a mechanism, from sums of squares that add up over its episodes.
 
-`sums` is the upper triangle of the Gram matrix of some features and then the residuals. One more line holds the number
-of rows and the number of episodes. The group corrects the shared fit by the first few features.
+`sums` is the upper triangle of the Gram matrix of some features and then the residuals. Two more lines hold the least
+that a departure must save, and the numbers of rows and of episodes. The group corrects the shared fit by the first few
+features.
 """
 
 from typing import NamedTuple
@@ -22,7 +23,6 @@ class Terms(NamedTuple):
 
     features: int
     evidence: float  # what a bit that a departure saves counts for
-    min_effect: float
     rows: float
     episodes: float
 
@@ -31,10 +31,10 @@ class Terms(NamedTuple):
 def sums_of_squares(features: Floats, residuals: Floats, starts: Indices) -> Array:
     """By episode. The residuals are one line for a number, and one for each level of a category."""
     count = len(features) + len(residuals)
-    sums = np.zeros((len(starts) - 1, count + 1, count))
+    sums = np.zeros((len(starts) - 1, count + 2, count))
     for episode in range(len(starts) - 1):
         start, end, own = starts[episode], starts[episode + 1], sums[episode]
-        own[count, 0], own[count, 1] = end - start, end > start
+        own[-1, 0], own[-1, 1] = end - start, end > start
         for a in range(len(features)):
             for b in range(a, len(features)):
                 own[a, b] = dot(features[a, start:end], features[b, start:end])
@@ -78,7 +78,7 @@ def account(sums: Array, terms: Terms) -> tuple[float, int, float, float]:
 
     number_bits = np.log2(rows) / 2
     membership = episodes * np.log2(terms.episodes / episodes)
-    price = CHANGE_BITS + number_bits + membership + terms.min_effect * rows * (1 - rows / terms.rows) / 2
+    price = CHANGE_BITS + number_bits + membership + sums[-2, 0] * (1 - rows / terms.rows) / 2
     best = np.inf, 0, 0.0, 1.0
     for count in range(usable + 1):
         variance = max(left / rows, LEAST_VARIANCE)

@@ -4,7 +4,7 @@ import numpy as np
 
 from continent.core.network import Array, Floats, Indices
 from continent.model import noise
-from continent.model.constants import CHANGE_BITS, FEWEST_CURVES, SCALE_BINS, SHAPE_BINS, Splines
+from continent.model.constants import FEWEST_CURVES, SCALE_BINS, SHAPE_BINS, Splines
 from continent.model.departures import Departures
 from continent.model.fit import Fit
 from continent.model.mean import Mean
@@ -29,7 +29,7 @@ def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
     found, scales = None, []
     if may_depart:
         found = Departures(features(), residuals[None], layout, settings.min_effect)
-        bits += CHANGE_BITS + found.take_out(residuals)
+        bits += found.take_out(residuals)
         size_bits += noise.standardise(residuals)
 
     for driver in drivers(mean) if settings.scaled else []:

@@ -87,7 +87,7 @@ class Score:
         if gappy != own:
             keep = self.complete(gappy)
             if not self._can_fit(parents, keep):
-                return self._root_bits(node, 0, own) + self.edge_prices[node] * len(parents)
+                return self._root_bits(node, 0, own) + self.edge_prices[node] * (len(parents) + view.may_depart)
             rows = int(keep.sum())
         bits = self.fit(node, parents, view, gappy).bits
         if gappy != own or view.link:
@@ -96,7 +96,7 @@ class Score:
         if view.link:
             explained = 1 - 4 ** -max(saved / rows, 0)
             bits -= REGAINED * explained * self._distrusted(node)
-        return bits + self.edge_prices[node] * len(parents)
+        return bits + self.edge_prices[node] * (len(parents) + view.may_depart)  # the episode is one more parent
 
     def _distrusted_as_root(self, node: int) -> float:
         """The bits that its heavy tails would save, if they were trusted in full."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from continent.core.knowledge import Constraints
 from continent.core.work import each
-from continent.model.constants import REACH, RESTARTED, SLACK, STARTS
+from continent.model.constants import REACH, RESTARTED, RESTARTED_VALUES, SLACK, STARTS
 from continent.model.parents import Chooser, without
 from continent.model.score import Nodes, Score
 from continent.search.neighbours import hinted, neighbours
@@ -46,7 +46,7 @@ class _Search:
         self.chooser, self.known, self.episode = chooser, known, chooser.episode
         self.rng = np.random.default_rng(0)
         self.price = max(chooser.score.edge_prices)
-        self.is_small = chooser.score.table.d <= RESTARTED
+        self.table = chooser.score.table
         self.rough = Objective(chooser.rough, chooser.rough, np.inf, chooser.near)
         self.full = Objective(chooser.full, chooser.rough, SLACK * chooser.score.table.n + self.price, chooser.near)
 
@@ -72,16 +72,20 @@ class _Search:
 
     def _settled(self, order: Order) -> Order:
         descend(order)
-        return kicked(order, REACH * self.price, self.rng) if self.is_small else order
+        return kicked(order, REACH * self.price, self.rng) if self._is_small(order) else order
 
     def _restarted(self, best: Order, start: Callable[[], Order]) -> Order:
-        for _ in range(STARTS if self.is_small else 0):
+        for _ in range(STARTS if self._is_small(best) else 0):
             other = start()
             is_alike = abs(other.bits - best.bits) < self.price / 4
             best = other if other.bits < best.bits else best
             if is_alike:
                 break
         return best
+
+    def _is_small(self, order: Order) -> bool:
+        is_cheap = order.objective is self.rough or self.table.n * self.table.d <= RESTARTED_VALUES
+        return is_cheap and self.table.d <= RESTARTED
 
     def _shuffled(self) -> list[int]:
         return self.known.allowed_order(self.rng.permutation(self.episode).tolist())

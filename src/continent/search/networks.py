@@ -20,6 +20,7 @@ from continent.model.constants import (
     ALIKE,
     CLUSTERED_CURVES,
     CLUSTERED_VARIABLES,
+    LUCK,
     MISSED,
     NEAREST,
     RIDGE,
@@ -180,7 +181,8 @@ class _Rough:
 
     def missed_by(self, other: "_Rough") -> float:
         """The share of what its own graph saves on its rows that the other's graph, refitted, does not."""
-        return 1 - self._saved_by(other) / self.saving if self.is_evidence else 0.0
+        luck = LUCK * self.edges.sum()
+        return 1 - (self._saved_by(other) + luck) / self.saving if self.is_evidence else 0.0
 
     def _saved_by(self, other: "_Rough") -> float:
         rough, allowed = self.chooser.rough, other.edges[np.ix_(self.columns, self.columns)]
