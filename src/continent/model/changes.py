@@ -10,8 +10,8 @@ import numpy as np
 
 from continent.core.network import Array, Indices, Mask
 from continent.core.work import each
-from continent.model.constants import CHANGE_BITS, MISFIT, TINY
-from continent.model.score import Nodes, Score
+from continent.model.constants import CHANGE_BITS, MISFIT
+from continent.model.score import Nodes, Score, View
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,11 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
         if pooled.any():
             pooled |= savings[node] == 0  # they are like the pool, which need not be like the selected ones alone
         has_other_inputs = (distorted[best] & lineage[node]).any(axis=1) & bool(parents)
-        view = score.best_view(node, parents, True)
+        views = score.views(node, False) + score.views(node, True)
+        view = min(views, key=lambda view: _bits(score, view, node, parents))
         departures = score.fit(node, parents, view, score.gappy(node, *parents)).departures()
-        misfit = np.maximum(MISFIT * has_other_inputs, _separation(score, parents)) * selection_bits
-        groups = departures.grouped(sensitivity, pooled, misfit)
+        weights = np.where(is_selected, _overlap(score, parents), 1.0)
+        groups = departures.grouped(sensitivity, pooled, weights, MISFIT * has_other_inputs * selection_bits)
         is_usual = groups == 0
         reshaped = is_usual & is_selected & are_moves & distorted[best, node]  # in a way that no departure shows
         if 2 * reshaped.sum() < is_usual.sum():
@@ -74,11 +75,16 @@ def _best_causes(selection: Array, distorted: Mask, departures: Array) -> tuple[
     return standing.argmax(axis=0), standing.max(axis=0)
 
 
-def _separation(score: Score, parents: Nodes) -> Array:
-    """By episode. It grows without bound as one parent's values give it away, for then a change is just a bend."""
+def _bits(score: Score, view: View, node: int, parents: Nodes) -> float:
+    """A change that is too slight to have a say in the graph may still be worth reporting, so it costs less here."""
+    return score.bits_in(view, node, parents) - view.may_depart * (score.edge_prices[node] - CHANGE_BITS)
+
+
+def _overlap(score: Score, parents: Nodes) -> Array:
+    """By episode. It falls from 1 to 0 as one parent's values give it away, for then a change is just a bend."""
     sizes = score.table.layout.sizes
     share = score.selection.savings[list(parents)].max(axis=0, initial=0) / (sizes * np.log2(sizes.sum() / sizes))
-    return share**2 / np.maximum(1 - share, TINY)
+    return np.maximum(1 - share**2, 0) ** 3
 
 
 def _savings(score: Score, node: int, parents: Nodes) -> Array:
@@ -86,8 +92,7 @@ def _savings(score: Score, node: int, parents: Nodes) -> Array:
     layout, pooled = score.table.layout, score.best_view(node, parents, False)
     views = [view._replace(may_depart=True) for view in score.views(node, False)]
     departing = min(views, key=lambda view: score.bits_in(view, node, parents))
-    lead = score.bits_in(pooled, node, parents) - score.bits_in(departing, node, parents)
-    if lead + score.edge_prices[node] < CHANGE_BITS:
+    if _bits(score, departing, node, parents) > _bits(score, pooled, node, parents):
         return np.zeros(len(layout.sizes))
     by_row = score.by_row(node, parents, departing) - score.by_row(node, parents, pooled)
     evidence = score.fit(node, parents, departing, score.gappy(node, *parents)).departures().terms.evidence

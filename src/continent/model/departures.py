@@ -49,19 +49,24 @@ class Departures:
 
     def _tail_inflation(self) -> float:
         """How many times more the variance of a number's residuals varies than that of Gaussian ones."""
-        squares = self.residuals[0] ** 2
-        return max(float(squares.var() / (squares.mean() + TINY) ** 2) / 2, 1.0) if len(self.residuals) == 1 else 1.0
+        if len(self.residuals) > 1:
+            return 1.0
+        by_episode = np.split(self.residuals[0] ** 2, self.layout.starts[1:-1])
+        return max(float(np.median([own.var() / (own.mean() + TINY) ** 2 for own in by_episode if len(own)])) / 2, 1.0)
 
-    def grouped(self, sensitivity: float, pooled: Mask, misfit: Array) -> Indices:
+    def grouped(self, sensitivity: float, pooled: Mask, weights: Array, misfit: Array) -> Indices:
         """By episode: its group, once episodes that share a departure pay for it once. 0 is the usual one.
 
         The `pooled` episodes were selected, so they count only together, and have the usual mechanism. An episode's
-        `misfit` is what it must save beyond the usual price.
+        rows count by its weight, and its `misfit` is what it must save beyond the usual price.
         """
-        terms = self.terms._replace(evidence=sensitivity * self.terms.evidence / self._tail_inflation())
-        units = np.unique(np.where(pooled, -1, np.arange(len(pooled))), return_inverse=True)[1]
         sums = self.sums.copy()
         sums[:, -2, 0] += misfit
+        sums *= np.maximum(weights, 1 / np.maximum(self.layout.sizes, 1))[:, None, None]
+        sums[:, -1, 1] = self.sums[:, -1, 1]
+        evidence = sensitivity * self.terms.evidence / self._tail_inflation()
+        terms = self.terms._replace(evidence=evidence, rows=sums[:, -1, 0].sum())
+        units = np.unique(np.where(pooled, -1, np.arange(len(pooled))), return_inverse=True)[1]
         sums = groups.by_label(sums, units)[: units.max() + 1]
         starts = np.zeros(len(sums), dtype=np.int64), np.arange(len(sums))
         _, labels = min((_settled(sums, start, terms) for start in starts), key=lambda found: found[0])
