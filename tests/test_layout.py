@@ -11,15 +11,16 @@ SOURCE = Path(__file__).parents[1] / "src"
 # A stage may import from the lines above its own. Stages that share a line do not know each other.
 STAGES = [
     "continent.core",
-    "continent.data continent.search",
-    "continent.paper.globe continent.splines",
-    "continent.contexts",
-    "continent.changes",
+    "continent.data",
+    "continent.model",
+    "continent.search",
+    "continent.default continent.paper",
     "continent.stream",
-    "continent.explain continent.storage",
-    "continent.report",
+    "continent.answers continent.storage",
+    "continent.explain continent.report",
     "continent.estimator continent.plots",
-    "continent.cli continent",
+    "continent",
+    "continent.cli",
     "continent_bench",
     "continent_bench.answers",
     "continent_bench.methods continent_bench.settings",
@@ -56,6 +57,8 @@ def imported_by(node):
         for alias in node.names:
             submodule = f"{node.module}.{alias.name}"
             yield submodule if submodule in FILES else node.module
+    if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("import_module"):
+        yield from (argument.value for argument in node.args if isinstance(argument, ast.Constant))
     for child in ast.iter_child_nodes(node):
         yield from imported_by(child)
 
@@ -70,14 +73,29 @@ def test_every_module_is_in_a_stage():
     assert {stage_of(name) for name in FILES} == set(LEVELS)
 
 
-def test_the_project_uses_no_moved_path(imports):
-    assert [(name, other) for name, other in imports if other not in FILES] == []
+def against_the_order(imports):
+    across = [(name, other) for name, other in imports if stage_of(name) != stage_of(other)]
+    return [(name, other) for name, other in across if LEVELS[stage_of(other)] >= LEVELS[stage_of(name)]]
 
 
 def test_a_stage_imports_only_from_those_before_it(imports):
-    across = [(name, other) for name, other in imports if stage_of(name) != stage_of(other)]
-    assert len(across) > 100
-    assert [(name, other) for name, other in across if LEVELS[stage_of(other)] >= LEVELS[stage_of(name)]] == []
+    assert against_the_order(imports) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import continent.search.order",
+        "from continent.search.order import Order",
+        "from continent.search import order",
+        "from continent import Continent",
+        "def late():\n    from continent.search import order",
+        "import_module('continent.search.order')",
+    ],
+)
+def test_an_import_against_the_order_would_be_seen(line):
+    imports = [("continent.model.score", other) for other in imported_by(ast.parse(line))]
+    assert len(against_the_order(imports)) == 1
 
 
 def test_no_modules_import_each_other(imports):

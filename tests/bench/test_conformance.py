@@ -98,9 +98,19 @@ def test_edges_point_from_cause_to_effect(given):
     assert "nonlinear" not in solved(given, flip=-1)  # on linear data, a Gaussian score may reverse all by chance
 
 
+def follows_its_columns(given):
+    """Where it finds the truth, the directions must follow too."""
+    moved = {case: {(MOVED[i], MOVED[j]) for i, j in majority(given[f"{case}_moved"])} for case in solved(given)}
+    return bool(moved) and all(edges == majority(given[case]) for case, edges in moved.items())
+
+
 def test_edges_follow_their_columns(given):
-    for case in solved(given):
-        assert {(MOVED[i], MOVED[j]) for i, j in majority(given[f"{case}_moved"])} == majority(given[case])
+    assert follows_its_columns(given)
+
+
+@pytest.mark.parametrize("edges", [TRUTH, set()], ids=["the same edges for any columns", "no edges"])
+def test_a_method_that_ignores_its_columns_would_be_seen(edges):
+    assert not follows_its_columns({case: [{"graphs": [edges]}] for case in cases()})
 
 
 def test_constant_columns_get_no_edges_and_change_no_others(given):

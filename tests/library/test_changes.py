@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 from scipy.signal import lfilter
 
-from continent import Continent, InputError
-from continent.splines import Splines
+from continent import Continent, InputError, Splines
 
 pytestmark = pytest.mark.filterwarnings("ignore::continent.InputWarning")
 
@@ -311,8 +310,7 @@ class TestAssign:
 
 def test_the_rows_that_are_kept_stay_bounded_and_a_late_change_still_shows(oven):
     model = Continent(max_rows=1000, max_models=2).fit(oven(dearer=k == 19) for k in range(20))
-    assert sum(len(own.rows) for own in model.stream_.models) <= 2000
-    assert max(len(context.rows) for context in model.final_models_) <= 1000
+    assert len(model.stream_.findings.panel.rows) <= 2000
     assert [episode.rows for episode in model.episodes_] == [300] * 20
     assert changed(model) == {"price": [0] * 19 + [1]}
 

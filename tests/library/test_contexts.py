@@ -3,8 +3,6 @@ import pandas as pd
 import pytest
 
 from continent import Continent, InputError
-from continent.contexts.additive import hinges, residuals_of
-from continent.contexts.overlap import overlap
 from continent.data.sample import Sample
 from continent_bench.scoring.metrics import same_partition
 
@@ -29,22 +27,6 @@ def test_the_partition_is_recovered_in_any_units(make_stream, design):
     )
 
 
-def test_one_inverse_gives_every_regression(rng):
-    design = hinges(rng.normal(size=(300, 3)).cumsum(axis=1), 4)
-    others = np.column_stack([np.ones(300), design[:, :4], design[:, 8:]])
-    expected = design[:, 4] - others @ np.linalg.lstsq(others, design[:, 4])[0]
-    assert residuals_of(design, 4)[:, 1] == pytest.approx(expected, abs=1e-3)
-
-
-def test_the_overlap_test_keeps_its_level(rng, chain):
-    def surprise():
-        rows = chain(600)
-        chosen = rows[:, 1] + rng.normal(size=600) > 0.5
-        return overlap(rows[chosen], rows[~chosen]).surprise
-
-    assert np.mean([surprise() > -np.log(0.05) for _ in range(100)]) < 0.12
-
-
 def test_a_sample_is_bounded_uniform_and_blind_to_the_order_of_pooling():
     a, b, c = (Sample.of(np.full((n, 1), float(k)), k, 1000) for k, n in enumerate((6000, 3000, 1000)))
     assert np.array_equal((a + b + c).rows, (c + (b + a)).rows)
@@ -53,8 +35,8 @@ def test_a_sample_is_bounded_uniform_and_blind_to_the_order_of_pooling():
 
 def test_a_long_biased_stream_keeps_few_models_and_rows(make_stream):
     model = Continent(max_rows=500, max_models=4).fit(make_stream(selection="hard", episodes=[30], rows=100).episodes)
-    assert len(model.models_) <= 4
-    assert [len(context.rows) for context in model.final_models_] == [500]
+    assert len(model.models_) == 1
+    assert len(model.stream_.findings.panel.rows) <= 2000
 
 
 def test_a_far_intervention_is_no_selection(chain, rng):

@@ -16,9 +16,8 @@ from scipy.stats import norm
 from continent import Continent, InputError, InputWarning
 from continent.cli import main
 from continent.core.network import Additive, Curve, GaussianNoise, Mechanism, Network
-from continent.explain import Answer
+from continent.answers.answer import Answer
 from continent.report import export
-from continent.splines.learned import Learned
 
 CAUSES, EFFECTS = ["dose", "smokes", "site"], ["level", "cough", "strain"]
 
@@ -218,9 +217,7 @@ def test_a_parents_new_level_is_a_mixture_of_the_known_ones():
     site = rng.choice(3, 3000, p=[0.6, 0.3, 0.1])
     rows = np.column_stack([site, 4 * site + rng.normal(size=3000)])
     stream = fitted([rows], categorical=[0], required=[(0, 1)]).stream_
-    (family,) = stream.survey().families
-    laws = family.code.laws(family.form.place[1], family.form.places(frozenset([0])))
-    mechanism = Learned.of(family.form, 1, *laws, family.panel.categories)
+    mechanism = stream.findings.mechanism(1, 0)
 
     values = np.array([0.0, 4.0, 8.0])
     bits = mechanism.bits(values, np.column_stack([[3, 3, 3], values]), precision=1.0)

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from continent import Continent
-from continent.explain import TOSS_UP, differences, direction_bits, selected_on, summary
+from continent.explain import differences, direction_bits, selected_on, summary
+from continent.model.constants import TOSS_UP
 
 
 def test_a_linear_gaussian_chain_is_a_toss_up_and_a_collider_is_not(rng):

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from continent.paper.globe import Globe
-from continent.paper.mars import MarsScore, integer_bits, number_bits
 from continent.paper.greedy import greedy_search
+from continent.paper.mars import MarsScore, integer_bits, number_bits
 
 
 def test_universal_code_on_worked_examples():

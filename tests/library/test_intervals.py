@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.signal import lfilter
 
-from continent.core.network import Additive, Curve, GaussianNoise, Mechanism
-from continent.data.panel import Panel
 from continent.answers.intervals import Correction, Typical
 from continent.answers.supported import Supported
 from continent.answers.wording import with_interval
+from continent.core.network import Additive, Curve, GaussianNoise, Mechanism
+from continent.data.panel import Panel
 
 
 @pytest.mark.parametrize(("rho", "unevenness"), [(0.9, 0.0), (0.0, 0.7)])

@@ -1,20 +1,13 @@
 """The parts of the default that keep large inputs quick must not change what is found."""
 
-from unittest.mock import patch
-
 import networkx as nx
 import numpy as np
-import pandas as pd
 import pytest
 
 from continent import Continent, InputError
-from continent.changes.family import Family
-from continent.core.knowledge import Constraints
 from continent.core.work import watched_by
 from continent.data.wild import wild
 from continent.search.rivals import Rivals
-from continent.splines.panel_search import PanelSearch
-from continent.splines.table_screen import TableScreen
 
 
 def tree(rng, parents, n=400):
@@ -52,7 +45,7 @@ def test_the_search_tells_a_watcher_of_its_steps(rng):
 
     with watched_by(watcher):
         assert Continent().fit([tree(rng, [0, 1])]).graph_.edges
-    assert {"Ordering the variables", "Trying nearby graphs"} <= seen
+    assert {"Ordering the variables", "Pruning"} <= seen
 
 
 def test_many_episodes_are_sorted_into_their_networks(rng):
@@ -66,31 +59,6 @@ def test_another_network_is_seen_among_more_variables_than_rows_could_fit(rng):
     first, second = random_parents(rng, 60), random_parents(rng, 60)
     episodes = [tree(rng, first, 100), tree(rng, first, 100), tree(rng, second, 100)[:, ::-1]]
     assert [episode.reason.account for episode in Continent().fit(episodes).answer_.episodes][2] == "network"
-
-
-def test_a_family_that_gains_no_episode_is_not_searched_again(rng):
-    def episode(order):
-        return tree(rng, [0, 0, 1, 1, 2])[:, order]
-
-    usual, other = np.arange(6), np.array([3, 5, 0, 4, 1, 2])
-    episodes = [episode(usual), episode(other), episode(usual)]
-    model = Continent().fit(episodes[:2])
-    assert model.labels_.tolist() == [0, 1]
-    with patch.object(Family, "_searched", autospec=True, side_effect=Family._searched) as search:
-        answer = model.partial_fit(episodes[2]).answer_
-    assert search.call_count == 1
-    assert answer == Continent().fit(episodes).answer_
-
-
-def test_the_quick_score_of_categories_is_the_full_one(rng):
-    a, b = rng.integers(3, size=(2, 600))
-    table = pd.DataFrame({"a": a, "b": b, "c": np.where(rng.random(600) < 0.2, 0, np.minimum(a, b))})
-    family = Continent(categorical=list(table)).fit([table]).stream_.survey().families[0]
-    search = PanelSearch(family.panel, family.learner, Constraints())
-    screen = TableScreen(family.panel.rows, search.code.regression.edge_bits, Constraints())
-    for parents in map(frozenset, ([], [1], [1, 2])):
-        assert screen.bits(0, parents) == pytest.approx(search.code.bits(0, parents))
-    assert search._tables
 
 
 def test_the_reversible_edges_are_those_that_some_equivalent_graph_turns(rng):

@@ -1,6 +1,5 @@
 """The estimator's settings behave as scikit-learn's do."""
 
-import gc
 from collections import OrderedDict, defaultdict, namedtuple
 from dataclasses import dataclass, field
 
@@ -9,12 +8,10 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 
-from continent import Continent, InputError
-from continent.contexts import comparison
-from continent.paper.plugins import Gain, Learner
+from continent import Continent, InputError, Splines
 from continent.explain import differences, direction_bits
 from continent.paper.globe import Globe
-from continent.splines import Splines
+from continent.paper.plugins import Gain, Learner
 
 NAMES = ["middle", "end", "start", "alone"]
 CHAIN = {("start", "middle"), ("middle", "end")}
@@ -212,16 +209,3 @@ def test_the_pairs_that_a_gain_screens_merge_first(table):
 
     model = Continent(test=lambda model, episode: False, gain=Pairs()).fit([table(), table(), table()])
     assert model.labels_.tolist() == [0, 1, 1]
-
-
-def test_a_pair_is_compared_once_and_forgotten_with_its_model(two_contexts):
-    def comparisons():
-        gc.collect()
-        return sum(type(thing) is comparison.Comparison for thing in gc.get_objects())
-
-    before = comparisons()
-    model = Continent(Globe()).fit(two_contexts)  # with this learner the loop runs, and only the loop compares pairs
-    assert len(model.contexts_) == 2
-    assert comparisons() == before + 1
-    del model
-    assert comparisons() == before

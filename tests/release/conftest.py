@@ -1,5 +1,4 @@
-"""These tests are a program written against release 0.1.0. They must pass on it, and on every later version.
-Only test_format2.py asks for more: it holds later versions to the files of that format.
+"""These tests are a program that follows the user docs of the last release, and opens the models of every release.
 
 They ask for at least the released keys, columns and files, on data whose answer is plain. Only `Continent.paper()` is
 held to its numbers. The files named test_workflow*.py need the extra [bench]; the others do not.
@@ -23,21 +22,3 @@ def samples():
 @pytest.fixture(scope="session")
 def table(samples):
     return samples.table
-
-
-@pytest.fixture(scope="session")
-def lost_names():
-    """The released modules, functions and classes of a package that no longer import."""
-
-    def find(package):
-        statements = (FIXTURES / f"{package}.txt").read_text().splitlines()
-        assert statements
-        lost = []
-        for statement in statements:
-            try:
-                exec(statement, {})
-            except ImportError as error:
-                lost.append(f"{statement}: {error}")
-        return lost
-
-    return find

@@ -61,7 +61,7 @@ def change_map(stream: Stream) -> pd.DataFrame:
 
 
 def direction_bits(model: Fitted, context: int) -> dict[Named, float]:
-    """By edge: what the best nearby graph that turns or drops it loses. It is infinite where prior knowledge decides."""
+    """By edge: what the best nearby graph that turns or drops it loses; infinite where prior knowledge decides."""
     stream, names = model.stream_, model.stream_.variables
     with on_cores(stream.jobs):
         return {(names[i], names[j]): own.margin for (i, j), own in stream.findings.directions(context).items()}

@@ -66,7 +66,7 @@ def worked_out(stream: Stream) -> Answer:
         per_episode=[names[j] for j in np.flatnonzero(varies_at_all & ~varies_inside)],
         edges=_whole_graph(stream, contexts),
         changes=changes_of(stream),
-        wild=[WildValues(names[j], own.name, *facts) for own in stream.episodes for j, *facts in own.wild],
+        wild=[WildValues(names[wild[0]], own.name, *wild[1:]) for own in stream.episodes for wild in own.wild],
     )
 
 

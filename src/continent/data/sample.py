@@ -41,7 +41,7 @@ class Sample:
             keys, places = np.random.default_rng(0).random(len(rows)), None
         else:
             places = np.arange(len(rows))
-            keys = GOLDEN * (places // RUN) % 1
+            keys = np.asarray(GOLDEN * (places // RUN) % 1, dtype=float)
         return cls(rows, keys, np.full(len(rows), episode), varies(rows), None, places).within(limit)
 
     @classmethod
@@ -99,7 +99,7 @@ class Part(NamedTuple):
 
 def _may_be_sorted(rows: Array) -> Mask:
     steps = np.diff(rows, axis=0)
-    return ~((steps > 0).any(axis=0) & (steps < 0).any(axis=0))
+    return np.asarray(~((steps > 0).any(axis=0) & (steps < 0).any(axis=0)))
 
 
 def _is_sorted_measurement(column: Array) -> bool:

@@ -55,11 +55,8 @@ class JointFindings(Findings):
         return Network(Arranged(panel, parts, self.options.settings), self.options.known, found)
 
     def _search(self) -> tuple[list[Network], Array]:
-        whole, bits = (
-            Arranged(self.recorded, range(len(self.samples)), self.options.settings),
-            np.zeros(len(self.samples)),
-        )
-        members = [whole.parts]
+        whole = Arranged(self.recorded, range(len(self.samples)), self.options.settings)
+        members, bits = [whole.parts], np.zeros(len(self.samples))
         if whole.columns:
             members, bits[whole.parts] = find_networks(whole.score.table, self.options.settings)
         if len(members) == 1:
@@ -139,8 +136,8 @@ class JointFindings(Findings):
         """A context has the share of an edge's bits that it has of the rows in which the edge acts."""
         if context is None:
             whole: dict[Edge, float] = {}
-            for network in self._networks:
-                whole |= {edge: whole.get(edge, 0.0) + bits for edge, bits in network.edges.items()}
+            for one in self._networks:
+                whole |= {edge: whole.get(edge, 0.0) + bits for edge, bits in one.edges.items()}
             return whole
         own = self._members(context)
         network, rows = int(self.networks[own[0]]), self.recorded.sizes[own].sum()

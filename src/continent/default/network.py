@@ -139,9 +139,8 @@ class Network:
         design = whole.rebuilt(whole.terms(), whole.columns[whole.targets], keep)
 
         def bits(terms: Mask) -> float:
-            return (
-                replace(design, first=design.first[terms], sizes=design.sizes[terms]).solve(np.zeros(terms.sum())).bits
-            )
+            fewer = replace(design, first=design.first[terms], sizes=design.sizes[terms])
+            return fewer.solve(np.zeros(terms.sum())).bits
 
         lost = np.array([bits(own) for own in ~np.eye(len(parents), dtype=bool)]) - bits(np.ones(len(parents), bool))
         return np.where(varies(score.table.panel.rows[:, parents][keep]), lost, np.nan)

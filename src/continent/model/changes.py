@@ -59,7 +59,9 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
 
     groups, worth = zip(*each("Grouping episodes", grouped, range(d)))
     selected_on = [causes[best[episode]] if is_selected[episode] else () for episode in range(count)]
-    return Changes(np.array(groups).T, selected_on, score.selection.savings.max(axis=0), savings.sum(axis=0), min(worth))
+    return Changes(
+        np.array(groups).T, selected_on, score.selection.savings.max(axis=0), savings.sum(axis=0), min(worth)
+    )
 
 
 def _best_causes(selection: Array, distorted: Mask, departures: Array) -> tuple[Indices, Array]:

@@ -62,7 +62,9 @@ class Design:
 def _laid_out(columns: Floats, gram: Floats, terms: list[Floats], layout: Layout, weighting: Weighting) -> Design:
     """The columns are the terms, and then the targets."""
     sizes = np.array([len(term) for term in terms], dtype=np.int64)
-    return Design(columns, gram, np.cumsum(sizes) - sizes, sizes, np.arange(sizes.sum(), len(columns)), layout, weighting)
+    return Design(
+        columns, gram, np.cumsum(sizes) - sizes, sizes, np.arange(sizes.sum(), len(columns)), layout, weighting
+    )
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ def _sums(columns: Floats, starts: Indices) -> Floats:
 
 
 @fast_kernel
-def total(values: Floats) -> float:
+def total(values: Floats) -> np.float32:
     """Unlike `sum`, it compiles to vector instructions."""
     result = np.float32(0)
     for row in range(len(values)):
@@ -88,7 +88,7 @@ def total(values: Floats) -> float:
 
 
 @fast_kernel
-def dot(first: Floats, second: Floats) -> float:
+def dot(first: Floats, second: Floats) -> np.float32:
     result = np.float32(0)
     for row in range(len(first)):
         result += first[row] * second[row]
@@ -109,7 +109,7 @@ def _autocorrelation(values: Floats, starts: Indices, follows: Mask) -> float:
 
 
 @fast_kernel
-def _filter(columns: Floats, follows: Mask, autocorrelation: float, first_weight: float) -> None:
+def _filter(columns: Floats, follows: Mask, autocorrelation: np.float32, first_weight: np.float32) -> None:
     for values in columns:
         before = values[0]
         for row in range(len(values)):
@@ -123,14 +123,12 @@ def _variance_inflation(residuals: Floats, starts: Indices) -> float:
     between, within, blocks, rows = 0.0, TINY, 0, 0
     for episode in range(len(starts) - 1):
         own = residuals[starts[episode] : starts[episode + 1]]
-        count = (
-            int(np.sqrt(2 * len(own) / BLOCK)) if len(own) >= 2 * BLOCK else 0
-        )  # both more and longer, with more rows
+        count = int(np.sqrt(2 * len(own) / BLOCK))  # with more rows, the blocks are both more and longer
         if count > 1:
             length, mean = len(own) // count, total(own) / len(own)
             for block in range(count):
-                between += (total(own[block * length : (block + 1) * length]) - length * mean) ** 2 / length
-            within += dot(own, own) - len(own) * mean**2
+                between += float(total(own[block * length : (block + 1) * length]) - length * mean) ** 2 / length
+            within += float(dot(own, own) - len(own) * mean**2)
             blocks += count - 1
             rows += len(own)
     return between / max(blocks, 1) / (max(within, TINY) / max(rows, 1))

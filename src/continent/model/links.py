@@ -19,7 +19,9 @@ class Censoring:
 
     def bounds(self) -> tuple[float, float]:
         """The floor and the cap. Each is infinite if there is none."""
-        return self.highs[self.lows == -np.inf].max(initial=-np.inf), self.lows[self.highs == np.inf].min(initial=np.inf)
+        return self.highs[self.lows == -np.inf].max(initial=-np.inf), self.lows[self.highs == np.inf].min(
+            initial=np.inf
+        )
 
     def where(self, keep: Mask) -> "Censoring":
         return Censoring(self.lows[keep], self.highs[keep], self.shares[keep])

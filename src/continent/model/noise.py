@@ -1,11 +1,14 @@
 """The bits of what a mechanism leaves: noise of any shape, whose scale may follow the mean or a parent."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from continent.core.kernels import fast_kernel
-from continent.core.network import Array, Floats, Indices
+from continent.core.network import Array, Floats
 from continent.model.constants import BANDWIDTHS, CLIPPED, HALF_WAY, ROWS_PER_NUMBER, SCALE_BINS, SHAPE_BINS, TAIL, TINY
 from continent.model.layout import dot, total
+
+Bins = NDArray[np.uint8]
 
 GAUSSIAN_BITS = np.log2(2 * np.pi * np.e) / 2  # of a value with variance 1
 
@@ -20,7 +23,7 @@ WIDTH_BITS = np.log2(np.diff(borders(SHAPE_BINS)))
 
 
 @fast_kernel
-def bins_of(values: Floats, count: int) -> Indices:
+def bins_of(values: Floats, count: int) -> Bins:
     """For standardised values."""
     bins, half = np.empty(len(values), dtype=np.uint8), np.float32(count / 2 - 1e-3)
     for row in range(len(values)):
@@ -43,7 +46,7 @@ def standardise(values: Floats) -> float:
 
 
 @fast_kernel
-def scales(residuals: Floats, bins: Indices) -> tuple[Floats, float]:
+def scales(residuals: Floats, bins: Bins) -> tuple[Floats, float]:
     """The noise's relative scale in each bin, and the bits that these would save beyond their price."""
     counts, spreads = np.zeros(SCALE_BINS), np.zeros(SCALE_BINS)
     for row in range(len(bins)):
@@ -58,7 +61,7 @@ def scales(residuals: Floats, bins: Indices) -> tuple[Floats, float]:
 
 
 @fast_kernel
-def rescale(residuals: Floats, bins: Indices, ratios: Floats) -> None:
+def rescale(residuals: Floats, bins: Bins, ratios: Floats) -> None:
     factors = np.float32(1) / ratios
     for row in range(len(bins)):
         residuals[row] *= factors[bins[row]]
@@ -82,7 +85,7 @@ def mean_deviation(residuals: Floats) -> float:
     deviations = np.float32(0)
     for row in range(len(residuals)):
         deviations += abs(residuals[row])
-    return deviations / len(residuals)
+    return float(deviations / len(residuals))
 
 
 def efficiency(residuals: Floats) -> float:

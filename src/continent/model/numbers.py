@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from continent.core.network import Array, Floats, Indices
+from continent.core.network import Array, Floats
 from continent.model import noise
 from continent.model.constants import FEWEST_CURVES, SCALE_BINS, SHAPE_BINS, Splines
 from continent.model.departures import Departures
 from continent.model.fit import Fit
 from continent.model.mean import Mean
 
-Scale = tuple[Indices, Floats]  # each row's bin, and each bin's scale
+Scale = tuple[noise.Bins, Floats]  # each row's bin, and each bin's scale
 
 
 def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:

@@ -22,7 +22,7 @@ def promising(design: Design, residuals: Floats, price: float) -> dict[Pair, int
     return {pair: 2 * counts[pair] for pair in best}  # the refit shows more than the test
 
 
-def term(curves: Floats, line: Floats) -> Floats:
+def term(curves: np.ndarray, line: np.ndarray) -> np.ndarray:
     return curves * np.clip(line, -FACTOR_BOUND, FACTOR_BOUND)
 
 

@@ -69,7 +69,7 @@ def fitted(
             count, saving = _best_run(block, left, n, -1.0, prices[term])
             saving += (count == kept[term]) * n  # a whole term goes first: its curves may be what others need
             if count and saving > best_saving:
-                best, best_count, best_saving = term, count, saving
+                best, best_count, best_saving = int(term), count, saving
         if best < 0:
             break
         for _ in range(best_count):

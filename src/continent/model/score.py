@@ -139,7 +139,7 @@ class Score:
         return tuple(sorted(self.table.with_gaps.intersection(nodes)))
 
     def complete(self, gappy: Nodes) -> Mask:
-        return self.table.observed[list(gappy)].all(axis=0)
+        return np.asarray(self.table.observed[list(gappy)].all(axis=0))
 
     def _can_fit(self, parents: Nodes, keep: Mask) -> bool:
         return bool(keep.sum() >= min(MIN_ROWS + ROWS_PER_NUMBER * len(parents), len(keep)))

@@ -33,7 +33,9 @@ RECORD = (
     "experiment, 13 of 14 in everyday tables and 8 of 12 in pairs of variables, but only 22 of 49 among genes and "
     "proteins. We had those data in view, so expect less."
 )
-LOOP_RULE = f"In the paper's loop, a direction is called firm from {FIRM_BITS:g} bits on. That rule is often wrong on real data."
+LOOP_RULE = (
+    f"In the paper's loop, a direction is called firm from {FIRM_BITS:g} bits on. That is often wrong on real data."
+)
 GRAPH_FILE = re.compile(r"context_\d+\.(graphml|dot)")
 
 

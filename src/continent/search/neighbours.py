@@ -40,7 +40,8 @@ def _pursued(score: Score, node: int, view: View) -> set[int]:
         ties[[node, *kept]] = -1
         closest = np.argsort(-ties)[:NEIGHBOURS].tolist()
         if not kept:
-            found.update(closest[: NEIGHBOURS // 2 if table.variables[node].links else NEIGHBOURS])  # a parent may hide behind a child that is a near copy
+            # A parent may hide behind a child that is a near copy. Of a category's, least squares misses more.
+            found.update(closest[: NEIGHBOURS // 2] if table.variables[node].links else closest)
         tried = [*kept, *(other for other in closest if ties[other] >= 0)]
         design = score.design(node, tried, view, (), rough=True)
         solution = design.solve(np.full(len(tried), price / 2))

@@ -88,13 +88,13 @@ class _Cluster:
         return self.gram[-1, -1]
 
     @cached_property
-    def _precision(self) -> Array:
+    def _precision(self) -> np.ndarray:
         """By variable, curve, variable and curve."""
         inverse = np.linalg.inv(self.gram + RIDGE * self.n * np.eye(len(self.gram)))[:-1, :-1]
         return inverse.reshape(self.d, -1, self.d, len(inverse) // self.d)
 
     @cached_property
-    def _unexplained(self) -> Array:
+    def _unexplained(self) -> np.ndarray:
         """By variable: the Gram matrix of what all the others leave of its curves."""
         return np.linalg.inv(self._precision[np.arange(self.d), :, np.arange(self.d), :])
 

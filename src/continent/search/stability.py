@@ -12,7 +12,7 @@ from scipy.special import xlogy
 
 from continent.core.findings import Doubt, Edge, Firmness
 from continent.core.knowledge import Constraints
-from continent.core.network import Array, Parents
+from continent.core.network import Array, Indices, Parents
 from continent.core.work import each
 from continent.model.constants import (
     BLOCK,
@@ -117,14 +117,11 @@ class _Judge:
         gappy = score.gappy(cause, *parents)
         noise = np.full(table.n, np.nan)
         view = score.best_view(cause, parents, cause in self.departing)
-        noise[score.complete(gappy)] = table.layout.where(score.complete(gappy)).centred(
-            score.mean(cause, parents, view, gappy).residuals
-        )
+        keep = score.complete(gappy)
+        noise[keep] = table.layout.where(keep).centred(score.mean(cause, parents, view, gappy).residuals)
         others = without(self.parents[effect], cause)
-        own = Score(
-            Table(table.panel.of_columns([effect, *others, cause]).with_column(noise), score.settings.size),
-            score.settings,
-        )
+        panel = table.panel.of_columns([effect, *others, cause]).with_column(noise)
+        own = Score(Table(panel, score.settings.size), score.settings)
         shared, last, may_depart = tuple(range(1, len(others) + 1)), len(others) + 2, effect in self.departing
         options = [shared, *(without(shared, k) for k, other in zip(shared, others) if other in parents)]
         by_noise = min(own.bits(0, (*kept, last), may_depart, (last - 1,)) for kept in options)
@@ -137,7 +134,7 @@ def edge_bits(score: Score, effect: int, parents: Nodes, may_depart: bool, cause
     return score.bits_in(view, effect, without(parents, cause), parents) - score.bits_in(view, effect, parents)
 
 
-def _information(first: Array, second: Array) -> float:
+def _information(first: Indices, second: Indices) -> float:
     """Between two ranked columns, in bits a row, from a grid of counts."""
     n = len(first)
     bins = max(int(n ** (1 / 3) / np.sqrt(ROWS_PER_NUMBER)), 2)
