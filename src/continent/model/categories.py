@@ -8,6 +8,7 @@ from scipy.special import gammaln, softmax
 
 from continent.core.network import Array, Floats, Indices
 from continent.model.constants import (
+    CHANGE_BITS,
     LEAST_SHARE,
     LOGIT_NATS,
     LOGIT_RIDGE,
@@ -45,9 +46,14 @@ def _table(codes: Indices, levels: int, cells: Indices, possible: float) -> Chan
     return Chances(nats / np.log(2), ((counts.T + in_level) / totals).astype(np.float32).take(cells, axis=1))
 
 
-def by_logit(codes: Indices, levels: int, design: Design) -> Chances:
-    """Least squares says how many curves each parent needs."""
+def by_logit(codes: Indices, levels: int, design: Design, least: Indices) -> Chances:
+    """Least squares says how many curves each parent needs. As the logit bends too, the `least` ones may do."""
     kept = design.solve(np.zeros(len(design.first))).kept
+    options = {tuple(kept), tuple(np.minimum(kept, least))}
+    return min((_by_logit(codes, levels, design, own) for own in sorted(options)), key=lambda chances: chances.bits)
+
+
+def _by_logit(codes: Indices, levels: int, design: Design, kept: tuple[int, ...]) -> Chances:
     columns = [term[:count] for term, count in zip(design.terms(), kept)]
     if design.layout.is_series:
         columns.append(_before(codes, levels, design.layout) == np.arange(levels)[:, None])
@@ -98,8 +104,23 @@ def fit_category(codes: Indices, chances: Chances, layout: Layout, may_depart: b
     if not may_depart:
         return Fit(chances.bits, None, by_row, departures)
     found = departures()
-    bits = max(chances.bits - found.saved, 0.0)
+    bits = max(chances.bits - max(found.saved, _saved_by_shares(codes, chances, found)), 0.0)
     return Fit(bits, None, lambda: by_row() - found.saved_by_row(), lambda: found)
+
+
+def _saved_by_shares(codes: Indices, chances: Chances, found: Departures) -> float:
+    """Exactly, by one step of iterative scaling. Sums of squares understate a level that some episodes lack."""
+    levels, count = len(chances.by_row), found.labels.max() + 1
+    if count == 1:
+        return 0.0
+    group = np.repeat(found.labels, found.layout.sizes)
+    observed = np.bincount(codes * count + group, minlength=levels * count).reshape(levels, count)
+    expected = np.array([np.bincount(group, own, count) for own in chances.by_row])
+    ratios = ((observed + 0.5) / (expected + 0.5)).take(group, axis=1)
+    saved = np.log2(ratios[codes, np.arange(len(codes))] / (chances.by_row * ratios).sum(axis=0)).sum()
+    rows = found.layout.sizes[found.labels > 0]
+    prices = CHANGE_BITS + np.log2(len(found.labels)) + (levels - 1) * np.log2(rows) / 2
+    return float(found.terms.evidence * saved - prices.sum())
 
 
 def _before(codes: Indices, levels: int, layout: Layout) -> Indices:

@@ -12,6 +12,7 @@ from continent.core.network import Array, Indices, Mask
 from continent.core.work import each
 from continent.model.constants import CHANGE_BITS, MISFIT
 from continent.model.score import Nodes, Score, View
+from continent.model.selection import Selection
 
 
 @dataclass(frozen=True)
@@ -31,31 +32,29 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
     savings = np.array(each("Comparing episodes", lambda node: _savings(score, node, graph[node]), range(d)))
     causes, lineage = score.selection.causes, _lineage(graph)
     distorted = np.array([lineage[list(cause)].any(axis=0) for cause in causes])  # by cause: it, and its ancestors
-    best, selection_bits = _best_causes(score.selection.savings, distorted, savings)
+    best, selection_bits = _best_causes(score.selection, distorted, savings)
     is_selected = selection_bits > 0
-
-    # Selection on a root looks just like a move of it, and so may that on several. The change map shows the moves.
-    of_roots = np.array([not any(graph[j] for j in causes[k]) for k in best])
-    is_single = np.array([len(causes[k]) == 1 for k in best])
-    moves = np.einsum("ej,je->e", distorted[best], savings)
-    are_moves = of_roots & (is_single | (moves > (1 - MISFIT) * selection_bits))
+    are_moves = np.array(
+        [len(causes[k]) == 1 and not graph[causes[k][0]] for k in best]
+    )  # of a root: it looks the same
 
     def grouped(node: int) -> tuple[Indices, float]:
-        parents = graph[node]
+        parents, gappy = graph[node], score.gappy(node, *graph[node])
         pooled = is_selected & distorted[best, node] & ~are_moves
         if pooled.any():
             pooled |= savings[node] == 0  # they are like the pool, which need not be like the selected ones alone
         has_other_inputs = (distorted[best] & lineage[node]).any(axis=1) & bool(parents)
         views = score.views(node, False) + score.views(node, True)
         view = min(views, key=lambda view: _bits(score, view, node, parents))
-        departures = score.fit(node, parents, view, score.gappy(node, *parents)).departures()
+        departures = score.fit(node, parents, view, gappy).departures()
         weights = np.where(is_selected, _overlap(score, parents), 1.0)
         groups = departures.grouped(sensitivity, pooled, weights, MISFIT * has_other_inputs * selection_bits)
         is_usual = groups == 0
         reshaped = is_usual & is_selected & are_moves & distorted[best, node]  # in a way that no departure shows
         if 2 * reshaped.sum() < is_usual.sum():
             groups[reshaped] = groups.max() + 1
-        return groups, departures.terms.evidence
+        residuals = score.mean(node, parents, view, gappy).residuals if score.table.variables[node].links else None
+        return groups, 1.0 if residuals is None else 1 / departures.layout.variance_inflation(residuals)
 
     groups, worth = zip(*each("Grouping episodes", grouped, range(d)))
     selected_on = [causes[best[episode]] if is_selected[episode] else () for episode in range(count)]
@@ -64,16 +63,21 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
     )
 
 
-def _best_causes(selection: Array, distorted: Mask, departures: Array) -> tuple[Indices, Array]:
+def _best_causes(selection: Selection, distorted: Mask, departures: Array) -> tuple[Indices, Array]:
     """By episode: the cause that saves most, of those that beat the departures that they stand for; and its bits.
 
-    A cause may beat them in the episode itself, or in all the episodes together where it saves most.
+    One variable has the benefit of the doubt. A score has not, as it may be just a residual, which an offset shifts.
+    The episodes where a cause saves most are judged together, since beside a changed one the others look selected.
     """
-    standing = np.zeros_like(selection)
-    for k in np.flatnonzero(selection.any(axis=1)):
-        leads = selection[k] - np.maximum(departures[distorted[k]] - MISFIT * selection[k], 0).sum(axis=0)
-        is_top = selection.argmax(axis=0) == k
-        standing[k] = selection[k] * ((leads > 0) | (is_top & (leads[is_top].sum() > 0)))
+    standing = np.zeros_like(selection.savings)
+    for k in np.flatnonzero(selection.savings.any(axis=1)):
+        saved, rivals = selection.savings[k], departures[distorted[k]]
+        if len(selection.causes[k]) == 1:
+            leads = saved - np.maximum(rivals - MISFIT * saved, 0).sum(axis=0)
+        else:
+            leads = (1 - MISFIT) * saved - rivals.sum(axis=0)
+        is_top = selection.savings.argmax(axis=0) == k
+        standing[k] = saved * np.where(is_top, leads[is_top].sum() > 0, leads > 0)
     return standing.argmax(axis=0), standing.max(axis=0)
 
 
@@ -98,6 +102,7 @@ def _savings(score: Score, node: int, parents: Nodes) -> Array:
         return np.zeros(len(layout.sizes))
     by_row = score.by_row(node, parents, departing) - score.by_row(node, parents, pooled)
     evidence = score.fit(node, parents, departing, score.gappy(node, *parents)).departures().terms.evidence
+    evidence = max(evidence, 1 / score.selection.further_inflation[node])  # no less than it is for selection
     prices = CHANGE_BITS + np.log2(layout.sizes) + score.settings.min_effect * layout.sizes
     return np.maximum(evidence * np.add.reduceat(by_row, layout.starts[:-1]) - prices, 0)
 

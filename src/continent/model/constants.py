@@ -29,7 +29,7 @@ ROWS_PER_NUMBER = 4  # with fewer rows for each fitted number, a curve could pas
 
 # ---- Curves and links
 
-CURVES_BY_ROWS = 0.8  # times the cube root of the rows, the rate at which a smooth curve gains detail
+CURVES_BY_ROWS = 0.7  # times the cube root of the rows, the rate at which a smooth curve gains detail
 FEWEST_CURVES, MOST_CURVES = 3, 16  # from two bends to about five waves; a variable with few values may have more
 ALL_CURVES = 10_000  # of all variables: their Gram matrix then takes 400 MB
 ROUGH_CURVES = 8  # enough to see that a parent matters, at an eighth of the work
@@ -49,7 +49,6 @@ MOST_PRODUCTS = 3  # of one variable; it bounds the time
 
 # ---- Noise
 
-REGAINED = 0.5  # of the bits that a skewed root was not trusted with, when a link and parents explain it all
 HALF_WAY = 2.0  # standard deviations: half of the bins lie within so many, and the others cover the rest of the line
 TAIL = 0.25  # mean deviations: beyond the clipping point, noise grows on this scale, as a logarithm
 SCALE_BINS = 16  # about half a standard deviation of the mean each
@@ -105,6 +104,7 @@ LUCK = 20.0  # bits that an edge may gain over another graph's just by having be
 TOSS_UP = 10.0  # bits: a smaller margin may be chance
 STANDARD_ERRORS = 3.0  # the margin then keeps its sign in all but one of 700 resamples
 POOR_FIT = 0.05  # bits a row that the noise still says of a parent: as much as a correlation of a quarter
+VARIED = 0.15  # of the lead, what a variant of the score may lose by: a Gaussian one is a little biased against lines
 DISSENTERS = 0.25  # the share of the episodes that makes a disagreement
 
 # ---- Episodes

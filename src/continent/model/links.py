@@ -49,14 +49,15 @@ class Link:
 
 
 def tamed(column: Array, starts: Indices) -> Array:
-    """Wild values are drawn in to a fence. An episode that lies far off as a whole is not wild."""
+    """Values beyond a fence are drawn in to the nearest within it. An episode that lies far off as a whole is not wild."""
     lowest, highest = np.inf, -np.inf
     for part in np.split(column, starts[1:-1]):
         if len(distinct := _distinct(part)):
             outer = round(WILD_SHARE * len(distinct))
             low, high = distinct[outer], distinct[-1 - outer]
             lowest, highest = min(lowest, 2 * low - high), max(highest, 2 * high - low)
-    return np.clip(column, lowest, highest)
+    inside = column[(column >= lowest) & (column <= highest)]
+    return np.clip(column, inside.min(), inside.max())
 
 
 def untied(column: Array, starts: Indices, shares: Floats) -> Array:
@@ -73,32 +74,45 @@ def untied(column: Array, starts: Indices, shares: Floats) -> Array:
     return spread
 
 
-def links(column: Array, spread: Array, normal_scores: Array, shares: Floats) -> list[Link]:
-    """The variable as it is, and its normal scores too if it is skewed, or may be so beyond a floor or a cap.
+def links(column: Array, is_free: Mask, spread: Array, normal_scores: Array, shares: Floats) -> list[Link]:
+    """The variable as it is, and on other scales if it is skewed, or may be so beyond a floor or a cap.
 
-    Under those, each common value stands for its whole cell, as in an ordered probit.
+    Those are its logarithm, if that is symmetric, and its normal scores. There, each common value stands for its
+    whole cell, as in an ordered probit. Only episodes in which it `is_free` to vary can make a value common.
     """
-    observed = ~np.isnan(column)
-    distinct, counts = np.unique(column[observed], return_counts=True)
-    is_common = counts > max(CENSORED * observed.sum(), ROWS_PER_NUMBER)
+    distinct, counts = np.unique(column[~np.isnan(column) & is_free], return_counts=True)
+    is_common = counts > max(CENSORED * counts.sum(), ROWS_PER_NUMBER)
     is_piled = is_common & (counts > PILED * counts[1:-1].max(initial=0))
-    standard = np.where(observed, spread - spread[observed].mean(), 0) / spread[observed].std()
-    found = [_link(standard, column, distinct, is_piled, shares)]
-    is_skewed = abs(standard**2 @ standard) > SKEWED * observed.sum()
-    if is_skewed or is_piled.any():
-        found.append(_link(normal_scores, column, distinct, is_common, shares))
-    return found
+    as_it_is = _link(_standardised(spread), column, distinct[is_piled], shares)
+    if not _is_skewed(spread) and not is_piled.any():
+        return [as_it_is]
+    is_logarithmic = np.nanmin(spread) > 0 and not _is_skewed(np.log(spread))
+    scales = [_standardised(np.log(spread)), normal_scores] if is_logarithmic else [normal_scores]
+    return [as_it_is, *(_link(scale, column, distinct[is_common], shares) for scale in scales)]
 
 
-def _link(scale: Array, column: Array, distinct: Array, is_range: Mask, shares: Floats) -> Link:
-    """`is_range` is by distinct value. The ranges of the least and the greatest are open."""
-    if not is_range.any():
+def _standardised(values: Array) -> Array:
+    """A gap gets 0."""
+    observed = values[~np.isnan(values)]
+    lowest, width = observed.min(), np.ptp(observed)
+    observed = (observed - lowest) / width  # so that no square overflows or vanishes
+    return np.nan_to_num(((values - lowest) / width - observed.mean()) / observed.std(), copy=False)
+
+
+def _is_skewed(values: Array) -> bool:
+    standard = _standardised(values)
+    return bool(abs(standard**2 @ standard) > SKEWED * np.count_nonzero(~np.isnan(values)))
+
+
+def _link(scale: Array, column: Array, ranges: Array, shares: Floats) -> Link:
+    """Each of the values in `ranges` stands for one. That of the least value is open, and that of the greatest."""
+    if not len(ranges):
         return Link(scale.astype(np.float32), None)
     lows, highs = np.full((2, len(scale)), np.nan)
-    for value in distinct[is_range]:
+    for value in ranges:
         rows = column == value
-        lows[rows] = scale[rows].min() if value > distinct[0] else -np.inf
-        highs[rows] = scale[rows].max() if value < distinct[-1] else np.inf
+        lows[rows] = scale[rows].min() if value > np.nanmin(column) else -np.inf
+        highs[rows] = scale[rows].max() if value < np.nanmax(column) else np.inf
     return Link(scale.astype(np.float32), Censoring(lows, highs, shares))
 
 

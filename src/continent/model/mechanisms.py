@@ -38,6 +38,7 @@ class Fitted(ABC):
     def __init__(self, score: Score, parents: list[int]) -> None:
         self.parents = parents
         self._curves = [own.curves for own in score.table.variables[1:]]
+        self._shares = [np.bincount(own.codes) / score.table.n for own in score.table.variables[1:]]
         self._is_category = score.table.panel.categories[1:]
 
     @abstractmethod
@@ -49,7 +50,18 @@ class Fitted(ABC):
         """Each row's quantile at its rank, from 0 to 1."""
 
     @abstractmethod
-    def bits(self, values: Array, rows: Array, precision: float) -> Array: ...
+    def _bits(self, values: Array, rows: Array, precision: float) -> Array: ...
+
+    def bits(self, values: Array, rows: Array, precision: float) -> Array:
+        """A parent's level that it has not seen is a mixture of those that it has."""
+        bits = self._bits(values, rows, precision)
+        for k in np.flatnonzero(self._is_category):
+            parent, levels = self.parents[k], self._curves[k].knots
+            if (is_new := ~np.isin(rows[:, parent], levels)).any():
+                stand_ins = [np.where(np.arange(rows.shape[1]) == parent, level, rows[is_new]) for level in levels]
+                chances = [2 ** -self._bits(values[is_new], own, precision) for own in stand_ins]
+                bits[is_new] = -np.log2(self._shares[k] @ chances)
+        return bits
 
     def _along(self, k: int, weights: Array, rows: Array) -> Array:
         """The k-th parent's first curves, weighted. A gap, or a level that it has not seen, counts as average."""
@@ -107,7 +119,7 @@ class OfNumber(Fitted):
         count = len(self._ordered)
         return self._unlinked(mean + scale * np.interp(ranks * count - 0.5, np.arange(count), self._ordered))
 
-    def bits(self, values: Array, rows: Array, precision: float) -> Array:
+    def _bits(self, values: Array, rows: Array, precision: float) -> Array:
         """A value on a floor or a cap stands for the likeliest one beyond it."""
         mean, scale = self._mean_and_scale(rows)
         linked, slopes = _extended(values, self._values, self._linked)
@@ -138,7 +150,8 @@ class OfNumber(Fitted):
         return mean + self._intercept, scale
 
     def _unlinked(self, linked: Array) -> Array:
-        return np.clip(_extended(linked, self._linked, self._values)[0], *self._range)
+        values = np.clip(_extended(linked, self._linked, self._values)[0], *self._range)
+        return np.select([linked <= self._bounds[0], linked >= self._bounds[1]], list(self._range), values)
 
 
 def _extended(x: Array, knots: Array, values: Array) -> tuple[Array, Array]:
@@ -193,6 +206,6 @@ class OfLevels(Fitted):
     def draw(self, rows: Array, ranks: Array) -> Array:
         return self._levels[(np.cumsum(self._chances(rows), axis=0)[:-1] < ranks).sum(axis=0)]
 
-    def bits(self, values: Array, rows: Array, precision: float) -> Array:
+    def _bits(self, values: Array, rows: Array, precision: float) -> Array:
         chances = ((self._levels[:, None] == values) * self._chances(rows)).sum(axis=0)
         return -np.log2(np.maximum(chances, 2**-RAW_BITS))

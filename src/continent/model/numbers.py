@@ -43,7 +43,7 @@ def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
 
     if settings.shaped and (stretch := noise.shorten_tails(residuals)):
         size_bits += stretch + noise.standardise(residuals)
-    saved, shape = _shape(residuals) if settings.shaped else (0.0, None)
+    saved, shape = _shape(residuals, is_root=not len(mean.parts)) if settings.shaped else (0.0, None)
     return Fit(
         bits + size_bits + len(residuals) * noise.GAUSSIAN_BITS - saved,
         residuals,
@@ -62,16 +62,18 @@ def drivers(mean: Mean) -> list[Floats]:
     return lines
 
 
-def _shape(residuals: Floats) -> tuple[float, Array | None]:
+def _shape(residuals: Floats, is_root: bool) -> tuple[float, Array | None]:
     """What a free shape saves over a bell curve.
 
     Under heavy tails, least squares misses the best curve, by more in one direction of an edge than in the other. So
-    the saving is trusted only as far as least squares is efficient.
+    the saving is trusted only as far as least squares is efficient. A root has no curve to miss, but would win every
+    close contest if it were trusted in full, so it takes the geometric mean.
     """
     n = len(residuals)
     bits, by_bin = noise.shape(residuals)
     saved = n * noise.GAUSSIAN_BITS - bits - np.log2(n)
-    return (saved * noise.efficiency(residuals), by_bin) if saved > 0 else (0.0, None)
+    trust = np.sqrt(noise.efficiency(residuals)) if is_root else noise.efficiency(residuals)
+    return (saved * trust, by_bin) if saved > 0 else (0.0, None)
 
 
 def _by_row(residuals: Floats, departures: Departures | None, scales: list[Scale], shape: Array | None) -> Array:

@@ -130,6 +130,8 @@ class Chooser:
         share = design.n / score.rows[node]
         solution = design.solve(np.full(len(parents), price * share))
         kept = tuple(j for j, count in zip(parents, solution.kept.tolist()) if count or self.required[node] >> j & 1)
+        if not kept and not view.may_depart:  # it is priced on the rows only once, and the shape of a root says much
+            return Account(score.bits_in(view, node, ()))
         is_as_it_is = score.table.variables[node].links and not view.link
         as_root = score.rows[node] * GAUSSIAN_BITS if is_as_it_is else score.bits_in(view, node, ())
         return Account(as_root + solution.bits / share + price * len(kept), kept)

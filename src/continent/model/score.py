@@ -11,10 +11,10 @@ import numpy as np
 from continent.core.network import Array, Indices, Mask
 from continent.data.episodes import MIN_ROWS
 from continent.model import categories
-from continent.model.constants import REGAINED, ROWS_PER_NUMBER, Splines
+from continent.model.constants import ROWS_PER_NUMBER, Splines
 from continent.model.design import Design
 from continent.model.fit import Fit
-from continent.model.layout import Weighting
+from continent.model.layout import Layout, Weighting
 from continent.model.mean import Mean, fit_mean
 from continent.model.numbers import fit_number
 from continent.model.selection import Selection
@@ -44,8 +44,7 @@ class Score:
         self._unshaped = replace(settings, shaped=False)  # a link takes the place of a free shape
         self.views = cache(self._views)
         self._bits = cache(self._bits_on_rows)
-        self._root_bits = cache(lambda node, link, gappy: self.fit(node, (), PLAIN._replace(link=link), gappy).bits)
-        self._distrusted = cache(self._distrusted_as_root)
+        self._root_bits, self._marginal = cache(self._in_units), cache(self._marginal_fit)
 
     @cached_property
     def selection(self) -> Selection:
@@ -66,8 +65,9 @@ class Score:
         gappy = self.gappy(node, *parents)
         saved, keep = np.zeros(self.table.n), self.complete(gappy)
         if self._can_fit(parents, keep):
-            as_root = self.fit(node, (), PLAIN._replace(link=view.link), gappy).by_row()
-            saved[keep] = as_root - self.fit(node, parents, view, gappy).by_row()
+            is_number = self.table.variables[node].links
+            alone = self._marginal(node, view.link, gappy) if is_number else self.fit(node, (), PLAIN, gappy)
+            saved[keep] = alone.by_row() - self.fit(node, parents, view, gappy).by_row()
         return saved
 
     def _views(self, node: int, may_depart: bool) -> list[View]:
@@ -82,26 +82,28 @@ class Score:
         return self.views(node, False) + self.views(node, True) if may_depart else self.views(node, False)
 
     def _bits_on_rows(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> float:
-        """What the parents save on the complete rows is taken to hold for all. A link must not save a root anything."""
-        rows, own = self.rows[node], self.gappy(node)
-        if gappy != own:
-            keep = self.complete(gappy)
-            if not self._can_fit(parents, keep):
-                return self._root_bits(node, 0, own) + self.edge_prices[node] * (len(parents) + view.may_depart)
-            rows = int(keep.sum())
-        bits = self.fit(node, parents, view, gappy).bits
-        if gappy != own or view.link:
-            saved = self._root_bits(node, view.link, gappy) - bits
-            bits = self._root_bits(node, 0, own) - saved * self.rows[node] / rows
-        if view.link:
-            explained = 1 - 4 ** -max(saved / rows, 0)
-            bits -= REGAINED * explained * self._distrusted(node)
-        return bits + self.edge_prices[node] * (len(parents) + view.may_depart)  # the episode is one more parent
+        """What the parents save on the complete rows is taken to hold for all."""
+        price, own = self.edge_prices[node] * (len(parents) + view.may_depart), self.gappy(node)
+        if gappy == own:
+            return self._in_units(node, parents, view, own) + price
+        as_root, keep = self._bits(node, (), PLAIN, own), self.complete(gappy)
+        if not self._can_fit(parents, keep):
+            return as_root + price
+        saved = self._root_bits(node, (), PLAIN, gappy) - self._in_units(node, parents, view, gappy)
+        return as_root - saved * self.rows[node] / keep.sum() + price
 
-    def _distrusted_as_root(self, node: int) -> float:
-        """The bits that its heavy tails would save, if they were trusted in full."""
-        fit = self.fit(node, (), PLAIN, self.gappy(node))
-        return max(fit.bits - float(fit.by_row().sum()), 0.0)
+    def _in_units(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> float:
+        """A link's Jacobian is what makes the values alone cost the same with it as without."""
+        bits = self.fit(node, parents, view, gappy).bits
+        if not view.link:
+            return bits
+        return bits + self._marginal(node, 0, gappy).bits - self._marginal(node, view.link, gappy).bits
+
+    def _marginal_fit(self, node: int, link: int, gappy: Nodes) -> Fit:
+        """Of a number's values, as if they were independent."""
+        mean = self.mean(node, (), PLAIN._replace(link=link), gappy)
+        design = replace(mean.design, layout=Layout(mean.design.layout.starts, None))
+        return fit_number(replace(mean, design=design), False, self.settings)
 
     def fit(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> Fit:
         """On the rows that have all the `gappy` variables."""
@@ -115,7 +117,8 @@ class Score:
             cells, possible = self._cells(parents)
             chances = categories.by_table(codes, levels, cells[keep], possible, layout)
         else:
-            chances = categories.by_logit(codes, levels, self.design(node, parents, view, gappy))
+            least = np.array([1 if self.table.variables[j].links else self._sizes[j] for j in parents])
+            chances = categories.by_logit(codes, levels, self.design(node, parents, view, gappy), least)
         return categories.fit_category(codes, chances, layout, view.may_depart, self.settings)
 
     def mean(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> Mean:

@@ -30,7 +30,8 @@ class Selection:
             self.causes.append(tuple(sorted(variables.tolist())))
             savings.append(_savings(ranks, starts) - price / (len(starts) - 1))
             savings[-1] -= (len(variables) - 1) * 2 * np.log2(table.layout.sizes)  # or it would undercut their moves
-        inflations = [max(_inflation(table, j) for j in own) for own in self.causes]
+        by_autocorrelation, self.further_inflation = np.array([_inflations(table, j) for j in range(table.d)]).T
+        inflations = [max(by_autocorrelation[j] * self.further_inflation[j] for j in own) for own in self.causes]
         prices = CHANGE_BITS + min_effect * table.layout.sizes  # as for a departure
         self.savings = np.maximum(np.array(savings) / np.array(inflations)[:, None] - prices, 0)
 
@@ -47,10 +48,12 @@ class Selection:
         return self._known[before]
 
 
-def _inflation(table: Table, node: int) -> float:
-    """The variance of the mean of an autocorrelated series, over that of independent rows."""
-    autocorrelation = max(table.layout.autocorrelation(table.columns[table.first[node]]), 0)
-    return (1 + autocorrelation) / max(1 - autocorrelation, TINY)
+def _inflations(table: Table, node: int) -> tuple[float, float]:
+    """The variance of its mean over that of independent rows: from its autocorrelation, and then from all else."""
+    line = table.columns[table.first[node]]
+    autocorrelation = max(table.layout.autocorrelation(line), 0)
+    by_autocorrelation = (1 + autocorrelation) / max(1 - autocorrelation, TINY)
+    return by_autocorrelation, max(table.layout.variance_inflation(line) / by_autocorrelation, 1.0)
 
 
 def _linear_score(table: Table, variables: Indices) -> tuple[Indices, Array]:

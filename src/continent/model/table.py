@@ -103,8 +103,8 @@ def _variable(panel: Panel, j: int, most: int) -> Variable:
     own = curves.of_number(ordered, min(count, most), most)
     if np.count_nonzero(np.diff(ordered)) < min(FEW_LEVELS, len(own.knots)):
         return Variable(values, spread, ranks, own, [])
-    in_ranges = (spread - ordered[0]) / (ordered[-1] - ordered[0])  # so that no square overflows or vanishes
-    return Variable(values, spread, ranks, own, links.links(values, in_ranges, normal_scores(n)[ranks], shares))
+    is_free = np.repeat(panel.varied[:, j], panel.sizes)
+    return Variable(values, spread, ranks, own, links.links(values, is_free, spread, normal_scores(n)[ranks], shares))
 
 
 @lru_cache(maxsize=1)  # most variables have the same number of values

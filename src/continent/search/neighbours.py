@@ -74,12 +74,12 @@ def hinted(score: Score, graph: dict[int, Nodes], departing: set[int], known: Co
         promise[[node, *parents, *following, *known.forbidden(node)]] = 0
         ranked = np.argsort(-promise).tolist()
         turned = [other for other in ranked if other in descendants][: HINTS - 1]  # nearly any of these would pay
-        hints = []
+        hints, tried = [], {view, view._replace(may_depart=score.has_episodes)}  # it may act in some episodes only
         for other in turned + [other for other in ranked if other not in descendants][:HINTS]:
             more = tuple(sorted([*parents, other]))
-            is_promising = promise[other] > score.edge_prices[node] / 4
-            if is_promising and score.bits_in(view, node, more) < score.bits_in(view, node, parents, more):
-                hints.append(other)
+            if promise[other] > score.edge_prices[node] / 4:
+                now = score.bits_in(view, node, parents, more)
+                hints += [other] * any(score.bits_in(own, node, more) < now for own in sorted(tried))
         return tuple(hints)
 
     return each("Trying further parents", paying, range(table.d))

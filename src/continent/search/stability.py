@@ -22,6 +22,7 @@ from continent.model.constants import (
     ROWS_PER_NUMBER,
     STANDARD_ERRORS,
     TOSS_UP,
+    VARIED,
 )
 from continent.model.parents import without
 from continent.model.score import Nodes, Score
@@ -63,16 +64,20 @@ class _Judge:
         if self._dissent(by_row) >= DISSENTERS:
             doubts.append("episodes disagree")
         is_stable = lead > STANDARD_ERRORS * self._standard_error(by_row)
-        is_firm = is_stable and not doubts and all(self._loss(own, best) > -TOSS_UP for own in self.variants)
+        tolerated = max(TOSS_UP, VARIED * lead)
+        is_firm = is_stable and not doubts and all(self._loss(own, best) > -tolerated for own in self.variants)
         return Firmness(margin, is_firm, tuple(doubts))
 
     def _may_depart(self, rival: Rival) -> bool:
         return not self.departing.isdisjoint(rival)
 
     def _loss(self, score: Score, rival: Rival) -> float:
+        """The least effect keeps slight edges out of the graph. It is no evidence against a rival that has one."""
         may_depart = self._may_depart(rival)
+        further = sum((len(own) - len(self.parents[node])) * score.rows[node] for node, own in rival.items())
         theirs = sum(score.bits(node, tuple(sorted(own)), may_depart) for node, own in rival.items())
-        return theirs - sum(score.bits(node, self.parents[node], may_depart) for node in rival)
+        ours = sum(score.bits(node, self.parents[node], may_depart) for node in rival)
+        return theirs - ours - score.settings.min_effect * max(further, 0)
 
     def _by_row(self, rival: Rival, lead: float) -> Array:
         """What each row adds to the lead over the rival."""
