@@ -109,8 +109,8 @@ def test_the_options_are_remembered(run, table):
     done = run("update out b.csv --missing ?")
     assert done.names == ["2024, 1", "2024, 2", "2025, 1", "2025, 2"]
     assert "wild" not in done.said
-    assert not any((model.sample.rows == -99).any() for model in done.model.stream_.models)
-    rows, _ = done.model.stream_.models[2].sample.in_order()
+    assert not (done.model.stream_.findings.recorded.rows == -99).any()
+    rows, _ = done.model.stream_.algorithm.parts[2].sample.in_order()
     assert rows[:, 0].tolist() == table.x[::-2].tolist()
 
 

@@ -177,12 +177,12 @@ def test_the_papers_loop_gets_complete_numbers_only(table):
     assert (columns.left_out, columns.levels) == ({"kind": "text"}, {})
 
 
-def test_wild_values_become_gaps_with_a_notice(table):
+def test_wild_values_are_kept_and_named(table):
     table.loc[7, "a"] = 999
     table.loc[[2, 40, 41], "c"] = -999
-    np.testing.assert_array_equal(read(table)[0], table.mask(table.abs() == 999))
+    np.testing.assert_array_equal(read(table)[0], table)
     said = notices(table)
-    assert "'a': took wild values for gaps: 999 in row 7" in said
+    assert "'a': wild values, which are kept but count for little: 999 in row 7" in said
     assert "-999 in row 2, -999 in row 40, -999 in row 41" in said
     assert "--" not in said
 

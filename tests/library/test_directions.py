@@ -1,4 +1,4 @@
-"""The search's last step, prior knowledge, and when a direction is called firm."""
+"""Prior knowledge, and when a direction is called firm."""
 
 import numpy as np
 import pandas as pd
@@ -17,24 +17,6 @@ def answer(*episodes, **settings):
 
 def directions(found):
     return {pair: edge.direction for pair, edge in found.items()}
-
-
-def tangle(seed, d=6, n=500):
-    """A dense network whose noise grows with the signal, so that the quick score misjudges it."""
-    rng = np.random.default_rng(seed)
-    rows = rng.normal(size=(n, d))
-    for effect in range(1, d):
-        causes = rng.permutation(effect)[:2]
-        signal = np.tanh(rows[:, causes]) @ rng.uniform(1, 2, len(causes))
-        rows[:, effect] = signal + 0.4 * np.exp(0.5 * rows[:, causes[0]]) * rows[:, effect]
-        rows[:, effect] /= rows[:, effect].std()
-    return rows
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_no_nearby_graph_is_better(seed):
-    """`direction_bits` is what the best graph that turns or drops the edge would lose."""
-    assert min(edge.direction_bits for edge in answer(tangle(seed)).values()) > -0.1
 
 
 def test_a_gaussian_collider_gains_no_edge_and_is_mostly_firm(rng):
@@ -131,62 +113,29 @@ def test_two_effects_of_something_hidden_are_told_from_cause_and_effect(rng, is_
     light, flicker = rng.uniform(-2, 2, 2 * N), rng.uniform(-1, 1, 2 * N)
     first = light**2 + flicker
     second = 2 * np.sin(2 * light) + (3 * flicker**2 if is_hidden else (first - 1.5) ** 2)
-    edge = answer({"light": light, "first": first, "second": second + rng.normal(0, 0.3, 2 * N)})["first", "second"]
+    found = answer({"light": light, "first": first, "second": second + rng.normal(0, 0.3, 2 * N)})
+    edge = found.get(("first", "second")) or found["second", "first"]
     assert ("hidden cause" in edge.doubts) == is_hidden
     assert edge.direction == ("toss-up" if is_hidden else "firm")
 
 
-def test_a_mechanism_that_is_not_plain_is_firm_if_it_wins_by_much_in_each_row(rng):
+def test_a_mechanism_whose_noise_grows_with_its_mean_is_firm(rng):
     (a, b), noise = rng.uniform(-2, 2, (2, N)), rng.normal(size=N)
-    found = answer({"a": a, "b": b, "effect": 2 * np.sin(2 * a) + b**2 + 0.2 * np.exp(0.4 * a) * noise})
+    mean = 2 * np.sin(2 * a) + b**2
+    found = answer({"a": a, "b": b, "effect": mean + 0.2 * np.exp(0.2 * mean) * noise})
     assert directions(found) == {("a", "effect"): "firm", ("b", "effect"): "firm"}
 
 
-def test_a_pair_that_is_not_plain_is_firm_if_its_cause_is_the_more_even(rng):
+def test_a_mechanism_that_adds_up_in_logarithms_is_firm(rng):
     cause, noise = rng.uniform(-2, 2, N), rng.normal(size=N)
     found = answer({"cause": cause, "effect": np.exp(cause + 0.4 * noise)})
     assert directions(found) == {("cause", "effect"): "firm"}
 
 
-def test_where_the_bits_say_little_the_cause_is_what_fills_its_range_more_evenly(rng):
-    """Under a monotone map, this is a line with Gaussian noise, which can be read either way."""
-    for _ in range(5):
-        cause, noise = rng.normal(size=(2, 500))
-        assert set(answer({"effect": np.exp(cause + 0.7 * noise), "cause": cause})) == {("cause", "effect")}
-
-
-def test_where_the_rich_forms_fit_both_ways_the_plain_curves_decide(rng):
-    """The effect levels off at both ends, so it fills its range more evenly than its cause does."""
-    right = 0
-    for _ in range(8):
-        cause = rng.normal(size=250)
-        mean = 1 / (1 + np.exp(-3 * cause))
-        effect = mean + 0.03 * (0.5 + mean) * rng.exponential(size=250)
-        right += set(answer({"cause": cause, "effect": effect})) == {("cause", "effect")}
-    assert right >= 6
-
-
-def linear_network(seed, d):
-    """Its rows, and its edges without their directions. Each effect has two parents."""
-    rng = np.random.default_rng(seed)
-    rows, links = rng.normal(size=(N, d)), set()
-    for effect in range(2, d):
-        causes = rng.permutation(effect)[:2]
-        rows[:, effect] += rows[:, causes] @ rng.choice([-1, 1], 2)
-        rows[:, effect] /= rows[:, effect].std()
-        links |= {frozenset([cause, effect]) for cause in causes.tolist()}
-    return rows, links
-
-
-def test_restarts_leave_the_poor_orders_of_dense_linear_networks():
-    """On each of these, the search from a single start ends with a wrong edge or two."""
-    networks = [linear_network(seed, d=8) for seed in (1, 2, 5, 8)]
-    mistakes = [links ^ set(map(frozenset, Continent().fit([rows]).graph_.edges)) for rows, links in networks]
-    assert sum(map(len, mistakes)) <= 2
-
-
-def test_edges_are_found_among_many_variables(rng):
-    """So many are searched only among their neighbours. The effects do not correlate with their causes."""
-    causes = rng.uniform(-2, 2, (500, 20))
-    rows = np.hstack([causes, causes**2 + rng.normal(0, 0.5, causes.shape)])
-    assert set(Continent().fit([rows]).graph_.edges) == {(cause, cause + 20) for cause in range(20)}
+def test_a_lead_that_rests_on_a_few_rows_is_not_firm(rng):
+    """A few of the effect's values are far out, and nothing else tells the two ways apart."""
+    cause, noise = rng.normal(size=(2, N))
+    noise[:4] = [5, -5, 5, -5]
+    [edge] = answer({"cause": cause, "effect": cause + noise}).values()
+    assert edge.direction_bits > 10
+    assert (edge.cause, edge.direction, edge.doubts) == ("cause", "toss-up", [])

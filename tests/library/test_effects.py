@@ -14,9 +14,9 @@ from scipy.signal import lfilter
 from scipy.stats import norm
 
 from continent import Continent, InputError, InputWarning
+from continent.answers.answer import Answer
 from continent.cli import main
 from continent.core.network import Additive, Curve, GaussianNoise, Mechanism, Network
-from continent.answers.answer import Answer
 from continent.report import export
 
 CAUSES, EFFECTS = ["dose", "smokes", "site"], ["level", "cough", "strain"]

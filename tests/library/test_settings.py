@@ -11,7 +11,7 @@ from sklearn.base import clone
 from continent import Continent, InputError, Splines
 from continent.explain import differences, direction_bits
 from continent.paper.globe import Globe
-from continent.paper.plugins import Gain, Learner
+from continent.paper.plugins import Learner
 
 NAMES = ["middle", "end", "start", "alone"]
 CHAIN = {("start", "middle"), ("middle", "end")}
@@ -52,7 +52,7 @@ def test_an_unknown_setting_changes_nothing(name, hint):
 
 def test_the_repr_is_the_call():
     assert repr(Continent()) == "Continent()"
-    assert repr(Continent(max_rows=None, exclude=["a"])) == "Continent(max_rows=None, exclude=['a'])"
+    assert repr(Continent(max_rows=None, exclude=["a"])) == "Continent(exclude=['a'], max_rows=None)"
     assert "learner=Globe(" in repr(Continent.paper())
 
 
@@ -188,7 +188,7 @@ def test_explanations_use_the_models_own_learner(two_contexts):
 
 
 def test_a_context_is_learned_once_while_its_episodes_stay(two_contexts, table):
-    model = Continent(Watched()).fit(two_contexts)
+    model = Continent(Watched(), gain=lambda first, second: None).fit(two_contexts)
     assert model.answer_ is model.answer_
     assert len(model.partial_fit(table(300)).answer_.episodes) == 3
     assert model.learner.learned == [400, 500, 700]
@@ -199,13 +199,20 @@ def test_a_learner_that_offers_no_prior_knowledge_refuses_it(table):
         Continent(Globe(), required=[("start", "end")]).fit([table()])
 
 
-def test_the_pairs_that_a_gain_screens_merge_first(table):
-    class Pairs(Gain):
-        def __call__(self, a, b):
-            return 1.0 if len(a.episodes + b.episodes) == 2 else None
-
-        def screen(self, a, b):
-            return 0 not in a.episodes + b.episodes
-
-    model = Continent(test=lambda model, episode: False, gain=Pairs()).fit([table(), table(), table()])
-    assert model.labels_.tolist() == [0, 1, 1]
+def test_no_caller_can_change_the_answer(two_contexts):
+    model = Continent().fit(two_contexts)
+    answer, before = model.answer_, model.answer_.as_dict()
+    for spoil in (
+        lambda: answer.edges.clear(),
+        lambda: answer.contexts[0].episodes.append("another"),
+        lambda: answer.differences[0].changed.update(start="parents"),
+        lambda: setattr(answer.edges[0], "size", 0),
+    ):
+        with pytest.raises((TypeError, AttributeError)):
+            spoil()
+    answer.as_dict()["edges"].clear()
+    model.graph_.clear()
+    model.labels_[:] = 7
+    model.changes_.iloc[:] = 7
+    assert model.answer_.as_dict() == before
+    assert (model.labels_.tolist(), len(model.graph_.edges), model.changes_.max(axis=None)) == ([0, 1], 2, 1)

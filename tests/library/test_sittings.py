@@ -57,7 +57,7 @@ def test_a_saved_answer_is_not_searched_for_again(tmp_path, monkeypatch):
     model = Continent().fit(DAYS[:3])
     changes = model.changes_
     model.save(tmp_path)
-    monkeypatch.setattr("continent.changes.family.PanelSearch", None)
+    monkeypatch.setattr("continent.default.network.find_graph", None)
     pd.testing.assert_frame_equal(Continent.load(tmp_path).changes_, changes)
 
 
@@ -73,11 +73,11 @@ def test_format_1_goes_on_with_a_row_of_the_change_map_for_each_old_episode(tmp_
     """It had pooled its first two episodes."""
     old = Continent.load(FIXTURES / "version1.npz")
     assert old.changes_.to_dict("list") == {"dose": [0, 0, 0], "level": [0, 0, 0], "effect": [0, 0, 1]}
-    assert [own.episodes for own in old.stream_.models] == [(0,), (1,), (2,)]
+    assert [own.episodes for own in old.stream_.algorithm.parts] == [(0,), (1,), (2,)]
 
     old.save(tmp_path)
-    assert json.loads(np.load(tmp_path / "model.npz")["manifest"].tobytes())["version"] == 2
-    shifted = pd.DataFrame(old.final_models_[0].rows[:200], columns=old.variables_).eval("effect = effect + 2")
+    assert json.loads(np.load(tmp_path / "model.npz")["manifest"].tobytes())["version"] == 3
+    shifted = pd.DataFrame(old.stream_.findings.sample(0).rows[:200], columns=old.variables_).eval("effect = effect + 2")
     again = Continent.load(tmp_path).partial_fit(shifted)
     assert again.labels_.tolist() == [0, 0, 1, 2]
     assert again.answer_ == old.partial_fit(shifted).answer_

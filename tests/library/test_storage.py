@@ -31,23 +31,23 @@ def test_a_file_of_format_version_1_opens_whole():
         ([2], {("dose", "level")}),
     ]
     assert (model.metadata_["reading"]["decimal"], model.forbidden) == (",", [["effect", "dose"]])
-    assert model.partial_fit(model.final_models_[1].rows[:250]).labels_[-1] == 1
+    assert model.partial_fit(model.stream_.findings.sample(1).rows[:250]).labels_[-1] == 1
 
 
 def test_damage_anywhere_is_refused_or_harmless(tmp_path, rng):
     good, path = (FIXTURES / "version1.npz").read_bytes(), tmp_path / "model.npz"
-    expected = Continent.load(FIXTURES / "version1.npz").final_models_[0].rows
+    expected = Continent.load(FIXTURES / "version1.npz").stream_.findings.recorded.rows
     flipped = [good[:k] + bytes([good[k] ^ 16]) + good[k + 1 :] for k in rng.integers(len(good), size=60)]
     for content in (b"", b"text", good[: len(good) // 2], *flipped):
         path.write_bytes(content)
         try:
-            assert np.array_equal(Continent.load(path).final_models_[0].rows, expected)
+            assert np.array_equal(Continent.load(path).stream_.findings.recorded.rows, expected)
         except InputError as error:
             assert "damaged" in str(error)
 
 
 def test_a_newer_file_is_refused(tmp_path):
-    manifest = json.dumps({"format": "continent-model", "version": 3}).encode()
+    manifest = json.dumps({"format": "continent-model", "version": 4}).encode()
     np.savez(tmp_path / "model.npz", manifest=np.frombuffer(manifest, np.uint8))
-    with pytest.raises(InputError, match="version 3 is newer"):
+    with pytest.raises(InputError, match="version 4 is newer"):
         Continent.load(tmp_path)

@@ -198,7 +198,7 @@ def test_prior_knowledge_is_obeyed(table):
 
 def test_max_rows_bounds_the_rows_that_are_kept(table):
     model = Continent(max_rows=200).fit([table(1), table(2)])
-    assert 0 < len(model.stream_.findings.panel.rows) <= 200
+    assert model.stream_.findings.panel.sizes.tolist() == [200, 200]
     assert explain.summary(model)["contexts"][0]["rows"] == 500
 
 

@@ -52,6 +52,9 @@ def test_chosen_plug_ins_are_read(load, file):
     model = load(file)
     for role, expected in EXPECTED[file]["plug_ins"].items():
         part = getattr(model, role)
+        if expected["type"] in ("OverlapTest", "OverlapGain"):  # they stood for the default, as None does now
+            assert part is None
+            continue
         assert type(part).__name__ == expected["type"]
         assert {name: getattr(part, name) for name in expected["fields"]} == expected["fields"]
 

@@ -152,7 +152,10 @@ class _Sides:
         usual_noise = self.typical.noise_share * float(np.std(drawn - means))
         ratio = self.noise / max(usual_noise, SMALLEST)
         what = "noise" if self.own.parents else "spread"
-        weight = np.sqrt(2) * abs(np.log(ratio))  # a shift of so many standard deviations is as easy to see
+        is_positive = min(self.values.min(), self.usual_mean.mean()) > 0
+        in_step = self.values.mean() / self.usual_mean.mean() if is_positive else 1.0  # as under a logarithm
+        unexplained = min(abs(np.log(ratio)), abs(np.log(ratio / in_step)))
+        weight = np.sqrt(2) * unexplained  # a shift of so many standard deviations is as easy to see
         return Clause("scale", ratio, f"the {what} of {self.name} is {_times(ratio)} as large", weight)
 
     def _effects(self) -> dict[str, Clause]:

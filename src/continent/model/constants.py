@@ -102,9 +102,9 @@ LUCK = 20.0  # bits that an edge may gain over another graph's just by having be
 # ---- Firm directions
 
 TOSS_UP = 10.0  # bits: a smaller margin may be chance
-STANDARD_ERRORS = 3.0  # the margin then keeps its sign in all but one of 700 resamples
+STANDARD_ERRORS = 4.0  # resampling then all but never turns the lead, also under heavy tails
 POOR_FIT = 0.05  # bits a row that the noise still says of a parent: as much as a correlation of a quarter
-VARIED = 0.15  # of the lead, what a variant of the score may lose by: a Gaussian one is a little biased against lines
+VARIED = 0.25  # of the lead, what a variant of the score may lose by: a Gaussian one is a little biased against lines
 DISSENTERS = 0.25  # the share of the episodes that makes a disagreement
 
 # ---- Episodes

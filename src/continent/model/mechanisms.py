@@ -11,7 +11,7 @@ from scipy.special import softmax
 from continent.core.network import RAW_BITS, Array, Conditional, Floats, Mechanism, varies
 from continent.data.panel import Panel
 from continent.model import categories, noise, products
-from continent.model.constants import FEWEST_CURVES, LINK_KNOTS, SCALE_BINS, SHAPE_BINS, STRATA, TINY, Splines
+from continent.model.constants import LINK_KNOTS, SCALE_BINS, SHAPE_BINS, STRATA, TINY, Splines
 from continent.model.score import PLAIN, Score
 from continent.model.table import Table
 
@@ -138,9 +138,8 @@ class OfNumber(Fitted):
         return mean
 
     def _drivers(self, rows: Array, mean: Array) -> list[Floats]:
-        drivers = [k for k, own in enumerate(self._curves) if not len(self._weights[k]) or len(own) < FEWEST_CURVES]
-        lines = [self._along(k, np.ones(1), rows) for k in drivers]
-        return [line.astype(np.float32) for line in (*lines, (mean - self._centre) / self._spread)]
+        lines = [self._along(k, np.ones(1), rows) for k in range(len(self.parents))]
+        return [line.astype(np.float32) for line in ((mean - self._centre) / self._spread, *lines)]
 
     def _mean_and_scale(self, rows: Array) -> tuple[Array, Array]:
         mean, scale = self._mean(rows), np.full(len(rows), self._sd)

@@ -4,7 +4,7 @@ import numpy as np
 
 from continent.core.network import Array, Floats
 from continent.model import noise
-from continent.model.constants import FEWEST_CURVES, SCALE_BINS, SHAPE_BINS, Splines
+from continent.model.constants import SCALE_BINS, SHAPE_BINS, Splines
 from continent.model.departures import Departures
 from continent.model.fit import Fit
 from continent.model.mean import Mean
@@ -53,13 +53,13 @@ def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
 
 
 def drivers(mean: Mean) -> list[Floats]:
-    """What the noise's scale may follow: each parent that has no curve or only a few values, and the mean."""
-    design, kept = mean.design, mean.solution.kept
-    lines = [design.term(k)[0] for k in mean.parents if not kept[k] or design.sizes[k] < FEWEST_CURVES]
-    if mean.solution.weights.size:
-        lines.append(mean.values.copy())
-        noise.standardise(lines[-1])
-    return lines
+    """What the noise's scale may follow: the mean, and then each parent."""
+    lines = [mean.design.term(k)[0] for k in mean.parents]
+    if not mean.solution.weights.size:
+        return lines
+    standard = mean.values.copy()
+    noise.standardise(standard)
+    return [standard, *lines]
 
 
 def _shape(residuals: Floats, is_root: bool) -> tuple[float, Array | None]:

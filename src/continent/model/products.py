@@ -13,10 +13,10 @@ Pair = tuple[int, int]  # the term that gives the curves, and the one that gives
 
 def promising(design: Design, residuals: Floats, price: float) -> dict[Pair, int]:
     """The products that would earn half their price even with the rest of the fit held still, and curves for each."""
-    savings, counts = _savings(design.columns, design.first, design.sizes, residuals)
+    savings, counts, bends = _savings(design.columns, design.first, design.sizes, residuals)
     if savings.max() <= price / 2:
         return {}
-    savings[savings < savings.T] = 0  # each pair in its better way
+    savings = np.where(bends > bends.T, np.maximum(savings, savings.T), 0)  # the one that bends more gives the curves
     pairs = [(a, b) for a, b in np.argwhere(savings > price / 2).tolist()]
     best = sorted(pairs, key=lambda pair: -savings[pair])[:MOST_PRODUCTS]
     return {pair: 2 * counts[pair] for pair in best}  # the refit shows more than the test
@@ -27,11 +27,11 @@ def term(curves: np.ndarray, line: np.ndarray) -> np.ndarray:
 
 
 @fast_kernel
-def _savings(columns: Floats, first: Indices, sizes: Indices, residuals: Floats) -> tuple[Array, Indices]:
-    """By pair: a score test for the product's first curves, and how many of them do best."""
+def _savings(columns: Floats, first: Indices, sizes: Indices, residuals: Floats) -> tuple[Array, Indices, Array]:
+    """By pair: a score test for the product's first curves, and how many do best, and what all but the line add."""
     n, bound = len(residuals), np.float32(FACTOR_BOUND)
     savings, weighted = np.zeros((len(first), len(first))), np.empty(n, dtype=np.float32)
-    counts = np.zeros((len(first), len(first)), dtype=np.int64)
+    counts, bends = np.ones((len(first), len(first)), dtype=np.int64), np.zeros((len(first), len(first)))
     for b in range(len(first)):
         line = columns[first[b]]
         for row in range(n):
@@ -40,7 +40,9 @@ def _savings(columns: Floats, first: Indices, sizes: Indices, residuals: Floats)
         for a in range(len(first)):
             saved = 0.0
             for curve in range(min(sizes[a], PRODUCT_CURVES) if a != b else 0):
-                saved += dot(weighted, columns[first[a] + curve]) ** 2 / variance / np.log(4) - np.log2(n) / 2
+                gain = dot(weighted, columns[first[a] + curve]) ** 2 / variance / np.log(4)
+                saved += gain - np.log2(n) / 2
+                bends[a, b] += gain if curve else TINY * (a + 1)
                 if saved > savings[a, b]:
                     savings[a, b], counts[a, b] = saved, curve + 1
-    return savings, counts
+    return savings, counts, bends

@@ -90,7 +90,7 @@ def _variable(panel: Panel, j: int, most: int) -> Variable:
     is_category = bool(panel.categories[j])
     column = np.ascontiguousarray(panel.rows[:, j])
     values = column if is_category else links.tamed(column, panel.starts)
-    shares = np.random.default_rng(j).random(len(values), dtype=np.float32)
+    shares = np.random.default_rng(j).spawn(1)[0].random(len(values), dtype=np.float32)  # unlike any simulated data
     spread = links.untied(values, panel.starts, shares)
     n = int(panel.observed[:, j].sum())
     ranks = np.full(len(values), -1)
