@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -19,12 +20,14 @@ from continent_bench.answers import from_edges
 from continent_bench.figures.table import Table
 from continent_bench.methods._stream import load_kernels
 from continent_bench.scoring.metrics import scores
+from continent_bench.settings.compose import compose_config
 from continent_bench.settings.schema import Experiment
 from continent_bench.sources.known import runs
 from continent_bench.sources.source import Run
 from continent_bench.streams.make import stream
 
 FIRST_SEED = 1000  # the workflow's runs count from 0
+RELEASE = "5e1167d"
 load_kernels(Continent())
 
 
@@ -58,13 +61,30 @@ def edge_f1(made, edges):
     return scores(truth, from_edges([tuple(edge) for edge in edges], len(truth)))["f1"]
 
 
-def measured(episodes, library=None, jobs=None):
-    """The seconds, memory and edges of a fit to episodes of one size. `library` is the folder of another version."""
+def measured(episodes, library=None, jobs=1, wanted="graph_"):
+    """The seconds, memory and edges of a fit, up to one attribute. `library` is the folder of another version."""
     environment = os.environ | ({"PYTHONPATH": str(library)} if library else {})
-    with tempfile.NamedTemporaryFile(suffix=".npy") as file:
-        np.save(file.name, episodes)
-        command = [sys.executable, Path(__file__).with_name("worker.py"), file.name, *([str(jobs)] if jobs else [])]
+    with tempfile.NamedTemporaryFile(suffix=".npz") as file:
+        np.savez(file.name, *episodes)
+        command = [sys.executable, Path(__file__).with_name("worker.py"), file.name, str(jobs), wanted]
         return json.loads(subprocess.check_output(command, env=environment))
+
+
+@cache
+def release():
+    """The library of the last release, from the repository's history. Its compiled kernels are kept beside it."""
+    folder = Path(tempfile.gettempdir(), f"continent-{RELEASE}")
+    if not folder.exists():
+        archive = subprocess.check_output(["git", "-C", Path(__file__).parents[1], "archive", RELEASE, "src/continent"])
+        folder.mkdir()
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    return folder / "src"
+
+
+def workflow_streams(name, seeds, *overrides):
+    """Those of an experiment of the workflow."""
+    chosen = compose_config("extended", overrides, None).experiment[name]
+    return [stream(chosen, run) for seed in seeds for run in runs(chosen, seed)]
 
 
 def timed(function, *arguments):

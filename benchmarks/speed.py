@@ -1,56 +1,42 @@
-"""Ten biased episodes of 1,000 rows, beside release 0.1.0 and TOPIC, in CPU seconds: [PYTHON_WITH_CAUSALCHANGE]"""
+"""CPU seconds beside the last release, FLOP and one Gram product. The versions take turns: [CASE...]"""
 
-import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
-from common import edge_f1, measured, show, simulated
+from common import FIRST_SEED, edge_f1, measured, release, show, simulated, timed, workflow_streams
 
 import numpy as np
 
-from continent_bench.running.environments import build
-from continent_bench.running.external import write_episodes
+from continent_bench.methods import flop
 
-ROOT = Path(__file__).parents[1]
-METHODS = ROOT / "workflow/methods"
-RELEASE = "cdce45d"
-STREAMS = 3
-TOPIC_UP_TO = 10  # variables; beyond, it takes minutes
+CURVES = 15  # of each variable at 10,000 rows: the Gram product of so many is the least that a fit could take
 
 
-def unpack_release(folder):
-    archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE, "src/continent"])
-    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-    return folder / "src"
+def side_by_side(streams, wanted="graph_"):
+    pairs = [[measured(made.episodes, own, wanted=wanted) for own in (None, release())] for made in streams]
+    now, then = np.mean([[run["cpu"] for run in pair] for pair in pairs], axis=0)
+    row = {"Seconds": now, "The release's": then, "Times as fast": then / now}
+    if streams[0].truth.overall is not None:
+        scores = [[edge_f1(made, run["edges"]) for run in pair] for made, pair in zip(streams, pairs)]
+        row |= dict(zip(["F1", "The release's F1"], np.mean(scores, axis=0)))
+    return row | dict(zip(["Peak MB", "The release's MB"], np.max([[r["megabytes"] for r in p] for p in pairs], axis=0)))
 
 
-def topic_seconds(python, episodes, folder):
-    """Its fit to the pooled rows alone: neither its imports nor its reading count."""
-    write_episodes(episodes, folder / "episodes.csv")
-    (folder / "settings.json").write_text("{}")
-    files = [folder / name for name in ("episodes.csv", "graph.csv", "settings.json")]
-    return float(subprocess.check_output([python, METHODS / "topic.py", *files]).split()[0])
+def biased(d, count):
+    streams = list(simulated(count, d, selection="hard"))
+    columns = np.ones((CURVES * d, 10_000), dtype=np.float32)
+    yardsticks = {"One Gram product": timed(lambda: columns @ columns.T)[1]}
+    if d <= 100:
+        yardsticks["FLOP"] = np.mean([timed(flop.run, made.episodes, FIRST_SEED)[1] for made in streams])
+    return {"Data": f"d = {d:,}"} | side_by_side(streams) | yardsticks
 
 
-def row(d, release, python, folder):
-    streams = list(simulated(STREAMS, d, ["osc", "poly"], selection="hard"))
-    now = [measured(made.episodes) for made in streams]
-    then = [measured(made.episodes, library=release) for made in streams]
-    topic = [topic_seconds(python, made.episodes, folder) for made in streams if d <= TOPIC_UP_TO]
-    seconds, released = (np.mean([run["cpu"] for run in runs]) for runs in (now, then))
-    return {
-        "d": d,
-        "Seconds": seconds,
-        "Release": released,
-        "Over the release": seconds / released,
-        "Over TOPIC": seconds / np.mean(topic) if topic else None,
-        "F1": np.mean([edge_f1(made, run["edges"]) for made, run in zip(streams, now)]),
-        "The release's F1": np.mean([edge_f1(made, run["edges"]) for made, run in zip(streams, then)]),
-    }
-
-
-with tempfile.TemporaryDirectory() as name:
-    python = sys.argv[1] if sys.argv[1:] else build(METHODS / "causalchange.txt", Path(name, "topic"))
-    release = unpack_release(Path(name))
-    show(__doc__.split(":")[0], [row(d, release, python, Path(name)) for d in (5, 10, 15)])
+CASES = {
+    "5": lambda: biased(5, 4),
+    "10": lambda: biased(10, 4),
+    "15": lambda: biased(15, 4),
+    "100": lambda: biased(100, 2),
+    "1000": lambda: biased(1000, 1),
+    "tunnel": lambda: {"Data": "The tunnel's 59 runs"} | side_by_side(workflow_streams("chamber_all", [0])),
+    "bikes": lambda: {"Data": "Bikes, the whole answer"} | side_by_side(workflow_streams("bikes", [0]), "answer_"),
+}
+show("Speed", [CASES[name]() for name in sys.argv[1:] or CASES])

@@ -1,4 +1,4 @@
-"""Time one fit in a process of its own, with whichever version of the library is on the path: EPISODES.npy [JOBS]"""
+"""Time one fit in a process of its own, with the version of the library on the path: EPISODES.npz JOBS ATTRIBUTE"""
 
 import json
 import re
@@ -12,15 +12,15 @@ import numpy as np
 from continent import Continent
 
 warnings.simplefilter("ignore")
-episodes = np.load(sys.argv[1])
-settings = {"n_jobs": int(sys.argv[2])} if sys.argv[2:] else {}
-_ = Continent().fit(episodes[:3, :300, :5]).graph_  # loads the kernels
+episodes, jobs, wanted = list(np.load(sys.argv[1]).values()), int(sys.argv[2]), sys.argv[3]
+getattr(Continent().fit(rows[:300, :7] for rows in episodes[:3]), wanted)  # loads the kernels
 cpu, wall = time.process_time(), time.perf_counter()
-edges = list(Continent(**settings).fit(episodes).graph_.edges)
+model = Continent(n_jobs=jobs).fit(episodes)
+getattr(model, wanted)
 result = {
     "cpu": time.process_time() - cpu,
     "wall": time.perf_counter() - wall,
     "megabytes": int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) // 1024,
-    "edges": np.array(edges).tolist(),
+    "edges": np.array(list(model.graph_.edges)).tolist(),
 }
 print(json.dumps(result))

@@ -134,7 +134,10 @@ class Chooser:
             return Account(score.bits_in(view, node, ()))
         is_as_it_is = score.table.variables[node].links and not view.link
         as_root = score.rows[node] * GAUSSIAN_BITS if is_as_it_is else score.bits_in(view, node, ())
-        return Account(as_root + solution.bits / share + price * len(kept), kept)
+        bits = as_root + solution.bits / share
+        if not score.table.variables[node].links:  # least squares can promise more than all that levels cost
+            bits = max(bits, 0.0)
+        return Account(bits + price * len(kept), kept)
 
 
 def mask_of(nodes: Iterable[int]) -> int:

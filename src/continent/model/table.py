@@ -9,6 +9,7 @@ from scipy.special import ndtri
 from continent.core.network import Array, Floats, Indices, Mask
 from continent.core.work import each
 from continent.data.panel import Panel
+from continent.data.wild import wild
 from continent.model import curves, links
 from continent.model.constants import (
     ALL_CURVES,
@@ -76,9 +77,16 @@ class Table:
 
     def _fill(self, node: int) -> None:
         own = self.variables[node]
-        self.columns[self.first[node] : self.first[node] + self.sizes[node]] = own.curves(own.values)
+        as_parent = np.where(self._is_wild(node), np.nan, own.values)
+        self.columns[self.first[node] : self.first[node] + self.sizes[node]] = own.curves(as_parent)
         for k, link in enumerate(own.links):
             self.columns[self.first_link[node] + k] = link.values
+
+    def _is_wild(self, node: int) -> Mask:
+        """Such a value must be paid for like any other. But it says nothing of its children."""
+        column = self.panel.rows[:, node]
+        is_drawn_in = self.observed[node] & (column != self.variables[node].values)
+        return is_drawn_in & wild(column) if is_drawn_in.any() else is_drawn_in
 
     def _is_series(self, layout: Layout) -> bool:
         """Does some variable resemble its value in the row before, beyond what its episode explains?"""
