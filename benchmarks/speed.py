@@ -8,6 +8,7 @@ import numpy as np
 
 from continent_bench.methods import flop
 
+FLOP_UP_TO = 15  # variables; at 100, its restarts take minutes on these nonlinear rows
 CURVES = 15  # of each variable at 10,000 rows: the Gram product of so many is the least that a fit could take
 
 
@@ -18,14 +19,16 @@ def side_by_side(streams, wanted="graph_"):
     if streams[0].truth.overall is not None:
         scores = [[edge_f1(made, run["edges"]) for run in pair] for made, pair in zip(streams, pairs)]
         row |= dict(zip(["F1", "The release's F1"], np.mean(scores, axis=0)))
-    return row | dict(zip(["Peak MB", "The release's MB"], np.max([[r["megabytes"] for r in p] for p in pairs], axis=0)))
+    return row | dict(
+        zip(["Peak MB", "The release's MB"], np.max([[r["megabytes"] for r in p] for p in pairs], axis=0))
+    )
 
 
 def biased(d, count):
     streams = list(simulated(count, d, selection="hard"))
     columns = np.ones((CURVES * d, 10_000), dtype=np.float32)
     yardsticks = {"One Gram product": timed(lambda: columns @ columns.T)[1]}
-    if d <= 100:
+    if d <= FLOP_UP_TO:
         yardsticks["FLOP"] = np.mean([timed(flop.run, made.episodes, FIRST_SEED)[1] for made in streams])
     return {"Data": f"d = {d:,}"} | side_by_side(streams) | yardsticks
 

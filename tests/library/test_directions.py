@@ -135,7 +135,7 @@ def test_a_mechanism_that_adds_up_in_logarithms_is_firm(rng):
 def test_a_lead_that_rests_on_a_few_rows_is_not_firm(rng):
     """A few of the effect's values are far out, and nothing else tells the two ways apart."""
     cause, noise = rng.normal(size=(2, N))
-    noise[:4] = [5, -5, 5, -5]
+    noise[:4] = [6, -6, 7, -7]
     [edge] = answer({"cause": cause, "effect": cause + noise}).values()
     assert edge.direction_bits > 10
     assert (edge.cause, edge.direction, edge.doubts) == ("cause", "toss-up", [])

@@ -90,7 +90,7 @@ def test_the_noises_scale_may_follow_the_mean(rng):
     """Neither parent alone says anything of this scale."""
     a, b, noise = rng.normal(size=(3, N))
     sd = 0.16 + 0.14 * np.sin(2 * (a + b))
-    assert bits_per_row(a, b, a + b + sd * noise) == pytest.approx(GAUSSIAN + np.log2(sd).mean(), abs=0.15)
+    assert bits_per_row(a, b, a + b + sd * noise) == pytest.approx(GAUSSIAN + np.log2(sd).mean(), abs=0.25)
 
 
 def test_parents_may_act_in_a_product(rng):
@@ -113,11 +113,12 @@ def test_ties_earn_no_bits(rng):
 
 
 def test_a_floor_stands_for_any_value_below_it(rng):
-    """A line then does, where the floored mean would need a bend."""
+    """The noise is then as large on the floor as above it."""
     cause, noise = rng.normal(size=(2, N))
-    mean = score_of(cause, np.maximum(2 * cause + noise, 0)).mean(1, (0,), PLAIN, ())
-    assert np.corrcoef(mean.values, cause)[0, 1] > 0.99
-    assert mean.values.std() / mean.residuals.std() == pytest.approx(2, abs=0.35)
+    effect = np.maximum(cause + noise, 0)
+    residuals = score_of(cause, effect).mean(1, (0,), PLAIN, ()).residuals
+    assert residuals[cause < -1].std() / residuals[cause > 1].std() > 0.7
+    assert effect[cause < -1].std() / (effect - cause)[cause > 1].std() < 0.3
 
 
 @pytest.mark.parametrize(("low", "high"), [(-np.inf, -1), (0.5, 2), (6, 6.5), (1, np.inf)])

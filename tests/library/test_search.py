@@ -74,15 +74,25 @@ def test_moving_nodes_finds_the_best_of_all_orders(rng):
     assert descend(Order(list(range(6)), Objective(best, best, np.inf, near))).bits == pytest.approx(-wishes.sum())
 
 
-@pytest.mark.parametrize("part", ["starts and kicks", "turns"])
-def test_dense_linear_networks_need_more_than_moving_nodes(monkeypatch, part):
+def test_starts_and_kicks_leave_the_poor_orders_of_dense_linear_networks(monkeypatch):
     scores = [score_of(*linear(seed, 10)) for seed in range(6)]
-    monkeypatch.setattr(graph, "RESTARTED", 0 if part == "turns" else graph.RESTARTED)
-    with_it = sum(map(bits_found, scores))
-    if part == "turns":
-        monkeypatch.setattr("continent.search.order._turn_edges", lambda order: False)
+    with_them = sum(map(bits_found, scores))
     monkeypatch.setattr(graph, "RESTARTED", 0)
-    assert with_it < sum(map(bits_found, scores)) - scores[0].edge_prices[0]
+    assert with_them < sum(map(bits_found, scores)) - scores[0].edge_prices[0]
+
+
+def test_a_turn_finds_what_no_move_of_one_node_can():
+    """Node 0 would gain a little from 3. But 3 needs 2 before it, and 1 needs 0."""
+    needs = {0: (3,), 1: (0,), 3: (2,)}
+
+    def best(node, before):
+        parents = tuple(j for j in needs.get(node, ()) if before >> j & 1)
+        stand_in = (0,) if node == 3 and before & 1 else ()
+        return Account(-(1 if node == 0 else 5) * len(parents), parents + stand_in)
+
+    order = Order([0, 1, 2, 3], Objective(best, best, np.inf, [15 ^ 1 << node for node in range(4)]))
+    assert [order.insertion(node) for node in range(4)] == [None] * 4
+    assert descend(order).nodes == [2, 3, 0, 1]
 
 
 def test_the_screen_spares_passes_over_the_rows_and_changes_nothing(make_stream, monkeypatch):

@@ -77,7 +77,9 @@ def test_format_1_goes_on_with_a_row_of_the_change_map_for_each_old_episode(tmp_
 
     old.save(tmp_path)
     assert json.loads(np.load(tmp_path / "model.npz")["manifest"].tobytes())["version"] == 3
-    shifted = pd.DataFrame(old.stream_.findings.sample(0).rows[:200], columns=old.variables_).eval("effect = effect + 2")
+    shifted = pd.DataFrame(old.stream_.findings.sample(0).rows[:200], columns=old.variables_).eval(
+        "effect = effect + 2"
+    )
     again = Continent.load(tmp_path).partial_fit(shifted)
     assert again.labels_.tolist() == [0, 0, 1, 2]
     assert again.answer_ == old.partial_fit(shifted).answer_

@@ -22,6 +22,8 @@ from continent.model.design import Design
 from continent.model.fit import Fit
 from continent.model.layout import Layout
 
+Logits = dict[tuple[int, ...], tuple[float, Floats]]  # by the parents' numbers of curves: the bits and the weights
+
 
 @dataclass(frozen=True)
 class Chances:
@@ -46,21 +48,24 @@ def _table(codes: Indices, levels: int, cells: Indices, possible: float) -> Chan
     return Chances(nats / np.log(2), ((counts.T + in_level) / totals).astype(np.float32).take(cells, axis=1))
 
 
-def by_logit(codes: Indices, levels: int, design: Design, least: Indices) -> Chances:
+def by_logit(codes: Indices, levels: int, design: Design, least: Indices, fitted: Logits) -> Chances:
     """Least squares says how many curves each parent needs. As the logit bends too, the `least` ones may do."""
     kept = design.solve(np.zeros(len(design.first))).kept
-    options = {tuple(kept), tuple(np.minimum(kept, least))}
-    return min((_by_logit(codes, levels, design, own) for own in sorted(options)), key=lambda chances: chances.bits)
+    options = sorted({tuple(kept.tolist()), tuple(np.minimum(kept, least).tolist())})
+    for option in options:
+        if option not in fitted:
+            weights, nats = logit(_columns(codes, levels, design, option), codes, levels)
+            price = (levels - 1) * weights.shape[1] * np.log2(len(codes) / levels) / 2
+            fitted[option] = nats / np.log(2) + price, weights.astype(np.float32)
+    best = min(options, key=lambda option: fitted[option][0])
+    return Chances(fitted[best][0], softmax(fitted[best][1] @ _columns(codes, levels, design, best), axis=0))
 
 
-def _by_logit(codes: Indices, levels: int, design: Design, kept: tuple[int, ...]) -> Chances:
+def _columns(codes: Indices, levels: int, design: Design, kept: tuple[int, ...]) -> Floats:
     columns = [term[:count] for term, count in zip(design.terms(), kept)]
     if design.layout.is_series:
         columns.append(_before(codes, levels, design.layout) == np.arange(levels)[:, None])
-    stacked = np.vstack([np.ones(len(codes)), *columns], dtype=np.float32)
-    weights, nats = logit(stacked, codes, levels)
-    price = (levels - 1) * len(stacked) * np.log2(len(codes) / levels) / 2
-    return Chances(nats / np.log(2) + price, softmax(weights.astype(np.float32) @ stacked, axis=0))
+    return np.vstack([np.ones(len(codes)), *columns], dtype=np.float32)
 
 
 def logit(columns: Floats, codes: Indices, levels: int) -> tuple[Array, float]:

@@ -57,7 +57,7 @@ BANDWIDTHS = (1, 2, 4, 8, 16, 32)  # in bins: from every bump to a single hump
 STRATA = 24  # of the noise, over which a mean is taken where the link is not straight: to about 1%
 PRIOR_ROWS = 10.0  # spread over a table of counts (BDeu), so that equivalent graphs get the same bits
 LOGIT_RIDGE = 0.02  # keeps a logit finite where the parents tell the levels apart exactly
-LOGIT_NATS = 0.1  # a logit is fitted until a step saves less than about this
+LOGIT_NATS = 0.25  # a logit is fitted until a step saves less than about this
 
 # ---- Series
 
@@ -80,9 +80,10 @@ SCORED_SHARE = 0.02  # a variable with less of that score's variance as its own 
 
 ALL_NEIGHBOURS = 16  # among so many variables, trying every pair is as quick as choosing some
 NEIGHBOURS = 6  # the candidates in each round of that choice: more than most variables have parents
+EVEN = 0.97  # the efficiency of least squares below which noise has heavier tails than chance gives
 HINTS = 3  # the further parents that are tried for each variable, of those that go with its noise
 SAMPLE_ROWS = 3000  # in so many, the least effect saves 30 bits: enough for hints, and to tell networks apart
-SLACK = 0.15  # bits a row that a move may lose with Gaussian noise, and still be priced on the rows
+SLACK = 0.1  # bits a row that a move may lose with Gaussian noise, and still be priced on the rows
 STARTS = 6  # the most random orders; the search stops once two end alike
 PATIENCE = 6  # kicks in a row that gain nothing
 KICK = 3  # edges that a kick turns; fewer are just turned back

@@ -149,7 +149,9 @@ class OfNumber(Fitted):
         return mean + self._intercept, scale
 
     def _unlinked(self, linked: Array) -> Array:
-        values = np.clip(_extended(linked, self._linked, self._values)[0], *self._range)
+        ends = np.array([linked.min(initial=self._linked[0]) - 1, linked.max(initial=self._linked[-1]) + 1])
+        low, high = _extended(ends, self._linked, self._values)[0]
+        values = np.interp(linked, [ends[0], *self._linked, ends[1]], [low, *self._values, high]).clip(*self._range)
         return np.select([linked <= self._bounds[0], linked >= self._bounds[1]], list(self._range), values)
 
 

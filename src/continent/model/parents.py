@@ -16,6 +16,8 @@ from continent.model import regression
 from continent.model.noise import GAUSSIAN_BITS
 from continent.model.score import Nodes, Score, View
 
+Hints = dict[int, Nodes]  # by variable
+
 BARRED = 1e9  # bits, for an order that puts a required parent after its child
 
 
@@ -38,9 +40,9 @@ class Chooser:
         self._full, self._rough = cache(self._full_account), cache(self._rough_account)
         self._offers, self._trimmed = cache(self._ranked_offers), cache(self._trimmed_account)
 
-    def hint(self, hints: list[Nodes]) -> bool:
+    def hint(self, hints: Hints) -> bool:
         """These act in ways that the Gram matrix cannot show, so each is tried on the rows. Were any of them new?"""
-        new = [(node, hint) for node, own in enumerate(hints) for hint in own if hint not in self.hints[node]]
+        new = [(node, hint) for node, own in hints.items() for hint in own if hint not in self.hints[node]]
         for node, hint in new:
             self.hints[node] += (hint,)
             self.allowed[node] |= 1 << hint

@@ -11,11 +11,12 @@ import numpy as np
 from continent.core.network import Array, Indices, Mask
 from continent.data.episodes import MIN_ROWS
 from continent.model import categories
-from continent.model.constants import ROWS_PER_NUMBER, Splines
+from continent.model.constants import ROWS_PER_NUMBER, SLACK, Splines
 from continent.model.design import Design
 from continent.model.fit import Fit
 from continent.model.layout import Layout, Weighting
 from continent.model.mean import Mean, fit_mean
+from continent.model.noise import GAUSSIAN_BITS
 from continent.model.numbers import fit_number
 from continent.model.selection import Selection
 from continent.model.table import Table
@@ -84,6 +85,8 @@ class Score:
     def _bits_on_rows(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> float:
         """What the parents save on the complete rows is taken to hold for all."""
         price, own = self.edge_prices[node] * (len(parents) + view.may_depart), self.gappy(node)
+        if gappy == own and (rough := self._hopeless(node, parents, view, own)) is not None:
+            return rough + price
         if gappy == own:
             return self._in_units(node, parents, view, own) + price
         as_root, keep = self._bits(node, (), PLAIN, own), self.complete(gappy)
@@ -91,6 +94,15 @@ class Score:
             return as_root + price
         saved = self._root_bits(node, (), PLAIN, gappy) - self._in_units(node, parents, view, gappy)
         return as_root - saved * self.rows[node] / keep.sum() + price
+
+    def _hopeless(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> float | None:
+        """The bits with Gaussian noise, if they show that a link does much worse than none. That spares a fit."""
+        if not view.link or not parents or self.table.variables[node].links[view.link].censoring:
+            return None
+        designs = (self.design(node, parents, own, gappy, rough=True) for own in (view._replace(link=0), view))
+        as_it_is, linked = (design.solve(np.zeros(len(parents))).bits for design in designs)
+        linked += self._marginal(node, 0, gappy).bits
+        return linked if linked > as_it_is + (GAUSSIAN_BITS + SLACK) * self.rows[node] else None
 
     def _in_units(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> float:
         """A link's Jacobian is what makes the values alone cost the same with it as without."""
@@ -117,8 +129,9 @@ class Score:
             cells, possible = self._cells(parents)
             chances = categories.by_table(codes, levels, cells[keep], possible, layout)
         else:
+            fitted = self.table.logits.setdefault((node, parents, gappy), {})
             least = np.array([1 if self.table.variables[j].links else self._sizes[j] for j in parents])
-            chances = categories.by_logit(codes, levels, self.design(node, parents, view, gappy), least)
+            chances = categories.by_logit(codes, levels, self.design(node, parents, view, gappy), least, fitted)
         return categories.fit_category(codes, chances, layout, view.may_depart, self.settings)
 
     def mean(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> Mean:

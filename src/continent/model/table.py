@@ -1,5 +1,6 @@
 """The columns that the score works on, and their Gram matrices. They are made once for a fit."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -11,6 +12,7 @@ from continent.core.work import each
 from continent.data.panel import Panel
 from continent.data.wild import wild
 from continent.model import curves, links
+from continent.model.categories import Logits
 from continent.model.constants import (
     ALL_CURVES,
     CHANCE,
@@ -59,6 +61,7 @@ class Table:
 
         in_order = Layout(panel.starts, panel.follows)
         self.layout = in_order if self._is_series(in_order) else Layout(panel.starts, None)
+        self.logits: dict[Hashable, Logits] = {}  # they are slow to fit, and many views and scores share them
         self._grams: dict[Weighting, Floats] = {}
 
     def gram(self, weighting: Weighting) -> Floats:

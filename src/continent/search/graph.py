@@ -9,8 +9,9 @@ from continent.core.knowledge import Constraints
 from continent.core.work import each
 from continent.model.constants import REACH, RESTARTED, RESTARTED_VALUES, SLACK, STARTS
 from continent.model.parents import Chooser, without
-from continent.model.score import Nodes, Score
-from continent.search.neighbours import hinted, neighbours
+from continent.model.score import Nodes, Score, View
+from continent.search.hints import hinted
+from continent.search.neighbours import neighbours
 from continent.search.order import Objective, Order, descend, kicked
 
 
@@ -18,6 +19,9 @@ from continent.search.order import Objective, Order, descend, kicked
 class Graph:
     parents: dict[int, Nodes]  # in causal order
     departing: frozenset[int]  # the variables after the episode, whose mechanisms may depart
+
+    def view(self, score: Score, node: int) -> View:
+        return score.best_view(node, self.parents[node], node in self.departing)
 
 
 def find_graph(score: Score, known: Constraints) -> Graph:
@@ -27,9 +31,11 @@ def find_graph(score: Score, known: Constraints) -> Graph:
     order = search.by_full_score(search.by_rough_score().nodes)
 
     graph = _graph_of(order, d)
-    while chooser.hint(hinted(score, graph.parents, set(graph.departing), known)):
+    fresh = list(graph.parents)  # those whose parents are new
+    while fresh and chooser.hint(hinted(score, graph.parents, {j: graph.view(score, j) for j in fresh}, known)):
         order = descend(Order(order.nodes, search.full))
-        graph = _graph_of(order, d)
+        before, graph = graph, _graph_of(order, d)
+        fresh = [node for node, parents in graph.parents.items() if parents != before.parents[node]]
 
     pruned = each("Pruning", lambda node: _pruned(score, graph, node, known), graph.parents)
     return Graph(dict(zip(graph.parents, pruned)), graph.departing)
@@ -99,8 +105,7 @@ def _graph_of(order: Order, d: int) -> Graph:
 
 def _pruned(score: Score, graph: Graph, node: int, known: Constraints) -> Nodes:
     """Drop parents, the most useless first, for as long as that saves bits."""
-    parents = graph.parents[node]
-    view = score.best_view(node, parents, node in graph.departing)
+    parents, view = graph.parents[node], graph.view(score, node)
     while optional := [parent for parent in parents if parent not in known.required(node)]:
         fewer = [without(parents, parent) for parent in optional]
         bits, best = min((score.bits_in(view, node, own, parents), own) for own in fewer)

@@ -1,15 +1,12 @@
 """Which variables may be each other's parents. Among many, only a few of all pairs are worth a try."""
 
-import networkx as nx
 import numpy as np
 
 from continent.core.knowledge import Constraints
-from continent.core.network import Floats
 from continent.core.work import each
-from continent.model import products
-from continent.model.constants import ALL_NEIGHBOURS, HINTS, NEIGHBOURS, SAMPLE_ROWS, TINY
+from continent.model.constants import ALL_NEIGHBOURS, NEIGHBOURS, TINY
 from continent.model.parents import mask_of
-from continent.model.score import Nodes, Score, View
+from continent.model.score import Score, View
 
 
 def neighbours(score: Score, known: Constraints) -> list[int]:
@@ -51,48 +48,3 @@ def _pursued(score: Score, node: int, view: View) -> set[int]:
         found.update(kept := paying)
         columns = np.concatenate([first + np.arange(count) for first, count in zip(design.first, solution.kept)])
         left = gram[targets, curves] - solution.weights.T.astype(np.float32) @ gram[columns, curves]
-
-
-def hinted(score: Score, graph: dict[int, Nodes], departing: set[int], known: Constraints) -> list[Nodes]:
-    """By variable: further parents that pay, of those that go with its noise, its size, or its product with a parent.
-
-    One that acts only in a product, or only on the spread, has no part in the Gram matrix.
-    """
-    table = score.table
-    step = -(-table.n // SAMPLE_ROWS)
-    curves = np.ascontiguousarray(table.columns[: table.first_link[0], ::step])
-    views = {node: score.best_view(node, parents, node in departing) for node, parents in graph.items()}
-    signs = [_signs(score, node, graph[node], views[node], step) for node in range(table.d)]
-    bits = (np.vstack(signs) @ curves.T) ** 2 / curves.shape[1] / np.log(4) - 1  # chance gives 0.72
-    promises = np.split(step * np.add.reduceat(bits, table.first, axis=1), np.cumsum([len(own) for own in signs]))
-    digraph = nx.DiGraph({node: list(parents) for node, parents in graph.items()})  # from effects to causes
-
-    def paying(node: int) -> Nodes:
-        parents, view, promise = graph[node], views[node], promises[node].max(axis=0)
-        descendants = nx.ancestors(digraph, node)
-        following = [other for other in descendants if promises[node][0, other] == promise[other]]
-        promise[[node, *parents, *following, *known.forbidden(node)]] = 0
-        ranked = np.argsort(-promise).tolist()
-        turned = [other for other in ranked if other in descendants][: HINTS - 1]  # nearly any of these would pay
-        hints, tried = [], {view, view._replace(may_depart=score.has_episodes)}  # it may act in some episodes only
-        for other in turned + [other for other in ranked if other not in descendants][:HINTS]:
-            more = tuple(sorted([*parents, other]))
-            if promise[other] > score.edge_prices[node] / 4:
-                now = score.bits_in(view, node, parents, more)
-                hints += [other] * any(score.bits_in(own, node, more) < now for own in sorted(tried))
-        return tuple(hints)
-
-    return each("Trying further parents", paying, range(table.d))
-
-
-def _signs(score: Score, node: int, parents: Nodes, view: View, step: int) -> Floats:
-    """In every so many rows: the noise, its size, and its product with each parent. All are standardised."""
-    table, gappy = score.table, score.gappy(node, *parents)
-    noise, keep = np.zeros(table.n, dtype=np.float32), score.complete(gappy)
-    if table.variables[node].links and keep.any():
-        noise[keep] = score.fit(node, parents, view, gappy).residuals
-    noise = noise[::step]
-    lines = table.columns[table.first[list(parents)], ::step]
-    signs = np.vstack([noise, np.abs(noise), products.term(noise, lines)])
-    signs = (signs - signs.mean(axis=1, keepdims=True) / max(keep.mean(), TINY)) * keep[::step]
-    return (signs / (signs.std(axis=1, keepdims=True) + TINY)).astype(np.float32)

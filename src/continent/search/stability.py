@@ -75,8 +75,12 @@ class _Judge:
         """The least effect keeps slight edges out of the graph. It is no evidence against a rival that has one."""
         may_depart = self._may_depart(rival)
         further = sum((len(own) - len(self.parents[node])) * score.rows[node] for node, own in rival.items())
-        theirs = sum(score.bits(node, tuple(sorted(own)), may_depart) for node, own in rival.items())
-        ours = sum(score.bits(node, self.parents[node], may_depart) for node in rival)
+
+        def bits(node: int, parents: Nodes) -> float:
+            return score.bits_in(self.score.best_view(node, parents, may_depart), node, parents)
+
+        theirs = sum(bits(node, tuple(sorted(own))) for node, own in rival.items())
+        ours = sum(bits(node, self.parents[node]) for node in rival)
         return theirs - ours - score.settings.min_effect * max(further, 0)
 
     def _by_row(self, rival: Rival, lead: float) -> Array:

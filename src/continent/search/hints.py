@@ -1,0 +1,74 @@
+"""Parents that act only in a product, or only on the spread. The Gram matrix cannot show them, but residuals do."""
+
+import networkx as nx
+import numpy as np
+
+from continent.core.knowledge import Constraints
+from continent.core.network import Array, Floats
+from continent.core.work import each
+from continent.model import products
+from continent.model.constants import EVEN, HINTS, SAMPLE_ROWS, TINY
+from continent.model.noise import efficiency
+from continent.model.parents import Hints
+from continent.model.score import Nodes, Score, View
+
+
+def hinted(score: Score, graph: dict[int, Nodes], views: dict[int, View], known: Constraints) -> Hints:
+    """For the variables that have a view: the parents in its products, and further ones that pay."""
+    table, nodes = score.table, list(views)
+    step = -(-table.n // SAMPLE_ROWS)
+    curves = np.ascontiguousarray(table.columns[: table.first_link[0], ::step])
+    signs = {node: _signs(score, node, graph[node], views[node], step) for node in nodes}
+    bits = (np.vstack(list(signs.values())) @ curves.T) ** 2 / curves.shape[1] / np.log(4) - 1  # chance gives 0.72
+    by_variable = step * np.add.reduceat(bits, table.first, axis=1)
+    promises = dict(zip(nodes, np.split(by_variable, np.cumsum([len(own) for own in signs.values()]))))
+    digraph = nx.DiGraph({node: list(parents) for node, parents in graph.items()})  # from effects to causes
+
+    def of_node(node: int) -> Nodes:
+        parents, view, promise = graph[node], views[node], promises[node]
+        promise[:, [node, *parents, *known.forbidden(node)]] = 0
+        is_uneven = efficiency(signs[node][0]) < EVEN  # as an unseen factor leaves the noise
+        tried = _promising(promise, nx.ancestors(digraph, node), is_uneven, score.edge_prices[node] / 2)
+        return *_in_products(score, node, parents, view), *(j for j in tried if _pays(score, node, parents, view, j))
+
+    return dict(zip(nodes, each("Trying further parents", of_node, nodes)))
+
+
+def _promising(promises: Array, descendants: set[int], is_uneven: bool, least: float) -> list[int]:
+    """Nearly any descendant would pay, so one must go better with the other signs than with the noise itself."""
+    best = promises.max(axis=0)
+    ranked = [other for other in np.argsort(-best).tolist() if best[other] > least]
+    turned = [other for other in ranked if other in descendants and is_uneven and best[other] > 2 * promises[0, other]]
+    return turned[: HINTS - 1] + [other for other in ranked if other not in descendants][:HINTS]
+
+
+def _pays(score: Score, node: int, parents: Nodes, view: View, other: int) -> bool:
+    """One that saves a little may act in some episodes only."""
+    more = tuple(sorted([*parents, other]))
+    now = score.bits_in(view, node, parents, more)
+    lost = score.bits_in(view, node, more) - now
+    may_depart = score.has_episodes and lost < score.edge_prices[node] - 1
+    return lost < 0 or (may_depart and score.bits_in(view._replace(may_depart=True), node, more) < now)
+
+
+def _in_products(score: Score, node: int, parents: Nodes, view: View) -> list[int]:
+    """Under another order, the Gram matrix may lose sight of them."""
+    gappy = score.gappy(node, *parents)
+    if not score.table.variables[node].links or len(parents) < 2 or not score.complete(gappy).any():
+        return []
+    mean = score.mean(node, parents, view, gappy)
+    acting = [pair for pair, kept in zip(mean.pairs, mean.solution.kept[len(parents) :]) if kept]
+    return sorted({parents[k] for pair in acting for k in pair})
+
+
+def _signs(score: Score, node: int, parents: Nodes, view: View, step: int) -> Floats:
+    """In every so many rows: the noise, its size, and its product with each parent. All are standardised."""
+    table, gappy = score.table, score.gappy(node, *parents)
+    noise, keep = np.zeros(table.n, dtype=np.float32), score.complete(gappy)
+    if table.variables[node].links and keep.any():
+        noise[keep] = score.fit(node, parents, view, gappy).residuals
+    noise = noise[::step]
+    lines = table.columns[table.first[list(parents)], ::step]
+    signs = np.vstack([noise, np.abs(noise), products.term(noise, lines)])
+    signs = (signs - signs.mean(axis=1, keepdims=True) / max(keep.mean(), TINY)) * keep[::step]
+    return (signs / (signs.std(axis=1, keepdims=True) + TINY)).astype(np.float32)
