@@ -1,12 +1,13 @@
 """What each part buys: the defaults with and without it, on the workflow's streams that call for it: [SEEDS [PART...]]
 
-A seed gives one stream for each of an experiment's mechanisms. One seed takes under six minutes.
+A seed gives one stream for each of an experiment's mechanisms.
 """
 
 import sys
 import time
 import warnings
 from contextlib import nullcontext
+from dataclasses import replace
 from functools import cache
 
 from common import FIRST_SEED, f1, show
@@ -22,24 +23,25 @@ from continent_bench.sources.known import runs
 from continent_bench.streams.make import stream
 
 EXPERIMENTS = compose_config("paper", ["sizes=[10]", "noises=[gaussian]", "rows=250"], None).experiment
+EXPERIMENTS["linear_uniform"] = replace(
+    EXPERIMENTS["iid"], title="Lines with uniform noise", mechanisms=["linear"], noises=["uniform"]
+)
 
 # By part: the experiment that calls for it.
 TRIALS = {
-    "Departures in the search": "sparse_changes",
-    "New curves": "new_function",
-    "Selection": "window_one",
-    "Selection on a score": "window_sum",
-    "Changes in selected episodes": "changes_selection",
-    "Families": "mechanism_change",
-    "Memory": "autocorrelated",
-    "The yardstick": "autocorrelated",
-    "The monotone map": "capped",
-    "Codes for categories": "categorical",
+    "The noise's shape": "linear_uniform",
+    "The noise's scale": "counted",
+    "Links": "skewed",
+    "Floors and caps": "capped",
     "Products": "products",
-    "Rows with gaps": "gaps",
-    "The check for wild values": "outliers",
-    "Restarts": "sparse_changes",
-    "The climb": "products",
+    "Autocorrelation": "autocorrelated",
+    "Wild values": "outliers",
+    "Departures": "sparse_changes",
+    "New curves in a departure": "new_function",
+    "Selection": "window_one",
+    "Other networks": "mechanism_change",
+    "Hints": "products",
+    "Starts and kicks": "new_function",
 }
 
 
@@ -88,6 +90,6 @@ def row(part, seeds):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", InputWarning)
-    seeds = int(sys.argv[1]) if sys.argv[1:] else 1
+    seeds = int(sys.argv[1]) if sys.argv[1:] else 2
     show("The graph's F1, and the wrong cells of the change map", [row(part, seeds) for part in sys.argv[2:] or TRIALS])
     print(f"\n{time.process_time():.0f} CPU seconds")

@@ -19,9 +19,7 @@ def side_by_side(streams, wanted="graph_"):
     if streams[0].truth.overall is not None:
         scores = [[edge_f1(made, run["edges"]) for run in pair] for made, pair in zip(streams, pairs)]
         row |= dict(zip(["F1", "The release's F1"], np.mean(scores, axis=0)))
-    return row | dict(
-        zip(["Peak MB", "The release's MB"], np.max([[r["megabytes"] for r in p] for p in pairs], axis=0))
-    )
+    return row | {"Peak MB": max(pair[0]["megabytes"] for pair in pairs)}
 
 
 def biased(d, count):

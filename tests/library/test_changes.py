@@ -92,7 +92,7 @@ def test_a_departure_orients_a_linear_gaussian_chain(rng, departure):
     gaussian = Splines(shaped=False, scaled=False)  # or the shape of the pooled noise would give the direction away
     model = Continent(gaussian).fit([draw(), draw(**departure), draw(), draw(**departure), draw()])
     assert edges(model) == {(0, 1), (1, 2)}
-    assert model.edges_.direction.tolist() == ["firm", "firm"]
+    assert model.edges_.direction_bits.min() > 20
     assert changed(model) == {1: [0, 1, 0, 1, 0]}
 
 

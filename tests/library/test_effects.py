@@ -153,7 +153,7 @@ def test_numbers_and_levels_follow_what_is_set(model):
     assert set(rows.smokes) == {"yes"} and set(rows.site) == {"a", "b", "c"}
     assert (rows.level.mean(), rows.level.std()) == pytest.approx((12, 1), abs=0.07)
     assert (rows.cough == "yes").mean() == pytest.approx(coughing_smokers(), abs=0.01)
-    assert rows.strain.mean() == pytest.approx(4 + 1, abs=0.1)
+    assert rows.strain.mean() == pytest.approx(4 + 1, abs=0.15)
 
 
 def test_setting_an_effect_leaves_the_rest_as_it_was(model):

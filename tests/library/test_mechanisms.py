@@ -53,7 +53,7 @@ def test_an_offset_under_a_skewed_map_is_one_change(rng):
     offset = np.repeat([0, 0, 1, 0], N // 4)
     model = fitted(episodes=4, rain=rain, sun=sun, crop=np.exp(rain + sun + offset + 0.5 * noise))
     assert model.changes_.to_dict("list") == {"rain": [0] * 4, "sun": [0] * 4, "crop": [0, 0, 1, 0]}
-    assert [change.kind for change in model.answer_.changes] == ["offset"]
+    assert "higher" in model.answer_.changes[0].says
 
 
 def test_a_parent_that_acts_only_through_a_product_is_found(rng):

@@ -125,6 +125,9 @@ class _Sides:
         self.own_mean = Typical(self.own).mean(self.rows) / self.unit
         self.usual_mean = self.typical.mean(self.rows) / self.unit
         self.noise = max(float(np.std(self.values - self.own_mean)), SMALLEST)
+        is_positive = min(self.values.min(), self.usual_mean.mean()) > 0
+        # Under a logarithm, an offset multiplies the effects and the noise by this too. That is no further change.
+        self.in_step = self.values.mean() / self.usual_mean.mean() if is_positive else 1.0
 
     def all(self, same_parents: bool) -> dict[str, Clause]:
         if not same_parents:
@@ -152,9 +155,7 @@ class _Sides:
         usual_noise = self.typical.noise_share * float(np.std(drawn - means))
         ratio = self.noise / max(usual_noise, SMALLEST)
         what = "noise" if self.own.parents else "spread"
-        is_positive = min(self.values.min(), self.usual_mean.mean()) > 0
-        in_step = self.values.mean() / self.usual_mean.mean() if is_positive else 1.0  # as under a logarithm
-        unexplained = min(abs(np.log(ratio)), abs(np.log(ratio / in_step)))
+        unexplained = min(abs(np.log(ratio)), abs(np.log(ratio / self.in_step)))
         weight = np.sqrt(2) * unexplained  # a shift of so many standard deviations is as easy to see
         return Clause("scale", ratio, f"the {what} of {self.name} is {_times(ratio)} as large", weight)
 
@@ -178,7 +179,8 @@ class _Sides:
         subject = f"{noun} of {names} on {self.name} {verb}"
         turned = "reversed and " if gain < 0 else ""
         as_strong = f"the {subject} {turned}{_times(abs(gain))} as strong"
-        stronger = Clause("gain", gain, as_strong, shift.std() / self.noise)
+        unexplained = min(abs(gain - self.in_step) / max(abs(gain - 1), SMALLEST), 1.0)
+        stronger = Clause("gain", gain, as_strong, unexplained * shift.std() / self.noise)
 
         difference = self.own_mean - self.usual_mean
         own_curves = np.column_stack([self._curve(self.own, parent) for parent in parents])

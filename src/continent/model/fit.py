@@ -13,3 +13,4 @@ class Fit:
     residuals: Floats | None  # of a number, standardised
     by_row: Callable[[], Array]  # each row's bits, without any price
     departures: Callable[[], Departures]  # those that it has, or else those that its residuals suggest
+    is_scaled: bool = False  # does the size of its noise follow anything?

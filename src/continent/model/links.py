@@ -49,7 +49,7 @@ class Link:
 
 
 def tamed(column: Array, starts: Indices) -> Array:
-    """Values beyond a fence are drawn in to the nearest within it. An episode that lies far off as a whole is not wild."""
+    """Values beyond a fence are drawn in to the nearest within it. An episode that lies far off as a whole stays."""
     lowest, highest = np.inf, -np.inf
     for part in np.split(column, starts[1:-1]):
         if len(distinct := _distinct(part)):

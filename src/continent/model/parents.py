@@ -14,7 +14,7 @@ from continent.core.knowledge import Constraints
 from continent.data.episodes import MIN_ROWS
 from continent.model import regression
 from continent.model.noise import GAUSSIAN_BITS
-from continent.model.score import Nodes, Score, View
+from continent.model.score import PLAIN, Nodes, Score, View
 
 Hints = dict[int, Nodes]  # by variable
 
@@ -60,6 +60,12 @@ class Chooser:
         if node == self.episode or self.hints[node]:
             return self.full(node, before)
         return self._rough(node, before & self.allowed[node])
+
+    def at_stake(self, node: int) -> float:
+        """What its shape saves it as a root. With parents, its noise may have that shape, or a sharper one."""
+        if node == self.episode or not self.score.table.variables[node].links:
+            return 0.0
+        return max(self.score.rows[node] * GAUSSIAN_BITS - self.score.bits_in(PLAIN, node, ()), 0.0)
 
     def _full_account(self, node: int, allowed: int, may_depart: int, hints: Nodes) -> Account:
         accounts = [self._full(node, allowed, 0, hints)] if may_depart else []

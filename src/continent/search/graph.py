@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def find_graph(score: Score, known: Constraints) -> Graph:
     graph = _graph_of(order, d)
     fresh = list(graph.parents)  # those whose parents are new
     while fresh and chooser.hint(hinted(score, graph.parents, {j: graph.view(score, j) for j in fresh}, known)):
-        order = descend(Order(order.nodes, search.full))
+        order = search.again(order)
         before, graph = graph, _graph_of(order, d)
         fresh = [node for node, parents in graph.parents.items() if parents != before.parents[node]]
 
@@ -54,7 +55,8 @@ class _Search:
         self.price = max(chooser.score.edge_prices)
         self.table = chooser.score.table
         self.rough = Objective(chooser.rough, chooser.rough, np.inf, chooser.near)
-        self.full = Objective(chooser.full, chooser.rough, SLACK * chooser.score.table.n + self.price, chooser.near)
+        slack = SLACK * self.table.n + self.price
+        self.full = Objective(chooser.full, chooser.rough, slack, chooser.near, cache(chooser.at_stake))
 
     def by_rough_score(self) -> Order:
         def start() -> Order:
@@ -75,6 +77,14 @@ class _Search:
         unchanged = sum(self.chooser.full(node, first.before[node] & ~(1 << self.episode)).bits for node in variables)
         saved = unchanged - sum(first.accounts[node].bits for node in variables)
         return self._restarted(first, start) if saved > self.price else first
+
+    def again(self, order: Order) -> Order:
+        """With new hints. One may pay only where its child departs, so the episode gets a start in the first place."""
+        orders = [descend(Order(order.nodes, self.full))]
+        if any(self.chooser.hints[node] for node in order.nodes[: order.places.get(self.episode, 0)]):
+            nodes = [self.episode, *(node for node in orders[0].nodes if node != self.episode)]
+            orders.append(descend(descend(Order(nodes, self.full), fixed=self.episode)))
+        return min(orders, key=lambda own: own.bits)
 
     def _settled(self, order: Order) -> Order:
         descend(order)

@@ -18,7 +18,9 @@ def hinted(score: Score, graph: dict[int, Nodes], views: dict[int, View], known:
     table, nodes = score.table, list(views)
     step = -(-table.n // SAMPLE_ROWS)
     curves = np.ascontiguousarray(table.columns[: table.first_link[0], ::step])
-    signs = {node: _signs(score, node, graph[node], views[node], step) for node in nodes}
+    signs, is_scaled = {}, {}
+    for node in nodes:
+        signs[node], is_scaled[node] = _signs(score, node, graph[node], views[node], step)
     bits = (np.vstack(list(signs.values())) @ curves.T) ** 2 / curves.shape[1] / np.log(4) - 1  # chance gives 0.72
     by_variable = step * np.add.reduceat(bits, table.first, axis=1)
     promises = dict(zip(nodes, np.split(by_variable, np.cumsum([len(own) for own in signs.values()]))))
@@ -27,7 +29,7 @@ def hinted(score: Score, graph: dict[int, Nodes], views: dict[int, View], known:
     def of_node(node: int) -> Nodes:
         parents, view, promise = graph[node], views[node], promises[node]
         promise[:, [node, *parents, *known.forbidden(node)]] = 0
-        is_uneven = efficiency(signs[node][0]) < EVEN  # as an unseen factor leaves the noise
+        is_uneven = efficiency(signs[node][0]) < EVEN or is_scaled[node]  # as an unseen factor leaves the noise
         tried = _promising(promise, nx.ancestors(digraph, node), is_uneven, score.edge_prices[node] / 2)
         return *_in_products(score, node, parents, view), *(j for j in tried if _pays(score, node, parents, view, j))
 
@@ -61,14 +63,20 @@ def _in_products(score: Score, node: int, parents: Nodes, view: View) -> list[in
     return sorted({parents[k] for pair in acting for k in pair})
 
 
-def _signs(score: Score, node: int, parents: Nodes, view: View, step: int) -> Floats:
-    """In every so many rows: the noise, its size, and its product with each parent. All are standardised."""
+def _signs(score: Score, node: int, parents: Nodes, view: View, step: int) -> tuple[Floats, bool]:
+    """In every so many rows: the noise, its size, and its product with each parent. All are standardised.
+
+    Also whether the noise's scale follows anything.
+    """
     table, gappy = score.table, score.gappy(node, *parents)
-    noise, keep = np.zeros(table.n, dtype=np.float32), score.complete(gappy)
+    noise, keep, is_scaled = np.zeros(table.n, dtype=np.float32), score.complete(gappy), False
     if table.variables[node].links and keep.any():
-        noise[keep] = score.fit(node, parents, view, gappy).residuals
+        fit = score.fit(node, parents, view, gappy)
+        residuals, is_scaled = fit.residuals, fit.is_scaled
+        assert residuals is not None
+        noise[keep] = table.layout.where(keep).centred(residuals) if gappy else table.layout.centred(residuals)
     noise = noise[::step]
     lines = table.columns[table.first[list(parents)], ::step]
     signs = np.vstack([noise, np.abs(noise), products.term(noise, lines)])
     signs = (signs - signs.mean(axis=1, keepdims=True) / max(keep.mean(), TINY)) * keep[::step]
-    return (signs / (signs.std(axis=1, keepdims=True) + TINY)).astype(np.float32)
+    return (signs / (signs.std(axis=1, keepdims=True) + TINY)).astype(np.float32), is_scaled

@@ -27,6 +27,7 @@ class Objective(NamedTuple):
     rough: Best
     slack: float
     near: list[int]  # by node: the mask of those whose place beside it matters
+    at_stake: Callable[[int], float] = lambda node: 0.0  # what the rough score would overlook if a root got parents
 
 
 class Order:
@@ -107,7 +108,8 @@ class Order:
         return best(node, before).bits - now.bits
 
     def _overlooked(self, node: int) -> float:
-        return abs(self.rough_accounts[node].bits - self.accounts[node].bits)
+        own = self.accounts[node]
+        return abs(self.rough_accounts[node].bits - own.bits) + (0 if own.parents else self.objective.at_stake(node))
 
     def turns(self, cause: int, effect: int) -> Iterator[Move]:
         """The effect just before the cause, with its other ancestors moved up too, as in GRaSP (Lam et al., 2022)."""
@@ -121,7 +123,10 @@ class Order:
             if not descendants.isdisjoint(self.accounts[node].parents):
                 descendants.add(node)
         apart = ancestors - descendants
-        for first in (apart, ancestors) if len(ancestors & descendants) > 1 else (apart,):
+        options = [apart, ancestors] if len(ancestors & descendants) > 1 else [apart]
+        if (episode := len(self.objective.near) - 1) in between:  # the effect may need it, in order to depart
+            options.append(apart | {episode})
+        for first in options:
             moved_up = [node for node in between if node in first]
             yield start, [*moved_up, effect, cause, *(node for node in between if node not in first)]
 

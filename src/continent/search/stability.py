@@ -57,7 +57,7 @@ class _Judge:
 
         best = min(rivals, key=lambda rival: self._loss(score, rival))
         lead = self._loss(score, best)
-        margin = min(lead, edge_bits(score, effect, parents, effect in self.departing, cause))
+        margin = max(min(lead, edge_bits(score, effect, parents, effect in self.departing, cause)), 0.0)
         if margin < TOSS_UP:
             return Firmness(margin, False, tuple(doubts))
         by_row = self._by_row(best, lead)
