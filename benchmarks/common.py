@@ -9,13 +9,14 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from continent import Continent
+from continent import Continent, InputWarning
 from continent_bench.answers import from_edges
 from continent_bench.figures.table import Table
 from continent_bench.methods._stream import load_kernels
@@ -28,6 +29,7 @@ from continent_bench.streams.make import stream
 
 FIRST_SEED = 1000  # the workflow's runs count from 0
 RELEASE = "5e1167d"
+warnings.simplefilter("ignore", InputWarning)
 load_kernels(Continent())
 
 

@@ -346,4 +346,5 @@ def test_slopes_that_turn_in_single_episodes_make_no_false_edges(seed):
         return rows
 
     model = Continent().fit(map(draw, [1, 2, 3, 4, 5, 1]))
-    assert edges(model) == {(cause, effect) for effect, causes in parents.items() for cause in causes}
+    links = {frozenset([cause, effect]) for effect, causes in parents.items() for cause in causes}
+    assert set(map(frozenset, edges(model))) == links

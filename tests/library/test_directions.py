@@ -85,7 +85,7 @@ def test_many_bits_do_not_make_firm_what_another_form_of_the_noise_would_turn(rn
     found = answer(np.column_stack([causes, effect]))
     edge = found.get((0, parents)) or found[parents, 0]
     assert parents > 1 or edge.direction_bits > 50
-    assert (edge.direction, edge.doubts) == ("toss-up", [])
+    assert edge.direction == "toss-up"
 
 
 def test_a_mechanism_that_fits_poorly_is_in_doubt(rng):

@@ -36,15 +36,18 @@ class Chooser:
         self.allowed = [own & ~mask_of(known.forbidden(node)) for node, own in enumerate(near)]
         self.near = [own | 1 << self.episode for own in near] + [(1 << self.episode) - 1]
         self.hints: list[Nodes] = [()] * self.episode
+        self._unscreened = {self.episode}  # the rough score cannot tell what these stand to gain
         self._candidates = list(self.allowed)
         self._full, self._rough = cache(self._full_account), cache(self._rough_account)
         self._offers, self._trimmed = cache(self._ranked_offers), cache(self._trimmed_account)
 
-    def hint(self, hints: Hints) -> bool:
+    def hint(self, hints: Hints, graph: dict[int, Nodes]) -> bool:
         """These act in ways that the Gram matrix cannot show, so each is tried on the rows. Were any of them new?"""
         new = [(node, hint) for node, own in hints.items() for hint in own if hint not in self.hints[node]]
         for node, hint in new:
             self.hints[node] += (hint,)
+            if hint not in graph[node]:
+                self._unscreened.add(node)
             self.allowed[node] |= 1 << hint
             self.near[node] |= 1 << hint
             self.near[hint] |= 1 << node
@@ -57,7 +60,7 @@ class Chooser:
 
     def rough(self, node: int, before: int) -> Account:
         """With Gaussian noise, and nothing else that takes a pass over the rows."""
-        if node == self.episode or self.hints[node]:
+        if node in self._unscreened:
             return self.full(node, before)
         return self._rough(node, before & self.allowed[node])
 

@@ -9,7 +9,7 @@ import numpy as np
 from continent.core.knowledge import Constraints
 from continent.core.work import each
 from continent.model.constants import REACH, RESTARTED, RESTARTED_VALUES, SLACK, STARTS
-from continent.model.parents import Chooser, without
+from continent.model.parents import Chooser, mask_of, without
 from continent.model.score import Nodes, Score, View
 from continent.search.hints import hinted
 from continent.search.neighbours import neighbours
@@ -33,7 +33,10 @@ def find_graph(score: Score, known: Constraints) -> Graph:
 
     graph = _graph_of(order, d)
     fresh = list(graph.parents)  # those whose parents are new
-    while fresh and chooser.hint(hinted(score, graph.parents, {j: graph.view(score, j) for j in fresh}, known)):
+    while fresh:
+        hints = hinted(score, graph.parents, {node: graph.view(score, node) for node in fresh}, known)
+        if not chooser.hint(hints, graph.parents):
+            break
         order = search.again(order)
         before, graph = graph, _graph_of(order, d)
         fresh = [node for node, parents in graph.parents.items() if parents != before.parents[node]]
@@ -81,10 +84,16 @@ class _Search:
     def again(self, order: Order) -> Order:
         """With new hints. One may pay only where its child departs, so the episode gets a start in the first place."""
         orders = [descend(Order(order.nodes, self.full))]
-        if any(self.chooser.hints[node] for node in order.nodes[: order.places.get(self.episode, 0)]):
+        fixed = orders[0].nodes[: orders[0].places.get(self.episode, 0)]  # these cannot depart
+        if any(self._has_idle_hint(orders[0], node) for node in fixed):
             nodes = [self.episode, *(node for node in orders[0].nodes if node != self.episode)]
             orders.append(descend(descend(Order(nodes, self.full), fixed=self.episode)))
         return min(orders, key=lambda own: own.bits)
+
+    def _has_idle_hint(self, order: Order, node: int) -> bool:
+        """One that it would not take, even if that came before it."""
+        hints = self.chooser.hints[node]
+        return not set(hints) <= set(self.chooser.full(node, order.before[node] | mask_of(hints)).parents)
 
     def _settled(self, order: Order) -> Order:
         descend(order)

@@ -26,14 +26,15 @@ def hinted(score: Score, graph: dict[int, Nodes], views: dict[int, View], known:
     promises = dict(zip(nodes, np.split(by_variable, np.cumsum([len(own) for own in signs.values()]))))
     digraph = nx.DiGraph({node: list(parents) for node, parents in graph.items()})  # from effects to causes
 
-    def of_node(node: int) -> Nodes:
+    def paying(node: int) -> list[int]:
         parents, view, promise = graph[node], views[node], promises[node]
         promise[:, [node, *parents, *known.forbidden(node)]] = 0
         is_uneven = efficiency(signs[node][0]) < EVEN or is_scaled[node]  # as an unseen factor leaves the noise
         tried = _promising(promise, nx.ancestors(digraph, node), is_uneven, score.edge_prices[node] / 2)
-        return *_in_products(score, node, parents, view), *(j for j in tried if _pays(score, node, parents, view, j))
+        return [other for other in tried if _pays(score, node, parents, view, other)]
 
-    return dict(zip(nodes, each("Trying further parents", of_node, nodes)))
+    further = each("Trying further parents", paying, nodes)
+    return {node: (*_in_products(score, node, graph[node], views[node]), *own) for node, own in zip(nodes, further)}
 
 
 def _promising(promises: Array, descendants: set[int], is_uneven: bool, least: float) -> list[int]:
@@ -49,8 +50,10 @@ def _pays(score: Score, node: int, parents: Nodes, view: View, other: int) -> bo
     more = tuple(sorted([*parents, other]))
     now = score.bits_in(view, node, parents, more)
     lost = score.bits_in(view, node, more) - now
-    may_depart = score.has_episodes and lost < score.edge_prices[node] - 1
-    return lost < 0 or (may_depart and score.bits_in(view._replace(may_depart=True), node, more) < now)
+    if lost < 0 or not score.has_episodes or lost > score.edge_prices[node] - 1:
+        return lost < 0
+    departing = view._replace(may_depart=True)
+    return score.bits_in(departing, node, more) < min(now, score.bits_in(departing, node, parents, more))
 
 
 def _in_products(score: Score, node: int, parents: Nodes, view: View) -> list[int]:
