@@ -7,8 +7,8 @@ sparse_changes:
     noises: [gaussian]
     episodes: [20]
     rows: 250
-    seeds: 4
-    seeds_per_job: 4
+    seeds: 3
+    seeds_per_job: 3
     watched_seeds: 0
   title: Sparse changes
   shifts: [offset, gain, scale]

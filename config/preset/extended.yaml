@@ -42,16 +42,15 @@ method:
   boss: {rival: true}
   flop: {rival: true}
   cdnod: {rival: true}
-  # These take seconds a run. Once pooled, the i.i.d. and the softly selected episodes would tell them nothing new.
+  # These take seconds a run, so they keep to the harder streams and the real data.
   resit_pooled: &pooled
     rival: true
     experiments:
-      [selection_bias, interventions, authors_selection_bias, reged5, reged15, scale_free, sachs, chamber,
-       chamber_interventions, chamber_all, tuebingen, reged999, stream_kinds, column_kinds, sweeps, real_tables,
-       mixed_networks]
+      [reged5, reged15, sachs, chamber, chamber_interventions, chamber_all, tuebingen, reged999, stream_kinds,
+       column_kinds, sweeps, real_tables, mixed_networks]
   topic: *pooled
   dagma: *pooled
-  # These use the episodes, and take up to a minute a run.
+  # These use the episodes, and take up to a minute or two a run.
   cdnod_kernel: &slow
     rival: true
     experiments: [stream_kinds, reged5, reged15, sachs]

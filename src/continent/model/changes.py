@@ -49,10 +49,9 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
         departures = score.fit(node, parents, view, gappy).departures()
         weights = np.where(is_selected, _overlap(score, parents), 1.0)
         groups = departures.grouped(sensitivity, pooled, weights, MISFIT * has_other_inputs * selection_bits)
-        is_usual = groups == 0
-        reshaped = is_usual & is_selected & are_moves & distorted[best, node]  # in a way that no departure shows
-        if 2 * reshaped.sum() < is_usual.sum():
-            groups[reshaped] = groups.max() + 1
+        moved = is_selected & are_moves & distorted[best, node]
+        if not groups.any() and 2 * moved.sum() < count:  # a root has another shape, which no departure shows
+            groups[moved] = 1
         residuals = score.mean(node, parents, view, gappy).residuals if score.table.variables[node].links else None
         return groups, 1.0 if residuals is None else 1 / departures.layout.variance_inflation(residuals)
 
