@@ -73,7 +73,7 @@ def test_figures_4_and_5_follow_every_run():
 
 def test_what_left_the_paper_preset_can_still_be_named_there():
     plan = planned("paper", "experiments=[stream_kinds,sachs]", "methods=[linc,topic,empty]", "method.linc.max_seeds=1")
-    assert [plan.batches("seasons", name) for name in ("linc", "topic")] == [["0-0"], ["0-3"]]
+    assert [plan.batches("seasons", name) for name in ("linc", "topic")] == [["0-0"], ["0-2"]]
 
 
 def hours(plan, chosen):

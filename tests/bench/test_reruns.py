@@ -63,7 +63,7 @@ def append(text):
                 "src/continent_bench/sources/downloads.py": lambda old: old.replace("urlopen(", "other("),
                 "src/continent_bench/methods/ges.py": lambda old: "# a comment\n" + old.replace("alone", "by itself"),
                 "src/continent/core/network.py": append(NEW_CODE),
-                "src/continent/output/plots.py": append(NEW_CODE),
+                "src/continent/report/plots.py": append(NEW_CODE),
                 "src/continent_bench/running/records.py": append(NEW_CODE),
                 "src/continent_bench/answers.py": lambda old: old.replace("    firm:", "    new: int = 0\n    firm:"),
             },
@@ -74,7 +74,7 @@ def append(text):
         ({"src/continent_bench/sources/functions/osc.py": append(NEW_CODE)}, {"data"}),
         (
             {
-                "src/continent/splines/noise.py": lambda old: old.replace("BINS = 256", "BINS = 128"),
+                "src/continent/model/constants.py": lambda old: old.replace("BINS = 256", "BINS = 128"),
                 "workflow/methods/example.awk": lambda old: old.replace("0.09", "0.1"),
             },
             {"continent_plus", "example"},
@@ -146,7 +146,7 @@ def test_a_stream_of_too_many_episodes_is_unsupported(tmp_path, rng):
 def test_a_stem_stands_for_its_experiments_and_a_method_can_take_their_first_seeds():
     plan = Plan(load_config("extended", ["experiments=[stream_kinds,iid]", "method.gnies.max_seeds=2"]))
     assert len(plan.points) == 10
-    assert [plan.batches("seasons", name) for name in ("boss", "gnies")] == [["0-3"], ["0-1"]]
+    assert [plan.batches("seasons", name) for name in ("boss", "gnies")] == [["0-2"], ["0-1"]]
     assert plan.batches("iid", "linc") == []
 
 

@@ -211,3 +211,8 @@ def test_a_wild_value_is_kept_and_named_and_bends_no_curve(rng):
     assert model.edges_["size"].tolist() == pytest.approx([1, 1, 1], abs=0.1)
     assert model.stream_.findings.recorded.rows.max() == 999
     assert [(own.variable, own.count) for own in model.answer_.wild] == [("c", 1)]
+
+
+def test_a_cap_looks_alike_in_all_episodes(rng):
+    """The nearest value below it differs by chance, and must not make the rows on it look selected."""
+    assert not score_of(np.minimum(rng.normal(size=N), 0.3), episodes=6).selection.savings.any()

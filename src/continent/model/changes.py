@@ -74,7 +74,7 @@ def _best_causes(selection: Selection, distorted: Mask, departures: Array) -> tu
         if len(selection.causes[k]) == 1:
             leads = saved - np.maximum(rivals - MISFIT * saved, 0).sum(axis=0)
         else:
-            leads = (1 - MISFIT) * saved - rivals.sum(axis=0)
+            leads = saved - rivals.sum(axis=0)
         is_top = selection.savings.argmax(axis=0) == k
         standing[k] = saved * np.where(is_top, leads[is_top].sum() > 0, leads > 0)
     return standing.argmax(axis=0), standing.max(axis=0)

@@ -66,8 +66,10 @@ def untied(column: Array, starts: Indices, shares: Floats) -> Array:
     if len(pooled) == np.count_nonzero(~np.isnan(column)):
         return spread
     for part, own_shares in zip(np.split(spread, starts[1:-1]), np.split(shares, starts[1:-1])):
-        distinct = own if len(own := _distinct(part)) > 1 else pooled
-        if len(own) < np.count_nonzero(~np.isnan(part)):
+        own, counts = np.unique(part[~np.isnan(part)], return_counts=True)
+        if (counts > 1).any():
+            shows_resolution = len(own) > 1 and np.median(counts) > 1  # one pile among distinct values does not
+            distinct = own if shows_resolution else pooled
             gaps = np.diff(distinct)
             widths = np.minimum(np.append(gaps[0], gaps), np.append(gaps, gaps[-1]))
             part += np.interp(part, distinct, widths) * (own_shares - 0.5)
