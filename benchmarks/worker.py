@@ -1,5 +1,6 @@
 """Time one fit in a process of its own, with the version of the library on the path: EPISODES.npz JOBS ATTRIBUTE"""
 
+import gc
 import json
 import re
 import sys
@@ -13,7 +14,9 @@ from continent import Continent
 
 warnings.simplefilter("ignore")
 episodes, jobs, wanted = list(np.load(sys.argv[1]).values()), int(sys.argv[2]), sys.argv[3]
-getattr(Continent().fit(rows[:300, :7] for rows in episodes[:3]), wanted)  # loads the kernels
+getattr(Continent().fit(rows[:500, :7] for rows in episodes[:10]), wanted)  # loads the kernels
+gc.collect()
+gc.freeze()  # so that no timed collection walks through all that was imported
 cpu, wall = time.process_time(), time.perf_counter()
 model = Continent(n_jobs=jobs).fit(episodes)
 getattr(model, wanted)

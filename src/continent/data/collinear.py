@@ -13,6 +13,8 @@ PART_OF_IT = 1e-3  # a column with less weight in such an eigenvector has no par
 def collinear(rows: Array) -> Indices:
     """Where there are gaps, it looks at the complete rows of the columns that have the fewest."""
     sample = thinned(rows, SAMPLE_ROWS)
+    if not np.isnan(sample).any():
+        return _in_a_relation(sample)
     columns = _fullest(sample)
     sample = sample[:, columns]
     complete = sample[~np.isnan(sample).any(axis=1)]

@@ -66,9 +66,12 @@ def _reach(to_end: float, to_quartile: float) -> float:
 def _far_from_all(column: Array) -> Mask:
     """The bulk begins as all but the outermost few values, and takes in whatever lies within its reach."""
     values = np.sort(column[~np.isnan(column)])
+    none = np.zeros(len(column), dtype=bool)
+    most = max(FEW, int(FEW_SHARE * len(values)))
+    if len(values) > 2 * most and np.ptp(values) <= FAR * (values[-1 - most] - values[most]):  # all is within reach
+        return none
     distinct, counts = np.unique(values, return_counts=True)
     few = _few(counts)
-    none = np.zeros(len(column), dtype=bool)
     if not few:
         return none
 

@@ -26,6 +26,11 @@ class Mean:
         """Their terms."""
         return range(len(self.parts) - len(self.pairs))
 
+    @property
+    def in_products(self) -> tuple[int, ...]:
+        kept = self.solution.kept[len(self.parents) :]
+        return tuple(sorted({term for pair, count in zip(self.pairs, kept) if count for term in pair}))
+
     def features(self) -> Floats:
         """By which an episode may depart from it: a constant, the whole effect, each term's, and then new curves."""
         acting = np.flatnonzero(self.solution.kept)

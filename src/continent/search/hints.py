@@ -1,5 +1,7 @@
 """Parents that act only in a product, or only on the spread. The Gram matrix cannot show them, but residuals do."""
 
+from typing import NamedTuple
+
 import networkx as nx
 import numpy as np
 
@@ -13,28 +15,33 @@ from continent.model.parents import Hints
 from continent.model.score import Nodes, Score, View
 
 
+class _Signs(NamedTuple):
+    rows: Floats  # a sample of the noise, of its size, and of its product with each parent, all standardised
+    is_uneven: bool  # has it heavy tails or a changing scale, as an unseen factor leaves?
+    in_products: Nodes  # under another order, the Gram matrix may lose sight of these parents
+
+
 def hinted(score: Score, graph: dict[int, Nodes], views: dict[int, View], known: Constraints) -> Hints:
     """For the variables that have a view: the parents in its products, and further ones that pay."""
     table, nodes = score.table, list(views)
     step = -(-table.n // SAMPLE_ROWS)
     curves = np.ascontiguousarray(table.columns[: table.first_link[0], ::step])
-    signs, is_scaled = {}, {}
-    for node in nodes:
-        signs[node], is_scaled[node] = _signs(score, node, graph[node], views[node], step)
-    bits = (np.vstack(list(signs.values())) @ curves.T) ** 2 / curves.shape[1] / np.log(4) - 1  # chance gives 0.72
+    signs = dict(zip(nodes, each("Reading the residuals", lambda j: _signs(score, j, graph[j], views[j], step), nodes)))
+    bits = (np.vstack([own.rows for own in signs.values()]) @ curves.T) ** 2 / curves.shape[1] / np.log(
+        4
+    ) - 1  # chance gives 0.72
     by_variable = step * np.add.reduceat(bits, table.first, axis=1)
-    promises = dict(zip(nodes, np.split(by_variable, np.cumsum([len(own) for own in signs.values()]))))
+    promises = dict(zip(nodes, np.split(by_variable, np.cumsum([len(own.rows) for own in signs.values()]))))
     digraph = nx.DiGraph({node: list(parents) for node, parents in graph.items()})  # from effects to causes
 
     def paying(node: int) -> list[int]:
         parents, view, promise = graph[node], views[node], promises[node]
         promise[:, [node, *parents, *known.forbidden(node)]] = 0
-        is_uneven = efficiency(signs[node][0]) < EVEN or is_scaled[node]  # as an unseen factor leaves the noise
-        tried = _promising(promise, nx.ancestors(digraph, node), is_uneven, score.edge_prices[node] / 2)
+        tried = _promising(promise, nx.ancestors(digraph, node), signs[node].is_uneven, score.edge_prices[node] / 2)
         return [other for other in tried if _pays(score, node, parents, view, other)]
 
     further = each("Trying further parents", paying, nodes)
-    return {node: (*_in_products(score, node, graph[node], views[node]), *own) for node, own in zip(nodes, further)}
+    return {node: (*signs[node].in_products, *own) for node, own in zip(nodes, further)}
 
 
 def _promising(promises: Array, descendants: set[int], is_uneven: bool, least: float) -> list[int]:
@@ -56,30 +63,17 @@ def _pays(score: Score, node: int, parents: Nodes, view: View, other: int) -> bo
     return score.bits_in(departing, node, more) < min(now, score.bits_in(departing, node, parents, more))
 
 
-def _in_products(score: Score, node: int, parents: Nodes, view: View) -> list[int]:
-    """Under another order, the Gram matrix may lose sight of them."""
-    gappy = score.gappy(node, *parents)
-    if not score.table.variables[node].links or len(parents) < 2 or not score.complete(gappy).any():
-        return []
-    mean = score.mean(node, parents, view, gappy)
-    acting = [pair for pair, kept in zip(mean.pairs, mean.solution.kept[len(parents) :]) if kept]
-    return sorted({parents[k] for pair in acting for k in pair})
-
-
-def _signs(score: Score, node: int, parents: Nodes, view: View, step: int) -> tuple[Floats, bool]:
-    """In every so many rows: the noise, its size, and its product with each parent. All are standardised.
-
-    Also whether the noise's scale follows anything.
-    """
+def _signs(score: Score, node: int, parents: Nodes, view: View, step: int) -> _Signs:
     table, gappy = score.table, score.gappy(node, *parents)
-    noise, keep, is_scaled = np.zeros(table.n, dtype=np.float32), score.complete(gappy), False
+    noise, keep, fit = np.zeros(table.n, dtype=np.float32), score.complete(gappy), None
     if table.variables[node].links and keep.any():
         fit = score.fit(node, parents, view, gappy)
-        residuals, is_scaled = fit.residuals, fit.is_scaled
-        assert residuals is not None
-        noise[keep] = table.layout.where(keep).centred(residuals) if gappy else table.layout.centred(residuals)
+        assert fit.residuals is not None
+        noise[keep] = (table.layout.where(keep) if gappy else table.layout).centred(fit.residuals)
     noise = noise[::step]
     lines = table.columns[table.first[list(parents)], ::step]
-    signs = np.vstack([noise, np.abs(noise), products.term(noise, lines)])
-    signs = (signs - signs.mean(axis=1, keepdims=True) / max(keep.mean(), TINY)) * keep[::step]
-    return (signs / (signs.std(axis=1, keepdims=True) + TINY)).astype(np.float32), is_scaled
+    rows = np.vstack([noise, np.abs(noise), products.term(noise, lines)])
+    rows = (rows - rows.mean(axis=1, keepdims=True) / max(keep.mean(), TINY)) * keep[::step]
+    rows = (rows / (rows.std(axis=1, keepdims=True) + TINY)).astype(np.float32)
+    is_uneven = efficiency(rows[0]) < EVEN or bool(fit and fit.is_scaled)
+    return _Signs(rows, is_uneven, tuple(parents[k] for k in fit.in_products) if fit else ())
