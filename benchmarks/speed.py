@@ -22,8 +22,8 @@ def side_by_side(streams, wanted="graph_"):
     return row | {"Peak MB": max(pair[0]["megabytes"] for pair in pairs)}
 
 
-def biased(d, count):
-    streams = list(simulated(count, d, selection="hard"))
+def biased(d, count, **settings):
+    streams = list(simulated(count, d, selection="hard", **settings))
     columns = np.ones((CURVES * d, 10_000), dtype=np.float32)
     yardsticks = {"One Gram product": timed(lambda: columns @ columns.T)[1]}
     if d <= FLOP_UP_TO:
@@ -36,7 +36,7 @@ CASES = {
     "10": lambda: biased(10, 4),
     "15": lambda: biased(15, 4),
     "100": lambda: biased(100, 2),
-    "1000": lambda: biased(1000, 1),
+    "1000": lambda: biased(1000, 1, mechanisms=["osc"]),  # on poly, the release needs over 23 GB
     "tunnel": lambda: {"Data": "The tunnel's 59 runs"} | side_by_side(workflow_streams("chamber_all", [0])),
     "bikes": lambda: {"Data": "Bikes, the whole answer"} | side_by_side(workflow_streams("bikes", [0]), "answer_"),
 }

@@ -45,7 +45,8 @@ class Score:
         self._unshaped = replace(settings, shaped=False)  # a link takes the place of a free shape
         self.views = cache(self._views)
         self._bits = cache(self._bits_on_rows)
-        self._root_bits, self._marginal = cache(self._in_units), cache(self._marginal_fit)
+        self._root_bits = cache(self._in_units)
+        self._marginal_bits = cache(lambda node, link, gappy: self._marginal(node, link, gappy).bits)
 
     @cached_property
     def selection(self) -> Selection:
@@ -101,7 +102,7 @@ class Score:
             return None
         designs = (self.design(node, parents, own, gappy, rough=True) for own in (view._replace(link=0), view))
         as_it_is, linked = (design.solve(np.zeros(len(parents))).bits for design in designs)
-        linked += self._marginal(node, 0, gappy).bits
+        linked += self._marginal_bits(node, 0, gappy)
         return linked if linked > as_it_is + (GAUSSIAN_BITS + SLACK) * self.rows[node] else None
 
     def _in_units(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> float:
@@ -109,9 +110,9 @@ class Score:
         bits = self.fit(node, parents, view, gappy).bits
         if not view.link:
             return bits
-        return bits + self._marginal(node, 0, gappy).bits - self._marginal(node, view.link, gappy).bits
+        return bits + self._marginal_bits(node, 0, gappy) - self._marginal_bits(node, view.link, gappy)
 
-    def _marginal_fit(self, node: int, link: int, gappy: Nodes) -> Fit:
+    def _marginal(self, node: int, link: int, gappy: Nodes) -> Fit:
         """Of a number's values, as if they were independent."""
         mean = self.mean(node, (), PLAIN._replace(link=link), gappy)
         design = replace(mean.design, layout=Layout(mean.design.layout.starts, None))

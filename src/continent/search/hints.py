@@ -27,9 +27,10 @@ def hinted(score: Score, graph: dict[int, Nodes], views: dict[int, View], known:
     step = -(-table.n // SAMPLE_ROWS)
     curves = np.ascontiguousarray(table.columns[: table.first_link[0], ::step])
     signs = dict(zip(nodes, each("Reading the residuals", lambda j: _signs(score, j, graph[j], views[j], step), nodes)))
-    bits = (np.vstack([own.rows for own in signs.values()]) @ curves.T) ** 2 / curves.shape[1] / np.log(
-        4
-    ) - 1  # chance gives 0.72
+    bits = np.vstack([own.rows for own in signs.values()]) @ curves.T
+    bits *= bits  # in place, as it is large
+    bits /= np.float32(curves.shape[1] * np.log(4))
+    bits -= 1  # chance gives 0.72
     by_variable = step * np.add.reduceat(bits, table.first, axis=1)
     promises = dict(zip(nodes, np.split(by_variable, np.cumsum([len(own.rows) for own in signs.values()]))))
     digraph = nx.DiGraph({node: list(parents) for node, parents in graph.items()})  # from effects to causes
