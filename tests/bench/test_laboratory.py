@@ -261,7 +261,9 @@ def test_a_rule_can_be_online_and_report_contexts_and_changes(tmp_path, environm
     (tmp_path / "online.awk").write_text(blocks("methods.md", "awk")[0])
     settings = ["method_folder=.", "methods=[online]", "method.online.contexts=true", "experiments=[interventions]"]
     reproduce(tmp_path, "--preset=mini", "--out=out", "--snakemake=runs.csv", *settings)
-    runs, steps = (pd.read_csv(tmp_path / f"out/{name}.csv") for name in ("runs", "steps"))
+    runs, steps = (
+        pd.read_csv(tmp_path / f"out/{name}.csv").query("aggregate == 'union'") for name in ("runs", "steps")
+    )
     assert runs[["status", "models"]].to_numpy().tolist() == [["ok", 2]] * 2
     assert runs.changes_f1.notna().all()
     assert steps.models.tolist() == ([1] + [2] * 9) * 2

@@ -55,8 +55,8 @@ def _toy_stream() -> list[Rows]:
     causes = [low, high, x[0]]  # so that episodes are compared both where they overlap and where they do not
     episodes = []
     for cause, own_shocks, own_noise, scale in zip(causes, shocks, noise, (0.1, 0.1, 0.5)):
-        remembering = np.convolve(own_shocks, TOY_AUTOCORRELATION ** np.arange(20), "same")
+        series = np.convolve(own_shocks, TOY_AUTOCORRELATION ** np.arange(20), "same")
         capped = np.maximum(cause + own_noise / 2, 0)
-        episodes.append(np.column_stack([cause, 3 * cause**2 + scale * remembering, capped]))
+        episodes.append(np.column_stack([cause, 3 * cause**2 + scale * series, capped, series[::-1]]))
     episodes[1][::20, 2] = np.nan
     return episodes
