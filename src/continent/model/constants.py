@@ -31,7 +31,7 @@ ROWS_PER_NUMBER = 4  # with fewer rows for each fitted number, a curve could pas
 
 CURVES_BY_ROWS = 0.7  # times the cube root of the rows, the rate at which a smooth curve gains detail
 FEWEST_CURVES, MOST_CURVES = 3, 16  # from two bends to about five waves; a variable with few values may have more
-ALL_CURVES = 10_000  # of all variables: their Gram matrix then takes 400 MB
+ALL_CURVES = 8_000  # of all variables: their Gram matrix then takes 256 MB, and a third of the time of a fit
 ROUGH_CURVES = 8  # enough to see that a parent matters, at an eighth of the work
 FEW_LEVELS = 5  # a number with no more values may be a label, so it is coded by its levels
 WILD_SHARE = 0.03  # of the distinct values at each end may be slips. A fence lies one range of the others further out
