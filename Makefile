@@ -55,10 +55,10 @@ test: setup
 
 # The two halves of `test`, which can run side by side.
 test-library: setup
-	$(BIN)/pytest --ignore=tests/bench --ignore-glob='tests/release/test_workflow_*'
+	$(BIN)/pytest --ignore=tests/bench
 
 test-workflow: setup
-	$(BIN)/pytest tests/bench tests/release/test_workflow_*
+	$(BIN)/pytest tests/bench
 
 test-cluster: setup
 	bash tests/cluster/run.sh $(BIN)

@@ -64,8 +64,9 @@ def row(name, then):
         return "" if np.isnan(means[0]) else f"{means[0]:.3f} ({means[1]:.3f})"
 
     firm = [f"{own.right.sum():.0f} of {(own.firm_edges * own.right.notna()).sum():.0f}" for own in (now, then)]
+    is_judged = design.change != "networks"  # those have no one true graph
     cells = {title: both(column) for column, title in COLUMNS.items()}
-    return {"Data": design.title, "Runs": len(now)} | cells | {"Firm and right": "{} ({})".format(*firm)}
+    return {"Data": design.title, "Runs": len(now)} | cells | {"Firm and right": "{} ({})".format(*firm) if is_judged else ""}
 
 
 by_experiment = dict(iter(published().groupby("study", sort=False)))
