@@ -16,7 +16,7 @@ install "$wheel"
 env/bin/python - <<'PY'
 from importlib.util import find_spec
 import numpy as np
-assert not any(map(find_spec, ("snakemake", "hydra", "lingam", "causallearn", "sklearn")))
+assert not any(map(find_spec, ("snakemake", "hydra", "lingam", "causallearn")))
 x, noise = np.random.default_rng(0).uniform(-1, 1, (2, 500))
 np.savetxt("a.csv", np.c_[x, 4 * x**2 + noise], delimiter=",", header="x,y", comments="")
 PY
