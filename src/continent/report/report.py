@@ -27,10 +27,10 @@ OPEN_CHANGES = 10  # the map above them shows the rest
 LISTED_ROWS = 3000  # of a table, with the folded ones: a page of a few megabytes still opens at once
 VAST = 300_000  # variables and edges of all contexts: files for each would take minutes, and edges.csv has them all
 DPI = 130  # of the clouds of points; lines and text are vectors
-# From results/snapshot/tables/firm_edges.md, which docs/replication.md shows.
+# From the table of accuracy in docs/benchmarks.md.
 RECORD = (
-    "In our tests, 98% of the firm directions were right in simulations. On real data it varied: all 52 in an optics "
-    "experiment, 13 of 14 in everyday tables and 8 of 12 in pairs of variables, but only 22 of 49 among genes and "
+    "In our tests, 98% of the firm directions were right in simulations. On real data it varied: 110 of 122 in an "
+    "optics experiment and 15 of 18 in everyday tables, but only 4 of 8 in pairs of variables and 10 of 25 among "
     "proteins. We had those data in view, so expect less."
 )
 LOOP_RULE = (
