@@ -66,7 +66,8 @@ def row(name, then):
     firm = [f"{own.right.sum():.0f} of {(own.firm_edges * own.right.notna()).sum():.0f}" for own in (now, then)]
     is_judged = design.change != "networks"  # those have no one true graph
     cells = {title: both(column) for column, title in COLUMNS.items()}
-    return {"Data": design.title, "Runs": len(now)} | cells | {"Firm and right": "{} ({})".format(*firm) if is_judged else ""}
+    cells["Firm and right"] = "{} ({})".format(*firm) if is_judged else ""
+    return {"Data": design.title, "Runs": len(now)} | cells
 
 
 by_experiment = dict(iter(published().groupby("study", sort=False)))

@@ -348,11 +348,3 @@ def test_slopes_that_turn_in_single_episodes_make_no_false_edges(seed):
     model = Continent().fit(map(draw, [1, 2, 3, 4, 5, 1]))
     links = {frozenset([cause, effect]) for effect, causes in parents.items() for cause in causes}
     assert set(map(frozenset, edges(model))) == links
-
-
-def test_a_root_that_only_takes_another_shape_has_changed(oven, rng):
-    """It keeps its mean and its spread."""
-    episodes = [oven(1000) for _ in range(4)]
-    episodes = [table.assign(spare=rng.uniform(-1, 1, 1000) * np.sqrt(3)) for table in episodes]
-    episodes[2]["spare"] = rng.normal(size=1000)
-    assert changed(Continent().fit(episodes)) == {"spare": [0, 0, 1, 0]}

@@ -85,3 +85,10 @@ def test_prior_knowledge_is_obeyed(chain):
     ):
         with pytest.raises(InputError, match=named):
             edges(**bad)
+
+
+def test_a_root_that_only_takes_another_shape_has_changed(chain, rng):
+    """It keeps its mean and its spread."""
+    episodes = [chain() for _ in range(4)]
+    episodes[2][:, 3] = rng.uniform(-1, 1, 1000) * np.sqrt(3)
+    assert np.argwhere(Continent().fit(episodes).changes_.to_numpy()).tolist() == [[2, 3]]
