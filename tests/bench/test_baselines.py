@@ -11,7 +11,7 @@ from continent_bench.scoring.variants import best_variants, with_variant
 
 
 def test_the_pooled_twin_does_not_take_stacked_slices_for_a_series(make_stream):
-    streams = [make_stream(seed, mechanism="poly", rows=300, selection="hard") for seed in range(3)]
+    streams = [make_stream(seed, d=6, rows=300, selection="hard") for seed in range(3)]
     scores = [f1(made.truth.overall, continent_pooled.run(made.episodes, 0)[0].graphs[0]) for made in streams]
     assert min(scores) > 0.95
 
@@ -42,7 +42,7 @@ def test_the_alternative_that_is_best_on_average_is_scored_on_every_run_of_a_siz
 
 
 def test_resit_gives_the_same_graph_on_sorted_rows(make_stream):
-    rows = make_stream(d=6, mechanism="poly", rows=400, episodes=[1]).episodes[0]
+    rows = make_stream(seed=1, d=6, rows=400, episodes=[1]).episodes[0]
     graphs = [next(resit.run([rows[np.argsort(key)]], 0)).graphs[0] for key in (np.arange(400), *rows.T)]
     assert graphs[0].any()
     assert all(np.array_equal(graph, graphs[0]) for graph in graphs)
