@@ -10,7 +10,7 @@ import numpy as np
 
 from continent.core.network import Array, Indices, Mask
 from continent.core.work import each
-from continent.model.constants import CHANGE_BITS, MISFIT
+from continent.model.constants import CHANGE_BITS, MISFIT, MOST_MISFIT, OVERLAP_POWER
 from continent.model.score import Nodes, Score, View
 from continent.model.selection import Selection
 
@@ -34,9 +34,8 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
     distorted = np.array([lineage[list(cause)].any(axis=0) for cause in causes])  # by cause: it, and its ancestors
     best, selection_bits = _best_causes(score.selection, distorted, savings)
     is_selected = selection_bits > 0
-    are_moves = np.array(
-        [len(causes[k]) == 1 and not graph[causes[k][0]] for k in best]
-    )  # of a root: it looks the same
+    are_moves = np.array([len(causes[k]) == 1 and not graph[causes[k][0]] for k in best])  # a root's looks the same
+    misfits = MOST_MISFIT * _given_away(score, selection_bits) * selection_bits
 
     def grouped(node: int) -> tuple[Indices, float]:
         parents, gappy = graph[node], score.gappy(node, *graph[node])
@@ -44,16 +43,14 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
         if pooled.any():
             pooled |= savings[node] == 0  # they are like the pool, which need not be like the selected ones alone
         has_other_inputs = (distorted[best] & lineage[node]).any(axis=1) & bool(parents)
-        views = score.views(node, False) + score.views(node, True)
-        view = min(views, key=lambda view: _bits(score, view, node, parents))
-        departures = score.fit(node, parents, view, gappy).departures()
-        weights = np.where(is_selected, _overlap(score, parents), 1.0)
-        groups = departures.grouped(sensitivity, pooled, weights, MISFIT * has_other_inputs * selection_bits)
+        pooled |= is_selected & has_other_inputs & (savings[node] <= misfits)
+        view = min(score.all_views(node, True), key=lambda view: _bits(score, view, node, parents))
+        fit = score.fit(node, parents, view, gappy)
+        groups = fit.departures().grouped(sensitivity, pooled, np.where(is_selected, _overlap(score, parents), 1.0))
         moved = is_selected & are_moves & distorted[best, node]
         if not groups.any() and 2 * moved.sum() < count:  # a root has another shape, which no departure shows
             groups[moved] = 1
-        residuals = score.mean(node, parents, view, gappy).residuals if score.table.variables[node].links else None
-        return groups, 1.0 if residuals is None else 1 / departures.layout.variance_inflation(residuals)
+        return groups, fit.row_worth()
 
     groups, worth = zip(*each("Grouping episodes", grouped, range(d)))
     selected_on = [causes[best[episode]] if is_selected[episode] else () for episode in range(count)]
@@ -87,9 +84,14 @@ def _bits(score: Score, view: View, node: int, parents: Nodes) -> float:
 
 def _overlap(score: Score, parents: Nodes) -> Array:
     """By episode. It falls from 1 to 0 as one parent's values give it away, for then a change is just a bend."""
+    share = _given_away(score, score.selection.savings[list(parents)].max(axis=0, initial=0))
+    return np.maximum(1 - share**2, 0) ** OVERLAP_POWER
+
+
+def _given_away(score: Score, selection_bits: Array) -> Array:
+    """By episode: the share of what it takes to name its rows that selection saves. It is 1 for a disjoint slice."""
     sizes = score.table.layout.sizes
-    share = score.selection.savings[list(parents)].max(axis=0, initial=0) / (sizes * np.log2(sizes.sum() / sizes))
-    return np.maximum(1 - share**2, 0) ** 3
+    return selection_bits / (sizes * np.log2(sizes.sum() / sizes))
 
 
 def _savings(score: Score, node: int, parents: Nodes) -> Array:

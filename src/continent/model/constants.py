@@ -73,18 +73,25 @@ CLIPPED = 5.0  # mean deviations, or 4 standard deviations: a few rows beyond ar
 LEAST_VARIANCE = 1e-4  # of an episode's noise over the pool's: holding a variable saves 7 bits a row, and no more
 LEAST_SHARE = 0.05  # a rarer level's few rows are far from Gaussian, so it counts as this common
 MISFIT = 0.1  # of the bits of selection: what each mechanism may lose in a selected slice, just by being approximate
+MOST_MISFIT = 0.25  # and in a slice that shares no values with the others, where the curves rest on its rows alone
+OVERLAP_POWER = 3  # an episode that is half given away by a parent keeps about 40% of its evidence
 SCORED_VARIABLES = 8  # the most selected ones, from which a linear score is made
 SCORED_SHARE = 0.02  # a variable with less of that score's variance as its own is left out
 
 # ---- The search
 
 ALL_NEIGHBOURS = 16  # among so many variables, trying every pair is as quick as choosing some
+PROMISING = 0.5  # of its price: what a parent or a product must earn alone, since with others it may earn the rest
 NEIGHBOURS = 6  # the candidates in each round of that choice: more than most variables have parents
 EVEN = 0.97  # the efficiency of least squares below which noise has heavier tails than chance gives
+TURNED_HINT = (
+    2.0  # a descendant is a hint only if it goes so many times better with the noise's size than with the noise
+)
 HINTS = 3  # the further parents that are tried for each variable, of those that go with its noise
 SAMPLE_ROWS = 3000  # in so many, the least effect saves 30 bits: enough for hints, and to tell networks apart
 SLACK = 0.1  # bits a row that a move may lose with Gaussian noise, and still be priced on the rows
 STARTS = 6  # the most random orders; the search stops once two end alike
+SAME_END = 0.25  # in prices of an edge: two orders that differ by less have the same skeleton
 PATIENCE = 6  # kicks in a row that gain nothing
 KICK = 3  # edges that a kick turns; fewer are just turned back
 REACH = 1.5  # in prices of an edge: what a kick may lose, so that it can pass through a graph with one more

@@ -54,15 +54,13 @@ class Departures:
         by_episode = np.split(self.residuals[0] ** 2, self.layout.starts[1:-1])
         return max(float(np.median([own.var() / (own.mean() + TINY) ** 2 for own in by_episode if len(own)])) / 2, 1.0)
 
-    def grouped(self, sensitivity: float, pooled: Mask, weights: Array, misfit: Array) -> Indices:
+    def grouped(self, sensitivity: float, pooled: Mask, weights: Array) -> Indices:
         """By episode: its group, once episodes that share a departure pay for it once. 0 is the usual one.
 
         The `pooled` episodes were selected, so they count only together, and have the usual mechanism. An episode's
-        rows count by its weight, and its `misfit` is what it must save beyond the usual price.
+        rows count by its weight.
         """
-        sums = self.sums.copy()
-        sums[:, -2, 0] += misfit
-        sums *= np.maximum(weights, 1 / np.maximum(self.layout.sizes, 1))[:, None, None]
+        sums = self.sums * np.maximum(weights, 1 / np.maximum(self.layout.sizes, 1))[:, None, None]
         sums[:, -1, 1] = self.sums[:, -1, 1]
         evidence = sensitivity * self.terms.evidence / self._tail_inflation()
         terms = self.terms._replace(evidence=evidence, rows=sums[:, -1, 0].sum())

@@ -13,6 +13,7 @@ import numpy as np
 from continent.core.knowledge import Constraints
 from continent.data.episodes import MIN_ROWS
 from continent.model import regression
+from continent.model.constants import PROMISING
 from continent.model.noise import GAUSSIAN_BITS
 from continent.model.score import PLAIN, Nodes, Score, View
 
@@ -122,7 +123,7 @@ class Chooser:
             gains = [self._gains(node, known, (other,), view)[0] for other in others]
         else:
             gains = self._gains(node, known, others, view)
-        return [1 << other for gain, other in sorted(zip(gains, others), reverse=True) if gain > price / 2]
+        return [1 << other for gain, other in sorted(zip(gains, others), reverse=True) if gain > PROMISING * price]
 
     def _gains(self, node: int, known: Nodes, others: Nodes, view: View) -> list[float]:
         score, gappy = self.score, self.score.gappy(node, *known, *others)

@@ -4,7 +4,7 @@ import numpy as np
 
 from continent.core.kernels import fast_kernel
 from continent.core.network import Array, Floats, Indices
-from continent.model.constants import FACTOR_BOUND, MOST_PRODUCTS, PRODUCT_CURVES, TINY
+from continent.model.constants import FACTOR_BOUND, MOST_PRODUCTS, PRODUCT_CURVES, PROMISING, TINY
 from continent.model.design import Design
 from continent.model.layout import dot
 
@@ -14,10 +14,10 @@ Pair = tuple[int, int]  # the term that gives the curves, and the one that gives
 def promising(design: Design, residuals: Floats, price: float) -> dict[Pair, int]:
     """The products that would earn half their price even with the rest of the fit held still, and curves for each."""
     savings, counts, bends = _savings(design.columns, design.first, design.sizes, residuals)
-    if savings.max() <= price / 2:
+    if savings.max() <= PROMISING * price:
         return {}
     savings = np.where(bends > bends.T, np.maximum(savings, savings.T), 0)  # the one that bends more gives the curves
-    pairs = [(a, b) for a, b in np.argwhere(savings > price / 2).tolist()]
+    pairs = [(a, b) for a, b in np.argwhere(savings > PROMISING * price).tolist()]
     best = sorted(pairs, key=lambda pair: -savings[pair])[:MOST_PRODUCTS]
     return {pair: 2 * counts[pair] for pair in best}  # the refit shows more than the test
 

@@ -54,13 +54,13 @@ class Score:
 
     def bits(self, node: int, parents: Nodes, may_depart: bool, rivals: Nodes = ()) -> float:
         """Where there are gaps, it goes by the rows that have the `rivals` too, so that two sets can be compared."""
-        return min(self.bits_in(view, node, parents, rivals) for view in self._all_views(node, may_depart))
+        return min(self.bits_in(view, node, parents, rivals) for view in self.all_views(node, may_depart))
 
     def bits_in(self, view: View, node: int, parents: Nodes, rivals: Nodes = ()) -> float:
         return self._bits(node, parents, view, self.gappy(node, *parents, *rivals))
 
     def best_view(self, node: int, parents: Nodes, may_depart: bool) -> View:
-        return min(self._all_views(node, may_depart), key=lambda view: self.bits_in(view, node, parents))
+        return min(self.all_views(node, may_depart), key=lambda view: self.bits_in(view, node, parents))
 
     def by_row(self, node: int, parents: Nodes, view: View) -> Array:
         """What the parents and the departures save in each row, before any price. It is 0 where there is a gap."""
@@ -80,7 +80,7 @@ class Score:
             weightings.append("steps")
         return [View(link, weighting, may_depart) for link in range(len(links) or 1) for weighting in weightings]
 
-    def _all_views(self, node: int, may_depart: bool) -> list[View]:
+    def all_views(self, node: int, may_depart: bool) -> list[View]:
         return self.views(node, False) + self.views(node, True) if may_depart else self.views(node, False)
 
     def _bits_on_rows(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 
 from continent.core.knowledge import Constraints
 from continent.core.work import each
-from continent.model.constants import REACH, RESTARTED, RESTARTED_VALUES, SLACK, STARTS
+from continent.model.constants import REACH, RESTARTED, RESTARTED_VALUES, SAME_END, SLACK, STARTS
 from continent.model.parents import Chooser, mask_of, without
 from continent.model.score import Nodes, Score, View
 from continent.search.hints import hinted
@@ -73,7 +73,7 @@ class _Search:
             return self._settled(Order(nodes, self.full))
 
         def start() -> Order:
-            return self._settled(descend(Order([self.episode, *self._shuffled()], self.full), fixed=self.episode))
+            return self._settled(self._with_episode_first(self._shuffled()))
 
         first = self._settled(Order([*nodes, self.episode], self.full))
         variables = [node for node in first.nodes if node != self.episode]
@@ -86,9 +86,11 @@ class _Search:
         orders = [descend(Order(order.nodes, self.full))]
         fixed = orders[0].nodes[: orders[0].places.get(self.episode, 0)]  # these cannot depart
         if any(self._has_idle_hint(orders[0], node) for node in fixed):
-            nodes = [self.episode, *(node for node in orders[0].nodes if node != self.episode)]
-            orders.append(descend(descend(Order(nodes, self.full), fixed=self.episode)))
+            orders.append(descend(self._with_episode_first([j for j in orders[0].nodes if j != self.episode])))
         return min(orders, key=lambda own: own.bits)
+
+    def _with_episode_first(self, variables: list[int]) -> Order:
+        return descend(Order([self.episode, *variables], self.full), fixed=self.episode)
 
     def _has_idle_hint(self, order: Order, node: int) -> bool:
         """One that it would not take, even if that came before it."""
@@ -102,7 +104,7 @@ class _Search:
     def _restarted(self, best: Order, start: Callable[[], Order]) -> Order:
         for _ in range(STARTS if self._is_small(best) else 0):
             other = start()
-            is_alike = abs(other.bits - best.bits) < self.price / 4
+            is_alike = abs(other.bits - best.bits) < SAME_END * self.price
             best = other if other.bits < best.bits else best
             if is_alike:
                 break

@@ -9,7 +9,7 @@ from continent.core.knowledge import Constraints
 from continent.core.network import Array, Floats
 from continent.core.work import each
 from continent.model import products
-from continent.model.constants import EVEN, HINTS, SAMPLE_ROWS, TINY
+from continent.model.constants import EVEN, HINTS, PROMISING, SAMPLE_ROWS, TINY, TURNED_HINT
 from continent.model.noise import efficiency
 from continent.model.parents import Hints
 from continent.model.score import Nodes, Score, View
@@ -38,7 +38,8 @@ def hinted(score: Score, graph: dict[int, Nodes], views: dict[int, View], known:
     def paying(node: int) -> list[int]:
         parents, view, promise = graph[node], views[node], promises[node]
         promise[:, [node, *parents, *known.forbidden(node)]] = 0
-        tried = _promising(promise, nx.ancestors(digraph, node), signs[node].is_uneven, score.edge_prices[node] / 2)
+        least = PROMISING * score.edge_prices[node]
+        tried = _promising(promise, nx.ancestors(digraph, node), signs[node].is_uneven, least)
         return [other for other in tried if _pays(score, node, parents, view, other)]
 
     further = each("Trying further parents", paying, nodes)
@@ -49,7 +50,8 @@ def _promising(promises: Array, descendants: set[int], is_uneven: bool, least: f
     """Nearly any descendant would pay, so one must go better with the other signs than with the noise itself."""
     best = promises.max(axis=0)
     ranked = [other for other in np.argsort(-best).tolist() if best[other] > least]
-    turned = [other for other in ranked if other in descendants and is_uneven and best[other] > 2 * promises[0, other]]
+    may_turn = is_uneven & (best > TURNED_HINT * promises[0])
+    turned = [other for other in ranked if other in descendants and may_turn[other]]
     return turned[: HINTS - 1] + [other for other in ranked if other not in descendants][:HINTS]
 
 

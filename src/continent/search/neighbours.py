@@ -4,7 +4,7 @@ import numpy as np
 
 from continent.core.knowledge import Constraints
 from continent.core.work import each
-from continent.model.constants import ALL_NEIGHBOURS, NEIGHBOURS, TINY
+from continent.model.constants import ALL_NEIGHBOURS, NEIGHBOURS, PROMISING, TINY
 from continent.model.parents import mask_of
 from continent.model.score import Score, View
 
@@ -41,7 +41,7 @@ def _pursued(score: Score, node: int, view: View) -> set[int]:
             found.update(closest[: NEIGHBOURS // 2] if table.variables[node].links else closest)
         tried = [*kept, *(other for other in closest if ties[other] >= 0)]
         design = score.design(node, tried, view, (), rough=True)
-        solution = design.solve(np.full(len(tried), price / 2))
+        solution = design.solve(np.full(len(tried), PROMISING * price))
         paying = [other for other, count in zip(tried, solution.kept) if count]
         if (kept and found.issuperset(paying)) or not paying:
             return found
