@@ -18,6 +18,7 @@ from sklearn.base import BaseEstimator
 from continent.answers import assignment, graphs
 from continent.answers.answer import Answer
 from continent.answers.assignment import Assignment
+from continent.answers.breaks import break_table
 from continent.answers.graphs import Context
 from continent.answers.summary import answer_of, edge_table
 from continent.answers.whatif import sample
@@ -49,6 +50,10 @@ class Continent(BaseEstimator):
             `Splines`, the paper's loop runs, and each context gets a graph of its own. It takes the paper's test and
             gain where none is given.
         sensitivity: the evidence for a change counts so many times. Above 1, smaller changes are reported.
+        lags: the longest delay, in rows. None finds out whether the rows are a series, and how far back to look.
+            0 allows no delay.
+        unit: the column that names who or what a row is about, as in a panel. None takes the one that forms a grid
+            with the dates, if there is one.
         period: for the loop, the paper's τ_max: the number of episodes between guarded merges.
         relearn: for the loop, whether a model's network follows the episodes that are stacked on it.
         max_rows: the rows that are kept, or None for all. In the loop, each model keeps so many.
@@ -73,6 +78,8 @@ class Continent(BaseEstimator):
         gain: Gain | None = None,
         *,
         sensitivity: float = 1.0,
+        lags: int | None = None,
+        unit: Hashable = None,
         period: int = 1,
         relearn: bool = True,
         max_rows: int | None = 20_000,
@@ -89,6 +96,8 @@ class Continent(BaseEstimator):
         self.test = test
         self.gain = gain
         self.sensitivity = sensitivity
+        self.lags = lags
+        self.unit = unit
         self.period = period
         self.relearn = relearn
         self.max_rows = max_rows
@@ -212,18 +221,23 @@ class Continent(BaseEstimator):
 
     @property
     def graph_(self) -> nx.DiGraph:
-        """The network behind all episodes: the union of the contexts' graphs. An edge's bits are summed."""
+        """The network behind all episodes: the union of the contexts' graphs. Edges have summed `bits`, and `lags`."""
         return graphs.graph(self.stream_)
 
     @property
     def edges_(self) -> pd.DataFrame:
-        """That graph's edges, the strongest first: cause, effect, sign, size with its interval, bits, direction."""
+        """That graph's edges, the strongest first: cause, effect, sign, size and interval, bits, direction, lags."""
         return edge_table(self)
 
     @property
     def changes_(self) -> pd.DataFrame:
         """By episode and variable: which mechanism holds there. 0 is the usual one."""
         return graphs.change_map(self.stream_)
+
+    @property
+    def breaks_(self) -> pd.DataFrame:
+        """The lasting changes inside episodes of a series: episode, row (from 0), time, variable, says."""
+        return break_table(self.stream_)
 
     @property
     def contexts_(self) -> list[Context]:

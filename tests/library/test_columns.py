@@ -28,7 +28,7 @@ def repeated(*values):
 
 
 def read(table, columns=None, **choices):
-    return read_episode(table, "May", columns or Columns(**choices), mixed=True)
+    return read_episode(table, "May", columns or Columns(**choices), mixed=True)[:3]
 
 
 def notices(table, columns=None):
@@ -172,7 +172,7 @@ def test_a_declared_column_is_categorical_and_is_saved_so(table, tmp_path):
 
 def test_the_papers_loop_gets_complete_numbers_only(table):
     table.loc[3, "a"], table.loc[5, "b"] = np.nan, 999
-    rows, _, columns = read_episode(table.assign(kind=repeated("x", "y")), "May", Columns())
+    rows, _, columns, _ = read_episode(table.assign(kind=repeated("x", "y")), "May", Columns())
     np.testing.assert_array_equal(rows, table.dropna())
     assert (columns.left_out, columns.levels) == ({"kind": "text"}, {})
 

@@ -31,7 +31,7 @@ def read(tmp_path):
         if content is not None:
             (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         frame = read_table(tmp_path / name, Reading(**how))
-        rows, _, columns = read_episode(frame, name, columns or Columns(), mixed=True)
+        rows, _, columns, _ = read_episode(frame, name, columns or Columns(), mixed=True)
         return pd.DataFrame(rows, columns=columns.variables)
 
     return call

@@ -19,7 +19,6 @@ ONE_GAIN = 0.8  # all effects are said to change together, if that explains this
 DRAWS = 10_000  # of the usual noise, which give its size to about 1%
 MOSTLY = 0.5  # of a change's rows: with more beyond the usual rows' parents, the comparison is called a guess
 LEAST_BASELINE = 0.25  # of the usual mean: a percentage of less says more of the baseline than of the change
-CURVE_POINTS = 51  # at which two curves are compared: one for each level that a category may have
 TIMES = {"2.0": "twice", "0.50": "half"}
 
 
@@ -136,16 +135,8 @@ class _Sides:
         return sides | self._effects() if self.own.parents else sides
 
     def _offset(self) -> Clause:
-        """A percentage needs a variable that is never negative, and a baseline that is not next to nothing."""
-        baseline = self.usual_mean.mean()
-        shift = self.values.mean() - baseline
-        amount = figure(abs(shift) * self.unit)
-        if (
-            baseline > LEAST_BASELINE * self.usual.values.mean() / self.unit
-            and min(self.own.values.min(), self.usual.values.min()) >= 0
-        ):
-            amount = f"{figure(POINTS * abs(shift) / baseline)}% ({amount})"
-        says = f"{self.name} is {amount} {'higher' if shift >= 0 else 'lower'}"
+        shift = self.values.mean() - self.usual_mean.mean()
+        says = higher_or_lower(self.change.stream, self.own, shift * self.unit, self.usual.values, self.own.values)
         return Clause("offset", shift * self.unit, says, abs(shift) / self.noise)
 
     def _scale(self) -> Clause:
@@ -157,7 +148,7 @@ class _Sides:
         what = "noise" if self.own.parents else "spread"
         unexplained = min(abs(np.log(ratio)), abs(np.log(ratio / self.in_step)))
         weight = np.sqrt(2) * unexplained  # a shift of so many standard deviations is as easy to see
-        return Clause("scale", ratio, f"the {what} of {self.name} is {_times(ratio)} as large", weight)
+        return Clause("scale", ratio, f"the {what} of {self.name} is {times(ratio)} as large", weight)
 
     def _effects(self) -> dict[str, Clause]:
         """A gain on the usual curves, and what is left of the difference after that."""
@@ -178,7 +169,7 @@ class _Sides:
         noun, verb = ("effect", "is") if len(changed) == 1 else ("effects", "are")
         subject = f"{noun} of {names} on {self.name} {verb}"
         turned = "reversed and " if gain < 0 else ""
-        as_strong = f"the {subject} {turned}{_times(abs(gain))} as strong"
+        as_strong = f"the {subject} {turned}{times(abs(gain))} as strong"
         unexplained = min(abs(gain - self.in_step) / max(abs(gain - 1), SMALLEST), 1.0)
         stronger = Clause("gain", gain, as_strong, unexplained * shift.std() / self.noise)
 
@@ -192,12 +183,27 @@ class _Sides:
         return {"gain": stronger, "curve": Clause("curve", distance, says, np.std(difference - shift) / self.noise)}
 
     def _curve(self, supported: Supported, parent: int) -> Array:
-        points = np.unique(np.quantile(self.rows[:, parent], np.linspace(0, 1, CURVE_POINTS), method="nearest"))
-        means = supported.along(parent, points).mean(axis=(1, 2))
-        values = np.interp(self.rows[:, parent], points, means) / self.unit
+        values = supported.curve(parent, self.rows[:, parent]) / self.unit
         return values - values.mean()
 
 
-def _times(ratio: float) -> str:
+def higher_or_lower(stream: Stream, own: Supported, shift: float, before: Array, after: Array) -> str:
+    """The shift is at equal values of the parents. Since those move too, the plain difference stands beside it."""
+
+    def amount(shift: float, baseline: float) -> str:
+        """A percentage needs a variable that is never negative, and a baseline that is not next to nothing."""
+        size = figure(abs(shift))
+        if baseline > LEAST_BASELINE * before.mean() and min(before.min(), after.min()) >= 0:
+            size = f"{figure(POINTS * abs(shift) / baseline)}% ({size})"
+        return f"{size} {'higher' if shift >= 0 else 'lower'}"
+
+    says = f"{stream.variables[own.column]} is {amount(shift, after.mean() - shift)}"
+    if not own.parents:
+        return says
+    held = listed([stream.variables[parent] for parent in own.parents])
+    return f"{says} at the same {held}, and {amount(after.mean() - before.mean(), before.mean())} in plain averages"
+
+
+def times(ratio: float) -> str:
     text = figure(ratio)
     return TIMES.get(text, f"{figure(ratio, 3) if text in ('1.0', '1.00') else text} times")

@@ -25,6 +25,7 @@ class EdgeAnswer(Frozen):
     low: float | None = None  # the ends of the size's 95% interval
     high: float | None = None
     says: str = ""  # all that as one clause, in the user's terms
+    lags: list[int] = field(default_factory=lambda: [0])  # the rows after which the cause acts
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,19 @@ class ChangeAnswer(Frozen):
     episodes: list[str]
     amount: float | None = None  # of that kind: a difference in the variable's units, a ratio, or a held value
     says: str = ""  # the change against the usual mechanism, at the same values of the parents
+
+
+@dataclass(frozen=True)
+class BreakAnswer(Frozen):
+    """A lasting change in one variable's mechanism, inside an episode of a series."""
+
+    episode: str
+    row: int  # the first under the new mechanism; from 0, in order of time
+    time: str | float | None  # of that row: a date in ISO 8601, or a number such as a year
+    variable: Hashable
+    kind: Kind
+    amount: float | None  # as for a change
+    says: str  # against the stretch before
 
 
 @dataclass(frozen=True)
@@ -99,6 +113,7 @@ class Answer(Frozen):
     edges: list[EdgeAnswer] = field(default_factory=list)  # of the whole graph, the strongest first
     changes: list[ChangeAnswer] = field(default_factory=list)
     wild: list[WildValues] = field(default_factory=list)
+    breaks: list[BreakAnswer] = field(default_factory=list)
 
     def as_dict(self) -> dict[str, Any]:
         """As plain data, under the fields' names. Those are the keys of the JSON, so none may be renamed."""
@@ -125,4 +140,5 @@ class Answer(Frozen):
             edges=[EdgeAnswer(**edge) for edge in plain.get("edges", [])],  # a stored answer may lack these
             changes=[ChangeAnswer(**change) for change in plain.get("changes", [])],
             wild=[WildValues(**own) for own in plain.get("wild", [])],
+            breaks=[BreakAnswer(**own) for own in plain.get("breaks", [])],
         )

@@ -22,17 +22,18 @@ class Assignment(Frozen):
 
 
 def predict(stream: Stream, table: Table) -> int:
+    rows, _, _, stamps = stream.read(table, "episode")
     with on_cores(stream.jobs):
-        return int(stream.findings.code_lengths(stream.rows_of(table, "episode")).argmin())
+        return int(stream.findings.code_lengths(rows, stamps).argmin())
 
 
 def assign(stream: Stream, table: Table, name: str, sensitivity: float) -> Assignment:
-    rows = stream.rows_of(table, name)
+    rows, _, _, stamps = stream.read(table, name)
     with on_cores(stream.jobs):
-        bits = stream.findings.code_lengths(rows)
+        bits = stream.findings.code_lengths(rows, stamps)
         found = Judgement("too few rows", int(bits.argmin()))
         if len(rows) >= MIN_ROWS:
-            found = stream.findings.judged(rows, bits, sensitivity)
+            found = stream.findings.judged(rows, stamps, bits, sensitivity)
     differs, shifted = ([stream.variables[j] for j in own] for own in (found.differs, found.shifted))
     context = None if found.verdict == "differs" else found.nearest
     return Assignment(bits.tolist(), context, found.verdict, found.nearest, differs, shifted)

@@ -1,6 +1,6 @@
 """The graphs, the contexts and the change map, under the user's names. None of them needs a fitted mechanism."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -26,13 +26,13 @@ class Fitted(Protocol):
 
 @dataclass(frozen=True)
 class Context:
-    graph: nx.DiGraph  # over the column names; each edge has the `bits` that it saves
+    graph: nx.DiGraph  # over the column names; each edge has the `bits` that it saves, and its `lags`
     episodes: list[int]  # by their place in the stream, from 0
 
 
 def graph(stream: Stream, context: int | None = None) -> nx.DiGraph:
     with on_cores(stream.jobs):
-        return _named(stream, stream.findings.edges(context))
+        return _named(stream, stream.findings.edges(context), lambda edge: stream.findings.lags(edge, context))
 
 
 def labels(stream: Stream) -> Indices:
@@ -88,8 +88,12 @@ def differences(model: Fitted, first: int, second: int) -> dict[Hashable, Change
     return {model.stream_.variables[j]: kind for j, kind in changed.items()}
 
 
-def _named(stream: Stream, edges: dict[Edge, float]) -> nx.DiGraph:
+def _named(
+    stream: Stream, edges: dict[Edge, float], lags: Callable[[Edge], tuple[int, ...]] = lambda _: (0,)
+) -> nx.DiGraph:
     names, named = stream.variables, nx.DiGraph()
     named.add_nodes_from(names)
-    named.add_edges_from((names[i], names[j], {"bits": float(edges[i, j])}) for i, j in sorted(edges))
+    named.add_edges_from(
+        (names[i], names[j], {"bits": float(edges[i, j]), "lags": lags((i, j))}) for i, j in sorted(edges)
+    )
     return named

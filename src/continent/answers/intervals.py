@@ -1,69 +1,148 @@
-"""How sure is a contrast between a mechanism's means?
+"""How sure is a contrast between a mechanism's means, once it has settled?
 
 What the mechanism leaves is regressed once more on its parents, with nothing pruned. That corrects the contrast for
-the choices that the fit made. Its spread comes from leaving out one long block of rows at a time, which asks neither
-for even noise nor for independent rows.
+the choices that the fit made. In a series, the causes' other delays and the effect's own past come in too. A lasting
+move of a cause is then worth the sum over its delays, divided by the share that the own past does not carry over.
 """
 
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
-from scipy.special import stdtrit
 
+from continent.answers.jackknife import RIDGE, Estimate, autocorrelation, coefficients
 from continent.answers.supported import Supported
 from continent.core.network import SMALLEST, Array
-from continent.data.panel import Panel
-from continent.model.constants import CHANCE, SERIES
-from continent.model.layout import Layout
 
-COVERAGE = 0.95
-BLOCKS = 20  # fewer would widen the interval by more than 7%; more would be too short to hold the rows' dependence
 MOST_KNOTS = 6  # for each numeric parent; the mechanism itself holds the finer bends
 ROWS_PER_KNOT = 20  # with fewer, the correction would add more noise than it takes bias away
-RIDGE = 1e-9  # for each row: the terms overlap, and a block may hold all the rows of a level
-
-
-class Estimate(NamedTuple):
-    size: float
-    low: float
-    high: float
+FURTHER_LAGS = 3  # after a cause's last delay: a tail too weak for the graph still adds to the size
+FADES = 0.9  # noise that keeps more from row to row is a drift, and shows nothing of where an effect would settle
 
 
 class Correction:
     """For one mechanism's mean, or for its chance of one level."""
 
-    def __init__(self, supported: Supported, level: int, read_at: dict[int, Array] | None = None) -> None:
-        """`read_at` gives, by parent, single values that are to be compared. Each gets a knot of its own."""
-        self.supported, self.level = supported, level
-        rows, observed = supported.rows(), supported.observed()[:, level]
-        self.centre, self.unit = observed.mean(), np.ptp(observed) or 1.0
+    def __init__(
+        self, supported: Supported, level: int, read_at: dict[int, Array] | None = None, of_trait: bool = False
+    ) -> None:
+        """`read_at` gives, by parent, single values that are to be compared. Each gets a knot of its own.
+
+        Contrasts are read inside the units, but for those `of_trait`, which only differ between them.
+        """
+        self.supported, self.level, self.of_trait = supported, level, of_trait
+        self.observed = supported.observed()[:, level]
+        self.centre, self.unit = self.observed.mean(), np.ptp(self.observed) or 1.0
         self.knots = _knots_by_parent(supported)
         for parent, values in (read_at or {}).items():
             self.knots[parent] = np.union1d(self.knots[parent], values)
 
-        terms = np.vstack([self._mean(rows), _hats(self.knots, rows)])
-        residuals = (observed - self.centre) / self.unit - terms[0]
-        new = _innovations(np.vstack([terms, residuals]), supported.panel.where(supported.keep))
-        self.whole, self.without_block = _fits(new[:-1], new[-1])
+        causes = {cause: lags for cause, lags in supported.delays.items() if cause in supported.parents}
+        further = {cause: range(max(lags) + 1, max(lags) + 1 + FURTHER_LAGS) for cause, lags in causes.items()}
+        self.others = [(cause, lag) for cause, lags in causes.items() for lag in (*lags[1:], *further[cause])]
+        self.has_own_past = supported.column in supported.delays
+        self.own_lags = sorted(supported.delays.get(supported.column, (1,)))
 
     def contrast(self, first: Array, second: Array, weights: Array) -> Estimate:
-        """The weighted sum, over pairs of rows, of the mean in the second less that in the first."""
-        of_mean = (self._mean(second) - self._mean(first)) @ weights
-        by_term = [np.atleast_1d(of_mean)]
+        """The weighted sum, over pairs of rows, of the mean in the second less that in the first.
+
+        If the effect `builds_up` for ever, this is what it gains in each row. Noise that is autocorrelated is hard to
+        tell from an effect that carries over, so there the interval holds for both.
+        """
+        steps = self._steps(first, second, weights)
+        if self.builds_up(first, second, weights):
+            return Estimate.of(self._in_one_row(steps))
+        if not self._settles:
+            return Estimate.of(self.unit * self._without_own_past @ steps)
+        settled = Estimate.of(self._in_one_row(steps) / (1 - self._carried))
+        if self.has_own_past:
+            return settled
+        at_once = Estimate.of(self.unit * self._without_own_past @ steps)
+        return Estimate(at_once.size, min(at_once.low, settled.low), max(at_once.high, settled.high))
+
+    def builds_up(self, first: Array, second: Array, weights: Array) -> bool:
+        """As a stock does with its inflow."""
+        if not self.has_own_past or self._settles:
+            return False
+        return Estimate.of(self._in_one_row(self._steps(first, second, weights))).is_sure
+
+    @cached_property
+    def _settles(self) -> bool:
+        """Does the effect carry over, and yet fade, by more than a standard error or so?"""
+        noise = (self.observed - self.centre) / self.unit - self._terms[0]
+        if not self.has_own_past and not autocorrelation(noise, self.supported.panel.where(self.supported.keep)):
+            return False
+        carried = Estimate.of(self._carried)
+        return (carried.size + carried.high) / 2 < 1 if self.has_own_past else carried.high < FADES
+
+    @cached_property
+    def _carried(self) -> Array:
+        return self._with_own_past[:, -len(self.own_lags) :].sum(axis=1)
+
+    def _in_one_row(self, steps: Array) -> Array:
+        steps = np.append(steps, np.full(len(self.own_lags), steps[0]))  # for the mean in the rows before
+        return self.unit * self._with_own_past[:, : len(steps)] @ steps
+
+    def _steps(self, first: Array, second: Array, weights: Array) -> Array:
+        """By term."""
+        by_term = [np.atleast_1d((self._mean(second) - self._mean(first)) @ weights)]
+        moved = [parent for parent in self.knots if not np.array_equal(first[:, parent], second[:, parent])]
         for parent, knots in self.knots.items():
-            if np.array_equal(first[:, parent], second[:, parent]):
-                by_term.append(np.zeros(len(knots)))
-            else:
-                by_term.append((_hats({parent: knots}, second) - _hats({parent: knots}, first)) @ weights)
-        steps = np.concatenate(by_term)
-        size = steps[0] + steps @ self.whole
-        blocks = len(self.without_block)
-        error = np.sqrt((blocks - 1) * np.var(self.without_block @ steps))
-        reach = stdtrit(blocks - 1, (1 + COVERAGE) / 2) * error
-        return Estimate(*(float(self.unit * own) for own in (size, size - reach, size + reach)))
+            own = {parent: knots}
+            by_term.append((_hats(own, second) - _hats(own, first)) @ weights if parent in moved else 0 * knots)
+        for cause, _ in self.others:
+            moves = self._curve(cause, second[:, cause]) - self._curve(cause, first[:, cause])
+            by_term.append(np.atleast_1d(moves @ weights))
+        return np.concatenate(by_term)
+
+    @cached_property
+    def _terms(self) -> Array:
+        supported, rows = self.supported, self.supported.rows()
+        others = [self._curve(cause, supported.panel.earlier(cause, lag)[supported.keep]) for cause, lag in self.others]
+        return np.vstack([self._mean(rows), _hats(self.knots, rows), *others])
+
+    @cached_property
+    def _without_own_past(self) -> Array:
+        return self._fitted([])
+
+    @cached_property
+    def _with_own_past(self) -> Array:
+        return self._fitted(self.own_lags)
+
+    def _fitted(self, own_lags: list[int]) -> Array:
+        """The mean's own weight starts from 1, so that it stays there if the rows cannot tell."""
+        panel, target = self.supported.panel.where(self.supported.keep), (self.observed - self.centre) / self.unit
+        earlier = [
+            np.where(panel.depth >= lag, np.roll(own, lag), np.nan)
+            for own in (self._terms[0], target)
+            for lag in own_lags
+        ]
+        terms = np.vstack([self._terms, *earlier])
+        is_complete = ~np.isnan(terms).any(axis=0)
+        if is_complete.sum() <= len(terms):
+            terms, is_complete = np.nan_to_num(terms), np.ones_like(is_complete)
+        own = terms[:, is_complete], (target - terms[0])[is_complete], panel.where(is_complete)
+        fitted = coefficients(*own, inside_units=not self.of_trait, own_pasts=len(own_lags))
+        fitted[:, 0] += 1
+        return fitted
 
     def _mean(self, rows: Array) -> Array:
         return (self.supported.expected(rows)[:, self.level] - self.centre) / self.unit
+
+    def _curve(self, cause: int, values: Array) -> Array:
+        return (self.supported.curve(cause, values, self.level) - self.centre) / self.unit
+
+
+def settled_gain(supported: Supported, cause: int) -> tuple[float, bool]:
+    """What a lasting move of the cause does in the end, over what it does in one row; and whether there is an end."""
+    if supported.levels or not (supported.column in supported.delays or len(supported.delays.get(cause, ())) > 1):
+        return 1.0, True
+    second = supported.rows()
+    first = second.copy()
+    first[:, cause] = np.random.default_rng(0).permutation(second[:, cause])
+    moves = (supported.expected(second) - supported.expected(first))[:, 0]
+    own = first, second, moves / (moves @ moves + SMALLEST)
+    correction = Correction(supported, 0, of_trait=bool(supported.panel.traits[cause]))
+    return correction.contrast(*own).size, not correction.builds_up(*own)
 
 
 class Typical:
@@ -91,15 +170,6 @@ class Typical:
         return self.unit * (self.coefficients @ _hats(self.knots, rows))
 
 
-def _innovations(lines: Array, panel: Panel) -> Array:
-    """What is new in each row, by the autocorrelation of the last line."""
-    autocorrelation = Layout(panel.starts, panel.follows).autocorrelation(lines[-1].astype(np.float32))
-    if abs(autocorrelation) < max(SERIES, CHANCE / np.sqrt(lines.shape[1])):
-        return lines
-    steps = lines - autocorrelation * np.roll(lines, 1, axis=1)
-    return np.where(panel.follows, steps, np.sqrt(1 - autocorrelation**2) * lines)
-
-
 def _hats(knots: dict[int, Array], rows: Array) -> Array:
     """A line for each knot of each parent: 1 at that knot, and falling to 0 at its neighbours."""
     lines = [np.interp(rows[:, parent], own, peak) for parent, own in knots.items() for peak in np.eye(len(own))]
@@ -118,14 +188,3 @@ def _knots(values: Array, count: int, is_category: bool) -> Array:
     if is_category or len(distinct) <= count:
         return distinct
     return np.unique(np.quantile(values, np.linspace(0, 1, count), method="nearest"))
-
-
-def _fits(terms: Array, residuals: Array) -> tuple[Array, Array]:
-    """The coefficients from all rows, and from all but each block."""
-    count = min(BLOCKS, len(residuals))
-    blocks = list(zip(np.array_split(terms, count, axis=1), np.array_split(residuals, count)))
-    grams = np.array([own @ own.T for own, _ in blocks])
-    sums = np.array([own @ left for own, left in blocks])
-    gram = grams.sum(axis=0) + RIDGE * len(residuals) * np.eye(len(terms))
-    total = sums.sum(axis=0)
-    return np.linalg.solve(gram, total), np.linalg.solve(gram - grams, (total - sums)[:, :, None])[:, :, 0]

@@ -1,13 +1,14 @@
 """How much an edge does while the other parents stay: its sign, its size in the user's units, and an interval."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from continent.answers.answer import EdgeAnswer
-from continent.answers.intervals import Correction, Estimate
+from continent.answers.intervals import Correction
+from continent.answers.jackknife import Estimate
 from continent.answers.supported import Supported, Supports
 from continent.answers.wording import kept, value_of, with_interval
 from continent.core.network import Array
@@ -53,8 +54,22 @@ class _Reader:
         self.stream, self.supported, self.rows = stream, supported, supported.rows()
         self.effect = stream.variables[supported.column]
         self.level = max(supported.levels - 1, 0)  # of two levels, the second says it all
+        self._for_slopes = cache(lambda of_trait: Correction(supported, self.level, of_trait=of_trait))
+        self._building_up: set[int] = set()
 
     def size(self, cause: int) -> Size:
+        found = self._size(cause)
+        return found._replace(says=found.says + self._when(cause))
+
+    def _when(self, cause: int) -> str:
+        delays = self.supported.delays
+        lags = sorted(delays.get(cause, (0,)))
+        after = f", after {lags[0]} row{'s' * (lags[0] > 1)}" if lags[0] else ""
+        if cause in self._building_up:
+            return f"{after}, and by as much again in each further row: it does not settle"
+        return f"{after}, once it has settled" if len(lags) > 1 or self.supported.column in delays else after
+
+    def _size(self, cause: int) -> Size:
         values, name = self.rows[:, cause], self.stream.variables[cause]
         if len(np.unique(values)) < 2:
             return Size(says=f"{name} does not vary where it acts on {self.effect}")
@@ -67,13 +82,9 @@ class _Reader:
             return self._largest_contrast(cause, points, means)
         return self._slope(cause, is_switch=bool(cause_levels))
 
-    @cached_property
-    def _for_slopes(self) -> Correction:
-        return Correction(self.supported, self.level)
-
     def _slope(self, cause: int, is_switch: bool) -> Size:
         below, above = _neighbours(self.rows[:, cause])
-        found = self._contrast(self._for_slopes, cause, below, above, 1 / (above - below))
+        found = self._contrast(self._for_slopes(self._is_trait(cause)), cause, below, above, 1 / (above - below))
         name = self.stream.variables[cause]
         where = f"where {name} is {value_of(self.stream, cause, 1)}" if is_switch else f"per unit of {name}"
         if is_switch or self.supported.levels:
@@ -90,7 +101,7 @@ class _Reader:
         level += skipped
         steps = means[second, :, level] - means[first, :, level]
         start, end = points[first], points[second]
-        correction = Correction(self.supported, level, read_at={cause: points[[first, second]]})
+        correction = Correction(self.supported, level, {cause: points[[first, second]]}, self._is_trait(cause))
 
         name = self.stream.variables[cause]
         at_start, at_end = (value_of(self.stream, cause, point) for point in (start, end))
@@ -110,7 +121,13 @@ class _Reader:
         self, correction: Correction, cause: int, start: Array, end: Array, weights: Array | float
     ) -> Estimate:
         shares = np.full(len(self.rows), 1 / len(self.rows)) * weights
-        return correction.contrast(self._with(cause, start), self._with(cause, end), shares)
+        pairs = self._with(cause, start), self._with(cause, end), shares
+        if correction.builds_up(*pairs):
+            self._building_up.add(cause)
+        return correction.contrast(*pairs)
+
+    def _is_trait(self, cause: int) -> bool:
+        return bool(self.supported.panel.traits[cause])
 
     def _with(self, cause: int, values: Array) -> Array:
         rows = self.rows.copy()

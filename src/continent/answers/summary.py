@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from continent.answers.answer import Answer, ContextAnswer, Difference, EdgeAnswer, EpisodeAnswer, WildValues
+from continent.answers.breaks import breaks_of
 from continent.answers.changes import changes_of, has_gap, reason
 from continent.answers.graphs import Fitted
 from continent.answers.sizes import with_size
@@ -17,7 +18,7 @@ from continent.core.network import varies
 from continent.stream.stream import Stream
 
 ALL_PAIRS = 6  # with more contexts than this, the pairs are too many to read, so each meets the largest only
-COLUMNS = ["cause", "effect", "sign", "size", "low", "high", "bits", "direction", "direction_bits", "says"]
+COLUMNS = ["cause", "effect", "sign", "size", "low", "high", "bits", "direction", "direction_bits", "says", "lags"]
 NUMBERS = {"sign": "Int64", "size": float, "low": float, "high": float, "bits": float, "direction_bits": float}
 
 Answered = Fitted | Answer | Mapping[str, Any]
@@ -39,7 +40,7 @@ def summary(model: Fitted) -> dict[str, Any]:
 
 def edge_table(model: Fitted) -> pd.DataFrame:
     lines = [[getattr(edge, name) for name in COLUMNS] for edge in answer_of(model).edges]
-    return pd.DataFrame(lines, columns=COLUMNS).astype(NUMBERS)
+    return pd.DataFrame([[*line[:-1], tuple(line[-1])] for line in lines], columns=COLUMNS).astype(NUMBERS)
 
 
 def worked_out(stream: Stream) -> Answer:
@@ -67,6 +68,7 @@ def worked_out(stream: Stream) -> Answer:
         edges=_whole_graph(stream, contexts),
         changes=changes_of(stream),
         wild=[WildValues(names[wild[0]], own.name, *wild[1:]) for own in stream.episodes for wild in own.wild],
+        breaks=stream.derived(breaks_of),
     )
 
 
@@ -77,8 +79,10 @@ def _whole_graph(stream: Stream, contexts: list[ContextAnswer]) -> list[EdgeAnsw
     edges = {(edge.cause, edge.effect): edge for context in largest_last for edge in context.edges}
     whole = []
     for (cause, effect), edge in edges.items():
-        direction = "toss-up" if (effect, cause) in edges else edge.direction
-        summed = replace(edge, bits=round(float(bits[cause, effect]), 1), direction=direction)
+        lags = list(stream.findings.lags((names.index(cause), names.index(effect)), None))
+        is_turned = (effect, cause) in edges and 0 in lags and 0 in edges[effect, cause].lags
+        direction = "toss-up" if is_turned else edge.direction
+        summed = replace(edge, bits=round(float(bits[cause, effect]), 1), direction=direction, lags=lags)
         whole.append(with_size(stream, summed, None))
     return sorted(whole, key=lambda edge: -edge.bits)
 
@@ -97,17 +101,17 @@ def _context(stream: Stream, k: int) -> ContextAnswer:
     return ContextAnswer(
         rows=sum(episode.rows for episode in episodes),
         episodes=[episode.name for episode in episodes],
-        edges=[with_size(stream, _edge(stream, edge, savings[edge], found[edge]), k) for edge in strongest_first],
+        edges=[with_size(stream, _edge(stream, k, edge, savings[edge], found[edge]), k) for edge in strongest_first],
         selected_on=None if selected is None else stream.variables[selected],
         selected_root=selected is not None and all(effect != selected for _, effect in savings),
         gap=selected is not None and has_gap(findings.sample(k), selected),
     )
 
 
-def _edge(stream: Stream, edge: Edge, saved: float, found: Firmness) -> EdgeAnswer:
+def _edge(stream: Stream, context: int, edge: Edge, saved: float, found: Firmness) -> EdgeAnswer:
     cause, effect = (stream.variables[j] for j in edge)
-    bits, doubts = round(float(saved), 1), list(found.doubts)
+    bits, doubts, lags = round(float(saved), 1), list(found.doubts), list(stream.findings.lags(edge, context))
     if np.isinf(found.margin):
-        return EdgeAnswer(cause, effect, bits, "given", None, doubts)
+        return EdgeAnswer(cause, effect, bits, "given", None, doubts, lags=lags)
     margin = round(float(found.margin), 1) or 0.0  # never -0.0
-    return EdgeAnswer(cause, effect, bits, "firm" if found.is_firm else "toss-up", margin, doubts)
+    return EdgeAnswer(cause, effect, bits, "firm" if found.is_firm else "toss-up", margin, doubts, lags=lags)

@@ -1,11 +1,12 @@
 """A mechanism together with the rows that it rests on. Sizes, changes and what-ifs are all read from these."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from scipy.special import ndtri
 
+from continent.core.findings import Delays
 from continent.core.network import Array, Conditional, GaussianNoise, Indices, Mask, Mechanism
 from continent.data.panel import Panel
 from continent.model.constants import CENSORED
@@ -14,6 +15,7 @@ from continent.stream.stream import Stream
 
 FEW_VALUES = 12  # a number with no more, such as a month or a rating, has no values between or beyond them
 CURVE_ROWS = 200  # over which a curve is averaged: enough to show its shape, and a bound on the time
+CURVE_POINTS = 51  # at which it is read: one for each level that a category may have
 OUTER = 0.025  # a curve goes on along its line from the median to this quantile; its very ends are least sure
 RECORDED = Mechanism.constant(0)  # stands in for a root's, which is never asked
 
@@ -27,6 +29,7 @@ class Supported:
     panel: Panel
     episodes: tuple[int, ...]  # by their places in the panel
     levels: int  # of a category; 0 for a number
+    delays: Delays = field(default_factory=dict)  # in its rows, each cause stands at its strongest one
 
     @property
     def parents(self) -> list[int]:
@@ -35,14 +38,24 @@ class Supported:
     @cached_property
     def keep(self) -> Mask:
         """By row of the panel: is it in those episodes, and has it the variable and its parents?"""
-        complete = self.panel.observed[:, [self.column, *self.parents]].all(axis=1)
+        complete = ~np.isnan([self._column(j) for j in (self.column, *self.parents)]).any(axis=0)
         return np.isin(self.panel.episode, self.episodes) & complete
 
-    def rows(self) -> Array:
-        return self.panel.rows[self.keep]
+    def rows(self, among: Mask | bool = True) -> Array:
+        return self._rows_at(np.flatnonzero(self.keep & among))
 
     def recorded(self, column: int) -> Array:
-        return self.panel.rows[self.keep, column]
+        return self._column(column)[self.keep]
+
+    def _rows_at(self, places: Indices) -> Array:
+        rows = self.panel.rows[places]
+        for cause in self.delays:
+            rows[:, cause] = self._column(cause)[places]
+        return rows
+
+    def _column(self, j: int) -> Array:
+        is_delayed = j != self.column and j in self.delays
+        return self.panel.earlier(j, self.delays[j][0]) if is_delayed else self.panel.rows[:, j]
 
     @cached_property
     def values(self) -> Array:
@@ -75,6 +88,18 @@ class Supported:
         stacked[:, parent] = np.repeat(points, len(rows))
         return self._expected_inside(stacked).reshape(len(points), len(rows), -1)
 
+    def curve(self, parent: int, values: Array, level: int = -1) -> Array:
+        """The mean at each of these values of one parent, or the chance of one level. A gap stays one."""
+        if parent not in self._curves:
+            points = np.unique(np.quantile(self.recorded(parent), np.linspace(0, 1, CURVE_POINTS), method="nearest"))
+            self._curves[parent] = points, self.along(parent, points).mean(axis=1)
+        points, means = self._curves[parent]
+        return np.interp(values, points, means[:, level])
+
+    @cached_property
+    def _curves(self) -> dict[int, tuple[Array, Array]]:
+        return {}
+
     def outside(self, parent: int, values: Array) -> Mask:
         """Which of these values of a parent has the mechanism not seen?"""
         return unseen(values, self.recorded(parent), bool(self.panel.categories[parent]))
@@ -83,7 +108,7 @@ class Supported:
     def _some_rows(self) -> Array:
         """At random: in a series with a cycle, every k-th row may be from the same hour."""
         places = np.random.default_rng(0).permutation(np.flatnonzero(self.keep))
-        return self.panel.rows[places[:CURVE_ROWS]]
+        return self._rows_at(places[:CURVE_ROWS])
 
     def _expected_inside(self, rows: Array) -> Array:
         if isinstance(self.mechanism, Mechanism):
@@ -185,5 +210,6 @@ class Supports:
             findings = self.findings
             is_root = not findings.parents(column, parts[0])
             mechanism = RECORDED if is_root else findings.mechanism(column, parts[0])
-            self._made[column, parts] = Supported(column, mechanism, findings.panel, parts, self.levels[column])
+            delays = findings.delays(column, parts[0])
+            self._made[column, parts] = Supported(column, mechanism, findings.panel, parts, self.levels[column], delays)
         return self._made[column, parts]

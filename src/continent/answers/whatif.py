@@ -1,6 +1,7 @@
 """Simulated rows, with some variables set from outside."""
 
 from collections.abc import Hashable, Mapping
+from functools import cache
 from numbers import Integral
 from typing import Any
 
@@ -8,7 +9,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from continent.answers.intervals import Typical
+from continent.answers.intervals import Typical, settled_gain
 from continent.answers.summary import worked_out
 from continent.answers.supported import Supported, Supports, unseen
 from continent.answers.wording import listed, value_of
@@ -24,6 +25,8 @@ EDGE = 1e-12  # keeps a rank off 0 and 1
 STRAYED = 0.1  # of a variable's simulated rows: a few leave its data even when nothing is set
 DRIFTS = 0.9  # noise goes along with the parents if they leave less than this share of it; more may be chance
 CHUNK = 50_000  # rows at a time, which bounds the memory that their means take
+MOST_ROUNDS = 50  # of feedback: a loop that passes on 0.9 of a move has then settled to 0.5%
+SETTLED = 1e-3  # standard deviations by which a round may still move a mean
 NAMED_EDGES = 5  # in one warning
 
 Seed = int | np.random.Generator | None
@@ -57,30 +60,53 @@ class System:
         self.graph.add_nodes_from(range(len(self.mechanisms)))
         self.graph.add_edges_from((parent, own.column) for own in self.mechanisms for parent in own.parents)
         self.drifting = _drifting(self.mechanisms)
+        self.has_delays = any(own.delays for own in self.mechanisms if own.parents)
+        self.has_feedback, self.is_restless = not nx.is_directed_acyclic_graph(self.graph), False
+        self.order = _causes_first(self.graph)
+        self._settled_gain = cache(settled_gain)
 
     def simulate(self, n: int, settings: Settings, rng: np.random.Generator) -> Array:
         """Under the same seed, each row has the same noise whatever is set."""
         ranks = rng.uniform(EDGE, 1 - EDGE, (len(self.mechanisms), n))
-        untouched = self._rows({}, ranks, None) if settings and self.drifting else None
+        untouched = self._rows({}, ranks, None) if settings and (self.drifting or self.has_delays) else None
         return self._rows(settings, ranks, untouched)
 
     def _rows(self, settings: Settings, ranks: Array, untouched: Array | None) -> Array:
-        """`untouched` are the same rows with nothing set."""
+        """`untouched` are the same rows with nothing set. Under feedback, it goes round until they have settled."""
         rows = np.zeros(ranks.T.shape, order="F")
+        if self.has_feedback:
+            rows[:] = np.nanmedian(self.mechanisms[0].panel.rows, axis=0).round() if untouched is None else untouched
         natural = rows if untouched is None else untouched
-        for column in nx.topological_sort(self.graph):
-            if column in settings:
-                rows[:, column] = settings[column]
-            elif column in self.drifting:
-                rows[:, column] = _draw_drifting(self.drifting[column], rows, natural, ranks[column])
-            else:
-                rows[:, column] = self.mechanisms[column].draw(rows, ranks[column])
+        moved = {*settings, *self.affected(settings)}
+        for _ in range(MOST_ROUNDS):
+            before = rows.mean(axis=0)
+            for column in self.order:
+                if column in settings:
+                    rows[:, column] = settings[column]
+                elif untouched is not None and column not in moved:
+                    rows[:, column] = untouched[:, column]
+                else:
+                    rows[:, column] = self._drawn(column, rows, natural, ranks[column], moved)
+            if not self.has_feedback or not (np.abs(rows.mean(axis=0) - before) > SETTLED * rows.std(axis=0)).any():
+                return rows
+        self.is_restless = True
         return rows
+
+    def _drawn(self, column: int, rows: Array, natural: Array, ranks: Array, moved: set[int]) -> Array:
+        """A mechanism holds what a cause does in one row. What a lasting move adds to that in the end comes on top."""
+        own = self.mechanisms[column]
+        is_drifting = column in self.drifting
+        drawn = _draw_drifting(self.drifting[column], rows, natural, ranks) if is_drifting else own.draw(rows, ranks)
+        for cause in moved.intersection(own.parents):
+            if (gain := self._settled_gain(own, cause)[0]) != 1:
+                move = own.curve(cause, rows[:, cause]) - own.curve(cause, natural[:, cause])
+                drawn = own.as_recorded(drawn + (gain - 1) * move)
+        return drawn
 
     def affected(self, settings: Settings) -> list[int]:
         """The variables that follow from those that are set, causes before their effects."""
         reached = {later for column in settings for later in nx.descendants(self.graph, column)}
-        return [column for column in nx.topological_sort(self.graph) if column in reached - settings.keys()]
+        return [column for column in self.order if column in reached - settings.keys()]
 
     def doubts(self, settings: Settings, rows: Array) -> list[str]:
         """What the user should know before acting on these simulated rows."""
@@ -88,7 +114,21 @@ class System:
         causes = {cause for effect in moved for cause in self.graph.predecessors(effect)}
         columns = [*settings, *sorted(causes - settings.keys())]
         doubts = [self._outside(column, moved, column in settings, rows[:, column]) for column in columns]
-        return [doubt for doubt in [*doubts, self._infirm(settings)] if doubt]
+        return [doubt for doubt in [*doubts, self._infirm(settings), self._over_time(settings)] if doubt]
+
+    def _over_time(self, settings: Settings) -> str | None:
+        moved = [self.mechanisms[column] for column in self.affected(settings)]
+        causes = {*settings, *(own.column for own in moved)}
+        edges = [(own, cause) for own in moved for cause in causes.intersection(own.parents)]
+        stocks = {own.column for own, cause in edges if not self._settled_gain(own, cause)[1]}
+        if stocks:
+            names = listed([self.stream.variables[column] for column in sorted(stocks)])
+            return f"{names} would not settle, but move by as much again in each further row"
+        if self.is_restless:
+            return "the feedback does not settle, so this is a guess"
+        if any(own.column in own.delays or cause in own.delays for own, cause in edges):
+            return "the effects take time: these are the values once they have settled"
+        return None
 
     def _outside(self, column: int, moved: list[int], is_set: bool, values: Array) -> str | None:
         """A mechanism may rest on a few of the episodes, so it has data of its own."""
@@ -131,6 +171,12 @@ class System:
         others = [f"{len(infirm) - NAMED_EDGES} more"] if len(infirm) > NAMED_EDGES else []
         which = "an edge that is" if len(infirm) == 1 else "edges that are"
         return f"the answer rests on {which} not firm: {listed(infirm[:NAMED_EDGES] + others)}"
+
+
+def _causes_first(graph: nx.DiGraph) -> list[int]:
+    """As far as feedback allows."""
+    loops = nx.condensation(graph)
+    return [column for loop in nx.topological_sort(loops) for column in sorted(loops.nodes[loop]["members"])]
 
 
 def _drifting(mechanisms: list[Supported]) -> dict[int, Typical]:

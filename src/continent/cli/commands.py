@@ -35,6 +35,8 @@ def fit(options: Namespace) -> int:
         forbidden=options.forbid,
         required=options.require,
         tiers=options.tier,
+        lags=options.lags,
+        unit=options.unit,
     )
     _set_sensitivity(model, options)
     model.metadata_[READING] = asdict(reading(options, model))

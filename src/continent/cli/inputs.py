@@ -1,7 +1,7 @@
 """From the files and options of a command to named tables."""
 
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
@@ -68,18 +68,18 @@ def inputs(model: Continent, options: Namespace) -> Iterator[Input]:
             keys = how.keys
         excluded = without_keys(options.exclude, options) if model.episodes_ else []
         try:
-            for name, source, part in _parts(path, frame, replace(how, by=keys, order_by=order_by)):
+            for name, source, part in _parts(path, frame, replace(how, by=keys, order_by=order_by), model.unit):
                 yield Input(name, source, part.drop(columns=excluded, errors="ignore"))
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
 
 
-def _parts(path: Path, frame: pd.DataFrame, how: Reading) -> Iterator[Input]:
+def _parts(path: Path, frame: pd.DataFrame, how: Reading, unit: Hashable) -> Iterator[Input]:
     frame = ordered(frame, how)
     if not how.keys:
         yield Input(path.name, str(path), frame)
         return
-    for key, part in progress(split(frame, how), "Episodes", "episode"):
+    for key, part in progress(split(frame, how, unit), "Episodes", "episode"):
         yield Input(key, f"{path}, {', '.join(how.keys)} {key}", part)
 
 

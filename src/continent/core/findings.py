@@ -8,8 +8,10 @@ from continent.core.network import Array, Conditional, Indices
 if TYPE_CHECKING:
     from continent.data.panel import Panel
     from continent.data.sample import Sample
+    from continent.data.stamps import Stamps
 
 Edge = tuple[int, int]  # a cause and its effect
+Delays = dict[int, tuple[int, ...]]  # by cause: its lags, the strongest first. A variable may be its own cause here
 Doubt = Literal["poor fit", "episodes disagree", "hidden cause"]
 Change = Literal["parents", "function", "distribution", "constant"]
 Verdict = Literal["fits", "differs", "too few rows"]
@@ -28,6 +30,23 @@ class Evidence(NamedTuple):
     selection_bits: float
     change_bits: float
     network_bits: float
+
+
+class Break(NamedTuple):
+    """A lasting change in one variable's mechanism, inside an episode."""
+
+    row: int  # of the panel: the first that follows the new mechanism
+    variable: int
+    kind: Literal["offset", "gain", "scale"]
+    cause: int | None = None  # of a gain
+
+
+class Timeline(NamedTuple):
+    """By row of the panel."""
+
+    episodes: Indices
+    places: Indices  # in its episode, in order of time
+    stamps: "Stamps"
 
 
 class Judgement(NamedTuple):
@@ -98,15 +117,31 @@ class Findings(ABC):
         """Of the change in this part, if the algorithm names it."""
         return None
 
+    def delays(self, variable: int, part: int) -> Delays:
+        """Of the causes that do not act in the same row alone."""
+        return {}
+
+    def lags(self, edge: Edge, context: int | None) -> tuple[int, ...]:
+        return (0,)
+
+    @property
+    def breaks(self) -> list[Break]:
+        return []
+
+    @property
+    def timeline(self) -> Timeline:
+        """Only an algorithm that keeps the order of the rows has one."""
+        raise NotImplementedError
+
     def evidence(self, part: int) -> Evidence | None:
         return None
 
     @abstractmethod
-    def code_lengths(self, rows: Array) -> Array:
+    def code_lengths(self, rows: Array, stamps: "Stamps | None") -> Array:
         """By context."""
 
     @abstractmethod
-    def judged(self, rows: Array, bits: Array, sensitivity: float) -> Judgement:
+    def judged(self, rows: Array, stamps: "Stamps | None", bits: Array, sensitivity: float) -> Judgement:
         """`bits` are the rows' code lengths."""
 
     @property

@@ -40,6 +40,14 @@ class Constraints:
         """The same knowledge about a table that holds just these columns."""
         return Constraints(_by_place(self.forbidden_edges, columns), _by_place(self.required_edges, columns))
 
+    def with_pasts(self, d: int, pasts: Sequence[tuple[int, int]], longest: int | None) -> "Constraints":
+        """The pasts are further columns. Each may not cause what its variable may not, nor with too long a delay."""
+        forbidden = set(self.forbidden_edges)
+        for column, (cause, lag) in enumerate(pasts, d):
+            is_late = longest is not None and lag > longest
+            forbidden |= {(column, j) for j in range(d) if j != cause and (is_late or cause in self.forbidden(j))}
+        return Constraints(frozenset(forbidden), self.required_edges)
+
     def allowed_order(self, wanted: Sequence[int]) -> list[int]:
         """The wanted order of the variables, as far as it lets every required edge run forwards."""
         if not self.required_edges:

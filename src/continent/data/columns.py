@@ -16,7 +16,7 @@ Names = list[Hashable]
 
 @dataclass(frozen=True)
 class Columns:
-    """The first table fixes the variables. `only`, `exclude` and `categorical` are the user's choice."""
+    """The first table fixes the variables. `only`, `exclude`, `categorical` and `unit` are the user's choice."""
 
     only: Names = field(default_factory=list)
     exclude: Names = field(default_factory=list)
@@ -24,6 +24,9 @@ class Columns:
     left_out: dict[Hashable, str] = field(default_factory=dict)  # each with its reason
     levels: dict[Hashable, list[Level]] = field(default_factory=dict)  # by categorical variable; they only grow
     categorical: Names = field(default_factory=list)
+    unit: Hashable = None
+    time: Hashable = None  # the columns that put the rows in order, whether they were named or found
+    units: Hashable = None
 
     @property
     def numeric(self) -> Names:
@@ -35,7 +38,6 @@ class Columns:
 
         Only with `mixed` can a column become a categorical variable.
         """
-        _refuse_duplicates(frame.columns)
         return self._match_later(frame) if self.variables else self._match_first(frame, mixed)
 
     def _match_first(self, frame: pd.DataFrame, mixed: bool) -> tuple["Columns", pd.DataFrame, list[str]]:
@@ -54,9 +56,12 @@ class Columns:
                 levels[name] = []
 
         chosen = [name for name, reason in reasons.items() if wanted or not reason or name in levels]
-        if not 2 <= len(chosen) <= MAX_VARIABLES:
+        fewest = 1 if mixed else 2  # one series is enough for its breaks
+        if not fewest <= len(chosen) <= MAX_VARIABLES:
             kinds = "numeric or categorical" if mixed else "numeric"
-            raise InputError(f"expected from 2 to the limit of {MAX_VARIABLES} {kinds} columns, got {len(chosen)}")
+            raise InputError(
+                f"expected from {fewest} to the limit of {MAX_VARIABLES} {kinds} columns, got {len(chosen)}"
+            )
         left_out = {name: reason for name, reason in reasons.items() if name not in chosen}
         notes = _left_out_notes(left_out)
         if unasked := [name for name in levels if reasons[name] == TEXT and name not in declared + wanted]:
@@ -90,7 +95,7 @@ class Columns:
         unasked = [name for name in names if name not in self.only]
         return replace(self, left_out=self.left_out | dict.fromkeys(unasked, reason))
 
-    def rechosen(self, only: Names, exclude: Names, categorical: Names) -> "Columns":
+    def rechosen(self, only: Names, exclude: Names, categorical: Names, unit: Hashable) -> "Columns":
         """After a new choice by the user. In mid-stream, it can no longer take a variable away or add one."""
         if self.variables and (only, exclude) != (self.only, self.exclude):
             variables = set(map(plain, self.variables))
@@ -99,7 +104,9 @@ class Columns:
                 raise InputError(f"the first episode fixed the variables {self.variables}; call fit to start afresh")
         if self.variables and set(map(plain, categorical)) != set(map(plain, self.categorical)):
             raise InputError("the first episode fixed which variables are categorical; call fit to start afresh")
-        return replace(self, only=only, exclude=exclude, categorical=categorical)
+        if self.variables and plain(unit) != plain(self.unit):
+            raise InputError("the first episode fixed the unit; call fit to start afresh")
+        return replace(self, only=only, exclude=exclude, categorical=categorical, unit=unit)
 
 
 def _undecided(frame: pd.DataFrame, decided: Iterable[Hashable]) -> Names:
@@ -137,7 +144,7 @@ def find(name: Hashable, names: Iterable[Hashable]) -> Hashable:
     raise InputError(f"column {name!r} is missing{hint}")
 
 
-def _refuse_duplicates(names: pd.Index) -> None:
+def refuse_duplicates(names: pd.Index) -> None:
     repeated = names[names.duplicated()]
     if len(repeated):
         places = " and ".join(str(k + 1) for k, name in enumerate(names) if name == repeated[0])

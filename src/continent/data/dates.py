@@ -14,6 +14,9 @@ TIME_OF_DAY = r"[ T]+(\d{1,2}:\d\d.*)$"
 OFFSET = r"(Z|[-+]\d\d:?\d\d)$"
 SHORT_DATE = re.compile(r"\d\d?([-./])\d\d?\1\d\d?")  # its year has two digits
 ISO_WEEK = "%G-W%V"
+# What the user has said of a file travels with its table, in `attrs`.
+DATE_FORMAT = "continent_date_format"
+ORDERED = "continent_ordered"  # the columns by which the rows were put in order
 ANY_DAY = "2000-01-01"  # on which times of day are read
 
 

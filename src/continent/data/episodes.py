@@ -1,17 +1,20 @@
 """From a table to an episode: a matrix of floats whose columns are the model's variables."""
 
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from continent.core.errors import InputError, notify
-from continent.core.network import Array
+from continent.core.network import Array, Indices, Mask
+from continent.data.clocks import ordered_rows, with_clock
 from continent.data.collinear import collinear
-from continent.data.columns import Columns
+from continent.data.columns import Columns, refuse_duplicates
 from continent.data.digests import digest, released_digest
 from continent.data.levels import coded
 from continent.data.numbers import are_plain_numbers, numbers
+from continent.data.stamps import Stamps
 from continent.data.tables import Table, as_frame
 from continent.data.wild import far_notes, may_be_wild, wild, wild_note
 
@@ -40,25 +43,36 @@ class Episode:
         return earlier.digest in (self.digest, self.released_digest)
 
 
-def read_episode(
-    table: Table, name: str, columns: Columns, least: int = MIN_ROWS, mixed: bool = False
-) -> tuple[Array, Episode, Columns]:
-    """The rows, their record, and the columns as they stand after this table. Errors and warnings give the name.
+class Read(NamedTuple):
+    rows: Array  # by unit and time, where those are known
+    record: Episode
+    columns: Columns  # as they stand after this table
+    stamps: Stamps | None
 
-    Without `mixed`, the rows are complete and all numbers. With it, a gap is NaN, and a categorical
-    variable holds indices into its `Columns.levels`.
+
+def read_episode(table: Table, name: str, columns: Columns, least: int = MIN_ROWS, mixed: bool = False) -> Read:
+    """Errors and warnings give the name.
+
+    Without `mixed`, the rows are complete and all numbers, and keep their order. With it, a gap is NaN, and a
+    categorical variable holds indices into its `Columns.levels`.
     """
     try:
-        frame = as_frame(table, columns.variables, columns.numeric)
-        if len(frame) < least:  # before its columns are judged on so little
-            raise TooFewRowsError(f"too few rows: expected at least {least}, got {len(frame)}")
-        columns, frame, notes = columns.match(frame, mixed)
+        whole = as_frame(table, columns.variables, columns.numeric)
+        if len(whole) < least:  # before its columns are judged on so little
+            raise TooFewRowsError(f"too few rows: expected at least {least}, got {len(whole)}")
+        refuse_duplicates(whole.columns)
+        notes: list[str] = []
+        columns = with_clock(columns, whole, notes) if mixed and not columns.variables else columns
+        columns, frame, remarks = columns.match(whole, mixed)
+        notes += remarks
         rows, columns = _matrix(frame, columns, notes)
         digests = _digests(rows, mixed)
         if mixed:
             notes += _gap_notes(rows, frame.columns)
         far = _wild_values(rows, frame, columns, notes) if mixed else ()
-        rows = _usable_rows(rows, frame.columns, least, mixed)
+        usable = _usable_rows(rows, frame.columns, least, mixed)
+        usable, stamps = ordered_rows(whole, columns, usable, notes) if mixed else (usable, None)
+        rows = rows[usable] if stamps or len(usable) < len(rows) else rows
     except InputError as error:
         raise type(error)(f"{name}: {error}") from None
 
@@ -68,9 +82,9 @@ def read_episode(
         notes.append(f"dropped {dropped:,} of {len(frame):,} rows {why}")
     if related := ", ".join(repr(columns.variables[j]) for j in collinear(rows)):
         notes.append(f"columns {related} are exactly collinear, so their edges are arbitrary; exclude one")
-    for note in notes:
+    for note in dict.fromkeys(notes):
         notify(f"{name}: {note}")
-    return rows, Episode(name, len(rows), dropped, digests[0], far, digests[1]), columns
+    return Read(rows, Episode(name, len(rows), dropped, digests[0], far, digests[1]), columns, stamps)
 
 
 def _matrix(frame: pd.DataFrame, columns: Columns, notes: list[str]) -> tuple[Array, Columns]:
@@ -93,13 +107,17 @@ def _digests(rows: Array, mixed: bool) -> tuple[str, str]:
 
 
 def _without_gaps(rows: Array, mixed: bool) -> Array:
-    gaps = np.isnan(rows)
-    is_useless = gaps.all(axis=1) if mixed else gaps.any(axis=1)
+    is_useless = _is_useless(rows, mixed)
     return rows[~is_useless] if is_useless.any() else rows
 
 
-def _usable_rows(rows: Array, names: pd.Index, least: int, mixed: bool) -> Array:
-    usable = _without_gaps(rows, mixed)
+def _is_useless(rows: Array, mixed: bool) -> Mask:
+    gaps = np.isnan(rows)
+    return np.asarray(gaps.all(axis=1) if mixed else gaps.any(axis=1))
+
+
+def _usable_rows(rows: Array, names: pd.Index, least: int, mixed: bool) -> Indices:
+    usable = np.flatnonzero(~_is_useless(rows, mixed))
     if len(usable) >= least:
         return usable
     if mixed:

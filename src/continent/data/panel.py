@@ -1,13 +1,17 @@
 """The rows of several episodes, one episode after another, with what is known of their order."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from continent.core.findings import Delays
 from continent.core.network import Array, Indices, Mask, varies
+from continent.data.repeats import constant_within, repeated_units
 from continent.data.sample import RUN, Sample
+
+Past = tuple[int, int]  # a column, and by how many rows it lags
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,14 +21,21 @@ class Panel:
     follows: Mask  # by row: did it come right after the row above it?
     observed: Mask  # by row and column. A gap is NaN
     categories: Mask  # by column: are its numbers codes for levels that have no order?
+    units: Indices | None = None  # by row: a number for whom or what it is about
+    origins: Indices | None = None  # by row: where it stands in the panel of all samples
+    pasts: tuple[Past, ...] = ()  # what the last columns hold
 
     @classmethod
     def of(cls, samples: Sequence[Sample], categories: Sequence[int] = ()) -> "Panel":
-        tables, follows = zip(*(sample.in_order() for sample in samples))
-        episode = np.repeat(np.arange(len(tables)), [len(rows) for rows in tables])
-        rows = np.vstack(tables)
+        orders, follows = zip(*(sample.in_order() for sample in samples))
+        episode = np.repeat(np.arange(len(samples)), [len(order) for order in orders])
+        rows = np.vstack([sample.rows[order] for sample, order in zip(samples, orders)])
         is_category = np.isin(np.arange(rows.shape[1]), categories)
-        return cls(rows, episode, np.concatenate(follows), ~np.isnan(rows), is_category)
+        names = np.concatenate([sample.stamped.units[order] for sample, order in zip(samples, orders)])
+        units = np.unique(names, return_inverse=True)[1] if names.any() else repeated_units(rows)
+        if units is not None and not 0 < units.max() < len(units) - 1:
+            units = None
+        return cls(rows, episode, np.concatenate(follows), ~np.isnan(rows), is_category, units, np.arange(len(rows)))
 
     @cached_property
     def sizes(self) -> Indices:
@@ -40,25 +51,67 @@ class Panel:
         """By episode and column: does it vary there?"""
         return np.array([varies(rows) for rows in np.split(self.rows, self.starts[1:-1])])
 
+    @cached_property
+    def depth(self) -> Indices:
+        """By row: how many rows came right before it."""
+        places = np.arange(len(self.rows))
+        return places - np.maximum.accumulate(np.where(self.follows, 0, places))
+
+    @cached_property
+    def traits(self) -> Mask:
+        """By column: is it a fact about the unit, which stands on all its rows?"""
+        if self.units is None or len(np.unique(self.units)) == len(self.units):
+            return np.zeros(self.rows.shape[1], dtype=bool)
+        return constant_within(self.rows, self.units)
+
     def where(self, keep: Mask) -> "Panel":
         """Just these rows. Episodes that are left without any lose their places."""
-        follows = self.follows & np.roll(keep, 1)
         places = np.cumsum(np.add.reduceat(keep, self.starts[:-1]) > 0) - 1
-        return Panel(self.rows[keep], places[self.episode[keep]], follows[keep], self.observed[keep], self.categories)
+        return self._at(keep, places[self.episode[keep]], (self.follows & np.roll(keep, 1))[keep])
 
     def among(self, episodes: Sequence[int]) -> "Panel":
         """Just these episodes, in the order given."""
         rows = np.concatenate([np.arange(*self.starts[k : k + 2]) for k in episodes])
-        episode = np.repeat(np.arange(len(episodes)), self.sizes[list(episodes)])
-        return Panel(self.rows[rows], episode, self.follows[rows], self.observed[rows], self.categories)
+        return self._at(rows, np.repeat(np.arange(len(episodes)), self.sizes[list(episodes)]), self.follows[rows])
+
+    def _at(self, rows: Indices | Mask, episode: Indices, follows: Mask) -> "Panel":
+        units, origins = (None if own is None else own[rows] for own in (self.units, self.origins))
+        own = self.rows[rows], episode, follows, self.observed[rows]
+        return Panel(*own, self.categories, units, origins, self.pasts)
 
     def of_columns(self, columns: Sequence[int]) -> "Panel":
         own = list(columns)
-        return Panel(self.rows[:, own], self.episode, self.follows, self.observed[:, own], self.categories[own])
+        rows, observed = self.rows[:, own], self.observed[:, own]
+        return replace(self, rows=rows, observed=observed, categories=self.categories[own], pasts=())
 
     def with_column(self, column: Array) -> "Panel":
         rows = np.column_stack([self.rows, column])
-        return Panel(rows, self.episode, self.follows, ~np.isnan(rows), np.append(self.categories, False))
+        return replace(self, rows=rows, observed=~np.isnan(rows), categories=np.append(self.categories, False))
+
+    def earlier(self, column: int, lag: int) -> Array:
+        """By row: the value so many rows before, or a gap where a hole or a beginning lies between."""
+        return np.where(self.depth >= lag, np.roll(self.rows[:, column], lag), np.nan)
+
+    def aligned(self, delays: Delays, effect: int) -> "Panel":
+        """With each delayed cause moved down to the row in which it acts most."""
+        moved = {cause: lags[0] for cause, lags in delays.items() if cause != effect and lags[0]}
+        if not moved:
+            return self
+        rows = self.rows.copy()
+        for cause, lag in moved.items():
+            rows[:, cause] = self.earlier(cause, lag)
+        return replace(self, rows=rows, observed=~np.isnan(rows))
+
+    def with_pasts(self, pasts: Sequence[Past]) -> "Panel":
+        """A column more for each. Rows that lack them serve only as the past of others, where most rows remain."""
+        if not pasts:
+            return self
+        rows = np.column_stack([self.rows, *(self.earlier(*past) for past in pasts)])
+        categories = np.append(self.categories, self.categories[[column for column, _ in pasts]])
+        wider = replace(self, rows=rows, observed=~np.isnan(rows), categories=categories, pasts=tuple(pasts))
+        is_complete = self.depth >= max(lag for _, lag in pasts)
+        is_short = 2 * np.add.reduceat(is_complete, self.starts[:-1]) < self.sizes
+        return wider.where(is_complete | is_short[self.episode])
 
     def thinning(self, most: int) -> Mask:
         """About so many rows, in runs that are spread evenly over each episode. Small episodes stay whole."""

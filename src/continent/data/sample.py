@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from continent.core.network import Array, Indices, Mask, varies
+from continent.data.sorting import is_sorted
+from continent.data.stamps import Stamps
 
 RUN = 32  # consecutive rows that are kept or dropped together, so that their dependence can still be seen
 GOLDEN = (5**0.5 - 1) / 2  # steps of this size round a circle stay evenly spread, however many are taken
-MANY_VALUES = 10  # a column with fewer, such as a year or a switch, may well rise with time
-REGULAR = 0.5  # in a clock, at least this share of the steps are alike
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,7 @@ class Sample:
     varied: Mask  # by column: has it varied inside any one episode?
     limit: int | None
     places: Indices | None = None  # by row: where it stood in its episode; None if the rows are in no order
+    stamps: Stamps | None = None
 
     @classmethod
     def of(cls, rows: Array, episode: int, limit: int | None) -> "Sample":
@@ -35,14 +36,16 @@ class Sample:
         return cls(rows, keys, origins, varies(rows), None).within(limit)
 
     @classmethod
-    def in_runs(cls, rows: Array, episode: int, limit: int | None) -> "Sample":
+    def in_runs(cls, rows: Array, episode: int, limit: int | None, stamps: Stamps | None = None) -> "Sample":
         """Runs of consecutive rows share a key, and those with the least keys are spread over the whole episode."""
-        if any(_is_sorted_measurement(column) for column in rows.T[_may_be_sorted(rows)]):
+        is_timed = stamps is not None and (stamps.units.any() or not np.isnan(stamps.times).all())
+        if not is_timed and is_sorted(rows):
             keys, places = np.random.default_rng(0).random(len(rows)), None
         else:
             places = np.arange(len(rows))
             keys = np.asarray(GOLDEN * (places // RUN) % 1, dtype=float)
-        return cls(rows, keys, np.full(len(rows), episode), varies(rows), None, places).within(limit)
+        origins = np.full(len(rows), episode)
+        return cls(rows, keys, origins, varies(rows), None, places, stamps if is_timed else None).within(limit)
 
     @classmethod
     def pooled(cls, samples: Sequence["Sample"]) -> "Sample":
@@ -54,15 +57,22 @@ class Sample:
             places.append(2 * np.arange(len(own.rows)) if own.places is None else own.places)  # none follows another
         rows, origins = np.vstack([own.rows for own in samples]), np.concatenate([own.origins for own in samples])
         varied = np.any([own.varied for own in samples], axis=0)
-        return cls(rows, np.concatenate(keys), origins, varied, None, np.concatenate(places))
+        is_stamped = any(own.stamps for own in samples)
+        stamps = Stamps.joined([own.stamped for own in samples]) if is_stamped else None
+        return cls(rows, np.concatenate(keys), origins, varied, None, np.concatenate(places), stamps)
 
-    def in_order(self) -> tuple[Array, Mask]:
-        """The rows as they came, and by row whether it came right after the one above it."""
+    @property
+    def stamped(self) -> Stamps:
+        return self.stamps or Stamps.blank(len(self.rows))
+
+    def in_order(self) -> tuple[Indices, Mask]:
+        """The order in which the rows came, and for each in turn whether it came right after the one before."""
         if self.places is None:
-            return self.rows[np.argsort(self.keys, kind="stable")], np.zeros(len(self.rows), dtype=bool)
+            return np.argsort(self.keys, kind="stable"), np.zeros(len(self.rows), dtype=bool)
         order = np.lexsort([self.places, self.origins])
         is_next = np.diff(self.places[order], prepend=-2) == 1
-        return self.rows[order], is_next & (np.diff(self.origins[order], prepend=-1) == 0)
+        is_same_run = np.diff(self.stamped.runs[order], prepend=-1) == 0
+        return order, is_next & is_same_run & (np.diff(self.origins[order], prepend=-1) == 0)
 
     def of_episode(self, episode: int) -> "Sample":
         own = self.origins == episode
@@ -80,7 +90,8 @@ class Sample:
             return replace(self, limit=None)
         least = np.argsort(self.keys, kind="stable")[:limit]
         places = None if self.places is None else self.places[least]
-        return Sample(self.rows[least], self.keys[least], self.origins[least], self.varied, limit, places)
+        stamps = self.stamps.at(least) if self.stamps else None
+        return Sample(self.rows[least], self.keys[least], self.origins[least], self.varied, limit, places, stamps)
 
 
 class Part(NamedTuple):
@@ -95,22 +106,3 @@ class Part(NamedTuple):
             return parts[0]
         episodes = tuple(sorted(episode for part in parts for episode in part.episodes))
         return cls(episodes, Sample.pooled([part.sample for part in parts]))
-
-
-def _may_be_sorted(rows: Array) -> Mask:
-    steps = np.diff(rows, axis=0)
-    return np.asarray(~((steps > 0).any(axis=0) & (steps < 0).any(axis=0)))
-
-
-def _is_sorted_measurement(column: Array) -> bool:
-    """Were the rows sorted by this column? Their order then says nothing of time, unless the column is a clock."""
-    column = column[~np.isnan(column)]
-    steps = np.diff(column)
-    if steps.min(initial=0) < 0 < steps.max(initial=0):
-        return False
-    values, counts = np.unique(column, return_counts=True)
-    if len(values) < MANY_VALUES:
-        return False
-    gaps = np.diff(values)
-    is_clock = np.isclose(gaps, np.median(gaps), rtol=0.1, atol=0).mean() > REGULAR
-    return not (is_clock and np.isclose(counts, np.median(counts), rtol=0.1).mean() > REGULAR)

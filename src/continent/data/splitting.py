@@ -8,14 +8,16 @@ import pandas as pd
 from continent.core.errors import InputError, notify
 from continent.data.cells import GAPS
 from continent.data.columns import find
-from continent.data.dates import is_date, moments, periods
-from continent.data.numbers import COUNTERS, counters, numbers
+from continent.data.dates import DATE_FORMAT, ORDERED, is_date, moments, periods
+from continent.data.numbers import COUNTERS, counters, numbers, plain
 from continent.data.options import Reading
 
 
 def ordered(frame: pd.DataFrame, how: Reading) -> pd.DataFrame:
     """By the numbers or dates in the columns of `order_by`. Ties keep their order, and gaps come last."""
     names = [find(name, frame.columns) for name in how.order_by]
+    frame = frame.copy(deep=False)
+    frame.attrs |= {DATE_FORMAT: how.date_format, ORDERED: names}
     if not names:
         return frame
     places = pd.DataFrame({k: _places(frame, name, how) for k, name in enumerate(names)}, index=frame.index)
@@ -34,8 +36,11 @@ def _places(frame: pd.DataFrame, name: Hashable, how: Reading) -> pd.Series:
     return as_numbers if as_numbers.notna().all() else moments(text, how.date_format)
 
 
-def split(frame: pd.DataFrame, how: Reading) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Periods and numbers come in their order, and other values as they first appear. The columns are dropped."""
+def split(frame: pd.DataFrame, how: Reading, unit: Hashable = None) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Periods and numbers come in their order, and other values as they first appear.
+
+    The columns are dropped, but for the dates of periods and the `unit`, which still put the rows in order.
+    """
     names = [find(name, frame.columns) for name in how.keys]
     keys = {name: _text(frame, name) for name in names}
     dated = _dated(keys, how) if how.per else None
@@ -46,9 +51,20 @@ def split(frame: pd.DataFrame, how: Reading) -> Iterator[tuple[str, pd.DataFrame
     if missing := len(frame) - len(labels):
         notify(f"dropped {missing:,} rows for their gaps in {' or '.join(map(repr, keys))}")
     ranks = [_ranks(labels[name], is_period=name == dated) for name in keys]
-    rest = _knowing_counters(frame, how).loc[labels.index].drop(columns=names)
+    dropped = [name for name in names if name != dated and plain(name) != plain(unit)]
+    rest = _knowing_counters(frame, how).loc[labels.index].drop(columns=dropped)
+    if dated is not None:
+        rest[dated] = _as_dates(_without_gaps(_text(rest, dated)), how)
     for _, places in sorted(labels.groupby(ranks).indices.items()):
         yield ", ".join(labels.iloc[places[0]]), rest.iloc[places]
+
+
+def _as_dates(text: pd.Series, how: Reading) -> pd.Series:
+    """The whole file settles the order of day and month. Its periods may be clear even where its days are not."""
+    try:
+        return moments(text, how.date_format)
+    except InputError:
+        return text
 
 
 def _text(frame: pd.DataFrame, name: Hashable) -> pd.Series:

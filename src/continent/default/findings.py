@@ -4,16 +4,29 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from continent.core.findings import Change, Edge, Evidence, Findings, Firmness, Judgement, kind_of_change
+from continent.core.findings import (
+    Break,
+    Change,
+    Delays,
+    Edge,
+    Evidence,
+    Findings,
+    Firmness,
+    Judgement,
+    Timeline,
+    kind_of_change,
+)
 from continent.core.knowledge import Constraints
-from continent.core.network import Array, Conditional, Indices, code_lengths, shared_precision, varies
+from continent.core.network import Array, Conditional, Indices, Mask, code_lengths, shared_precision, varies
 from continent.data import wild
 from continent.data.panel import Panel
 from continent.data.sample import Sample
+from continent.data.stamps import Stamps
 from continent.default.network import Arranged, Found, Network
 from continent.model.changes import Changes
 from continent.model.constants import LEAST_SURE, Splines
@@ -27,6 +40,7 @@ class Options:
     known: Constraints
     categories: list[int]
     sensitivity: float
+    lags: int | None
 
 
 @dataclass(frozen=True)
@@ -52,7 +66,7 @@ class JointFindings(Findings):
         self._acting, self._mechanism = cache(self._acting_parents), cache(self._fitted)
 
     def _network(self, panel: Panel, parts: Sequence[int], found: Found | None = None) -> Network:
-        return Network(Arranged(panel, parts, self.options.settings), self.options.known, found)
+        return Network(Arranged(panel, parts, self.options.settings), self.options.known, self.options.lags, found)
 
     def _search(self) -> tuple[list[Network], Array]:
         whole = Arranged(self.recorded, range(len(self.samples)), self.options.settings)
@@ -60,7 +74,7 @@ class JointFindings(Findings):
         if whole.columns:
             members, bits[whole.parts] = find_networks(whole.score.table, self.options.settings)
         if len(members) == 1:
-            return [Network(whole, self.options.known)], bits
+            return [Network(whole, self.options.known, self.options.lags)], bits
         return [self._network(self.recorded, sorted(whole.parts[k] for k in own)) for own in members], bits
 
     @cached_property
@@ -85,7 +99,26 @@ class JointFindings(Findings):
 
     @cached_property
     def _changes(self) -> list[Changes]:
-        return [own.changes(self.options.sensitivity, self.d) for own in self._networks]
+        typical = (own for _, own in self._stretches)
+        return [network.changes(self.options.sensitivity, own) for network, own in zip(self._networks, typical)]
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        ordered = [(own, own.in_order()[0]) for own in self.samples]
+        episodes = np.concatenate([own.origins[order] for own, order in ordered])
+        places = np.concatenate([order if own.places is None else own.places[order] for own, order in ordered])
+        return Timeline(episodes, places, Stamps.joined([own.stamped.at(order) for own, order in ordered]))
+
+    @cached_property
+    def _stretches(self) -> list[tuple[list[Break], dict[int, Mask]]]:
+        """The rows of several units are no one series."""
+        episodes, _, stamps = self.timeline
+        has_several = episodes[1:][(np.diff(stamps.units) != 0) & (np.diff(episodes) == 0)]
+        return [own.stretches(np.where(np.isin(episodes, has_several), -1, episodes)) for own in self._networks]
+
+    @cached_property
+    def breaks(self) -> list[Break]:
+        return [found for own, _ in self._stretches for found in own]
 
     @cached_property
     def changes(self) -> Indices:
@@ -124,7 +157,18 @@ class JointFindings(Findings):
         return self._mechanism(variable, self.sharing(variable, part))
 
     def _fitted(self, variable: int, parts: tuple[int, ...]) -> Conditional:
-        return fit_mechanism(self.panel, parts, variable, self.parents(variable, parts[0]), self.options.settings)
+        aligned = self.panel.aligned(self.delays(variable, parts[0]), variable)
+        return fit_mechanism(aligned, parts, variable, self.parents(variable, parts[0]), self.options.settings)
+
+    def delays(self, variable: int, part: int) -> Delays:
+        acting = {variable, *self.parents(variable, part)}
+        found = self._networks[self.networks[part]].delays.get(variable, {})
+        return {cause: lags for cause, lags in found.items() if cause in acting}
+
+    def lags(self, edge: Edge, context: int | None) -> tuple[int, ...]:
+        networks = self._networks if context is None else [self._networks[self.networks[self._members(context)[0]]]]
+        lags = (own.delays.get(edge[1], {}).get(edge[0], (0,)) for own in networks if edge in own.edges)
+        return tuple(sorted({*chain(*lags)}))
 
     def sample(self, context: int) -> Sample:
         return Sample.pooled([self.samples[part] for part in self._members(context)])
@@ -188,15 +232,17 @@ class JointFindings(Findings):
         bits = own.selection_bits[place], own.change_bits[place], self.searched.network_bits[part]
         return Evidence(own.selected_on[place], *map(float, bits))
 
-    def code_lengths(self, rows: Array) -> Array:
+    def code_lengths(self, rows: Array, stamps: Stamps | None) -> Array:
         """A root may move inside a context, so it takes whichever of the context's mechanisms suits it best."""
         steps = np.diff(np.sort(self.panel.rows, axis=0), axis=0)
         resolution = np.nan_to_num(np.fmin.reduce(np.where(steps > 0, steps, np.nan)))
         precision = np.maximum(shared_precision(rows, self.panel.rows), resolution)
+        new = Panel.of([Sample.in_runs(rows, 0, None, stamps)], self.options.categories)
 
         @cache
         def bits(variable: int, parts: tuple[int, ...]) -> float:
-            return code_lengths({variable: self._mechanism(variable, parts)}, rows, precision)[0]
+            aligned = new.aligned(self.delays(variable, parts[0]), variable)
+            return code_lengths({variable: self._mechanism(variable, parts)}, aligned.rows, precision)[0]
 
         def total(parts: Indices) -> float:
             examples = [dict(zip(self.changes[parts, j], parts)).values() for j in range(self.d)]
@@ -204,13 +250,13 @@ class JointFindings(Findings):
 
         return np.array([total(self._members(context)) for context in self.contexts])
 
-    def judged(self, rows: Array, bits: Array, sensitivity: float) -> Judgement:
+    def judged(self, rows: Array, stamps: Stamps | None, bits: Array, sensitivity: float) -> Judgement:
         """The episodes of its likeliest network are grouped again, with it among them. The graph stands as it is."""
         home = int(self.networks[self._members(int(bits.argmin()))[0]])
         found, new = self.searched.networks[home], len(self.samples)
         most = max(len(own.rows) for own in self.samples)
-        panel = Panel.of([*self.samples, Sample.in_runs(rows, new, most)], self.options.categories)
-        changes = self._network(panel, [*found.parts, new], found).changes(sensitivity, self.d)
+        panel = Panel.of([*self.samples, Sample.in_runs(rows, new, most, stamps)], self.options.categories)
+        changes = self._network(panel, [*found.parts, new], found).changes(sensitivity, {})
         effects = set(self._effects(home))
 
         def unlike(context: int) -> set[int]:

@@ -10,6 +10,7 @@ from continent.core.network import Array
 from continent.data.episodes import MIN_ROWS
 from continent.data.panel import fair_share
 from continent.data.sample import Part, Sample
+from continent.data.stamps import Stamps
 from continent.default.findings import JointFindings, Options, Searched
 from continent.model.constants import EPISODE_ROWS, FEWEST_POOLED
 
@@ -25,15 +26,16 @@ class Joint:
 
     @cached_property
     def findings(self) -> JointFindings:
-        episodes, samples = [part.episodes for part in self.parts], [part.sample for part in self.parts]
+        parts = [Part.pooled(self.parts)] if _are_units(self.parts) else self.parts
+        episodes, samples = [part.episodes for part in parts], [part.sample for part in parts]
         return JointFindings(episodes, samples, self.options, self.searched)
 
     def known_search(self) -> Searched | None:
         return self.findings.searched if "findings" in vars(self) else self.searched
 
-    def with_episode(self, rows: Array, index: int) -> "Joint":
+    def with_episode(self, rows: Array, index: int, stamps: Stamps | None) -> "Joint":
         before = self._pooled() if self._is_crowded() else self
-        parts = (*before.parts, Part((index,), Sample.in_runs(rows, index, self.max_rows)))
+        parts = (*before.parts, Part((index,), Sample.in_runs(rows, index, self.max_rows, stamps)))
         return replace(before, parts=self._within_budget(parts), searched=None)
 
     def _is_crowded(self) -> bool:
@@ -45,7 +47,8 @@ class Joint:
     def _pooled(self) -> "Joint":
         """Parts that share every mechanism, and what they were selected on, become one for good."""
         findings, alike = self.findings, defaultdict(list)
-        for k, part in enumerate(self.parts):
+        for part in self.parts:
+            k = int(findings.parts[part.episodes[0]])
             alike[findings.networks[k], findings.changes[k].tobytes(), findings.evidence(k).selected_on].append(part)
         parts = tuple(Part.pooled(own) for own in alike.values())
         return replace(self, parts=parts, pooled_to=len(parts))
@@ -61,6 +64,16 @@ class Joint:
             part if size <= share else Part(part.episodes, part.sample.within(share))
             for part, size in zip(parts, sizes)
         )
+
+
+def _are_units(parts: tuple[Part, ...]) -> bool:
+    """Is each episode one unit, and each unit one episode? They are then one panel, and no batches to compare."""
+    if not all(part.sample.stamps for part in parts):
+        return False
+    origins = np.concatenate([part.sample.origins for part in parts])
+    units = np.concatenate([part.sample.stamped.units for part in parts])
+    pairs = np.unique(np.column_stack([origins, units]), axis=0)
+    return bool(units.all()) and len(pairs) == len(np.unique(origins)) == len(np.unique(units))
 
 
 def by_episode(parts: list[Part]) -> tuple[Part, ...]:

@@ -20,7 +20,7 @@ class SplineLearner:
 
     def __call__(self, rows: Array) -> Network:
         score = self.score(rows)
-        parents = network.Network(score.arranged, self.constraints).parents
+        parents = network.Network(score.arranged, self.constraints, 0).parents
         mechanisms = tuple(score.mechanism(j, parents.get(j, ())) for j in range(rows.shape[1]))
         return Network.scored(mechanisms, score.bits, {j: frozenset(own) for j, own in parents.items()})
 

@@ -1,17 +1,22 @@
 """One graph and the episodes that follow it, between the data's own numbering and the score's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
-from continent.core.findings import Edge, Firmness
+from continent.core.findings import Break, Delays, Edge, Firmness
 from continent.core.knowledge import Constraints
 from continent.core.network import Array, Indices, Mask, varies
-from continent.data.panel import Panel
+from continent.core.work import each
+from continent.data.panel import Panel, Past
+from continent.model.breaks import Stretches, find_breaks
 from continent.model.changes import Changes, find_changes
-from continent.model.constants import ROWS_PER_NUMBER, Splines
+from continent.model.constants import Splines
+from continent.model.cuts import acting_causes
+from continent.model.pasts import likely_pasts
 from continent.model.score import Nodes, Score
 from continent.model.table import Table
 from continent.search.graph import Graph, find_graph
@@ -25,7 +30,7 @@ class Arranged:
     """
 
     def __init__(self, panel: Panel, parts: Sequence[int], settings: Splines) -> None:
-        own = panel.among(parts)
+        own, self.width = panel.among(parts), panel.rows.shape[1]
         varying = np.flatnonzero(varies(own.rows))
         squares = _standardised(own, varying) ** 2
         lengths = squares.sum(axis=1)
@@ -37,6 +42,13 @@ class Arranged:
     @cached_property
     def score(self) -> Score:
         return Score(Table(self.panel, self.settings.size), self.settings)
+
+    def score_with(self, pasts: list[Past]) -> Score:
+        return Score(Table(self.panel.with_pasts(pasts), self.settings.size), self.settings) if pasts else self.score
+
+    def usable(self, pasts: list[Past]) -> list[Past]:
+        """None, if some variable varies only in the first rows, which they would take away."""
+        return pasts if not pasts or varies(self.panel.with_pasts(pasts).rows).all() else []
 
 
 def _standardised(panel: Panel, columns: Indices) -> Array:
@@ -53,94 +65,118 @@ class Found:
     """What the search found for one network. It is saved, so that it need not be searched for again."""
 
     parts: list[int]
-    parents: dict[int, Nodes]  # in causal order
+    parents: dict[int, Nodes]  # in causal order. Beyond the data's columns, the numbers go on with the pasts
     departing: frozenset[int]
+    pasts: list[Past]
 
 
 class Network:
     """It speaks in the data's own column numbers, and in the places of the parts among all."""
 
-    def __init__(self, arranged: Arranged, known: Constraints, found: Found | None = None) -> None:
-        self.arranged, self.known = arranged, known.among(arranged.columns)
+    def __init__(self, arranged: Arranged, known: Constraints, lags: int | None, found: Found | None = None) -> None:
+        self.arranged = arranged
         self.places = {column: node for node, column in enumerate(arranged.columns)}
-        self.graph = self._searched() if found is None else self._restored(found)
-        columns = arranged.columns
-        self.parents = {columns[j]: tuple(sorted(columns[i] for i in own)) for j, own in self.graph.parents.items()}
-        self.found = Found(sorted(arranged.parts), self.parents, frozenset(columns[j] for j in self.graph.departing))
+        likely = likely_pasts(arranged.score, lags) if found is None and self.places else []
+        wanted = [(self.places[j], lag) for j, lag in found.pasts] if found else sorted({*chain(*likely)})
+        self.pasts = arranged.usable(wanted)
+        self.columns = [*arranged.columns, *(arranged.columns[node] for node, _ in self.pasts)]  # by node
+        self.known = known.among(arranged.columns).with_pasts(len(self.places), self.pasts, lags)
 
-    @property
+        self.graph = self._searched(likely) if found is None else self._restored(found)
+        causes = {self.columns[j]: {self.columns[i] for i in own} for j, own in self.graph.parents.items()}
+        self.parents = {j: tuple(sorted(own - {j})) for j, own in causes.items()}
+
+    @cached_property
     def score(self) -> Score:
-        return self.arranged.score
+        return self.arranged.score_with(self.pasts)
 
-    def _searched(self) -> Graph:
-        return find_graph(self.score, self.known) if self.places else Graph({}, frozenset())
+    @cached_property
+    def found(self) -> Found:
+        numbers = [*self.arranged.columns, *range(self.arranged.width, self.arranged.width + len(self.pasts))]
+        parents = {numbers[j]: tuple(sorted(numbers[i] for i in own)) for j, own in self.graph.parents.items()}
+        pasts = [(numbers[node], lag) for node, lag in self.pasts]
+        return Found(sorted(self.arranged.parts), parents, frozenset(numbers[j] for j in self.graph.departing), pasts)
+
+    def _searched(self, likely: list[list[Past]]) -> Graph:
+        if not self.places:
+            return Graph({}, frozenset())
+        nodes = {past: node for node, past in enumerate(self.pasts, len(self.places))}
+        return find_graph(self.score, self.known, [[nodes[past] for past in own if past in nodes] for own in likely])
 
     def _restored(self, found: Found) -> Graph:
         """With other parts than before, some columns may have begun to vary. They are roots."""
+        places = self.places | {self.arranged.width + k: len(self.places) + k for k in range(len(self.pasts))}
         parents = dict.fromkeys(self.places.keys() - found.parents.keys(), ()) | found.parents
-        in_places = {self.places[j]: tuple(sorted(self.places[i] for i in own)) for j, own in parents.items()}
-        return Graph(in_places, frozenset(self.places[j] for j in found.departing))
+        in_places = {places[j]: tuple(sorted(places[i] for i in own if i in places)) for j, own in parents.items()}
+        return Graph(in_places, frozenset(places[j] for j in found.departing))
 
     @cached_property
     def edges(self) -> dict[Edge, float]:
         """With the bits that each saves, before the least that it must."""
-        columns, graph, bits = self.arranged.columns, self.graph, {}
-        for effect, parents in graph.parents.items():
-            for cause in parents:
-                saved = edge_bits(self.score, effect, parents, effect in graph.departing, cause)
-                bits[columns[cause], columns[effect]] = saved + self.score.settings.min_effect * self.score.rows[effect]
+        graph, bits = self.graph, {}
+        for cause, effect in graph.edges(self.score) if self.places else []:
+            saved = edge_bits(self.score, effect, graph.parents[effect], effect in graph.departing, cause)
+            least = self.score.settings.min_effect * self.score.rows[effect]
+            bits[self.columns[cause], self.columns[effect]] = saved + least
         return bits
 
     @cached_property
-    def directions(self) -> dict[Edge, Firmness]:
-        columns = self.arranged.columns
-        found = firmness(self.score, self.graph, self.known) if self.edges else {}
-        return {(columns[cause], columns[effect]): own for (cause, effect), own in found.items()}
+    def delays(self) -> dict[int, Delays]:
+        """By variable."""
+        with_pasts = [j for j, own in self.graph.parents.items() if own and own[-1] >= len(self.places)]
+        return {self.columns[node]: self._delays(node) for node in with_pasts}
 
-    def changes(self, sensitivity: float, d: int) -> Changes:
-        """By part, in rising order, and by each of the data's d columns."""
+    def _delays(self, node: int) -> Delays:
+        score, parents = self.score, self.graph.parents[node]
+        design = score.design(node, parents, self.graph.view(score, node), score.gappy(node, *parents))
+        solution = design.solve(np.zeros(len(parents)))
+        lags: Delays = {}
+        for k in sorted(range(len(parents)), key=lambda k: -np.sum(solution.of_term(k) ** 2)):
+            cause = self.columns[parents[k]]
+            lags[cause] = (*lags.get(cause, ()), score.table.lags[parents[k]])
+        return {cause: own for cause, own in lags.items() if own != (0,)}
+
+    @cached_property
+    def directions(self) -> dict[Edge, Firmness]:
+        found = firmness(self.score, self.graph, self.known) if self.edges else {}
+        return {(self.columns[cause], self.columns[effect]): own for (cause, effect), own in found.items()}
+
+    def stretches(self, series: Indices) -> tuple[list[Break], dict[int, Mask]]:
+        """The breaks; and by node that has any, its typical rows. Breaks and `series` go by the rows of all parts."""
+        if not self.places:
+            return [], {}
+        score, graph, origins = self.score, self.graph, self.score.table.panel.origins
+        assert origins is not None
+
+        def of_node(node: int) -> Stretches:
+            return find_breaks(score, node, graph.parents[node], node in graph.departing, series[origins])
+
+        found = each("Looking for breaks", of_node, range(score.table.d))
+        breaks = [
+            Break(int(origins[row]), self.columns[node], kind, None if cause is None else self.columns[cause])
+            for own in found
+            for row, node, kind, cause in own.breaks
+        ]
+        return breaks, {node: own.typical for node, own in enumerate(found) if own.breaks}
+
+    def changes(self, sensitivity: float, typical: dict[int, Mask]) -> Changes:
+        """By part, in rising order, and by each of the data's columns. An episode is judged by its typical rows."""
         columns, back = self.arranged.columns, np.argsort(self.arranged.parts)
-        groups = np.zeros((len(back), d), dtype=np.int64)
+        groups = np.zeros((len(back), self.arranged.width), dtype=np.int64)
         if not columns:
             return Changes(groups, [()] * len(back), np.zeros(len(back)), np.zeros(len(back)), 1.0)
-        found = find_changes(self.score, self.graph.parents, sensitivity)
+        score = Score(self.score.table, self.score.settings, typical) if typical else self.score
+        found = find_changes(score, self.graph.parents, sensitivity)
         groups[:, columns] = found.groups[back]
         selected_on = [tuple(sorted(columns[j] for j in found.selected_on[k])) for k in back]
         return Changes(groups, selected_on, found.selection_bits[back], found.change_bits[back], found.row_worth)
 
     def acting(self, variable: int, groups: list[tuple[int, ...]]) -> list[Nodes]:
-        """For each group of parts: the parents whose edges are not cut there.
-
-        An edge is cut if it saves nothing in a group that has the rows to show it at half its strength.
-        """
-        parents = self.parents.get(variable, ())
-        if not parents or len(groups) == 1:
-            return [parents] * len(groups)
-        node, episode = self.places[variable], self.arranged.panel.episode
+        """For each group of parts: the causes whose edges are not cut there."""
+        causes = self.parents.get(variable, ())
+        if not causes or len(groups) == 1:
+            return [causes] * len(groups)
+        node, episode = self.places[variable], self.score.table.panel.episode
         masks = [np.isin(self.arranged.parts, own)[episode] for own in groups]
-        rows = np.array([mask.sum() for mask in masks])[:, None]
-        savings = np.array([self._savings(node, mask) for mask in masks])  # by group and parent
-        at_half_strength = np.fmax.reduce(savings / rows) / 4 * rows
-        least = self.score.settings.min_bits
-        is_cut = (savings < least) & (at_half_strength > least + np.log2(rows))
-        causes = np.array([self.arranged.columns[j] for j in self.graph.parents[node]])
-        is_held = [not varies(self.arranged.panel.rows[mask, node, None])[0] for mask in masks]
-        if all(is_held):
-            return [parents] * len(groups)
-        return [() if held else tuple(sorted(causes[~cut].tolist())) for cut, held in zip(is_cut, is_held)]
-
-    def _savings(self, node: int, keep: Mask) -> Array:
-        """By parent: the Gaussian bits that it saves in these rows, or NaN if they cannot tell."""
-        score, parents = self.score, self.graph.parents[node]
-        keep = keep & score.complete(score.gappy(node, *parents))
-        if keep.sum() < ROWS_PER_NUMBER * len(parents):
-            return np.full(len(parents), np.nan)
-        whole = score.design(node, parents, score.best_view(node, parents, False)._replace(weighting="pooled"), ())
-        design = whole.rebuilt(whole.terms(), whole.columns[whole.targets], keep)
-
-        def bits(terms: Mask) -> float:
-            fewer = replace(design, first=design.first[terms], sizes=design.sizes[terms])
-            return fewer.solve(np.zeros(terms.sum())).bits
-
-        lost = np.array([bits(own) for own in ~np.eye(len(parents), dtype=bool)]) - bits(np.ones(len(parents), bool))
-        return np.where(varies(score.table.panel.rows[:, parents][keep]), lost, np.nan)
+        acting = acting_causes(self.score, node, self.graph.parents[node], masks)
+        return [tuple(sorted(self.columns[cause] for cause in own)) for own in acting]

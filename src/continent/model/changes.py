@@ -31,10 +31,11 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
         return Changes(np.zeros((1, d), dtype=np.int64), [()], np.zeros(1), np.zeros(1), 1.0)
     savings = np.array(each("Comparing episodes", lambda node: _savings(score, node, graph[node]), range(d)))
     causes, lineage = score.selection.causes, _lineage(graph)
+    is_root = [all(score.table.sources[parent] == node for parent in graph[node]) for node in range(d)]
     distorted = np.array([lineage[list(cause)].any(axis=0) for cause in causes])  # by cause: it, and its ancestors
     best, selection_bits = _best_causes(score.selection, distorted, savings)
     is_selected = selection_bits > 0
-    are_moves = np.array([len(causes[k]) == 1 and not graph[causes[k][0]] for k in best])  # a root's looks the same
+    are_moves = np.array([len(causes[k]) == 1 and is_root[causes[k][0]] for k in best])  # a root's looks the same
     misfits = MOST_MISFIT * _given_away(score, selection_bits) * selection_bits
 
     def grouped(node: int) -> tuple[Indices, float]:
@@ -42,11 +43,13 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
         pooled = is_selected & distorted[best, node] & ~are_moves
         if pooled.any():
             pooled |= savings[node] == 0  # they are like the pool, which need not be like the selected ones alone
-        has_other_inputs = (distorted[best] & lineage[node]).any(axis=1) & bool(parents)
+        has_other_inputs = (distorted[best] & lineage[node]).any(axis=1) & (not is_root[node])
         pooled |= is_selected & has_other_inputs & (savings[node] <= misfits)
         view = min(score.all_views(node, True), key=lambda view: _bits(score, view, node, parents))
         fit = score.fit(node, parents, view, gappy)
-        groups = fit.departures().grouped(sensitivity, pooled, np.where(is_selected, _overlap(score, parents), 1.0))
+        groups = fit.departures().grouped(
+            sensitivity, pooled, np.where(is_selected, _overlap(score, node, parents), 1.0)
+        )
         moved = is_selected & are_moves & distorted[best, node]
         if not groups.any() and 2 * moved.sum() < count:  # a root has another shape, which no departure shows
             groups[moved] = 1
@@ -82,9 +85,10 @@ def _bits(score: Score, view: View, node: int, parents: Nodes) -> float:
     return score.bits_in(view, node, parents) - view.may_depart * (score.edge_prices[node] - CHANGE_BITS)
 
 
-def _overlap(score: Score, parents: Nodes) -> Array:
+def _overlap(score: Score, node: int, parents: Nodes) -> Array:
     """By episode. It falls from 1 to 0 as one parent's values give it away, for then a change is just a bend."""
-    share = _given_away(score, score.selection.savings[list(parents)].max(axis=0, initial=0))
+    causes = [score.table.sources[parent] for parent in parents if score.table.sources[parent] != node]
+    share = _given_away(score, score.selection.savings[causes].max(axis=0, initial=0))
     return np.maximum(1 - share**2, 0) ** OVERLAP_POWER
 
 
@@ -109,8 +113,8 @@ def _savings(score: Score, node: int, parents: Nodes) -> Array:
 
 
 def _lineage(graph: dict[int, Nodes]) -> Mask:
-    """By variable: it and its ancestors."""
+    """By variable: it and its ancestors in the same row."""
     lineage = np.eye(len(graph), dtype=bool)
     for node, parents in graph.items():
-        lineage[node] |= lineage[list(parents)].any(axis=0)
+        lineage[node] |= lineage[[parent for parent in parents if parent in graph]].any(axis=0)
     return lineage

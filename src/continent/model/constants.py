@@ -36,8 +36,10 @@ ROUGH_CURVES = 8  # enough to see that a parent matters, at an eighth of the wor
 FEW_LEVELS = 5  # a number with no more values may be a label, so it is coded by its levels
 WILD_SHARE = 0.03  # of the distinct values at each end may be slips. A fence lies one range of the others further out
 SKEWED = 0.5  # a skewness that is plain to the eye
+SLOW = 0.8  # an autocorrelation at which nine rows are worth one
 CENSORED = 0.05  # so large a share of the rows on the least or greatest value is a floor or a cap
 PILED = 2  # if it is also so many times as common as any other value, as the zeros of a count are not
+LOG_KNOTS = 24  # follow a logarithm over three decades to 1%
 LINK_KNOTS = 33  # of a fitted link: about a quarter of a standard deviation apart
 CENSORED_ROUNDS = 3  # of drawing the values beyond it and fitting again; more change little
 
@@ -61,9 +63,23 @@ LOGIT_NATS = 0.25  # a logit is fitted until a step saves less than about this
 
 # ---- Series
 
-SERIES = 0.1  # a weaker autocorrelation changes the evidence by under 2%
-CHANCE = 5.0  # standard errors, which none of 1,000 variables reaches by chance
+FADINGS = (0.0, 0.7, 0.9, 0.97)  # of an average of past noise: it reaches back 1, 3, 10 or 30 rows
+SCALE_PRIORS = (1, 3, 10, 30)  # rows that speak for a unit's noise being as large as the others'
 BLOCK = 32  # the fewest consecutive rows that are taken as independent of the next ones
+TRIED_PASTS = 160  # variables times lags: so many take about as long to try as the search does
+LEAST_HORIZON, LONGEST_HORIZON = 6, 48  # rows: the delays that are tried unless `lags` says otherwise
+MOST_PASTS = 4_000  # variables times lags, and also their curves: their Gram matrix then takes 64 MB
+TRIED_CURVES = 4  # of each past: enough to see that it matters, even through a full wave
+DOUBLING_LAG = 12  # rows at which an edge costs double: long delays are many, and shared cycles pass for them
+CYCLIC = 0.9  # of a cycle's moves go to the next value; the others skip rows that are missing
+PASTS_OF_ONE = 12  # the most terms that are chosen for one variable; it bounds the time
+
+# ---- Breaks
+
+SHORTEST = 10  # rows: a change must last so long, and for a hundredth of its episode
+OWN_LAGS = 3  # of the noise, which compete with a break: enough for a smooth series
+TREND_DEGREE = 8  # of the polynomial that competes with it; a wigglier trend is made of waves
+MOST_TERMS = 40  # breaks and their rivals, in one variable and episode; it bounds the time
 
 # ---- Departures and selection
 

@@ -7,7 +7,7 @@ from scipy.linalg import eigh
 
 from continent.core.kernels import fast_kernel
 from continent.core.network import Array, Curve, Floats, Indices
-from continent.model.constants import TINY
+from continent.model.constants import LOG_KNOTS, TINY
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,16 @@ def of_number(ordered: Array, count: int, most: int) -> Curves:
     by_roughness[:, 0] = 1  # the first two have no roughness, so they came as any two lines
     by_roughness[:, 1] = (knots - knots[0]) / np.ptp(knots)
     return Curves(knots, _orthonormal(by_roughness, overlap))
+
+
+def with_logarithm(curves: Curves, ordered: Array) -> Curves:
+    """It comes second, after the line. Knots for a few curves would be too few to follow it."""
+    knots = np.union1d(curves.knots, np.geomspace(ordered[0], ordered[-1], LOG_KNOTS)[1:-1])
+    line, *bends = (np.interp(knots, curves.knots, own) for own in curves.values)
+    functions = np.column_stack([np.ones(len(knots)), line, np.log(knots), *bends[:-1]])
+    return Curves(
+        knots, _orthonormal(functions, _overlap(len(knots), *_cells(knots, ordered)) + TINY * np.eye(len(knots)))
+    )
 
 
 def of_category(ordered: Array, most: int) -> Curves:

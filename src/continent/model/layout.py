@@ -1,23 +1,36 @@
-"""How the rows lie: in episodes, and perhaps in order of time."""
+"""How the rows lie: in episodes, and perhaps in order of time, or in units."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from continent.core.kernels import fast_kernel
 from continent.core.network import Floats, Indices, Mask
+from continent.data.episodes import MIN_ROWS
+from continent.model.autoregression import Autoregression
 from continent.model.constants import BLOCK, TINY
+from continent.model.units import Levels
 
-# What curves are fitted to: all rows as one, the rows less their episode's mean, or the steps from row to row.
-Weighting = Literal["pooled", "within", "steps"]
+# What curves are fitted to: all rows as one, the rows less their episode's mean or also their unit's, or the steps
+# from row to row.
+Weighting = Literal["pooled", "within", "units", "steps"]
+
+
+class Dependence(NamedTuple):
+    """Of a variable's noise, between rows."""
+
+    autoregression: Autoregression
+    levels: Levels | None
 
 
 @dataclass(frozen=True)
 class Layout:
     starts: Indices  # where each episode begins, and where the last one ends
     follows: Mask | None  # by row: did it come right after the row above it? None if the rows are independent
+    units: Indices | None = None  # by row
+    has_pasts: bool = False
 
     @cached_property
     def sizes(self) -> Indices:
@@ -27,10 +40,16 @@ class Layout:
     def is_series(self) -> bool:
         return self.follows is not None
 
+    @cached_property
+    def has_units(self) -> bool:
+        """Do enough rows share their unit with another, to tell its level from the noise?"""
+        return self.units is not None and len(self.units) - len(np.unique(self.units)) >= MIN_ROWS
+
     def where(self, keep: Mask) -> "Layout":
         """Of just these rows. An episode keeps its place, even with none."""
         starts = np.append(0, np.cumsum(keep))[self.starts]
-        return Layout(starts, None if self.follows is None else (self.follows & np.roll(keep, 1))[keep])
+        follows = None if self.follows is None else (self.follows & np.roll(keep, 1))[keep]
+        return Layout(starts, follows, None if self.units is None else self.units[keep], self.has_pasts)
 
     def gram(self, columns: Floats, weighting: Weighting, start: int = 0) -> Floats:
         """Of all columns, with those from `start` on."""
@@ -38,8 +57,11 @@ class Layout:
             assert self.follows is not None
             steps = np.diff(columns, axis=1)
             steps *= self.follows[1:] & (columns[:, 1:] != 0) & (columns[:, :-1] != 0)  # a gap is 0, and no step
-            return steps @ steps[start:].T
-        layout = self if weighting == "within" else Layout(self.starts[[0, -1]], None)
+            drifts = steps.sum(axis=1) / np.float32(np.sqrt(max(self.follows.sum(), 1)))
+            return steps @ steps[start:].T - np.outer(drifts, drifts[start:])
+        if weighting == "units" and self.has_units:
+            columns = np.array([self.inside_units(own) for own in columns])
+        layout = self if weighting != "pooled" else Layout(self.starts[[0, -1]], None)
         return layout.within(columns @ columns[start:].T, columns, start)
 
     def within(self, gram: Floats, columns: Floats, start: int = 0) -> Floats:
@@ -56,13 +78,39 @@ class Layout:
         """Inside the episodes."""
         return 0.0 if self.follows is None else _autocorrelation(values, self.starts, self.follows)
 
-    def innovations(self, columns: Floats, autocorrelation: float) -> float:
-        """Leaves what is new in each row, in place (Prais and Winsten, 1954). Returns the bits of that change."""
-        if self.follows is None:
-            return 0.0
-        first_weight = np.sqrt(max(1 - autocorrelation**2, 1 / self.starts[-1]))
-        _filter(columns, self.follows, np.float32(autocorrelation), np.float32(first_weight))
-        return -np.count_nonzero(~self.follows) * np.log2(first_weight)
+    def dependence(self, noise: Floats) -> Dependence:
+        """A unit's level passes for autocorrelation. So the autocorrelation inside the units is tried too."""
+        if not self.has_units:
+            return Dependence(self._autoregression(noise), None)
+        inside = Autoregression.first_order(self.autocorrelation(self.inside_units(noise)))
+        trials = [self._with_levels(noise, own) for own in {self._autoregression(noise), inside}]
+        return min(trials, key=lambda trial: trial[0])[1]
+
+    def _autoregression(self, noise: Floats) -> Autoregression:
+        first_order = Autoregression.first_order(self.autocorrelation(noise))
+        return first_order if self.follows is None else first_order.richer(self.centred(noise), self.follows)
+
+    def _with_levels(self, noise: Floats, autoregression: Autoregression) -> tuple[float, Dependence]:
+        assert self.units is not None
+        lines = np.array([self.centred(noise), np.ones_like(noise)])
+        bits = self.whiten(lines, Dependence(autoregression, None))
+        levels = Levels.of(lines[0], lines[1], self.units)
+        return bits + levels.bits + len(noise) / 2 * np.log2(levels.variance), Dependence(autoregression, levels)
+
+    def whiten(self, columns: Floats, dependence: Dependence) -> float:
+        """Leaves independent rows, in place. Returns the bits of that change."""
+        bits = 0.0
+        if self.follows is not None:
+            bits = dependence.autoregression.innovations(columns, self.follows, self.has_pasts)
+        if dependence.levels is None:
+            return bits
+        dependence.levels.take_out(columns)
+        return bits + dependence.levels.bits
+
+    def inside_units(self, values: Floats) -> Floats:
+        assert self.units is not None
+        means = np.bincount(self.units, values) / np.maximum(np.bincount(self.units), 1)
+        return values - means.astype(np.float32)[self.units]
 
     def variance_inflation(self, residuals: Floats) -> float:
         """How many times more the means of long blocks vary, inside an episode, than those of independent rows."""
@@ -106,16 +154,6 @@ def _autocorrelation(values: Floats, starts: Indices, follows: Mask) -> float:
             products += now * before
             squares += (now**2 + before**2) / 2
     return products / squares
-
-
-@fast_kernel
-def _filter(columns: Floats, follows: Mask, autocorrelation: np.float32, first_weight: np.float32) -> None:
-    for values in columns:
-        before = values[0]
-        for row in range(len(values)):
-            now = values[row]
-            values[row] = now - autocorrelation * before if follows[row] else first_weight * now
-            before = now
 
 
 @fast_kernel

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import log_ndtr, ndtri_exp
 
 from continent.core.network import Array, Floats, Indices, Mask
-from continent.model.constants import CENSORED, PILED, ROWS_PER_NUMBER, SKEWED, TINY, WILD_SHARE
+from continent.model.constants import CENSORED, PILED, ROWS_PER_NUMBER, SKEWED, SLOW, TINY, WILD_SHARE
 
 
 @dataclass(frozen=True)
@@ -79,8 +79,9 @@ def untied(column: Array, starts: Indices, shares: Floats) -> Array:
 def links(column: Array, is_free: Mask, spread: Array, normal_scores: Array, shares: Floats) -> list[Link]:
     """The variable as it is, and on other scales if it is skewed, or may be so beyond a floor or a cap.
 
-    Those are its logarithm, if that is symmetric, and its normal scores. There, each common value stands for its
-    whole cell, as in an ordered probit. Only episodes in which it `is_free` to vary can make a value common.
+    Those are its logarithm, if that is symmetric or the variable is slow, and its normal scores. There, each common
+    value stands for its whole cell, as in an ordered probit. Only episodes in which it `is_free` to vary can make a
+    value common.
     """
     distinct, counts = np.unique(column[~np.isnan(column) & is_free], return_counts=True)
     is_common = counts > max(CENSORED * counts.sum(), ROWS_PER_NUMBER)
@@ -88,7 +89,7 @@ def links(column: Array, is_free: Mask, spread: Array, normal_scores: Array, sha
     as_it_is = _link(_standardised(spread), column, distinct[is_piled], shares)
     if not _is_skewed(spread) and not is_piled.any():
         return [as_it_is]
-    is_logarithmic = np.nanmin(spread) > 0 and not _is_skewed(np.log(spread))
+    is_logarithmic = np.nanmin(spread) > 0 and (not _is_skewed(np.log(spread)) or _is_slow(normal_scores))
     scales = [_standardised(np.log(spread)), normal_scores] if is_logarithmic else [normal_scores]
     return [as_it_is, *(_link(scale, column, distinct[is_common], shares) for scale in scales)]
 
@@ -104,6 +105,11 @@ def _standardised(values: Array) -> Array:
 def _is_skewed(values: Array) -> bool:
     standard = _standardised(values)
     return bool(abs(standard**2 @ standard) > SKEWED * np.count_nonzero(~np.isnan(values)))
+
+
+def _is_slow(scores: Array) -> bool:
+    """Its values then show where it has been, and not the scale on which it moves."""
+    return bool(scores[1:] @ scores[:-1] > SLOW * (scores @ scores))
 
 
 def _link(scale: Array, column: Array, ranges: Array, shares: Floats) -> Link:

@@ -40,10 +40,11 @@ class Mean:
         return np.array([np.ones_like(self.values), *gains, *curves])
 
 
-def fit_mean(design: Design, censoring: Censoring | None, product_price: float) -> Mean:
+def fit_mean(design: Design, censoring: Censoring | None, product_price: float, alone: list[int]) -> Mean:
+    """The terms that act `alone` are in no product."""
     mean = _regressed(design, [], product_price)
-    if len(mean.parents) > 1:
-        mean = _with_products(mean, product_price)
+    if len(mean.parents) - len(alone) > 1:
+        mean = _with_products(mean, product_price, alone)
     return _uncensored(mean, censoring, product_price) if censoring else mean
 
 
@@ -56,8 +57,8 @@ def _regressed(design: Design, pairs: list[products.Pair], product_price: float)
     return Mean(design, pairs, solution, parts, values, design.columns[design.targets[0]] - values, bits)
 
 
-def _with_products(mean: Mean, price: float) -> Mean:
-    pairs = products.promising(mean.design, mean.design.centred(mean.residuals), price)
+def _with_products(mean: Mean, price: float, alone: list[int]) -> Mean:
+    pairs = products.promising(mean.design, mean.design.centred(mean.residuals), price, alone)
     if not pairs:
         return mean
     sizes = np.minimum(np.maximum(mean.solution.kept, PRODUCT_CURVES), mean.design.sizes)

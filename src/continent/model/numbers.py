@@ -3,8 +3,8 @@
 import numpy as np
 
 from continent.core.network import Array, Floats
-from continent.model import noise
-from continent.model.constants import SCALE_BINS, SHAPE_BINS, Splines
+from continent.model import noise, units
+from continent.model.constants import SCALE_BINS, SHAPE_BINS, TINY, Splines
 from continent.model.departures import Departures
 from continent.model.fit import Fit
 from continent.model.mean import Mean
@@ -14,17 +14,27 @@ Scale = tuple[noise.Bins, Floats]  # each row's bin, and each bin's scale
 
 def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
     layout, residuals = mean.design.layout, mean.residuals.copy()
+    if layout.has_units:  # only traits may explain the units' levels: all else may just go along with them
+        inside = [layout.inside_units(part) for part in mean.parts]
+        residuals += sum(part - own for part, own in zip(mean.parts, inside) if own.std() > TINY)
     size_bits = noise.standardise(residuals)  # all that the residuals' size stood for
     bits = mean.bits
 
-    autocorrelation = layout.autocorrelation(residuals)
-    if layout.is_series:
-        size_bits += layout.innovations(residuals[None], autocorrelation) + noise.standardise(residuals)
+    dependence = layout.dependence(residuals)
+    if layout.is_series or layout.has_units:
+        size_bits += layout.whiten(residuals[None], dependence) + noise.standardise(residuals)
 
     def features() -> Floats:
         own = mean.features()
-        layout.innovations(own, autocorrelation)
+        layout.whiten(own, dependence)
         return own
+
+    if settings.scaled and layout.units is not None and layout.has_units:
+        sizes, saved = units.scales(residuals, layout.units)
+        if saved > 0:
+            residuals /= sizes
+            noise.standardise(residuals)
+            size_bits -= saved
 
     found, scales = None, []
     if may_depart:
@@ -56,8 +66,11 @@ def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
 
 
 def drivers(mean: Mean) -> list[Floats]:
-    """What the noise's scale may follow: the mean, and then each parent."""
-    lines = [mean.design.term(k)[0] for k in mean.parents]
+    """What the noise's scale may follow: the mean, each parent, and in a series the value in the row before."""
+    design = mean.design
+    lines = [design.term(k)[0] for k in mean.parents]
+    if design.layout.follows is not None:
+        lines.append(np.roll(design.columns[design.targets[0]], 1) * design.layout.follows)
     if not mean.solution.weights.size:
         return lines
     standard = mean.values.copy()

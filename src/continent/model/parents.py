@@ -16,6 +16,7 @@ from continent.model import regression
 from continent.model.constants import PROMISING
 from continent.model.noise import GAUSSIAN_BITS
 from continent.model.score import PLAIN, Nodes, Score, View
+from continent.model.table import Table
 
 Hints = dict[int, Nodes]  # by variable
 
@@ -28,16 +29,26 @@ class Account(NamedTuple):
 
 
 class Chooser:
-    """The episode is one more node, with the number after the last variable's. Only the nodes after it may depart."""
+    """The episode is one more node, with the number after the table's last. Only the nodes after it may depart.
+
+    The pasts have no place in the order, since they come before everything.
+    """
 
     def __init__(self, score: Score, known: Constraints, near: list[int]) -> None:
         """By variable: its `near` ones may be its parents."""
-        self.score, self.episode = score, score.table.d
-        self.required = [mask_of(known.required(node)) for node in range(self.episode)]
-        self.allowed = [own & ~mask_of(known.forbidden(node)) for node, own in enumerate(near)]
-        self.near = [own | 1 << self.episode for own in near] + [(1 << self.episode) - 1]
-        self.hints: list[Nodes] = [()] * self.episode
+        table = score.table
+        self.score, self.episode = score, table.width
+        variables, self._pasts = mask_of(range(table.d)), mask_of(range(table.d, table.width))
+        self.required = [mask_of(known.required(node)) for node in range(table.d)]
+        self._possible = [_possible(table, node) & ~mask_of(known.forbidden(node)) for node in range(table.d)]
+        self.allowed = [own & self._possible[node] | self.required[node] for node, own in enumerate(near)]
+        self.near = [own & variables | 1 << self.episode for own in near]
+        self.near += [0] * (table.width - table.d) + [variables]
+        self.hints: list[Nodes] = [()] * table.d
         self._unscreened = {self.episode}  # the rough score cannot tell what these stand to gain
+        self._own_pasts = [0] * table.d
+        for past in range(table.d, table.width):
+            self._own_pasts[table.sources[past]] |= 1 << past
         self._candidates = list(self.allowed)
         self._full, self._rough = cache(self._full_account), cache(self._rough_account)
         self._offers, self._trimmed = cache(self._ranked_offers), cache(self._trimmed_account)
@@ -45,6 +56,7 @@ class Chooser:
     def hint(self, hints: Hints, graph: dict[int, Nodes]) -> bool:
         """These act in ways that the Gram matrix cannot show, so each is tried on the rows. Were any of them new?"""
         new = [(node, hint) for node, own in hints.items() for hint in own if hint not in self.hints[node]]
+        new = [(node, hint) for node, hint in new if self._possible[node] >> hint & 1]
         for node, hint in new:
             self.hints[node] += (hint,)
             if hint not in graph[node]:
@@ -57,13 +69,13 @@ class Chooser:
     def full(self, node: int, before: int) -> Account:
         if node == self.episode:
             return Account(self.score.selection.bits(before))
-        return self._full(node, before & self.allowed[node], before >> self.episode, self.hints[node])
+        return self._full(node, (before | self._pasts) & self.allowed[node], before >> self.episode, self.hints[node])
 
     def rough(self, node: int, before: int) -> Account:
         """With Gaussian noise, and nothing else that takes a pass over the rows."""
         if node in self._unscreened:
             return self.full(node, before)
-        return self._rough(node, before & self.allowed[node])
+        return self._rough(node, (before | self._pasts) & self.allowed[node])
 
     def at_stake(self, node: int) -> float:
         """What its shape saves it as a root. With parents, its noise may have that shape, or a sharper one."""
@@ -103,6 +115,8 @@ class Chooser:
         return self._priced(node, smaller.parents, view) if smaller.bits < best.bits else best
 
     def _grown(self, node: int, allowed: int, view: View) -> int:
+        """Steps are for noise that is autocorrelated, which is the rival of a variable's own past."""
+        allowed &= ~self._own_pasts[node] if view.weighting == "steps" else allowed
         chosen = self.required[node] & allowed
         while True:
             for offer in self._offers(node, chosen, view):
@@ -114,16 +128,18 @@ class Chooser:
 
     def _ranked_offers(self, node: int, chosen: int, view: View) -> list[int]:
         """The further parents that earn half their price, the best first. With others, they may earn it all."""
-        score, price = self.score, self.score.edge_prices[node]
-        known, others = members(chosen), members(self._candidates[node] & ~chosen)
+        score, known, others = self.score, members(chosen), members(self._candidates[node] & ~chosen)
+        prices = score.prices(node, others).tolist()
         if score.are_levels([node, *known, *others]):
-            now = score.bits_in(view, node, known) + price
-            gains = [now - score.bits_in(view, node, members(chosen | 1 << other)) for other in others]
-        elif score.gappy(*others):  # each on the rows that have it
+            now = score.bits_in(view, node, known)
+            bits = [score.bits_in(view, node, members(chosen | 1 << other)) for other in others]
+            gains = [now - own + price for own, price in zip(bits, prices)]
+        elif not score.table.with_gaps.isdisjoint(others):  # each on the rows that have it
             gains = [self._gains(node, known, (other,), view)[0] for other in others]
         else:
             gains = self._gains(node, known, others, view)
-        return [1 << other for gain, other in sorted(zip(gains, others), reverse=True) if gain > PROMISING * price]
+        offers = [(gain - PROMISING * price, other) for gain, price, other in zip(gains, prices, others)]
+        return [1 << other for saved, other in sorted(offers, reverse=True) if saved > 0]
 
     def _gains(self, node: int, known: Nodes, others: Nodes, view: View) -> list[float]:
         score, gappy = self.score, self.score.gappy(node, *known, *others)
@@ -134,13 +150,13 @@ class Chooser:
         return [gain * score.rows[node] / design.n for gain in gains.tolist()]
 
     def _trimmed_account(self, node: int, chosen: int, view: View) -> Account:
-        score, parents, price = self.score, members(chosen), self.score.edge_prices[node]
+        score, parents = self.score, members(chosen)
         gappy = score.gappy(node, *parents)
         if score.are_levels([node, *parents]) or (gappy and score.complete(gappy).sum() < MIN_ROWS):
             return self._priced(node, parents, view)
         design = score.design(node, parents, view, gappy, rough=True)
         share = design.n / score.rows[node]
-        solution = design.solve(np.full(len(parents), price * share))
+        solution = design.solve(share * score.prices(node, parents))
         kept = tuple(j for j, count in zip(parents, solution.kept.tolist()) if count or self.required[node] >> j & 1)
         if not kept and not view.may_depart:  # it is priced on the rows only once, and the shape of a root says much
             return Account(score.bits_in(view, node, ()))
@@ -149,7 +165,14 @@ class Chooser:
         bits = as_root + solution.bits / share
         if not score.table.variables[node].links:  # least squares can promise more than all that levels cost
             bits = max(bits, 0.0)
-        return Account(bits + price * len(kept), kept)
+        return Account(bits + score.prices(node, kept).sum(), kept)
+
+
+def _possible(table: Table, node: int) -> int:
+    """A cycle has no causes, and what differs from row to row cannot set a trait."""
+    if table.traits[node]:
+        return mask_of(np.flatnonzero(table.traits))
+    return 0 if table.cycles[node] else (1 << table.width) - 1
 
 
 def mask_of(nodes: Iterable[int]) -> int:

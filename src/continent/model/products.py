@@ -11,9 +11,13 @@ from continent.model.layout import dot
 Pair = tuple[int, int]  # the term that gives the curves, and the one that gives the factor
 
 
-def promising(design: Design, residuals: Floats, price: float) -> dict[Pair, int]:
-    """The products that would earn half their price even with the rest of the fit held still, and curves for each."""
+def promising(design: Design, residuals: Floats, price: float, alone: list[int]) -> dict[Pair, int]:
+    """The products that would earn half their price even with the rest of the fit held still, and curves for each.
+
+    The terms that act `alone` are in none.
+    """
     savings, counts, bends = _savings(design.columns, design.first, design.sizes, residuals)
+    savings[alone], savings[:, alone] = 0, 0
     if savings.max() <= PROMISING * price:
         return {}
     savings = np.where(bends > bends.T, np.maximum(savings, savings.T), 0)  # the one that bends more gives the curves

@@ -1,7 +1,7 @@
 """The local score: the bits of a variable, given its parents."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 from continent.core.network import Array, Indices, Mask
 from continent.data.episodes import MIN_ROWS
 from continent.model import categories
-from continent.model.constants import ROWS_PER_NUMBER, SLACK, Splines
+from continent.model.constants import DOUBLING_LAG, ROWS_PER_NUMBER, SLACK, Splines
 from continent.model.design import Design
 from continent.model.fit import Fit
 from continent.model.layout import Layout, Weighting
@@ -36,9 +36,11 @@ PLAIN = View(0, "pooled", False)
 
 
 class Score:
-    def __init__(self, table: Table, settings: Splines) -> None:
+    def __init__(self, table: Table, settings: Splines, counted: Mapping[int, Mask] | None = None) -> None:
+        """By variable: the rows that are `counted` for its mechanism, if not all. A trait counts once for each unit."""
         self.table, self.settings = table, settings
-        self.rows: list[int] = table.observed.sum(axis=1).tolist()
+        self.counted = _once_for_each_unit(table) | dict(counted or {})
+        self.rows = [int(self.complete(self.gappy(node)).sum()) for node in range(table.d)]
         self.edge_prices = [math.log2(table.d) + settings.min_bits + settings.min_effect * n for n in self.rows]
         self.has_episodes = len(table.layout.sizes) > 1
         self._sizes = np.minimum(table.sizes, settings.size)
@@ -51,6 +53,15 @@ class Score:
     @cached_property
     def selection(self) -> Selection:
         return Selection(self.table, self.settings.min_effect)
+
+    def prices(self, node: int, parents: Sequence[int]) -> Array:
+        """A delay adds to an edge's price. One's own last value is free, as is its rival, autocorrelated noise."""
+        return np.array([self._price(node, parent) for parent in parents], dtype=float)
+
+    def _price(self, node: int, parent: int) -> float:
+        lag = self.table.lags[parent]
+        is_own_last = lag == 1 and self.table.sources[parent] == node
+        return 0.0 if is_own_last else self.edge_prices[node] * (1 + lag / DOUBLING_LAG)
 
     def bits(self, node: int, parents: Nodes, may_depart: bool, rivals: Nodes = ()) -> float:
         """Where there are gaps, it goes by the rows that have the `rivals` too, so that two sets can be compared."""
@@ -73,11 +84,12 @@ class Score:
         return saved
 
     def _views(self, node: int, may_depart: bool) -> list[View]:
-        """Curves that episodes may depart from are fitted inside the episodes. In a series, steps may do better."""
+        """Curves that episodes may depart from are fitted inside the episodes. Steps or units may do better still."""
         links = self.table.variables[node].links
         weightings: list[Weighting] = ["within" if may_depart else "pooled"]
-        if links and self.table.layout.is_series:
-            weightings.append("steps")
+        if links and not self.table.traits[node]:
+            weightings += ["steps"] if self.table.layout.is_series else []
+            weightings += ["units"] if self.table.layout.has_units else []
         return [View(link, weighting, may_depart) for link in range(len(links) or 1) for weighting in weightings]
 
     def all_views(self, node: int, may_depart: bool) -> list[View]:
@@ -85,7 +97,7 @@ class Score:
 
     def _bits_on_rows(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> float:
         """What the parents save on the complete rows is taken to hold for all."""
-        price, own = self.edge_prices[node] * (len(parents) + view.may_depart), self.gappy(node)
+        price, own = self.prices(node, parents).sum() + self.edge_prices[node] * view.may_depart, self.gappy(node)
         if gappy == own and (rough := self._hopeless(node, parents, view, own)) is not None:
             return rough + price
         if gappy == own:
@@ -140,7 +152,8 @@ class Score:
         censoring = self.table.variables[node].links[view.link].censoring
         if censoring and gappy:
             censoring = censoring.where(self.complete(gappy))
-        return fit_mean(design, censoring, self.edge_prices[node] * design.n / self.rows[node])
+        own_pasts = [k for k, parent in enumerate(parents) if self.table.sources[parent] == node]
+        return fit_mean(design, censoring, self.edge_prices[node] * design.n / self.rows[node], own_pasts)
 
     def design(self, node: int, parents: Sequence[int], view: View, gappy: Nodes, rough: bool = False) -> Design:
         table, terms = self.table, np.array(parents, dtype=np.int64)
@@ -152,11 +165,14 @@ class Score:
     def are_levels(self, nodes: Sequence[int]) -> bool:
         return not any(self.table.variables[j].links for j in nodes)
 
-    def gappy(self, *nodes: int) -> Nodes:
-        return tuple(sorted(self.table.with_gaps.intersection(nodes)))
+    def gappy(self, node: int, *parents: int) -> Nodes:
+        """Those with gaps. Where not all rows count for the node, its complement stands for those that do."""
+        with_gaps = tuple(sorted(self.table.with_gaps.intersection((node, *parents))))
+        return (~node, *with_gaps) if node in self.counted else with_gaps
 
     def complete(self, gappy: Nodes) -> Mask:
-        return np.asarray(self.table.observed[list(gappy)].all(axis=0))
+        masks = [self.table.observed[j] if j >= 0 else self.counted[~j] for j in gappy]
+        return np.all(masks, axis=0) if masks else np.ones(self.table.n, dtype=bool)
 
     def _can_fit(self, parents: Nodes, keep: Mask) -> bool:
         return bool(keep.sum() >= min(MIN_ROWS + ROWS_PER_NUMBER * len(parents), len(keep)))
@@ -171,3 +187,16 @@ class Score:
             if possible > self.table.n:  # most are empty
                 cells = np.unique(cells, return_inverse=True)[1]
         return cells, possible
+
+
+def _once_for_each_unit(table: Table) -> dict[int, Mask]:
+    if table.panel.units is None:
+        return {}
+    is_first = np.zeros(table.n, dtype=bool)
+    is_first[np.unique(table.panel.units, return_index=True)[1]] = True
+    return dict.fromkeys(np.flatnonzero(table.traits[: table.d]).tolist(), is_first)
+
+
+def without_cause(score: Score, parents: Nodes, cause: int) -> Nodes:
+    """Without it, and without its pasts."""
+    return tuple(parent for parent in parents if score.table.sources[parent] != cause)

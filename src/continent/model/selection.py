@@ -21,7 +21,7 @@ class Selection:
     def __init__(self, table: Table, min_effect: float) -> None:
         starts = table.layout.starts
         self.causes: list[tuple[int, ...]] = [(j,) for j in range(table.d)]
-        savings = [_savings(own.ranks, starts) - np.log2(table.d) for own in table.variables]
+        savings = [_savings(own.ranks, starts) - np.log2(table.d) for own in table.variables[: table.d]]
         most_selected = np.argsort([-own.sum() for own in savings], kind="stable")[:SCORED_VARIABLES]
         variables, weights = _linear_score(table, most_selected)
         if len(variables) > 1:

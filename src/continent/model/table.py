@@ -1,7 +1,7 @@
 """The columns that the score works on, and their Gram matrices. They are made once for a fit."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -10,18 +10,19 @@ from scipy.special import ndtri
 from continent.core.network import Array, Floats, Indices, Mask
 from continent.core.work import each
 from continent.data.panel import Panel
+from continent.data.sorting import CHANCE, SERIES
 from continent.data.wild import wild
 from continent.model import curves, links
 from continent.model.categories import Logits
 from continent.model.constants import (
     ALL_CURVES,
-    CHANCE,
     CURVES_BY_ROWS,
+    CYCLIC,
     FEW_LEVELS,
     FEWEST_CURVES,
     MOST_CURVES,
     ROUGH_CURVES,
-    SERIES,
+    SAMPLE_ROWS,
 )
 from continent.model.layout import Layout, Weighting
 
@@ -41,28 +42,42 @@ class Variable:
 
 
 class Table:
-    """Every column of the panel must vary. `columns` holds each variable's curves, and then each one's links."""
+    """Every column of the panel must vary. `columns` holds each one's curves, and then each one's links.
+
+    The first `d` are the variables. The others, up to `width`, are their pasts, which can only be parents.
+    """
 
     def __init__(self, panel: Panel, most_curves: int) -> None:
         self.panel = panel
-        self.n, self.d = panel.rows.shape
+        self.n, self.width = panel.rows.shape
+        self.d, self.traits = self.width - len(panel.pasts), panel.traits
+        self.sources = [*range(self.d), *(column for column, _ in panel.pasts)]  # whose value each column holds
+        self.lags = [0] * self.d + [lag for _, lag in panel.pasts]
         self.observed: Mask = np.ascontiguousarray(panel.observed.T)
         self.with_gaps = frozenset(np.flatnonzero(~self.observed.all(axis=1)).tolist())
-        most = min(most_curves, ALL_CURVES // self.d)
+        most = min(most_curves, ALL_CURVES // self.width)
         self.variables = each("Making curves", lambda j: _variable(panel, j, most), range(self.d))
+        self.variables += each("Making curves", self._past, range(self.d, self.width))
 
         self.sizes = np.array([len(own.curves) for own in self.variables])
         self.rough_sizes = np.where(panel.categories, self.sizes, np.minimum(self.sizes, ROUGH_CURVES))
-        ends = np.cumsum([*self.sizes, *(len(own.links) for own in self.variables)])
-        self.first = ends[: self.d] - self.sizes
-        self.first_link = ends[self.d - 1 : -1]
+        ends = np.cumsum([*self.sizes, *(len(own.links) for own in self.variables[: self.d])])
+        self.first = ends[: self.width] - self.sizes
+        self.first_link = ends[self.width - 1 : -1]
         self.columns = np.empty((ends[-1], self.n), dtype=np.float32)
-        each("Making curves", self._fill, range(self.d))
+        each("Making curves", self._fill, range(self.width))
 
-        in_order = Layout(panel.starts, panel.follows)
-        self.layout = in_order if self._is_series(in_order) else Layout(panel.starts, None)
+        in_order = Layout(panel.starts, panel.follows, panel.units, bool(panel.pasts))
+        self.layout = in_order if self._is_series(in_order) else replace(in_order, follows=None)
         self.logits: dict[Hashable, Logits] = {}  # they are slow to fit, and many views and scores share them
         self._grams: dict[Weighting, Floats] = {}
+
+    @cached_property
+    def cycles(self) -> Mask:
+        """By variable: does it go round its values in a fixed order, as the hour does? It has no causes or delays."""
+        return np.array(
+            [self.layout.is_series and _is_cycle(own, self.panel.follows) for own in self.variables[: self.d]]
+        )
 
     def gram(self, weighting: Weighting) -> Floats:
         if weighting not in self._grams:
@@ -78,11 +93,20 @@ class Table:
             return np.array([self.first_link[node] + link])
         return self.first[node] + np.arange(self.sizes[node])
 
+    def _past(self, node: int) -> Variable:
+        """It has the first curves of its variable, so that the rows need no second sorting."""
+        own, column = self.variables[self.sources[node]], self.panel.rows[:, node]
+        knots = own.curves.knots
+        values = column if self.panel.categories[node] else np.clip(column, knots[0], knots[-1])
+        count = len(own.curves) if self.panel.categories[node] else ROUGH_CURVES
+        ranks = np.roll(own.ranks, self.lags[node])  # near enough for a test of fit
+        return Variable(values, values, ranks, replace(own.curves, values=own.curves.values[:count]), own.links)
+
     def _fill(self, node: int) -> None:
         own = self.variables[node]
         as_parent = np.where(self._is_wild(node), np.nan, own.values)
         self.columns[self.first[node] : self.first[node] + self.sizes[node]] = own.curves(as_parent)
-        for k, link in enumerate(own.links):
+        for k, link in enumerate(own.links if node < self.d else []):
             self.columns[self.first_link[node] + k] = link.values
 
     def _is_wild(self, node: int) -> Mask:
@@ -93,7 +117,7 @@ class Table:
 
     def _is_series(self, layout: Layout) -> bool:
         """Does some variable resemble its value in the row before, beyond what its episode explains?"""
-        strongest = max(abs(layout.autocorrelation(self.columns[first])) for first in self.first)
+        strongest = max(abs(layout.autocorrelation(self.columns[first])) for first in self.first[: self.d])
         return strongest > max(SERIES, CHANCE / np.sqrt(self.n))
 
 
@@ -115,7 +139,18 @@ def _variable(panel: Panel, j: int, most: int) -> Variable:
     if np.count_nonzero(np.diff(ordered)) < min(FEW_LEVELS, len(own.knots)):
         return Variable(values, spread, ranks, own, [])
     is_free = np.repeat(panel.varied[:, j], panel.sizes)
-    return Variable(values, spread, ranks, own, links.links(values, is_free, spread, normal_scores(n)[ranks], shares))
+    scales = links.links(values, is_free, spread, normal_scores(n)[ranks], shares)
+    is_logarithmic = len(scales) > 2 and ordered[0] > 0 and len(own) > 1 and not np.isin(ordered, own.knots).all()
+    return Variable(values, spread, ranks, curves.with_logarithm(own, ordered) if is_logarithmic else own, scales)
+
+
+def _is_cycle(own: Variable, follows: Mask) -> bool:
+    levels = len(own.curves.knots)
+    if levels <= 2 or not np.isin(own.values[:SAMPLE_ROWS], own.curves.knots).all():
+        return False
+    moves = np.flatnonzero(follows & (own.codes != np.roll(own.codes, 1)))
+    counts = np.bincount(own.codes[moves - 1] * levels + own.codes[moves], minlength=levels**2).reshape(levels, -1)
+    return bool(len(moves) > 2 * levels and counts.max(axis=1).sum() > CYCLIC * len(moves))
 
 
 @lru_cache(maxsize=1)  # most variables have the same number of values

@@ -13,6 +13,7 @@ from continent.core.knowledge import Constraints
 from continent.core.network import Array, Indices, LocalScore, Mechanism, Parents, thinned, varies
 from continent.data.panel import Panel
 from continent.data.sample import Sample
+from continent.data.stamps import Stamps
 from continent.paper.model import Model, code_lengths
 from continent.search.rivals import Rivals
 
@@ -140,10 +141,10 @@ class LoopFindings(Findings):
     def kind(self, variable: int, part: int) -> Change:
         return self.differences(self._usual, part)[variable]
 
-    def code_lengths(self, rows: Array) -> Array:
+    def code_lengths(self, rows: Array, stamps: Stamps | None) -> Array:
         return code_lengths(self.models, rows)
 
-    def judged(self, rows: Array, bits: Array, sensitivity: float) -> Judgement:
+    def judged(self, rows: Array, stamps: Stamps | None, bits: Array, sensitivity: float) -> Judgement:
         episode = self.loop.model_of(rows, len(self.parts))
         for k in np.argsort(bits).tolist():
             if self.loop.test(self.models[k], episode) or self.loop.gain(self.models[k], episode) is not None:

@@ -28,7 +28,7 @@ BOX_ASPECT = 2  # a box is about so many times as wide as it is high
 
 
 def acyclic(edges: Iterable[Edge]) -> nx.DiGraph:
-    """The edges in turn, but for those that would close a cycle, as the graphs of several contexts can."""
+    """The edges in turn, but for those that would close a cycle, as delays and the graphs of several contexts can."""
     layout = nx.DiGraph()
     for cause, effect in edges:
         layout.add_nodes_from((cause, effect))
@@ -37,7 +37,7 @@ def acyclic(edges: Iterable[Edge]) -> nx.DiGraph:
     return layout
 
 
-def draw_graph(looks: Looks, layout: nx.DiGraph, shaded: set[Hashable]) -> Figure:
+def draw_graph(looks: Looks, layout: nx.DiGraph, shaded: set[Hashable], labels: dict[Edge, str]) -> Figure:
     """`layout` is an acyclic graph that decides the layers. Only its variables are drawn."""
     layers = [line for layer in _layers(layout) for line in _wrapped(layer)]
     places = _places(layers, layout)
@@ -52,12 +52,18 @@ def draw_graph(looks: Looks, layout: nx.DiGraph, shaded: set[Hashable]) -> Figur
     boxes = {name: _box(axes, name, place, name in shaded) for name, place in places.items()}
     points = {name: complex(x * width / (1 + 2 * MARGIN), y * LAYER_HEIGHT) for name, (x, y) in places.items()}
     for (cause, effect), look in looks.items():
+        bend = _bend(points, cause, effect, least=BENDS[3] if (effect, cause) in looks else 0)
+        if label := labels.get((cause, effect)):
+            middle = points[cause] + (points[effect] - points[cause]) * (1 - 1j * bend) / 2
+            place = middle.real * (1 + 2 * MARGIN) / width, middle.imag / LAYER_HEIGHT
+            box = {"fc": "white", "ec": "none", "pad": 1}
+            axes.text(*place, label, ha="center", va="center", color=look["color"], bbox=box, zorder=5, **TEXT)
         arrow = FancyArrowPatch(
             places[cause],
             places[effect],
             patchA=boxes[cause],
             patchB=boxes[effect],
-            connectionstyle=f"arc3,rad={_bend(points, cause, effect)}",
+            connectionstyle=f"arc3,rad={bend}",
             arrowstyle="-|>",
             mutation_scale=13,
             zorder=4,
@@ -101,8 +107,11 @@ def _inches(layer: list[Hashable]) -> float:
     return LETTER_WIDTH * len(layer) * (longest + BOX_PADDING)
 
 
-def _bend(points: dict[Hashable, complex], cause: Hashable, effect: Hashable) -> float:
-    """The least bend that keeps an edge clear of the other variables, as far as any does. Points are in inches."""
+def _bend(points: dict[Hashable, complex], cause: Hashable, effect: Hashable, least: float) -> float:
+    """The least bend that keeps an edge clear of the other variables, as far as any does. Points are in inches.
+
+    Two edges between the same variables both bend by the `least`, and so to opposite sides.
+    """
     start, end = points[cause], points[effect]
     others = np.array([point for name, point in points.items() if name not in (cause, effect)])
     along = np.linspace(0, 1, 40)[:, None]
@@ -112,7 +121,7 @@ def _bend(points: dict[Hashable, complex], cause: Hashable, effect: Hashable) ->
         away = arc - others
         return np.hypot(away.real / BOX_ASPECT, away.imag).min(initial=CLEAR)
 
-    return max(BENDS, key=clearance)
+    return max((bend for bend in BENDS if not least or bend >= least), key=clearance)
 
 
 def _box(axes: Axes, name: Hashable, place: tuple[float, float], shaded: bool) -> Any:

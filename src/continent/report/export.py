@@ -10,7 +10,7 @@ from continent.answers.answer import Answer, EdgeAnswer
 from continent.answers.summary import Answered, answer_of
 from continent.report.escaping import visible
 
-FACTS = ("bits", "direction", "direction_bits", "sign", "size", "low", "high", "says")
+FACTS = ("bits", "direction", "direction_bits", "sign", "size", "low", "high", "says", "lags")
 FORMULA_STARTS = ("=", "+", "-", "@")
 ENTITY_START = re.compile(r"&(?=#?\w+;)")  # Graphviz would draw &amp; in a label as &
 BEFORE_QUOTE = re.compile(r'\\+(?="|$)')  # in DOT, only these backslashes would be taken for escapes
@@ -22,9 +22,14 @@ def edges_csv(answer: Answered) -> str:
     writer.writerow(["context", "cause", "effect", *FACTS])
     for k, context in enumerate(answer_of(answer).contexts):
         for edge in context.edges:
-            cells = [getattr(edge, name) for name in ("cause", "effect", *FACTS)]
+            cells = [_fact(edge, name) for name in ("cause", "effect", *FACTS)]
             writer.writerow([k, *map(_cell, cells)])
     return text.getvalue()
+
+
+def _fact(edge: EdgeAnswer, name: str) -> object:
+    """None of the formats has lists, so the lags are parted by blanks."""
+    return " ".join(map(str, edge.lags)) if name == "lags" else getattr(edge, name)
 
 
 def _cell(name: object) -> object:
@@ -61,7 +66,7 @@ def _edges(answer: Answer, context: int | None) -> list[EdgeAnswer]:
 
 def _known(edge: EdgeAnswer, names: tuple[str, ...]) -> dict[str, object]:
     """Neither format can say that a value is missing."""
-    facts = {name: getattr(edge, name) for name in names}
+    facts = {name: _fact(edge, name) for name in names}
     facts = {name: fact for name, fact in facts.items() if fact not in (None, "")}
     return {name: visible(fact) if isinstance(fact, str) else fact for name, fact in facts.items()}
 
@@ -69,7 +74,7 @@ def _known(edge: EdgeAnswer, names: tuple[str, ...]) -> dict[str, object]:
 def _attributes(edge: EdgeAnswer) -> str:
     style = "dashed" if edge.direction == "toss-up" else "solid"
     attributes = [f'label="{edge.bits:.0f}"', f"style={style}"]
-    for name, fact in _known(edge, ("sign", "size", "low", "high", "says")).items():
+    for name, fact in _known(edge, ("sign", "size", "low", "high", "says", "lags")).items():
         attributes.append(f"effect_{name}={_quoted(fact)}")  # `size` alone is one of Graphviz's own
     return ", ".join(attributes)
 

@@ -9,9 +9,11 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
 from continent.answers.answer import Answer
+from continent.answers.intervals import settled_gain
 from continent.answers.supported import Supported, Supports
 from continent.answers.wording import value_of
 from continent.core.network import SMALLEST, Array, Mask
+from continent.report.phrases import count
 from continent.report.style import TEXT, colour, mechanism_colour, short
 from continent.stream.stream import Stream
 
@@ -84,6 +86,8 @@ def draw_panel(axes: Axes, stream: Stream, cause: int, shown: list[Variant]) -> 
         _draw_curves(axes, shown, cause, is_stepped, look)
 
     _label(axes, *names, effect_levels)
+    if lag := first.delays.get(cause, (0,))[0]:
+        axes.set_xlabel(f"{short(names[0])}, {count(lag, 'row')} earlier", **TEXT)
     _scale(axes.xaxis, axes.set_xscale, causes)
     _scale(axes.yaxis, axes.set_yscale, effects)
     if axes.get_yscale() == "log":
@@ -111,6 +115,10 @@ def _draw_curves(axes: Axes, shown: list[Variant], cause: int, is_stepped: bool,
             x, residuals = rows[:, cause], rows[:, first.column] - first.expected(rows)[:, 0]
             _draw_rows(axes, x, np.interp(x, grid, curve) + residuals, is_stepped)
             _draw_band(axes, x, residuals, (grid, curve), color, is_stepped)
+            gain, settles = settled_gain(first, cause) if cause in first.parents else (1.0, True)
+            if settles and abs(gain - 1) > RESHAPED:
+                middle = np.interp(x, grid, curve).mean()
+                axes.plot(grid, middle + gain * (curve - middle), "--", lw=1.4, color=color, label="once settled")
 
 
 def _reshaped(supported: Supported, switch: int) -> int | None:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
-from continent.answers.answer import Answer, ChangeAnswer, ContextAnswer, EdgeAnswer, Kind, Reason
+from continent.answers.answer import Answer, BreakAnswer, ChangeAnswer, ContextAnswer, EdgeAnswer, Kind, Reason
 from continent.answers.assignment import Assignment
 from continent.core.findings import Change, Doubt
 
@@ -58,6 +58,17 @@ def usual(answer: Answer, variable: Hashable, most: int = 4) -> str:
 
 def direction(edge: EdgeAnswer) -> str:
     return f"{edge.direction}: {', '.join(edge.doubts)}" if edge.doubts else edge.direction
+
+
+def lags(edge: EdgeAnswer) -> str:
+    """As in "lag 3", or "lags 0, 1"."""
+    return f"lag{'s' * (len(edge.lags) > 1)} {some(edge.lags, 4)}"
+
+
+def when(answer: Answer, found: BreakAnswer) -> str:
+    """As in "1983-02-01", or "row 120 of March"."""
+    place = f"row {found.row:,}" if found.time is None else str(found.time)
+    return place if len(answer.episodes) == 1 else f"{place}, in {found.episode}"
 
 
 def edge(found: EdgeAnswer) -> str:

@@ -1,4 +1,4 @@
-"""The plots. Each takes a fitted model; all but `mechanisms` also take its answer or summary."""
+"""The plots. Each takes a fitted model; all but `mechanisms` and `breaks` also take its answer or summary."""
 
 import math
 from collections.abc import Hashable, Mapping
@@ -12,9 +12,11 @@ from continent.answers.graphs import Fitted, differences, labels
 from continent.answers.summary import Answered, answer_of
 from continent.core.errors import InputError
 from continent.core.knowledge import Edge
+from continent.report import phrases
 from continent.report.change_map import draw_changes
 from continent.report.drawing import Looks, acyclic, draw_graph
 from continent.report.mechanisms import draw_panel, in_context, overlaid
+from continent.report.series import draw_series
 from continent.report.style import COLOURS, WIDTH, colour, label_episodes, ticks
 
 Item = TypeVar("Item")
@@ -30,6 +32,13 @@ UNSIGNED = "#555555"
 def changes(model: Answered) -> Figure:
     """The change map. Grey is a variable's usual mechanism, a number is another, and a dot is possible selection."""
     return draw_changes(answer_of(model))
+
+
+def breaks(model: Fitted, most: int = 8) -> Figure:
+    """Each series that has a break, with a line where it happens."""
+    if isinstance(model, Answer | Mapping):
+        raise InputError("this plot shows rows, which an answer does not hold; pass the model")
+    return draw_series(model.stream_, most)
 
 
 def timeline(model: Answered) -> Figure:
@@ -51,7 +60,8 @@ def graph(answer: Answered, context: int | None = 0, most: int | None = None) ->
     """A context's graph, or with None the whole graph, in which the changed variables are shaded.
 
     Along a blue edge the effect rises with its cause, and along an orange one it falls. Thicker edges save more bits,
-    and a dashed edge's direction is a toss-up. Only the `most` strongest edges are drawn, and only their variables.
+    and a dashed edge's direction is a toss-up. A delayed edge bears its delays, in rows. Only the `most` strongest
+    edges are drawn, and only their variables.
     """
     answer = answer_of(answer)
     edges = answer.edges if context is None else _of_context(answer.contexts, context).edges
@@ -63,7 +73,9 @@ def graph(answer: Answered, context: int | None = 0, most: int | None = None) ->
         color = SIGN_COLOURS.get(edge.sign or 0, UNSIGNED)
         looks[edge.cause, edge.effect] = {"color": color, "lw": 0.7 + 1.8 * strength, "ls": dashes}
     changed = {change.variable for change in answer.changes} if context is None else set()
-    return draw_graph(looks, acyclic(looks), shaded=changed)
+    changed |= {own.variable for own in answer.breaks if context is None}
+    delays = {(edge.cause, edge.effect): phrases.lags(edge) for edge in edges[:most] if edge.lags != [0]}
+    return draw_graph(looks, acyclic(sorted(looks, key=delays.__contains__)), changed, delays)
 
 
 def difference(answer: Answered, first: int = 0, second: int = 1) -> Figure:
@@ -76,7 +88,7 @@ def difference(answer: Answered, first: int = 0, second: int = 1) -> Figure:
 
     layout = acyclic([*in_first, *in_second])
     layout.add_nodes_from(changed)
-    return draw_graph(looks, layout, shaded=set(changed))
+    return draw_graph(looks, layout, shaded=set(changed), labels={})
 
 
 def mechanisms(model: Fitted, context: int | None = 0, most: int = 12) -> Figure:

@@ -22,6 +22,7 @@ from continent.storage.atomic import write_atomically
 
 DRAWN_EDGES = 40  # more make a tangle; the table has them all
 PANELS = 12  # of mechanisms; more would make the page slow to write and to read
+SERIES = 8  # with breaks; the table has them all
 OPEN_ROWS = 25  # of a table; the others are folded away
 OPEN_CHANGES = 10  # the map above them shows the rest
 LISTED_ROWS = 3000  # of a table, with the folded ones: a page of a few megabytes still opens at once
@@ -74,7 +75,7 @@ def _filled(template: str, answer: Answered, **more: object) -> str:
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, finalize=_as_text)
     templates.globals.update(plots=plots, phrases=phrases, text=text, mapped_variables=mapped_variables, image=_image)
     templates.globals.update(DRAWN_EDGES=DRAWN_EDGES, PANELS=PANELS, OPEN_ROWS=OPEN_ROWS)
-    templates.globals.update(OPEN_CHANGES=OPEN_CHANGES, LISTED_ROWS=LISTED_ROWS)
+    templates.globals.update(OPEN_CHANGES=OPEN_CHANGES, SERIES=SERIES, LISTED_ROWS=LISTED_ROWS)
     return templates.get_template(template).render(answer=answer_of(answer), **more)
 
 

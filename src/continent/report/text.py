@@ -27,7 +27,7 @@ def headline(answer: Answer) -> str:
 
 def findings(answer: Answer) -> list[str]:
     """What a reader should know first, in a few sentences."""
-    sentences = [*_about_edges(answer), *_about_changes(answer), *_about_episodes(answer)]
+    sentences = [*_about_edges(answer), *_about_breaks(answer), *_about_changes(answer), *_about_episodes(answer)]
     return [visible(sentence) for sentence in sentences]
 
 
@@ -63,6 +63,7 @@ def lines(answer: Answered, edges: int = 10, contexts: int = 10, changes: int = 
         [headline(answer), *findings(answer)],
         _edge_lines(answer, edges),
         _change_lines(answer, changes),
+        _break_lines(answer, changes),
         _context_lines(answer, contexts),
         list(notes(answer)),
     ]
@@ -98,7 +99,7 @@ def _weight(episode: EpisodeAnswer) -> float:
 
 def _about_edges(answer: Answer) -> Iterator[str]:
     if not answer.edges:
-        yield "No variable was found to depend on another."
+        yield from ["No variable was found to depend on another."] if len(answer.variables) > 1 else []
         return
     directions = Counter(edge.direction for edge in answer.edges)
     firm = f"{directions['firm']:,}" if directions["firm"] else "none"
@@ -119,9 +120,17 @@ def _about_strongest(edge: EdgeAnswer) -> str:
     return f"The strongest runs from {edge.cause} to {edge.effect}{doubts}{how_much}."
 
 
+def _about_breaks(answer: Answer) -> Iterator[str]:
+    if len(answer.breaks) > CHANGES_IN_THE_FINDINGS:
+        names = some(list(dict.fromkeys(own.variable for own in answer.breaks)), NAMES_IN_A_FINDING)
+        yield f"There are {len(answer.breaks):,} lasting changes inside episodes, in {names}."
+    else:
+        yield from (f"From {phrases.when(answer, own)}: {own.says}." for own in answer.breaks)
+
+
 def _about_changes(answer: Answer) -> Iterator[str]:
     if len(answer.episodes) == 1:
-        yield "With one episode, there is nothing to compare it with."
+        yield from [] if answer.breaks else ["With one episode, there is nothing to compare it with."]
         return
     if not answer.changes:
         yield "No mechanism was found to change between episodes."
@@ -163,6 +172,11 @@ def _change_lines(answer: Answer, most: int) -> list[str]:
         shown.append(f"{variable}, against {baseline or 'its usual mechanism'}")
         shown += [f"  {phrases.dated(answer, change)}" for change in own]
     return _section("Changes", shown, len(answer.changes) - len(chief), "more change")
+
+
+def _break_lines(answer: Answer, most: int) -> list[str]:
+    shown = [f"From {phrases.when(answer, own)}: {own.says}" for own in answer.breaks[:most]]
+    return _section("Breaks: lasting changes inside an episode", shown, len(answer.breaks) - len(shown), "later break")
 
 
 def _context_lines(answer: Answer, most: int) -> list[str]:

@@ -1,6 +1,6 @@
 """The graph with the fewest bits, as far as the search can find it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -21,24 +21,29 @@ class Graph:
     parents: dict[int, Nodes]  # in causal order
     departing: frozenset[int]  # the variables after the episode, whose mechanisms may depart
 
+    def edges(self, score: Score) -> list[tuple[int, int]]:
+        """One for each cause and effect, whatever its delays. A variable's own past is none."""
+        pairs = ((score.table.sources[parent], node) for node, own in self.parents.items() for parent in own)
+        return [(cause, effect) for cause, effect in dict.fromkeys(pairs) if cause != effect]
+
     def view(self, score: Score, node: int) -> View:
         return score.best_view(node, self.parents[node], node in self.departing)
 
 
-def find_graph(score: Score, known: Constraints) -> Graph:
-    d = score.table.d
-    chooser = Chooser(score, known, neighbours(score, known))
+def find_graph(score: Score, known: Constraints, pasts: Sequence[Sequence[int]] = ()) -> Graph:
+    """By variable: the `pasts` that are likely to be among its parents."""
+    chooser = Chooser(score, known, neighbours(score, known, pasts))
     search = _Search(chooser, known)
     order = search.by_full_score(search.by_rough_score().nodes)
 
-    graph = _graph_of(order, d)
+    graph = _graph_of(order, chooser.episode)
     fresh = list(graph.parents)  # those whose parents are new
     while fresh:
         hints = hinted(score, graph.parents, {node: graph.view(score, node) for node in fresh}, known)
         if not chooser.hint(hints, graph.parents):
             break
         order = search.again(order)
-        before, graph = graph, _graph_of(order, d)
+        before, graph = graph, _graph_of(order, chooser.episode)
         fresh = [node for node, parents in graph.parents.items() if parents != before.parents[node]]
 
     pruned = each("Pruning", lambda node: _pruned(score, graph, node, known), graph.parents)
@@ -47,8 +52,8 @@ def find_graph(score: Score, known: Constraints) -> Graph:
 
 def rough_graph(chooser: Chooser) -> Graph:
     """From the Gram matrix alone, and from one start."""
-    nodes = list(range(chooser.episode))
-    return _graph_of(descend(Order(nodes, _Search(chooser, Constraints()).rough)), len(nodes))
+    nodes = list(range(chooser.score.table.d))
+    return _graph_of(descend(Order(nodes, _Search(chooser, Constraints()).rough)), chooser.episode)
 
 
 class _Search:
@@ -115,12 +120,12 @@ class _Search:
         return is_cheap and self.table.d <= RESTARTED
 
     def _shuffled(self) -> list[int]:
-        return self.known.allowed_order(self.rng.permutation(self.episode).tolist())
+        return self.known.allowed_order(self.rng.permutation(self.table.d).tolist())
 
 
-def _graph_of(order: Order, d: int) -> Graph:
-    variables = [node for node in order.nodes if node < d]
-    departing = frozenset(node for node in variables if order.before[node] >> d)
+def _graph_of(order: Order, episode: int) -> Graph:
+    variables = [node for node in order.nodes if node != episode]
+    departing = frozenset(node for node in variables if order.before[node] >> episode)
     return Graph({node: order.accounts[node].parents for node in variables}, departing)
 
 

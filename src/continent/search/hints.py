@@ -12,7 +12,7 @@ from continent.model import products
 from continent.model.constants import EVEN, HINTS, PROMISING, SAMPLE_ROWS, TINY, TURNED_HINT
 from continent.model.noise import efficiency
 from continent.model.parents import Hints
-from continent.model.score import Nodes, Score, View
+from continent.model.score import Nodes, Score, View, without_cause
 
 
 class _Signs(NamedTuple):
@@ -37,7 +37,7 @@ def hinted(score: Score, graph: dict[int, Nodes], views: dict[int, View], known:
 
     def paying(node: int) -> list[int]:
         parents, view, promise = graph[node], views[node], promises[node]
-        promise[:, [node, *parents, *known.forbidden(node)]] = 0
+        promise[:, [node, *parents, *known.forbidden(node)]] = promise[:, table.d :] = 0
         least = PROMISING * score.edge_prices[node]
         tried = _promising(promise, nx.ancestors(digraph, node), signs[node].is_uneven, least)
         return [other for other in tried if _pays(score, node, parents, view, other)]
@@ -76,6 +76,11 @@ def _signs(score: Score, node: int, parents: Nodes, view: View, step: int) -> _S
     noise = noise[::step]
     lines = table.columns[table.first[list(parents)], ::step]
     rows = np.vstack([noise, np.abs(noise), products.term(noise, lines)])
+    causes = without_cause(score, parents, node)
+    if fit and causes != parents:  # its own past may hide a cause that moves slowly
+        left = np.zeros(table.n, dtype=np.float32)
+        left[keep] = score.mean(node, causes, view, gappy).residuals
+        rows = np.vstack([rows, left[::step]])
     rows = (rows - rows.mean(axis=1, keepdims=True) / max(keep.mean(), TINY)) * keep[::step]
     rows = (rows / (rows.std(axis=1, keepdims=True) + TINY)).astype(np.float32)
     is_uneven = efficiency(rows[0]) < EVEN or bool(fit and fit.is_scaled)

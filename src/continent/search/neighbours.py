@@ -1,5 +1,7 @@
 """Which variables may be each other's parents. Among many, only a few of all pairs are worth a try."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from continent.core.knowledge import Constraints
@@ -9,15 +11,18 @@ from continent.model.parents import mask_of
 from continent.model.score import Score, View
 
 
-def neighbours(score: Score, known: Constraints) -> list[int]:
-    """By variable, as a mask. Each is near those that are near it."""
-    d = score.table.d
-    near = np.full((d, d), d <= ALL_NEIGHBOURS)
+def neighbours(score: Score, known: Constraints, pasts: Sequence[Sequence[int]] = ()) -> list[int]:
+    """By variable, as a mask. Each is near those that are near it, and near its own `pasts` and theirs."""
+    d, width = score.table.d, score.table.width
+    near = np.full((d, width), d <= ALL_NEIGHBOURS)
     if d > ALL_NEIGHBOURS:
         for node, own in enumerate(each("Finding neighbours", lambda node: _likely(score, node), range(d))):
             near[node, [*own, *known.required(node)]] = True
+    near[:, :d] |= near[:, :d].T
+    for node, likely in enumerate(pasts):
+        near[np.ix_([node, *np.flatnonzero(near[node, :d])], likely)] = True
     np.fill_diagonal(near, False)
-    return [mask_of(np.flatnonzero(row)) for row in near | near.T]
+    return [mask_of(np.flatnonzero(row)) for row in near]
 
 
 def _likely(score: Score, node: int) -> set[int]:

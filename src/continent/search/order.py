@@ -44,7 +44,8 @@ class Order:
         return sum(account.bits for account in self.accounts.values())
 
     def edges(self) -> list[tuple[int, int]]:
-        return [(cause, effect) for effect in self.nodes for cause in self.accounts[effect].parents]
+        """Those that can be turned: a past has no place."""
+        return [(i, j) for j in self.nodes for i in self.accounts[j].parents if i in self.places]
 
     def apply(self, move: Move) -> None:
         start, nodes = move

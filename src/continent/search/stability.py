@@ -25,7 +25,7 @@ from continent.model.constants import (
     VARIED,
 )
 from continent.model.parents import without
-from continent.model.score import Nodes, Score
+from continent.model.score import Nodes, Score, without_cause
 from continent.model.table import Table
 from continent.search.graph import Graph
 from continent.search.rivals import Rivals
@@ -35,7 +35,7 @@ Rival = dict[int, Parents]  # the nodes whose parents it changes
 
 def firmness(score: Score, graph: Graph, known: Constraints) -> dict[Edge, Firmness]:
     judge = _Judge(score, graph, known)
-    edges = [(cause, effect) for effect, parents in graph.parents.items() for cause in parents]
+    edges = graph.edges(score)
     return dict(zip(edges, each("Weighing directions", lambda edge: judge.of_edge(*edge), edges)))
 
 
@@ -49,9 +49,9 @@ class _Judge:
     def of_edge(self, cause: int, effect: int) -> Firmness:
         score, parents = self.score, self.parents[effect]
         doubts: list[Doubt] = ["poor fit"] if self._misfit(effect) > POOR_FIT else []
-        if self._shares_noise(cause, effect):
+        if cause in parents and self._shares_noise(cause, effect):
             doubts.append("hidden cause")
-        rivals = self.rivals.allowed(cause, effect, self.known)
+        rivals = self._rivals(cause, effect)
         if not rivals or cause in self.known.required(effect):
             return Firmness(np.inf, True, tuple(doubts))
 
@@ -67,6 +67,13 @@ class _Judge:
         tolerated = max(TOSS_UP, VARIED * lead)
         is_firm = is_stable and not doubts and all(self._loss(own, best) > -tolerated for own in self.variants)
         return Firmness(margin, is_firm, tuple(doubts))
+
+    def _rivals(self, cause: int, effect: int) -> list[Rival]:
+        """Time shows the direction of a delayed edge, so its only rival is the graph without it."""
+        table, parents = self.score.table, self.parents[effect]
+        if cause not in parents:
+            return [{effect: frozenset(without_cause(self.score, parents, cause))}]
+        return [rival for rival in self.rivals.allowed(cause, effect, self.known) if max(rival) < table.d]
 
     def _may_depart(self, rival: Rival) -> bool:
         return not self.departing.isdisjoint(rival)
@@ -113,7 +120,8 @@ class _Judge:
         if residuals is None:
             return 0.0
         ranks, keep = np.argsort(np.argsort(residuals)), score.complete(gappy)
-        return max(_information(ranks, score.table.variables[parent].ranks[keep]) for parent in parents)
+        causes = without_cause(score, parents, node)
+        return max(_information(ranks, score.table.variables[cause].ranks[keep]) for cause in causes)
 
     def _shares_noise(self, cause: int, effect: int) -> bool:
         """Does the effect follow the cause's noise better than the cause?
@@ -121,7 +129,7 @@ class _Judge:
         A cause passes on all of its value. Two effects of something hidden share just what their parents leave.
         """
         score, table, parents = self.score, self.score.table, self.parents[cause]
-        if not parents or not table.variables[cause].links:
+        if not without_cause(score, parents, cause) or not table.variables[cause].links:
             return False
         gappy = score.gappy(cause, *parents)
         noise = np.full(table.n, np.nan)
@@ -138,9 +146,9 @@ class _Judge:
 
 
 def edge_bits(score: Score, effect: int, parents: Nodes, may_depart: bool, cause: int) -> float:
-    """What the edge saves beyond its price."""
-    view = score.best_view(effect, parents, may_depart)
-    return score.bits_in(view, effect, without(parents, cause), parents) - score.bits_in(view, effect, parents)
+    """What the edge saves beyond its price, with all its delays."""
+    view, others = score.best_view(effect, parents, may_depart), without_cause(score, parents, cause)
+    return score.bits_in(view, effect, others, parents) - score.bits_in(view, effect, parents)
 
 
 def _information(first: Indices, second: Indices) -> float:

@@ -12,18 +12,8 @@ from continent.storage.values import Decoder, Record
 # A file can name these records and no others. A later one replaces an earlier one of the same tag.
 RECORDS = [
     *format1.RECORDS,
-    Record(
-        "Columns",
-        ("only", "exclude", "variables", "left_out", "levels", "categorical"),
-        Columns,
-        lambda x: (x.only, x.exclude, x.variables, x.left_out, x.levels, x.categorical),
-    ),
-    Record(
-        "Sample",
-        ("rows", "keys", "origins", "varied", "limit", "places"),
-        Sample,
-        lambda x: (x.rows, x.keys, x.origins, x.varied, x.limit, x.places),
-    ),
+    Record("Columns", ("only", "exclude", "variables", "left_out", "levels", "categorical"), Columns),
+    Record("Sample", ("rows", "keys", "origins", "varied", "limit", "places"), Sample),
 ]
 
 

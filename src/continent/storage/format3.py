@@ -1,11 +1,14 @@
-"""Format version 3: version 2, with pooled episodes, the wild values, and what the last search found."""
+"""Format version 3: version 2, with pooled episodes, wild values, times, units, and what the last search found."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
 from continent.core.network import Network
+from continent.data.columns import Columns
 from continent.data.episodes import Episode
+from continent.data.sample import Sample
+from continent.data.stamps import Stamps
 from continent.default.findings import Searched
 from continent.default.joint import Joint
 from continent.default.network import Found
@@ -16,7 +19,7 @@ from continent.storage.saved import Saved
 from continent.storage.values import Decoder, Encoder, Record
 
 PLUGINS = ("learner", "test", "gain")
-NUMBERS = ("sensitivity", "period", "relearn", "max_rows", "max_models")
+SINGLES = ("sensitivity", "period", "relearn", "max_rows", "max_models", "lags", "unit")
 LISTS = ("columns", "exclude", "categorical", "forbidden", "required", "tiers")
 
 # A file can name these records and no others. A later one replaces an earlier one of the same tag.
@@ -36,14 +39,31 @@ RECORDS = [
     ),
     Record("Network", ("mechanisms", "bits", "savings"), Network, lambda x: (x.mechanisms, x.bits, x.savings)),
     Record("Searched", ("networks", "network_bits"), Searched, lambda x: (x.networks, x.network_bits)),
-    Record("Found", ("parts", "parents", "departing"), Found, lambda x: (x.parts, x.parents, x.departing)),
+    Record(
+        "Found", ("parts", "parents", "departing", "pasts"), Found, lambda x: (x.parts, x.parents, x.departing, x.pasts)
+    ),
+    Record(
+        "Columns",
+        ("only", "exclude", "variables", "left_out", "levels", "categorical", "unit", "time", "units"),
+        Columns,
+        lambda x: (x.only, x.exclude, x.variables, x.left_out, x.levels, x.categorical, x.unit, x.time, x.units),
+    ),
+    Record(
+        "Sample",
+        ("rows", "keys", "origins", "varied", "limit", "places", "stamps"),
+        Sample,
+        lambda x: (x.rows, x.keys, x.origins, x.varied, x.limit, x.places, x.stamps),
+    ),
+    Record(
+        "Stamps", ("times", "units", "runs", "are_dates"), Stamps, lambda x: (x.times, x.units, x.runs, x.are_dates)
+    ),
 ]
 
 
 def encode(saved: Saved) -> tuple[dict[str, Any], dict[str, Any]]:
     """The manifest's content, and the arrays that it names."""
     stream, algorithm, encoder = saved.stream, saved.stream.algorithm, Encoder(RECORDS)
-    settings = {name: saved.arguments[name] for name in PLUGINS + NUMBERS}
+    settings = {name: saved.arguments[name] for name in PLUGINS + SINGLES}
     settings |= {name: _as_lists(saved.arguments[name]) for name in LISTS}
     models = [(own.episodes, own.sample, own.kept) for own in algorithm.models] if isinstance(algorithm, Loop) else []
     joint = algorithm if isinstance(algorithm, Joint) else None

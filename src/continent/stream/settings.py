@@ -11,7 +11,7 @@ from continent.core.knowledge import Constraints, Edge, Knowledge
 from continent.default.findings import Options
 from continent.default.joint import Joint
 from continent.default.learner import SplineLearner
-from continent.model.constants import Splines
+from continent.model.constants import MOST_PASTS, Splines
 from continent.paper.algorithms import Loop
 from continent.paper.plugins import Gain, Learner, Test
 from continent.paper.tests import ResidualTest, SelectionGain
@@ -35,13 +35,15 @@ class Settings:
     categorical: list[Hashable]
     knowledge: Knowledge
     sensitivity: float
+    lags: int | None
+    unit: Hashable
 
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Settings":
         check_number("period", given["period"], 1, whole=True)
         if given["relearn"] not in (True, False):
             raise InputError(f"relearn: expected True or False, got {given['relearn']!r}")
-        return cls(
+        settings = cls(
             learner=_plugin("learner", given["learner"], "Splines") or Splines(),
             test=_plugin("test", given["test"], "ResidualTest"),
             gain=_plugin("gain", given["gain"], "SelectionGain"),
@@ -56,7 +58,12 @@ class Settings:
                 _edges("forbidden", given["forbidden"]), _edges("required", given["required"]), _tiers(given["tiers"])
             ),
             sensitivity=checked_sensitivity(given.get("sensitivity", 1.0)),  # format 1 has none
+            lags=_limit("lags", given.get("lags"), least=0),  # formats 1 and 2 have neither
+            unit=_unit(given.get("unit")),
         )
+        if not settings.is_joint and (settings.lags or settings.unit is not None):
+            raise InputError("the paper's loop takes rows as independent, so it has no `lags` and no `unit`")
+        return settings
 
     @property
     def is_joint(self) -> bool:
@@ -68,7 +75,11 @@ class Settings:
         known = self.knowledge.resolve(variables) if self.knowledge else Constraints()
         if self.is_joint:
             assert isinstance(self.learner, Splines)
-            return Joint(Options(self.learner, known, categories, self.sensitivity), self.max_rows, self.max_models)
+            if self.lags and self.lags * len(variables) > MOST_PASTS:
+                most = MOST_PASTS // len(variables)
+                raise InputError(f"lags: the limit for {len(variables):,} variables is {most:,}, got {self.lags:,}")
+            options = Options(self.learner, known, categories, self.sensitivity, self.lags)
+            return Joint(options, self.max_rows, self.max_models)
         learner: Any = SplineLearner(self.learner) if isinstance(self.learner, Splines) else self.learner
         if self.knowledge:
             if not hasattr(learner, "informed"):
@@ -110,6 +121,12 @@ def _limit(name: str, value: Any, least: int) -> int | None:
         return None
     check_number(name, value, least, whole=True)
     return None if np.isinf(value) else int(value)
+
+
+def _unit(value: Any) -> Hashable:
+    if not isinstance(value, Hashable):
+        raise InputError(f"unit: expected the name of one column, got {value!r}")
+    return value
 
 
 def _items(name: str, value: Any, expected: str) -> list[Any]:

@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 from continent.core.errors import notify
 from continent.core.findings import Findings
-from continent.core.network import Array, Network, varies
+from continent.core.network import Network, varies
 from continent.core.work import on_cores
 from continent.data.columns import Columns
-from continent.data.episodes import Episode, read_episode
+from continent.data.episodes import Episode, Read, read_episode
 from continent.data.sample import Part
 from continent.data.tables import Table
 from continent.default.joint import Joint, by_episode
@@ -28,7 +28,7 @@ class Stream:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.columns = Columns(settings.columns, settings.exclude, categorical=settings.categorical)
+        self.columns = Columns(settings.columns, settings.exclude, categorical=settings.categorical, unit=settings.unit)
         self.episodes: list[Episode] = []
         self.algorithm: Joint | Loop | None = None  # it needs the variables, so it begins with the first episode
         self.jobs = 1  # the cores that it may use
@@ -45,7 +45,7 @@ class Stream:
 
     def add(self, table: Table, name: str, source: str, skip_repeats: bool) -> None:
         """Take one more episode. The state changes last, so a refusal changes nothing."""
-        rows, record, columns = read_episode(table, source, self.columns, mixed=self.settings.is_joint)
+        rows, record, columns, stamps = read_episode(table, source, self.columns, mixed=self.settings.is_joint)
         twins = [seen.name for seen in self.episodes if record.repeats(seen)]
         if twins and skip_repeats:
             notify(f"{source}: the same rows as {twins[0]}; it is counted once")
@@ -58,13 +58,16 @@ class Stream:
         if constant and not self.episodes:
             notify(f"constant so far, so without edges until an episode varies them: {constant}")
         with on_cores(self.jobs):
-            self.algorithm = algorithm.with_episode(rows, len(self.episodes))
+            if isinstance(algorithm, Joint):
+                self.algorithm = algorithm.with_episode(rows, len(self.episodes), stamps)
+            else:
+                self.algorithm = algorithm.with_episode(rows, len(self.episodes))
         self.columns, self._derived = columns, {}
         self.episodes.append(replace(record, name=name))
 
-    def rows_of(self, table: Table, name: str) -> Array:
-        """Of an episode that is not to be kept."""
-        return read_episode(table, name, self.columns, least=1, mixed=self.settings.is_joint)[0]
+    def read(self, table: Table, name: str) -> Read:
+        """An episode that is not to be kept."""
+        return read_episode(table, name, self.columns, least=1, mixed=self.settings.is_joint)
 
     def derived(self, compute: Callable[["Stream"], Result]) -> Result:
         """`compute(self)`, kept until the next episode."""
@@ -77,7 +80,7 @@ class Stream:
         """Go on under other settings. Episodes that are pooled stay so, and a new learner learns them anew."""
         if settings == self.settings:
             return
-        columns = self.columns.rechosen(settings.columns, settings.exclude, settings.categorical)
+        columns = self.columns.rechosen(settings.columns, settings.exclude, settings.categorical, settings.unit)
         algorithm = self.algorithm
         if algorithm:
             parts = [Part(episodes, sample.within(settings.max_rows)) for episodes, sample in algorithm.parts]

@@ -43,7 +43,7 @@ def _episodes(files: list[str], how: Reading) -> tuple[list[Rows], list[Hashable
         table = read_table(Path(file), how)
         parts = [part for _, part in split(table, how)] if how.by else [table]
         for part in parts:
-            rows, _, columns = read_episode(part, file, columns)
+            rows, _, columns, _ = read_episode(part, file, columns)
             episodes.append(rows)
     return episodes, columns.variables
 

@@ -1,0 +1,149 @@
+"""With the graph fixed: the rows from which a mechanism departs for good, inside an episode of a series.
+
+A stretch of rows departs as an episode does: by an offset, by a gain on one cause, or by the size of its noise.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.signal import lfilter
+
+from continent.core.findings import Break
+from continent.core.network import Array, Indices, Mask
+from continent.model.constants import CHANGE_BITS, CLIPPED, FADINGS, OWN_LAGS, PROMISING, SHORTEST, TINY
+from continent.model.mean import Mean, fit_mean
+from continent.model.score import Nodes, Score
+from continent.model.steps import Step, Stepping
+
+
+class Stretches(NamedTuple):
+    breaks: list[Break]
+    typical: Mask  # by row: is it in the stretch whose mechanism holds for most of its episode?
+
+
+def find_breaks(score: Score, node: int, parents: Nodes, may_depart: bool, series: Indices) -> Stretches:
+    """By row: the `series` that it belongs to, or -1 if there is none."""
+    table, gappy, typical = score.table, score.gappy(node, *parents), np.ones(score.table.n, dtype=bool)
+    rows = np.flatnonzero(score.complete(gappy))
+    if table.traits[node] or table.cycles[node] or len(rows) < 2 * SHORTEST:
+        return Stretches([], typical)
+    mean = _mean(score, node, parents, may_depart)
+    sources = [table.sources[parent] for parent in parents] + [table.sources[parents[a]] for a, _ in mean.pairs]
+    follows = table.panel.follows[rows] & (np.diff(rows, prepend=-2) == 1)
+    price = CHANGE_BITS + np.log2(table.d * len(table.layout.sizes))
+
+    breaks = []
+    for own in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(series[rows])) + 1):
+        if series[rows[own[0]]] >= 0 and len(own) >= 2 * SHORTEST + OWN_LAGS:
+            regression = _Regression(mean, own, follows[own], node, sources)
+            found = regression.breaks(price, score.settings.min_effect)
+            breaks += [one._replace(row=int(rows[own[one.row]])) for one in found]
+            typical[rows[own]] = regression.typical([one.row for one in found])
+    return Stretches(breaks, typical)
+
+
+def _mean(score: Score, node: int, parents: Nodes, may_depart: bool) -> Mean:
+    """A variable with levels is taken as the line of its first contrast."""
+    view, gappy = score.best_view(node, parents, may_depart), score.gappy(node, *parents)
+    if score.table.variables[node].links:
+        return score.mean(node, parents, view, gappy)
+    design = score.design(node, parents, view, gappy)
+    return fit_mean(replace(design, targets=design.targets[:1]), None, 0.0, list(range(len(parents))))
+
+
+class _Regression:
+    """One variable in one episode: its values, and what each of its causes adds to them."""
+
+    def __init__(self, mean: Mean, rows: Indices, follows: Mask, node: int, sources: list[int]) -> None:
+        self.node, self.follows = node, follows
+        parts = mean.parts[:, rows].astype(float)
+        parts -= parts.mean(axis=1, keepdims=True)
+        is_acting, owners = parts.std(axis=1) > TINY, np.array(sources, dtype=np.int64)
+        self.causes = sorted(set(owners[is_acting].tolist()) - {node})
+        self.effects = np.array([parts[owners == cause].sum(axis=0) for cause in self.causes]).reshape(-1, len(rows))
+        self.own_past = parts[is_acting & (owners == node)]
+        self.values = (mean.values[rows] + mean.residuals[rows]).astype(float)
+        self.values -= self.values.mean()
+        self.noise = self.values - self.effects.sum(axis=0)
+
+    def breaks(self, price: float, min_effect: float) -> list[Break]:
+        n = len(self.values)
+        price += 1.5 * np.log2(n)  # for its row, and for its size
+        lines = np.array([self.noise, *(self.effects * self.noise), np.sqrt(np.abs(self.noise))])
+        if not self.follows.any() or _most_saved(lines) < PROMISING * price:
+            return []
+        places = np.arange(n)
+        depth = places - np.maximum.accumulate(np.where(self.follows, 0, places))
+        lags = range(1, min(OWN_LAGS, int(np.median(depth))) + 1)
+        rows = np.flatnonzero(depth >= len(lags))
+        prices = price + min_effect * np.minimum(rows, n - rows) / 2
+
+        steps, noise = self._of_mean(rows, lags, prices, np.ones(len(rows)))
+        scales = self._of_scale(rows, lags, prices, noise)
+        if scales:
+            steps, _ = self._of_mean(rows, lags, prices, 1 / _scale_by_stretch(noise, scales))
+        found = [Break(int(rows[row]), self.node, "gain", self.causes[k - 1]) for row, k in steps if k]
+        found += [Break(int(rows[row]), self.node, "offset") for row, k in steps if not k]
+        found += [Break(int(rows[row]), self.node, "scale") for row, _ in scales]
+        return _apart(found, max(SHORTEST, n // 100))
+
+    def _of_mean(self, rows: Indices, lags: range, prices: Array, weights: Array) -> tuple[list[Step], Array]:
+        """The last rows come in as values and as noise, so that they can stand for either kind of dependence."""
+        lines = [self.noise, self.values] if self.causes else [self.noise]
+        pasts = np.vstack([*(line[rows - lag] for line in lines for lag in lags), self.own_past[:, rows]])
+        if lags:
+            pasts = np.vstack([pasts, lfilter([1 - FADINGS[2]], [1, -FADINGS[2]], self.noise)[rows - 1]])
+        fixed = np.vstack([np.ones(len(rows)), self.effects[:, rows]])
+        weights = weights * _are_tame(self.values[rows] * weights, np.vstack([fixed, pasts]) * weights)
+        carried = 0.0 if len(self.own_past) or not lags else np.corrcoef(self.noise[rows], self.noise[rows - 1])[0, 1]
+        features = np.vstack([np.ones(len(rows)), self.effects[:, rows] - carried * self.effects[:, rows - 1]])
+        return Stepping(
+            self.values[rows] * weights, fixed * weights, pasts * weights, features * weights, prices
+        ).best()
+
+    def _of_scale(self, rows: Indices, lags: range, prices: Array, noise: Array) -> list[Step]:
+        """The root of the noise's size is nearly Gaussian. It may follow the causes and the level without any break."""
+        sizes = np.sqrt(np.abs(noise))
+        effects = self.effects[:, rows]
+        drivers = [*effects, *np.abs(effects), self.values[rows - 1], *(np.roll(sizes, lag) for lag in lags)]
+        constant = np.ones((1, len(rows)))
+        return Stepping(sizes, constant, np.array(drivers), constant, prices).best()[0]
+
+    def typical(self, cuts: list[int]) -> Mask:
+        """The stretch that holds the middle row, if all are put in the order of their stretches' levels."""
+        stretch = np.searchsorted(cuts, np.arange(len(self.noise)), side="right")
+        levels = (np.bincount(stretch, self.noise) / np.bincount(stretch))[stretch]
+        return levels == np.sort(levels)[len(levels) // 2]
+
+
+def _most_saved(lines: Array) -> float:
+    """By one step in the mean of any line, if the rows were independent. It spares most episodes a closer look."""
+    n = lines.shape[1]
+    standard = (lines - lines.mean(axis=1, keepdims=True)) / (lines.std(axis=1, keepdims=True) + TINY)
+    before = np.arange(SHORTEST, n - SHORTEST + 1)
+    explained = (np.cumsum(standard, axis=1)[:, before - 1] ** 2 / (before * (n - before))).max()
+    return float(-n / 2 * np.log2(max(1 - explained, TINY)))
+
+
+def _are_tame(values: Array, columns: Array) -> Mask:
+    """A lone spike is no lasting change, and would hide those that are."""
+    weights = np.linalg.lstsq(columns @ columns.T, columns @ values, rcond=TINY**2)[0]
+    sizes = np.abs(values - weights @ columns)
+    is_tame = sizes <= CLIPPED * sizes.mean()
+    return is_tame if np.ptp(values[is_tame]) > 0 else np.ones_like(is_tame)
+
+
+def _scale_by_stretch(noise: Array, steps: list[Step]) -> Array:
+    stretch = np.searchsorted([step.row for step in steps], np.arange(len(noise)), side="right")
+    scales = np.sqrt(np.bincount(stretch, noise**2) / np.bincount(stretch))
+    return np.maximum(scales / (scales.max() + TINY), TINY**0.25)[stretch]
+
+
+def _apart(breaks: list[Break], shortest: int) -> list[Break]:
+    """One change may show in several ways at nearly one row. The first in the list stands for them."""
+    kept: list[Break] = []
+    for one in breaks:
+        if all(abs(one.row - other.row) >= shortest for other in kept):
+            kept.append(one)
+    return sorted(kept)

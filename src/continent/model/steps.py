@@ -1,0 +1,168 @@
+"""Where one regression steps, along its rows. Steps compete for the bits with all that also moves slowly.
+
+Those rivals are the last few rows, a trend, and waves. Each term pays for its numbers, and all are refitted together.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.polynomial.legendre import legvander
+from scipy.fft import next_fast_len, rfft
+
+from continent.core.kernels import fast_kernel
+from continent.core.network import Array
+from continent.model.constants import MOST_TERMS, PROMISING, RIDGE, ROWS_PER_NUMBER, SHORTEST, TINY, TREND_DEGREE
+
+
+class Step(NamedTuple):
+    row: int
+    feature: int  # whose weight steps
+
+
+class _Term(NamedTuple):
+    columns: Array
+    price: float
+    step: Step | None = None
+
+
+class _Fit:
+    def __init__(self, target: Array, fixed: Array, terms: list[_Term]) -> None:
+        self.terms, self.n = terms, len(target)
+        columns = np.vstack([fixed, *(term.columns for term in terms)])
+        gram = columns @ columns.T
+        gram[np.diag_indices_from(gram)] *= 1 + RIDGE * TINY**0.5
+        self._whitening = np.linalg.inv(np.linalg.cholesky(gram + TINY**2 * np.eye(len(gram))))
+        self.basis = self._whitening @ columns
+        self._along = self.basis @ target
+        self.residuals = target - self._along @ self.basis
+        self.rss = float(self.residuals @ self.residuals) + TINY * self.n
+        self.freedom = self.n - len(columns)
+        self.bits = self.n / 2 * np.log2(self.rss) + sum(term.price for term in terms)
+
+    def saving(self, explained: float) -> float:
+        return -self.freedom / 2 * np.log2(max(1 - explained / self.rss, TINY))
+
+    def weakest(self) -> int | None:
+        """The term that earns least of its price, unless all earn it. A step goes only after its rivals."""
+        inverse, weights = self._whitening.T @ self._whitening, self._along @ self._whitening
+        end, gains = len(weights), []
+        for term in reversed(self.terms):
+            own = slice(end - len(term.columns), end)
+            explained = weights[own] @ np.linalg.solve(inverse[own, own], weights[own])
+            gains.append(self.freedom / 2 * np.log2(1 + explained / self.rss) - term.price)
+            end = own.start
+        idle = [(bool(term.step), gain, k) for k, (term, gain) in enumerate(zip(self.terms, gains[::-1])) if gain < 0]
+        return min(idle)[-1] if idle else None
+
+
+Offer = Callable[[_Fit], tuple[float, _Term] | None]  # a further term, and what it would save beyond its price
+
+
+class Stepping:
+    """`fixed` columns are always in, and the `pasts` for as long as they pay. The weight of a feature may step."""
+
+    def __init__(self, target: Array, fixed: Array, pasts: Array, features: Array, prices: Array) -> None:
+        """`prices` are those of a step, by row."""
+        self.target, self.fixed, self.features, self.prices = target, fixed, features, prices
+        self.n, self._number_bits = len(target), np.log2(len(target)) / 2
+        self._pasts = [_Term(own[None], self._number_bits) for own in pasts]
+
+    def best(self) -> tuple[list[Step], Array]:
+        """The steps, and the residuals. Steps can pass for a trend and a trend for steps, so each gets a start."""
+        start, smooth = self._fit(self._pasts), [self._wave, self._trend, self._past]
+        fit = self._grown(start, [self._promising_step, self._wave])
+        if any(term.step for term in fit.terms):
+            rivals = fit, self._pruned(self._grown(start, smooth))
+            fit = min((self._settled(own, [self._step, *smooth]) for own in rivals), key=lambda own: own.bits)
+        return sorted(term.step for term in fit.terms if term.step), fit.residuals
+
+    def _fit(self, terms: list[_Term]) -> _Fit:
+        return _Fit(self.target, self.fixed, terms)
+
+    def _grown(self, fit: _Fit, offers: list[Offer]) -> _Fit:
+        while len(fit.terms) < MOST_TERMS and len(fit.basis) < self.n / ROWS_PER_NUMBER:
+            found = [own for offer in offers if (own := offer(fit)) and own[0] > 0]
+            if not found:
+                break
+            fit = self._fit([*fit.terms, max(found, key=lambda own: own[0])[1]])
+        return fit
+
+    def _settled(self, fit: _Fit, offers: list[Offer]) -> _Fit:
+        """Grow, prune, and move each step to its best place, until that saves no more."""
+        while True:
+            before, fit = fit.bits, self._pruned(self._grown(self._pruned(fit), offers))
+            for step in [term.step for term in fit.terms if term.step]:
+                others = self._fit([term for term in fit.terms if term.step != step])
+                fit = min(fit, self._grown(others, [self._step]), key=lambda own: own.bits)
+            if fit.bits > before - 1:
+                return self._pruned(fit)
+
+    def _pruned(self, fit: _Fit) -> _Fit:
+        while (weakest := fit.weakest()) is not None:
+            fit = self._fit(fit.terms[:weakest] + fit.terms[weakest + 1 :])
+        return fit
+
+    def _step(self, fit: _Fit) -> tuple[float, _Term]:
+        """Running sums give what a step in each row would explain, with all other weights refitted."""
+        shortest = max(SHORTEST, self.n // 100)
+        explained = _explained_by_steps(fit.basis, fit.residuals, self.features)
+        saved = -fit.freedom / 2 * np.log2(np.maximum(1 - explained / fit.rss, TINY)) - self.prices
+        saved[:, :shortest] = saved[:, self.n - shortest + 1 :] = -np.inf
+        for row, feature in (term.step for term in fit.terms if term.step):
+            saved[feature, max(row - shortest + 1, 0) : row + shortest] = -np.inf
+        feature, row = divmod(int(saved.argmax()), self.n)
+        column = np.where(np.arange(self.n) >= row, self.features[feature], 0)
+        return saved[feature, row], _Term(column[None], self.prices[row], Step(row, feature))
+
+    def _promising_step(self, fit: _Fit) -> tuple[float, _Term]:
+        """The first may earn the rest of its price once the pasts that stood in for it have gone."""
+        saved, term = self._step(fit)
+        return saved + (0 if any(own.step for own in fit.terms) else (1 - PROMISING) * term.price), term
+
+    def _past(self, fit: _Fit) -> tuple[float, _Term] | None:
+        unused = [own for own in self._pasts if not any(own is term for term in fit.terms)]
+        return max((self._offered(fit, own) for own in unused), key=lambda own: own[0], default=None)
+
+    def _wave(self, fit: _Fit) -> tuple[float, _Term]:
+        """The strongest in the residuals. It pays for its height, its phase, and its frequency, which is sharp."""
+        length = next_fast_len(2 * ROWS_PER_NUMBER * self.n)
+        frequency = 2 * np.pi * np.abs(rfft(fit.residuals.astype(np.float32), length)).argmax() / length
+        angles = frequency * np.arange(self.n)
+        return self._offered(fit, _Term(np.array([np.cos(angles), np.sin(angles)]), 5 * self._number_bits))
+
+    def _trend(self, fit: _Fit) -> tuple[float, _Term]:
+        curves = _polynomials(self.n)
+        left = curves - curves @ fit.basis.T @ fit.basis
+        best = int(np.argmax((left @ fit.residuals) ** 2 / ((left**2).sum(axis=1) + RIDGE * self.n)))
+        return self._offered(fit, _Term(curves[best][None], self._number_bits + np.log2(1 + best)))
+
+    def _offered(self, fit: _Fit, term: _Term) -> tuple[float, _Term]:
+        left = term.columns - term.columns @ fit.basis.T @ fit.basis
+        along = left @ fit.residuals
+        explained = along @ np.linalg.solve(left @ left.T + RIDGE * np.eye(len(left)), along)
+        return fit.saving(explained) - term.price, term
+
+
+@lru_cache(maxsize=1)
+def _polynomials(n: int) -> Array:
+    return np.ascontiguousarray(legvander(np.linspace(-1, 1, n), TREND_DEGREE).T[1:])
+
+
+@fast_kernel
+def _explained_by_steps(basis: Array, residuals: Array, features: Array) -> Array:
+    """By feature and row: the sum of squares that the feature would explain, from that row on."""
+    explained = np.zeros(features.shape)
+    by_row = np.ascontiguousarray(basis.T)
+    for k in range(len(features)):
+        along, squares, known = 0.0, 0.0, np.zeros(len(basis))
+        for row in range(len(residuals) - 1, -1, -1):
+            value, inside = features[k, row], 0.0
+            along += value * residuals[row]
+            squares += value**2
+            for b in range(len(basis)):
+                known[b] += value * by_row[row, b]
+                inside += known[b] ** 2
+            explained[k, row] = along**2 / (max(squares - inside, 0) + RIDGE * squares + TINY)
+    return explained
