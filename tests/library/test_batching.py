@@ -110,8 +110,8 @@ def test_the_options_are_remembered(run, table):
     assert done.names == ["2024, 1", "2024, 2", "2025, 1", "2025, 2"]
     assert "wild" not in done.said
     assert not (done.model.stream_.findings.recorded.rows == -99).any()
-    rows, _ = done.model.stream_.algorithm.parts[2].sample.in_order()
-    assert rows[:, 0].tolist() == table.x[::-2].tolist()
+    sample = done.model.stream_.algorithm.parts[2].sample
+    assert sample.rows[sample.in_order()[0], 0].tolist() == table.x[::-2].tolist()
 
 
 def test_a_plain_file_after_a_european_one_is_refused_with_advice_that_works(run, table):

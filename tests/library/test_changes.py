@@ -242,10 +242,11 @@ def test_rows_that_were_sorted_are_no_time_series(oven):
     assert changed(model) == {"crust": [0, 0, 1]}
 
 
-def test_sensitivity_sets_how_small_a_change_is_reported(oven):
-    """The episodes have the same noise, so they differ in nothing else."""
+def test_sensitivity_sets_how_small_a_change_is_reported(oven, rng):
+    """The episodes have nearly the same noise, so they differ in nothing else."""
     table = oven()
     episodes = [table.assign(price=table.price + offset) for offset in (0, 0, 0.06, 0, -0.3, 0)]
+    episodes = [own.sample(frac=1, random_state=rng) + rng.normal(0, 1e-3, own.shape) for own in episodes]
 
     def departed(sensitivity):
         return np.flatnonzero(Continent(sensitivity=sensitivity).fit(episodes).changes_.price).tolist()

@@ -128,7 +128,7 @@ def test_a_change_is_measured_at_the_same_parents():
 def test_the_largest_side_of_a_change_is_said_first():
     (found,) = with_change(dosed(np.random.default_rng(2), gain=1.5, offset=3)).answer_.changes
     assert found.says.startswith("level is 15% (")
-    assert found.says.endswith("higher, and the effect of dose on level is 1.5 times as strong")
+    assert found.says.endswith("higher], and the effect of dose on level is 1.5 times as strong")
 
 
 def test_a_cause_is_read_at_every_phase_of_a_cycle():

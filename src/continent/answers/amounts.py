@@ -201,7 +201,7 @@ def higher_or_lower(stream: Stream, own: Supported, shift: float, before: Array,
     if not own.parents:
         return says
     held = listed([stream.variables[parent] for parent in own.parents])
-    return f"{says} at the same {held}, and {amount(after.mean() - before.mean(), before.mean())} in plain averages"
+    return f"{says} at the same {held} [plain averages: {amount(after.mean() - before.mean(), before.mean())}]"
 
 
 def times(ratio: float) -> str:

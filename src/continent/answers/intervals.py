@@ -49,30 +49,32 @@ class Correction:
         tell from an effect that carries over, so there the interval holds for both.
         """
         steps = self._steps(first, second, weights)
+        settled = self._settled(steps)
+        if settled and self.has_own_past:
+            return settled
         if self.builds_up(first, second, weights):
             return Estimate.of(self._in_one_row(steps))
-        if not self._settles:
-            return Estimate.of(self.unit * self._without_own_past @ steps)
-        settled = Estimate.of(self._in_one_row(steps) / (1 - self._carried))
-        if self.has_own_past:
-            return settled
         at_once = Estimate.of(self.unit * self._without_own_past @ steps)
-        return Estimate(at_once.size, min(at_once.low, settled.low), max(at_once.high, settled.high))
+        return Estimate(at_once.size, min(at_once.low, settled.low), max(at_once.high, settled.high)) if settled else at_once
 
     def builds_up(self, first: Array, second: Array, weights: Array) -> bool:
         """As a stock does with its inflow."""
-        if not self.has_own_past or self._settles:
+        if not self.has_own_past:
             return False
-        return Estimate.of(self._in_one_row(self._steps(first, second, weights))).is_sure
+        steps = self._steps(first, second, weights)
+        return not self._settled(steps) and Estimate.of(self._in_one_row(steps)).is_sure
+
+    def _settled(self, steps: Array) -> Estimate | None:
+        """None unless the effect carries over from row to row, and yet fades."""
+        if not (self.has_own_past or self._is_autocorrelated) or self._carried.max() >= 1:
+            return None
+        settled, most = Estimate.of(self._in_one_row(steps) / (1 - self._carried)), Estimate.of(self._carried).high
+        return settled if most < FADES or (self.has_own_past and (most < 1 or settled.is_sure)) else None
 
     @cached_property
-    def _settles(self) -> bool:
-        """Does the effect carry over, and yet fade, by more than a standard error or so?"""
+    def _is_autocorrelated(self) -> bool:
         noise = (self.observed - self.centre) / self.unit - self._terms[0]
-        if not self.has_own_past and not autocorrelation(noise, self.supported.panel.where(self.supported.keep)):
-            return False
-        carried = Estimate.of(self._carried)
-        return (carried.size + carried.high) / 2 < 1 if self.has_own_past else carried.high < FADES
+        return bool(autocorrelation(noise, self.supported.panel.where(self.supported.keep)))
 
     @cached_property
     def _carried(self) -> Array:

@@ -48,7 +48,7 @@ def _ranks_if_repeated(column: Array) -> Indices | None:
 
 
 def _is_repeated(codes: Indices) -> bool:
-    return np.count_nonzero(np.bincount(codes) == 1) <= LONE * len(codes)
+    return bool(np.count_nonzero(np.bincount(codes) == 1) <= LONE * len(codes))
 
 
 def _joined(first: Indices, second: Indices) -> Indices:

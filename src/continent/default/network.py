@@ -17,7 +17,7 @@ from continent.model.changes import Changes, find_changes
 from continent.model.constants import Splines
 from continent.model.cuts import acting_causes
 from continent.model.pasts import likely_pasts
-from continent.model.score import Nodes, Score
+from continent.model.score import Nodes, Score, without_cause
 from continent.model.table import Table
 from continent.search.graph import Graph, find_graph
 from continent.search.stability import edge_bits, firmness
@@ -165,8 +165,11 @@ class Network:
         groups = np.zeros((len(back), self.arranged.width), dtype=np.int64)
         if not columns:
             return Changes(groups, [()] * len(back), np.zeros(len(back)), np.zeros(len(back)), 1.0)
-        score = Score(self.score.table, self.score.settings, typical) if typical else self.score
-        found = find_changes(score, self.graph.parents, sensitivity)
+        score = self.score
+        if typical or self.pasts:
+            score = Score(score.table.with_plain_noise(), score.settings, typical)
+        causes = {node: without_cause(score, own, node) for node, own in self.graph.parents.items()}
+        found = find_changes(score, causes, sensitivity)
         groups[:, columns] = found.groups[back]
         selected_on = [tuple(sorted(columns[j] for j in found.selected_on[k])) for k in back]
         return Changes(groups, selected_on, found.selection_bits[back], found.change_bits[back], found.row_worth)

@@ -32,11 +32,11 @@ class Autoregression(NamedTuple):
         weights = np.linalg.solve(grams[:, :2, :2], grams[:, :2, 2:])[:, :, 0]
         squares = grams[0, 2, 2] + TINY
         left = np.maximum(squares - (weights * grams[:, :2, 2]).sum(axis=1), TINY * squares)
-        first_order = max(squares - grams[0, 0, 2] ** 2 / grams[0, 0, 0], TINY * squares)
+        first_order = np.maximum(squares - grams[0, 0, 2] ** 2 / grams[0, 0, 0], TINY * squares)
         best = int(left.argmin())
-        if n / 2 * np.log2(first_order / left[best]) <= np.log2(max(n, 2)):
+        if n / 2 * np.log2(first_order / left[best]) <= np.log2(n + 2):
             return self
-        return Autoregression(*weights[best], FADINGS[best], left[best] / squares)
+        return Autoregression(weights[best, 0], weights[best, 1], FADINGS[best], left[best] / squares)
 
     def innovations(self, columns: Floats, follows: Mask, is_conditional: bool) -> float:
         """Leaves what is new in each row, in place (after Prais and Winsten, 1954). Returns the bits of that change.
@@ -45,7 +45,7 @@ class Autoregression(NamedTuple):
         a run's first row may count as given. Its second then stands in for it.
         """
         first_weight = np.sqrt(max(self.new, 1 / len(follows)))
-        _filter(columns, follows, *np.float32([self.last, self.average, self.fading, first_weight]))
+        _filter(columns, follows, *map(np.float32, (self.last, self.average, self.fading, first_weight)))
         given = np.flatnonzero(~follows[:-1] & follows[1:] & is_conditional)
         columns[:, given] = columns[:, given + 1]
         price = np.log2(len(follows)) if self.average else 0.0

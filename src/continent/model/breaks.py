@@ -39,7 +39,7 @@ def find_breaks(score: Score, node: int, parents: Nodes, may_depart: bool, serie
             regression = _Regression(mean, own, follows[own], node, sources)
             found = regression.breaks(price, score.settings.min_effect)
             breaks += [one._replace(row=int(rows[own[one.row]])) for one in found]
-            typical[rows[own]] = regression.typical([one.row for one in found])
+            typical[rows[own]] = _typical([one.row for one in found], len(own))
     return Stretches(breaks, typical)
 
 
@@ -110,11 +110,13 @@ class _Regression:
         constant = np.ones((1, len(rows)))
         return Stepping(sizes, constant, np.array(drivers), constant, prices).best()[0]
 
-    def typical(self, cuts: list[int]) -> Mask:
-        """The stretch that holds the middle row, if all are put in the order of their stretches' levels."""
-        stretch = np.searchsorted(cuts, np.arange(len(self.noise)), side="right")
-        levels = (np.bincount(stretch, self.noise) / np.bincount(stretch))[stretch]
-        return levels == np.sort(levels)[len(levels) // 2]
+
+
+def _typical(cuts: list[int], n: int) -> Mask:
+    """The stretch that holds most of the rows; or all rows, if none does."""
+    stretch = np.searchsorted(cuts, np.arange(n), side="right")
+    lengths = np.bincount(stretch)
+    return (stretch == lengths.argmax()) | (2 * lengths.max() <= n)
 
 
 def _most_saved(lines: Array) -> float:

@@ -25,17 +25,16 @@ class Changes:
 
 
 def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> Changes:
-    """The graph lists its variables in causal order."""
+    """The graph lists its variables in causal order. None has its own past for a parent, as that would take up its changes."""
     count, d = len(score.table.layout.sizes), score.table.d
     if not score.has_episodes:
         return Changes(np.zeros((1, d), dtype=np.int64), [()], np.zeros(1), np.zeros(1), 1.0)
     savings = np.array(each("Comparing episodes", lambda node: _savings(score, node, graph[node]), range(d)))
     causes, lineage = score.selection.causes, _lineage(graph)
-    is_root = [all(score.table.sources[parent] == node for parent in graph[node]) for node in range(d)]
     distorted = np.array([lineage[list(cause)].any(axis=0) for cause in causes])  # by cause: it, and its ancestors
     best, selection_bits = _best_causes(score.selection, distorted, savings)
     is_selected = selection_bits > 0
-    are_moves = np.array([len(causes[k]) == 1 and is_root[causes[k][0]] for k in best])  # a root's looks the same
+    are_moves = np.array([len(causes[k]) == 1 and not graph[causes[k][0]] for k in best])  # a root's looks the same
     misfits = MOST_MISFIT * _given_away(score, selection_bits) * selection_bits
 
     def grouped(node: int) -> tuple[Indices, float]:
@@ -43,12 +42,12 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
         pooled = is_selected & distorted[best, node] & ~are_moves
         if pooled.any():
             pooled |= savings[node] == 0  # they are like the pool, which need not be like the selected ones alone
-        has_other_inputs = (distorted[best] & lineage[node]).any(axis=1) & (not is_root[node])
+        has_other_inputs = (distorted[best] & lineage[node]).any(axis=1) & bool(parents)
         pooled |= is_selected & has_other_inputs & (savings[node] <= misfits)
         view = min(score.all_views(node, True), key=lambda view: _bits(score, view, node, parents))
         fit = score.fit(node, parents, view, gappy)
         groups = fit.departures().grouped(
-            sensitivity, pooled, np.where(is_selected, _overlap(score, node, parents), 1.0)
+            sensitivity, pooled, np.where(is_selected, _overlap(score, parents), 1.0)
         )
         moved = is_selected & are_moves & distorted[best, node]
         if not groups.any() and 2 * moved.sum() < count:  # a root has another shape, which no departure shows
@@ -85,9 +84,9 @@ def _bits(score: Score, view: View, node: int, parents: Nodes) -> float:
     return score.bits_in(view, node, parents) - view.may_depart * (score.edge_prices[node] - CHANGE_BITS)
 
 
-def _overlap(score: Score, node: int, parents: Nodes) -> Array:
+def _overlap(score: Score, parents: Nodes) -> Array:
     """By episode. It falls from 1 to 0 as one parent's values give it away, for then a change is just a bend."""
-    causes = [score.table.sources[parent] for parent in parents if score.table.sources[parent] != node]
+    causes = [score.table.sources[parent] for parent in parents]
     share = _given_away(score, score.selection.savings[causes].max(axis=0, initial=0))
     return np.maximum(1 - share**2, 0) ** OVERLAP_POWER
 
@@ -108,8 +107,10 @@ def _savings(score: Score, node: int, parents: Nodes) -> Array:
     by_row = score.by_row(node, parents, departing) - score.by_row(node, parents, pooled)
     evidence = score.fit(node, parents, departing, score.gappy(node, *parents)).departures().terms.evidence
     evidence = max(evidence, 1 / score.selection.further_inflation[node])  # no less than it is for selection
-    prices = CHANGE_BITS + np.log2(layout.sizes) + score.settings.min_effect * layout.sizes
-    return np.maximum(evidence * np.add.reduceat(by_row, layout.starts[:-1]) - prices, 0)
+    prices = CHANGE_BITS + np.log2(layout.sizes) + evidence * score.settings.min_effect * layout.sizes
+    counted = np.add.reduceat(score.counted[node], layout.starts[:-1]) if node in score.counted else layout.sizes
+    saved = np.add.reduceat(by_row, layout.starts[:-1]) * layout.sizes / np.maximum(counted, 1)
+    return np.maximum(evidence * saved - prices, 0)
 
 
 def _lineage(graph: dict[int, Nodes]) -> Mask:

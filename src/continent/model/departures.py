@@ -16,9 +16,9 @@ class Departures:
         """The residuals are standardised."""
         self.features, self.residuals, self.layout = features, residuals, layout
         self.sums = groups.sums_of_squares(features, residuals, layout.starts)
-        self.sums[:, -2, 0] = min_effect * layout.sizes
-        whole = self.sums.sum(axis=0)
         evidence = 1 / max(layout.variance_inflation(own) for own in residuals)
+        self.sums[:, -2, 0] = evidence * min_effect * layout.sizes  # the least size is not also a test of chance
+        whole = self.sums.sum(axis=0)
         self.terms = groups.Terms(len(features), evidence, whole[-1, 0], whole[-1, 1])
         self.labels = np.zeros(len(self.sums), dtype=np.int64)
         together, _, self._shared_price, _ = groups.account(whole, self.terms)

@@ -30,7 +30,7 @@ class Layout:
     starts: Indices  # where each episode begins, and where the last one ends
     follows: Mask | None  # by row: did it come right after the row above it? None if the rows are independent
     units: Indices | None = None  # by row
-    has_pasts: bool = False
+    has_pasts: bool = False  # as parents. The noise is their rival, and so may reach further back than one row
 
     @cached_property
     def sizes(self) -> Indices:
@@ -88,7 +88,9 @@ class Layout:
 
     def _autoregression(self, noise: Floats) -> Autoregression:
         first_order = Autoregression.first_order(self.autocorrelation(noise))
-        return first_order if self.follows is None else first_order.richer(self.centred(noise), self.follows)
+        if self.follows is None or not self.has_pasts:
+            return first_order
+        return first_order.richer(self.centred(noise), self.follows)
 
     def _with_levels(self, noise: Floats, autoregression: Autoregression) -> tuple[float, Dependence]:
         assert self.units is not None

@@ -159,7 +159,11 @@ class Score:
         table, terms = self.table, np.array(parents, dtype=np.int64)
         sizes = (table.rough_sizes if rough else self._sizes)[terms]
         gram, targets = table.gram(view.weighting), table.targets(node, view.link)
-        design = Design(table.columns, gram, table.first[terms], sizes, targets, table.layout, view.weighting)
+        first = table.first[terms]
+        if table.width > table.d and table.variables[node].links:  # its own past is a line, on the scale of its link
+            is_own = np.array([table.sources[parent] == node for parent in parents], dtype=bool)
+            first, sizes = np.where(is_own, table.first_link[terms] + view.link, first), np.where(is_own, 1, sizes)
+        design = Design(table.columns, gram, first, sizes, targets, table.layout, view.weighting)
         return design.rebuilt(design.terms(), table.columns[targets], self.complete(gappy)) if gappy else design
 
     def are_levels(self, nodes: Sequence[int]) -> bool:

@@ -71,7 +71,8 @@ class Stepping:
 
     def best(self) -> tuple[list[Step], Array]:
         """The steps, and the residuals. Steps can pass for a trend and a trend for steps, so each gets a start."""
-        start, smooth = self._fit(self._pasts), [self._wave, self._trend, self._past]
+        smooth: list[Offer] = [self._wave, self._trend, self._past]
+        start = self._fit(self._pasts)
         fit = self._grown(start, [self._promising_step, self._wave])
         if any(term.step for term in fit.terms):
             rivals = fit, self._pruned(self._grown(start, smooth))

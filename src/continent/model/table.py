@@ -1,6 +1,7 @@
 """The columns that the score works on, and their Gram matrices. They are made once for a fit."""
 
 from collections.abc import Hashable
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -61,7 +62,7 @@ class Table:
 
         self.sizes = np.array([len(own.curves) for own in self.variables])
         self.rough_sizes = np.where(panel.categories, self.sizes, np.minimum(self.sizes, ROUGH_CURVES))
-        ends = np.cumsum([*self.sizes, *(len(own.links) for own in self.variables[: self.d])])
+        ends = np.cumsum([*self.sizes, *(len(own.links) for own in self.variables)])
         self.first = ends[: self.width] - self.sizes
         self.first_link = ends[self.width - 1 : -1]
         self.columns = np.empty((ends[-1], self.n), dtype=np.float32)
@@ -78,6 +79,12 @@ class Table:
         return np.array(
             [self.layout.is_series and _is_cycle(own, self.panel.follows) for own in self.variables[: self.d]]
         )
+
+    def with_plain_noise(self) -> "Table":
+        """Noise that may drift would take up the differences between episodes."""
+        plain = copy(self)
+        plain.layout = replace(self.layout, has_pasts=False)
+        return plain
 
     def gram(self, weighting: Weighting) -> Floats:
         if weighting not in self._grams:
@@ -100,13 +107,17 @@ class Table:
         values = column if self.panel.categories[node] else np.clip(column, knots[0], knots[-1])
         count = len(own.curves) if self.panel.categories[node] else ROUGH_CURVES
         ranks = np.roll(own.ranks, self.lags[node])  # near enough for a test of fit
-        return Variable(values, values, ranks, replace(own.curves, values=own.curves.values[:count]), own.links)
+        recorded = own.values[own.ranks >= 0]
+        points, places = np.unique(recorded, return_inverse=True)
+        means = (np.bincount(places, link.values[own.ranks >= 0]) / np.bincount(places) for link in own.links)
+        scales = [links.Link(np.nan_to_num(np.interp(column, points, mean)).astype(np.float32), None) for mean in means]
+        return Variable(values, values, ranks, replace(own.curves, values=own.curves.values[:count]), scales)
 
     def _fill(self, node: int) -> None:
         own = self.variables[node]
         as_parent = np.where(self._is_wild(node), np.nan, own.values)
         self.columns[self.first[node] : self.first[node] + self.sizes[node]] = own.curves(as_parent)
-        for k, link in enumerate(own.links if node < self.d else []):
+        for k, link in enumerate(own.links):
             self.columns[self.first_link[node] + k] = link.values
 
     def _is_wild(self, node: int) -> Mask:
