@@ -69,7 +69,7 @@ def drivers(mean: Mean) -> list[Floats]:
     """What the noise's scale may follow: the mean, each parent, and in a series the value in the row before."""
     design = mean.design
     lines = [design.term(k)[0] for k in mean.parents]
-    if design.layout.follows is not None:
+    if design.layout.follows is not None and design.layout.has_pasts:
         lines.append(np.roll(design.columns[design.targets[0]], 1) * design.layout.follows)
     if not mean.solution.weights.size:
         return lines
