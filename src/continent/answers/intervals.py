@@ -50,12 +50,16 @@ class Correction:
         """
         steps = self._steps(first, second, weights)
         settled = self._settled(steps)
-        if settled and self.has_own_past:
+        at_once = Estimate.of(self.unit * self._without_own_past @ steps)
+        if settled and (self.has_own_past or not settled.low < at_once.size < settled.high):
             return settled
         if self.builds_up(first, second, weights):
             return Estimate.of(self._in_one_row(steps))
-        at_once = Estimate.of(self.unit * self._without_own_past @ steps)
-        return Estimate(at_once.size, min(at_once.low, settled.low), max(at_once.high, settled.high)) if settled else at_once
+        return (
+            Estimate(at_once.size, min(at_once.low, settled.low), max(at_once.high, settled.high))
+            if settled
+            else at_once
+        )
 
     def builds_up(self, first: Array, second: Array, weights: Array) -> bool:
         """As a stock does with its inflow."""

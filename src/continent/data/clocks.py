@@ -47,9 +47,10 @@ def with_clock(columns: Columns, frame: pd.DataFrame, notes: list[str]) -> Colum
 def ordered_rows(
     frame: pd.DataFrame, columns: Columns, rows: Indices, notes: list[str]
 ) -> tuple[Indices, Stamps | None]:
-    """Those rows in order, and their stamps. A later table may lack either column."""
+    """Those rows in order, and their stamps. A later table may lack either column, unless the user named it."""
     present = {plain(name): name for name in frame}
     time, unit = (None if own is None else present.get(plain(own)) for own in (columns.time, columns.units))
+    unit = unit if columns.unit is None else find(columns.unit, frame.columns)
     if time is not None:
         times = _read(frame[time], notes)
     else:

@@ -7,11 +7,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.signal import lfilter
 
 from continent.core.findings import Break
 from continent.core.network import Array, Indices, Mask
-from continent.model.constants import CHANGE_BITS, CLIPPED, FADINGS, OWN_LAGS, PROMISING, SHORTEST, TINY
+from continent.model.constants import CHANGE_BITS, CLIPPED, OWN_LAGS, PROMISING, ROWS_PER_NUMBER, SHORTEST, TINY
 from continent.model.mean import Mean, fit_mean
 from continent.model.score import Nodes, Score
 from continent.model.steps import Step, Stepping
@@ -30,13 +29,14 @@ def find_breaks(score: Score, node: int, parents: Nodes, may_depart: bool, serie
         return Stretches([], typical)
     mean = _mean(score, node, parents, may_depart)
     sources = [table.sources[parent] for parent in parents] + [table.sources[parents[a]] for a, _ in mean.pairs]
+    seasons = [table.lags[own] for own in parents if table.sources[own] == node and table.lags[own] > OWN_LAGS]
     follows = table.panel.follows[rows] & (np.diff(rows, prepend=-2) == 1)
     price = CHANGE_BITS + np.log2(table.d * len(table.layout.sizes))
 
     breaks = []
     for own in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(series[rows])) + 1):
         if series[rows[own[0]]] >= 0 and len(own) >= 2 * SHORTEST + OWN_LAGS:
-            regression = _Regression(mean, own, follows[own], node, sources)
+            regression = _Regression(mean, own, follows[own], node, sources, seasons)
             found = regression.breaks(price, score.settings.min_effect)
             breaks += [one._replace(row=int(rows[own[one.row]])) for one in found]
             typical[rows[own]] = _typical([one.row for one in found], len(own))
@@ -55,8 +55,10 @@ def _mean(score: Score, node: int, parents: Nodes, may_depart: bool) -> Mean:
 class _Regression:
     """One variable in one episode: its values, and what each of its causes adds to them."""
 
-    def __init__(self, mean: Mean, rows: Indices, follows: Mask, node: int, sources: list[int]) -> None:
-        self.node, self.follows = node, follows
+    def __init__(
+        self, mean: Mean, rows: Indices, follows: Mask, node: int, sources: list[int], seasons: list[int]
+    ) -> None:
+        self.node, self.follows, self.seasons = node, follows, seasons
         parts = mean.parts[:, rows].astype(float)
         parts -= parts.mean(axis=1, keepdims=True)
         is_acting, owners = parts.std(axis=1) > TINY, np.array(sources, dtype=np.int64)
@@ -89,17 +91,23 @@ class _Regression:
         return _apart(found, max(SHORTEST, n // 100))
 
     def _of_mean(self, rows: Indices, lags: range, prices: Array, weights: Array) -> tuple[list[Step], Array]:
-        """The last rows come in as values and as noise, so that they can stand for either kind of dependence."""
+        """The last rows come in as values and as noise, so that they can stand for either kind of dependence.
+
+        An own past from a season ago would take up a break after one season. So a fixed pattern may take its place.
+        """
         lines = [self.noise, self.values] if self.causes else [self.noise]
-        pasts = np.vstack([*(line[rows - lag] for line in lines for lag in lags), self.own_past[:, rows]])
-        if lags:
-            pasts = np.vstack([pasts, lfilter([1 - FADINGS[2]], [1, -FADINGS[2]], self.noise)[rows - 1]])
+        pasts = [*(line[rows - lag] for line in lines for lag in lags), *self.own_past[:, rows]]
+        pasts += [
+            rows % season == np.arange(1, season)[:, None]
+            for season in self.seasons
+            if len(rows) > ROWS_PER_NUMBER * season
+        ]
         fixed = np.vstack([np.ones(len(rows)), self.effects[:, rows]])
-        weights = weights * _are_tame(self.values[rows] * weights, np.vstack([fixed, pasts]) * weights)
+        weights = weights * _are_tame(self.values[rows] * weights, np.vstack([fixed, *pasts]) * weights)
         carried = 0.0 if len(self.own_past) or not lags else np.corrcoef(self.noise[rows], self.noise[rows - 1])[0, 1]
         features = np.vstack([np.ones(len(rows)), self.effects[:, rows] - carried * self.effects[:, rows - 1]])
         return Stepping(
-            self.values[rows] * weights, fixed * weights, pasts * weights, features * weights, prices
+            self.values[rows] * weights, fixed * weights, [own * weights for own in pasts], features * weights, prices
         ).best()
 
     def _of_scale(self, rows: Indices, lags: range, prices: Array, noise: Array) -> list[Step]:
@@ -108,8 +116,7 @@ class _Regression:
         effects = self.effects[:, rows]
         drivers = [*effects, *np.abs(effects), self.values[rows - 1], *(np.roll(sizes, lag) for lag in lags)]
         constant = np.ones((1, len(rows)))
-        return Stepping(sizes, constant, np.array(drivers), constant, prices).best()[0]
-
+        return Stepping(sizes, constant, drivers, constant, prices).best()[0]
 
 
 def _typical(cuts: list[int], n: int) -> Mask:

@@ -46,9 +46,7 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
         pooled |= is_selected & has_other_inputs & (savings[node] <= misfits)
         view = min(score.all_views(node, True), key=lambda view: _bits(score, view, node, parents))
         fit = score.fit(node, parents, view, gappy)
-        groups = fit.departures().grouped(
-            sensitivity, pooled, np.where(is_selected, _overlap(score, parents), 1.0)
-        )
+        groups = fit.departures().grouped(sensitivity, pooled, np.where(is_selected, _overlap(score, parents), 1.0))
         moved = is_selected & are_moves & distorted[best, node]
         if not groups.any() and 2 * moved.sum() < count:  # a root has another shape, which no departure shows
             groups[moved] = 1

@@ -1,6 +1,7 @@
 """Where one regression steps, along its rows. Steps compete for the bits with all that also moves slowly.
 
-Those rivals are the last few rows, a trend, and waves. Each term pays for its numbers, and all are refitted together.
+Those rivals are the last few rows, a drifting level, a trend, and waves. Each term pays for its numbers, and all are
+refitted together.
 """
 
 from collections.abc import Callable
@@ -8,12 +9,24 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.polynomial.legendre import legvander
 from scipy.fft import next_fast_len, rfft
 
 from continent.core.kernels import fast_kernel
 from continent.core.network import Array
-from continent.model.constants import MOST_TERMS, PROMISING, RIDGE, ROWS_PER_NUMBER, SHORTEST, TINY, TREND_DEGREE
+from continent.model.constants import (
+    CHANGE_BITS,
+    DRIFT,
+    FIRST_STEPS,
+    MOST_TERMS,
+    PROMISING,
+    RIDGE,
+    ROWS_PER_NUMBER,
+    SHORTEST,
+    TINY,
+    TREND_DEGREE,
+)
 
 
 class Step(NamedTuple):
@@ -44,40 +57,48 @@ class _Fit:
     def saving(self, explained: float) -> float:
         return -self.freedom / 2 * np.log2(max(1 - explained / self.rss, TINY))
 
-    def weakest(self) -> int | None:
-        """The term that earns least of its price, unless all earn it. A step goes only after its rivals."""
+    def savings(self) -> list[float]:
+        """By term: what it saves beyond its price, beside all the others."""
         inverse, weights = self._whitening.T @ self._whitening, self._along @ self._whitening
-        end, gains = len(weights), []
+        end, savings = len(weights), []
         for term in reversed(self.terms):
             own = slice(end - len(term.columns), end)
             explained = weights[own] @ np.linalg.solve(inverse[own, own], weights[own])
-            gains.append(self.freedom / 2 * np.log2(1 + explained / self.rss) - term.price)
+            savings.append(self.freedom / 2 * np.log2(1 + explained / self.rss) - term.price)
             end = own.start
-        idle = [(bool(term.step), gain, k) for k, (term, gain) in enumerate(zip(self.terms, gains[::-1])) if gain < 0]
-        return min(idle)[-1] if idle else None
+        return savings[::-1]
 
 
 Offer = Callable[[_Fit], tuple[float, _Term] | None]  # a further term, and what it would save beyond its price
 
 
 class Stepping:
-    """`fixed` columns are always in, and the `pasts` for as long as they pay. The weight of a feature may step."""
+    """`fixed` columns are always in, the constant first, and each of the `pasts` for as long as it pays. The weight of a feature may step."""
 
-    def __init__(self, target: Array, fixed: Array, pasts: Array, features: Array, prices: Array) -> None:
+    def __init__(self, target: Array, fixed: Array, pasts: list[Array], features: Array, prices: Array) -> None:
         """`prices` are those of a step, by row."""
         self.target, self.fixed, self.features, self.prices = target, fixed, features, prices
         self.n, self._number_bits = len(target), np.log2(len(target)) / 2
-        self._pasts = [_Term(own[None], self._number_bits) for own in pasts]
+        self._pasts = [_Term(np.atleast_2d(own), len(np.atleast_2d(own)) * self._number_bits) for own in pasts]
+        noise = target - np.linalg.lstsq(fixed @ fixed.T, fixed @ target)[0] @ fixed
+        drift = pd.Series(noise).ewm(alpha=1 - DRIFT).mean().shift().bfill().to_numpy() * (fixed[0] != 0)
+        self._pasts.append(_Term(drift[None], CHANGE_BITS + 2 * self._number_bits))
 
     def best(self) -> tuple[list[Step], Array]:
-        """The steps, and the residuals. Steps can pass for a trend and a trend for steps, so each gets a start."""
-        smooth: list[Offer] = [self._wave, self._trend, self._past]
-        start = self._fit(self._pasts)
-        fit = self._grown(start, [self._promising_step, self._wave])
-        if any(term.step for term in fit.terms):
-            rivals = fit, self._pruned(self._grown(start, smooth))
+        """The steps, and the residuals. Steps can pass for slow moves and those for steps, so each gets a start."""
+        stepped = self._fit([])
+        for _ in range(FIRST_STEPS):
+            saved, term = self._step(stepped)
+            if saved < -PROMISING * term.price:
+                break
+            stepped = self._fit([*stepped.terms, term])
+        fit = self._grown(self._fit([*stepped.terms, *self._pasts]), [self._step, self._wave])
+        if any(term.step and saved > -PROMISING * term.price for term, saved in zip(fit.terms, fit.savings())):
+            smooth: list[Offer] = [self._wave, self._trend, self._past]
+            rivals = fit, self._pruned(self._grown(self._fit(self._pasts), smooth))
             fit = min((self._settled(own, [self._step, *smooth]) for own in rivals), key=lambda own: own.bits)
-        return sorted(term.step for term in fit.terms if term.step), fit.residuals
+            return sorted(term.step for term in fit.terms if term.step), fit.residuals
+        return [], fit.residuals
 
     def _fit(self, terms: list[_Term]) -> _Fit:
         return _Fit(self.target, self.fixed, terms)
@@ -101,7 +122,9 @@ class Stepping:
                 return self._pruned(fit)
 
     def _pruned(self, fit: _Fit) -> _Fit:
-        while (weakest := fit.weakest()) is not None:
+        """A step goes only after its rivals, which may be all that it lacks."""
+        while idle := [(bool(fit.terms[k].step), saved, k) for k, saved in enumerate(fit.savings()) if saved < 0]:
+            weakest = min(idle)[-1]
             fit = self._fit(fit.terms[:weakest] + fit.terms[weakest + 1 :])
         return fit
 
@@ -116,11 +139,6 @@ class Stepping:
         feature, row = divmod(int(saved.argmax()), self.n)
         column = np.where(np.arange(self.n) >= row, self.features[feature], 0)
         return saved[feature, row], _Term(column[None], self.prices[row], Step(row, feature))
-
-    def _promising_step(self, fit: _Fit) -> tuple[float, _Term]:
-        """The first may earn the rest of its price once the pasts that stood in for it have gone."""
-        saved, term = self._step(fit)
-        return saved + (0 if any(own.step for own in fit.terms) else (1 - PROMISING) * term.price), term
 
     def _past(self, fit: _Fit) -> tuple[float, _Term] | None:
         unused = [own for own in self._pasts if not any(own is term for term in fit.terms)]
@@ -137,7 +155,7 @@ class Stepping:
         curves = _polynomials(self.n)
         left = curves - curves @ fit.basis.T @ fit.basis
         best = int(np.argmax((left @ fit.residuals) ** 2 / ((left**2).sum(axis=1) + RIDGE * self.n)))
-        return self._offered(fit, _Term(curves[best][None], self._number_bits + np.log2(1 + best)))
+        return self._offered(fit, _Term(curves[best][None], CHANGE_BITS + self._number_bits + np.log2(1 + best)))
 
     def _offered(self, fit: _Fit, term: _Term) -> tuple[float, _Term]:
         left = term.columns - term.columns @ fit.basis.T @ fit.basis
