@@ -1,5 +1,5 @@
 # @package _global_
-# The paper's evaluation, and our harder streams, the real data and the other rivals.
+# The paper's evaluation, and our harder streams, the time series, the real data and the other rivals.
 # A method has all runs of a figure or none, so its `experiments` name whole figures.
 download: true
 experiments:
@@ -20,6 +20,10 @@ experiments:
   - chamber_all
   - tuebingen
   - reged999
+  - delays
+  - breaks
+  - rivers
+  - pump
   # Each of these is a figure's stem, and stands for the experiments in that figure.
   - stream_kinds
   - column_kinds
@@ -29,7 +33,7 @@ experiments:
 methods:
   [continent_plus, continent_pooled, continent, globe, ges, resit, jci_pc, lingam, globe_pooled, ges_pooled,
    resit_pooled, topic, cam, dagma, boss, flop, cdnod, cdnod_kernel, gnies, linc, continent_eq3, sort_variance,
-   sort_r2, empty]
+   sort_r2, empty, pcmci, var_lingam, ruptures, ruptures_columns, changeforest]
 method:
   globe: {everywhere: true}
   ges: {everywhere: true}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,22 @@ Graph = NDArray[np.bool_]
 
 class Unsupported(Exception):
     """A method raises this for data that it cannot take. The run is then shown as such, and not as a failure."""
+
+
+class Link(NamedTuple):
+    """An edge with one of its delays."""
+
+    cause: int
+    effect: int
+    lag: int  # in rows
+
+
+class Break(NamedTuple):
+    """A lasting change in one variable's mechanism."""
+
+    episode: int
+    row: int  # the first under the new mechanism, from 0
+    variable: int
 
 
 @dataclass(frozen=True)
@@ -25,6 +42,11 @@ class Answer:
     assign: Callable[[Rows], int] | None = None  # the context that compresses some rows best
     changes: NDArray[np.int64] | None = None  # by episode and variable: which mechanism holds there
     firm: Graph | None = None  # the edges whose direction it vouches for
+
+    # Of a time series. Its graph may have cycles, and an edge that is set both ways is two edges.
+    links: list[Link] | None = None
+    breaks: list[Break] | None = None
+    break_rows: list[tuple[int, int]] | None = None  # episode and row, from a method that names no variable
 
     # A method that keeps running models, and merges them into contexts when asked, may show both.
     running: "Answer | None" = None

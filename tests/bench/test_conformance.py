@@ -15,8 +15,12 @@ from continent_bench.answers import Unsupported
 from continent_bench.methods import continent, continent_plus, continent_pooled
 from continent_bench.running.harness import answers
 from continent_bench.settings import registry
+from continent_bench.settings.compose import compose_config
+from continent_bench.settings.schema import EPISODIC
 
 TRUTH, MOVED = {(2, 0), (3, 0), (0, 1)}, [1, 3, 0, 2]
+ENTRIES = compose_config("extended", [], None).method
+FOR_SERIES = {name for name, entry in ENTRIES.items() if EPISODIC not in entry.tasks}  # test_series_rivals.py has them
 
 
 def cases():
@@ -75,6 +79,7 @@ def outcome(name, folders):
     params=[
         pytest.param(name, marks=[pytest.mark.extras] if "python_with(" in file.read_text() else [])
         for name, file in registry.methods().items()
+        if name not in FOR_SERIES
     ],
 )
 def given(request, tmp_path_factory):

@@ -16,6 +16,7 @@ from continent_bench.settings.paths import workflow_root
 
 PAPERS = {"continent", "globe", "ges", "resit", "jci_pc", "lingam"}
 OURS = {"continent_plus", "continent_pooled"}
+SERIES = {"delays", "breaks", "rivers", "pump"}
 
 planned = cache(lambda *request: Plan(load_config(request[0], request[1:])))
 
@@ -41,12 +42,22 @@ def test_paper_has_the_papers_methods_and_ours_and_extended_has_all_of_it():
     assert {"cam", "dagma", "flop", "topic"} <= {job.method for job in jobs(planned("extended"))}
 
 
-def test_every_method_of_the_paper_and_ours_have_every_run_of_extended():
+def test_every_method_of_the_paper_and_ours_have_every_run_on_episodes():
     plan = planned("extended")
-    for point, name in [(point, name) for point in plan.points for name in PAPERS | OURS]:
+    for point, name in [(point, name) for point in set(plan.points) - SERIES for name in PAPERS | OURS]:
         runs = [run for seeds in plan.batches(point, name) for run in plan.runs_of(Job(point, name, seeds))]
         assert runs == [run for seed in plan.runs[point] for run in seed], (point, name)
         assert plan.config.method[name].limit_episodes is None
+
+
+def test_a_time_series_has_just_the_rivals_that_are_made_for_its_task():
+    rivals = defaultdict(set)
+    for job in jobs(planned("extended")):
+        if job.method != "continent_plus":
+            rivals[job.point].add(job.method)
+    assert rivals["delays"] == rivals["rivers"] == {"pcmci", "var_lingam"}
+    assert rivals["breaks"] == rivals["pump"] == {"ruptures", "ruptures_columns", "changeforest"}
+    assert not any(rivals[point] & (rivals["delays"] | rivals["breaks"]) for point in set(rivals) - SERIES)
 
 
 @pytest.mark.parametrize("preset", ["paper", "extended"])

@@ -30,7 +30,7 @@ def draw(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -
     """With a `metric`, it shows just that one."""
     rows = by_size(rows)
     main, *others = metrics_that_apply(rows)
-    if metric or main != "f1":
+    if metric or main != "f1" or any(map(results.is_series, rows.study.unique())):  # a series has no SID
         return _single_metrics(results, rows, width, [metric] if metric else [main, *others])
 
     has_names = rows.d.nunique() == 1 and width > COLUMN

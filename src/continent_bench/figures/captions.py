@@ -39,6 +39,17 @@ STUDY = (
     "Each method by the metrics that apply to this data. For SHD and SID lower is better, and for all others higher."
     " Means with 95% intervals over runs."
 )
+_AT_BEST = "Each rival has the best of a grid of settings. Means with 95% intervals over runs."
+SERIES = {  # by task
+    "delays": (
+        "Edges are those of the summary graph: one for each cause and effect, at any delay. A pair that acts both ways"
+        f" has two. {_AT_BEST}"
+    ),
+    "breaks": (
+        "Reported breaks are matched one to one with the true ones, within a tolerance in rows. A score that needs"
+        f" their variables is given only where both the truth and the method name them. {_AT_BEST}"
+    ),
+}
 OVERVIEW = "A row per experiment and a column per method. Means with 95% intervals over runs."
 SETTINGS = "A panel per experiment, with the swept values evenly spaced. Means with 95% intervals over runs."
 SWEEP = "A curve per method, with the swept values evenly spaced. Means with 95% intervals over runs."

@@ -13,6 +13,7 @@ from itertools import product
 from typing import Any
 
 from continent_bench.figures import captions
+from continent_bench.settings.schema import EPISODIC
 
 Config = dict[str, Any]
 Pair = tuple[str, str]  # a study and a method
@@ -30,9 +31,9 @@ OVER_TIME_STUDIES = ("selection_bias", "interventions")
 AUTHORS_STUDY = "authors_selection_bias"
 COST_STUDIES = ("sparse_changes", "selection_bias")  # the first of these that has run
 REPLICATION_TABLES = (
-    *("paper_leads", "default_leads", "stream_leads", "column_leads", "sweep_leads", "real_data", "firm_edges"),
-    *("losses", "published_table1", "published_continent", "published_baselines", "aggregates", "pooling"),
-    *("eq3_as_printed", "sorting_checks", "same_runs", "coverage"),
+    *("paper_leads", "default_leads", "stream_leads", "column_leads", "sweep_leads", "series_leads", "real_data"),
+    *("firm_edges", "losses", "published_table1", "published_continent", "published_baselines", "aggregates"),
+    *("pooling", "eq3_as_printed", "sorting_checks", "same_runs", "coverage"),
 )
 
 
@@ -79,6 +80,11 @@ def targets(config: Config, pairs: set[Pair]) -> list[Target]:
     return found
 
 
+def is_series(design: dict[str, Any]) -> bool:
+    """A stored config may lack the key."""
+    return design.get("task", EPISODIC) != EPISODIC
+
+
 def possible_targets(config: Config) -> list[Target]:
     """As if every method had run on every study."""
     fixed = [*_fixed_figures(config), *_tables(config)]
@@ -108,7 +114,11 @@ def _study_figure(config: Config, stem: str, kind: Kind, studies: list[str]) -> 
     designs = [config["experiment"][study] for study in studies]
     titles = "; ".join(design["title"] for design in designs)
     text = {Kind.STUDY: captions.STUDY, Kind.OVERVIEW: captions.OVERVIEW, Kind.SWEEP: captions.SWEEP}[kind]
-    if all(design["change"] == "networks" for design in designs):
+    if all(map(is_series, designs)):
+        protocol, others = "", list[str]()  # one table has one graph
+        if kind is Kind.STUDY:
+            text = captions.SERIES[designs[0]["task"]]
+    elif all(design["change"] == "networks" for design in designs):
         protocol, *others = ["union"]  # each episode's own model is scored, so no graphs are combined
     elif PAPER_STEM.match(stem) or designs[0]["source"] == "authors":
         protocol, *others = "union", "majority", "best"
@@ -198,6 +208,8 @@ def _tables(config: Config) -> Iterator[Target]:
     stems = ["summary", "metrics", "leads"]
     if BAR in config["method"]:
         stems.append("against_pooled")
+    if any(is_series(config["experiment"][study]) for study in studies):
+        stems.append("series")
     everything = tuple(product(studies, config["method"]))
     yield Target("tables", Kind.TABLES, captions.TABLES, everything, tables=(*stems, *REPLICATION_TABLES))
 

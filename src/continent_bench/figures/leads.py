@@ -16,7 +16,7 @@ from continent_bench.figures.table import Table
 
 PAPERS = "continent"
 CLAIMED = ["authors_selection_bias", "selection_bias", "interventions"]  # where the paper's Q1 and Q2 are put
-SCORE_NAMES = {"f1": "F1", "direction_credit": "Direction", "tier_agreement": "Tiers"}
+SCORE_NAMES = {"f1": "F1", "direction_credit": "Direction", "tier_agreement": "Tiers", "break_rows_f1": "Breaks"}
 VERDICTS = (
     "A tie is a lead that does not hold at the 5% level after Holm's correction for all rivals on that experiment."
 )
@@ -26,8 +26,9 @@ AS_IN_PAPER = "The paper's kinds of stream"
 STREAMS = "Fresh episodes"
 COLUMNS = "Hard columns"
 SWEEPS = "Sweeps"
+SERIES = "Time series"
 REAL = "Public data"
-KINDS = (AS_IN_PAPER, STREAMS, COLUMNS, SWEEPS, REAL)
+KINDS = (AS_IN_PAPER, STREAMS, COLUMNS, SWEEPS, SERIES, REAL)
 KIND_OF_FIGURE = {"stream_kinds": STREAMS, "column_kinds": COLUMNS}
 
 Rows = Iterator[dict[str, Any]]
@@ -54,6 +55,8 @@ def _kind(results: Results, study: str) -> str:
     design = results.design(study)
     if design.get("sweep"):
         return SWEEPS
+    if results.is_series(study):
+        return SERIES
     if (results.runs.mechanism[results.runs.study == study] == "real").all():
         return REAL
     return KIND_OF_FIGURE.get(design["figure"], AS_IN_PAPER)
@@ -133,6 +136,12 @@ def sweep_leads(results: Results) -> Rows:
     return (_row(results, contest) for contest in _contests(results, SWEEPS))
 
 
+def series_leads(results: Results) -> Rows:
+    """{focus} on time series. F1 is of the summary graph, and Breaks is the F1 of the breaks' rows. Each rival has the
+    best of a grid of settings. A single run has no interval. {how}"""
+    return (_row(results, contest, with_metric=True) for contest in _contests(results, SERIES))
+
+
 def real_data(results: Results) -> Rows:
     """{focus} on public data. Direction is the weighted share of pairs that are right, with ½ for no answer. Tiers
     counts the edges that agree with the known order. A single run has no interval. {how}"""
@@ -145,7 +154,9 @@ def firm_edges(results: Results) -> Rows:
     runs = results.pick()
     runs = runs[(runs.method == results.config["focus"]) & runs.firm_edges.notna()]
     kinds = {study: _kind(results, study) for study in results.studies()}
-    for study in runs.study[runs.study.map(kinds) == REAL].unique():  # so that one large graph hides no other
+    for study in runs.study[
+        runs.study.map(kinds).isin((SERIES, REAL))
+    ].unique():  # so that one large graph hides no other
         has_tiers = runs.tier_edges[runs.study == study].notna().any()
         kinds[study] = "Tables with tiers" if has_tiers else results.title(study)
     for kind, own in runs.groupby(runs.study.map(kinds), sort=False):
@@ -171,5 +182,8 @@ def losses(results: Results) -> Rows:
 
 MAKERS = {
     make.__name__: make
-    for make in (paper_leads, default_leads, stream_leads, column_leads, sweep_leads, real_data, firm_edges, losses)
+    for make in (
+        *(paper_leads, default_leads, stream_leads, column_leads, sweep_leads, series_leads),
+        *(real_data, firm_edges, losses),
+    )
 }

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from continent_bench.figures.captions import PROTOCOLS
+from continent_bench.figures.catalogue import is_series
 from continent_bench.figures.means import METRICS, plus_minus
 from continent_bench.running import status
 from continent_bench.settings.schema import DEFAULT, Method
@@ -20,7 +21,7 @@ LOWER_IS_BETTER = ("shd_norm", "sid_norm", "seconds")  # how such columns' names
 
 # A stored folder lacks the keys and the columns that have come since. They are read as their defaults, and as empty.
 KEYS = {"focus": DEFAULT, "lead_metric": "", "draw_metrics": [], "lower_is_better": [], "metrics": {}, "ozone": True}
-COLUMNS = [*METRICS, "weight", "tier_edges", "firm_edges"]
+COLUMNS = [*METRICS, "weight", "tier_edges", "firm_edges", "delay_edges"]
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,9 @@ class Results:
 
     def design(self, study: str) -> dict[str, Any]:
         return self.config["experiment"][study]
+
+    def is_series(self, study: str) -> bool:
+        return is_series(self.design(study))
 
     def studies(self, among: list[str] | None = None) -> list[str]:
         present = set(self.runs.study.unique())

@@ -35,6 +35,11 @@ KNOWN = {
     "cam": ("#CC3311", "H"),
     "dagma": ("#997700", "8"),
     "flop": ("#004488", ">"),
+    "pcmci": ("#0072B2", "s"),
+    "var_lingam": ("#888888", "D"),
+    "ruptures": ("#332288", "^"),
+    "ruptures_columns": ("#56B4E9", "v"),
+    "changeforest": ("#117733", "o"),
 }
 # A pooled twin looks like its method, but hollow.
 TWINS = {"continent_pooled": "continent_plus", "globe_pooled": "globe", "ges_pooled": "ges", "resit_pooled": "resit"}

@@ -16,6 +16,13 @@ from continent_bench.running import status
 
 METRICS = {"shd_norm": "SHD", "sid_norm": "SID", "f1": "F1"}
 SUMMARY = METRICS | {"precision": "Precision", "recall": "Recall"}
+SERIES = {
+    "f1": "Edges",
+    "delay_right": "Right delay",
+    "break_rows_f1": "Breaks' rows",
+    "breaks_f1": "With variables",
+    "seconds": "CPU seconds",
+}
 OWN_RUNS = "Means with 95% intervals over each method's finished runs."
 
 
@@ -46,6 +53,22 @@ def metrics(results: Results) -> Table:
     return _means("metrics", results, {column: column for column in described}, caption)
 
 
+def series(results: Results) -> Table:
+    caption = (
+        "Time series: the F1 of the summary graph's edges, the share of the found true edges whose delay is right, and"
+        " the F1 of the breaks by their rows alone and with their variables. A rival is scored under the settings that"
+        " suit it best, and its time is that of its whole grid."
+    )
+    own = results.only(pair for pair in results.pairs() if results.is_series(pair[0]))
+    table = _means("series", own, SERIES, caption)
+    assert table.numbers is not None
+    variants = [runs.variant.dropna() for _, _, runs in _groups(own, own.pick())]
+    settings = [next(iter(names), "") or "default" for names in variants]
+    return Table(
+        table.stem, table.cells.assign(Settings=settings), table.caption, table.numbers.assign(variant=settings)
+    )
+
+
 def against_pooled(results: Results) -> Table:
     runs = results.pick("majority")
     runs = runs.assign(place=runs.study + "/" + runs.point + "/" + runs.d.astype(str))
@@ -71,7 +94,7 @@ def against_pooled(results: Results) -> Table:
     return Table("against_pooled", pd.DataFrame(cells), caption.strip(), pd.DataFrame(numbers))
 
 
-MAKERS = {make.__name__: make for make in (table1_held_out, summary, metrics, against_pooled, leads)}
+MAKERS = {make.__name__: make for make in (table1_held_out, summary, metrics, series, against_pooled, leads)}
 
 
 def _groups(results: Results, runs: pd.DataFrame) -> Iterator[tuple[dict[str, Any], dict[str, Any], pd.DataFrame]]:

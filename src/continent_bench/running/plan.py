@@ -20,7 +20,7 @@ from continent_bench.running.points import points
 from continent_bench.running.published import Published
 from continent_bench.settings import plugins, registry
 from continent_bench.settings.errors import require, require_among
-from continent_bench.settings.schema import Config, Experiment
+from continent_bench.settings.schema import EPISODIC, Config, Experiment
 from continent_bench.sources.downloads import OZONE, locate
 from continent_bench.sources.known import needed_files, runs
 from continent_bench.sources.source import Run
@@ -98,6 +98,8 @@ class Plan:
     def _seeds_wanted(self, point: str, name: str) -> int:
         method = self.config.method[name]
         design = self.points[point].design
+        if design.task not in method.tasks:
+            return 0
         if method.experiments is not None and self.points[point].study not in method.experiments:
             return 0
         if design.change == "networks" and not (method.contexts or method.everywhere):
@@ -193,14 +195,21 @@ class Plan:
         return [notice] if names else []
 
     def idle(self) -> list[str]:
-        """A sentence for each method whose own list of experiments has none that is to run."""
-        return [
+        """A sentence for each method whose own list of experiments, or of tasks, has none that is to run."""
+        asked = sorted({design.task for design in self.config.experiment.values()})
+        unasked = [name for name, method in self.config.method.items() if not set(method.tasks) & set(asked)]
+        notice = f"These experiments ask for {' and '.join(asked)}, which the `tasks` of {', '.join(unasked)} lack."
+        return [notice] * bool(unasked) + [
             f"{name} runs on none of these experiments; method.{name}.experiments=null lets it."
             for name, method in self.config.method.items()
             if method.experiments is not None and not set(method.experiments) & set(self.config.experiment)
         ]
 
-    # Which rule serves a method
+    # Which rule serves a point or a method
+
+    def series(self) -> str:
+        """A pattern for the points that are time series."""
+        return "|".join(name for name, point in self.points.items() if point.design.task != EPISODIC) or NO_NAME
 
     def method_file(self, name: str) -> Path:
         files = registry.methods(self.config.method_folder)

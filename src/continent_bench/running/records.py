@@ -1,5 +1,7 @@
 """Check what a method returned, and put it in a form that suits JSON. That changes no answer, so it reruns nothing."""
 
+from collections.abc import Sequence
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,9 @@ def as_record(answer: Answer, d: int, seen: int) -> dict[str, Any]:
         record["changes"] = _changes(answer, d, seen)
     if answer.firm is not None:
         record["firm"] = _edges(answer.firm, d)
+    for name, limits in (("links", (d, d, inf)), ("breaks", (seen, inf, d)), ("break_rows", (seen, inf))):
+        if (entries := getattr(answer, name)) is not None:
+            record[name] = _whole_numbers(name, entries, limits)
     for name, view in (("running", answer.running), ("merged", answer.merged)):
         if view is not None:
             record[name] = as_record(view, d, seen)
@@ -35,6 +40,14 @@ def _edges(graph: Graph, d: int) -> list[list[int]]:
     if not is_adjacency_matrix or graph.diagonal().any():
         raise ValueError(f"expected a {d} by {d} matrix of 0 and 1 with an empty diagonal, got\n{graph}")
     return to_edges(graph)
+
+
+def _whole_numbers(name: str, entries: Sequence[Sequence[int]], limits: Sequence[float]) -> list[list[int]]:
+    for entry in entries:
+        are_whole = len(entry) == len(limits) and all(isinstance(value, int | np.integer) for value in entry)
+        if not are_whole or not all(0 <= value < limit for value, limit in zip(entry, limits)):
+            raise ValueError(f"expected each of the {name} as whole numbers from 0 and below {limits}, got {entry}")
+    return [[int(value) for value in entry] for entry in entries]
 
 
 def _labels(answer: Answer, seen: int) -> list[int] | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from continent_bench.answers import Graph
+from continent_bench.answers import Break, Graph, Link
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,16 @@ class Case:
     true_labels: list[int] | None = None  # by episode: its index in `true_graphs`
     graphs: list[Graph] = field(default_factory=list)  # before they were combined
     true_graphs: list[Graph] = field(default_factory=list)
+
+    # In a time series the graphs may have cycles, and an edge that is set both ways is two edges.
+    is_series: bool = False
+    links: list[Link] | None = None
+    true_links: list[Link] | None = None
+    breaks: list[Break] | None = None
+    true_breaks: list[Break] | None = None
+    break_rows: list[tuple[int, int]] | None = None  # episode and row, where no variable is named
+    true_break_rows: list[tuple[int, int]] | None = None
+    tolerance: int = 0  # a break that is reported within so many rows of a true one has found it
 
     @property
     def pairs(self) -> list[tuple[Graph, Graph]]:

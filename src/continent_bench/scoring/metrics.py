@@ -16,17 +16,17 @@ REMEMBERED_PAIRS = 1024  # a run's steps repeat their graphs, and this holds all
 
 def main_metrics(d: int) -> list[str]:
     """Data is judged by the first of these that its truth allows."""
-    return ["direction_credit" if d == PAIR else "f1", "tier_agreement"]
+    return ["direction_credit" if d == PAIR else "f1", "tier_agreement", "break_rows_f1"]
 
 
 def scores(truth: Graph, graph: Graph) -> dict[str, float]:
     """The three metrics as the figures show them."""
-    pairs = ordered_pairs(truth)
-    return {
-        "shd_norm": 2 * shd(truth, graph) / pairs,
-        "sid_norm": sid(truth, graph).mean / pairs,
-        "f1": f1(truth, graph),
-    }
+    return edge_scores(truth, graph) | {"sid_norm": sid(truth, graph).mean / ordered_pairs(truth)}
+
+
+def edge_scores(truth: Graph, graph: Graph) -> dict[str, float]:
+    """The two of them that also hold where the truth has cycles."""
+    return {"shd_norm": 2 * shd(truth, graph) / ordered_pairs(truth), "f1": f1(truth, graph)}
 
 
 def ordered_pairs(graph: Graph) -> int:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from continent_bench.answers import Graph, from_edges
+from continent_bench.answers import Break, Graph, Link, from_edges
 from continent_bench.running import status
 from continent_bench.scoring.case import Case
-from continent_bench.scoring.metrics import f1, same_partition, scores, shd
+from continent_bench.scoring.metrics import edge_scores, f1, same_partition, scores, shd
 from continent_bench.settings import plugins
 from continent_bench.settings.errors import ConfigError
 
@@ -89,9 +89,22 @@ def _cases(answer: Record, truth: Record, true_graphs: list[Graph]) -> dict[str,
             true_labels=truth["labels"] and truth["labels"][:seen],
             graphs=graphs,
             true_graphs=true_graphs,
+            **_timing(answer, truth),
         )
         for name, graph in aggregates.items()
     }
+
+
+def _timing(answer: Record, truth: Record) -> Record:
+    """The fields of a `Case` that only a time series has."""
+    if "timing" not in truth:
+        return {}
+    fields: Record = {"is_series": True, "tolerance": truth["timing"]["tolerance"]}
+    for prefix, record in (("", answer), ("true_", truth["timing"])):
+        for name, typed in (("links", Link._make), ("breaks", Break._make), ("break_rows", tuple)):
+            if record.get(name) is not None:
+                fields[prefix + name] = [typed(entry) for entry in record[name]]
+    return fields
 
 
 def _graph_if_given(edges: list[tuple[int, int]] | None, d: int) -> Graph | None:
@@ -113,7 +126,8 @@ def _measure(case: Case, plugin_folder: str) -> Record:
 def _score_graph(case: Case) -> Record:
     if case.truth is None:
         return _mean_scores(case.pairs) if case.pairs else {}
-    return scores(case.truth, case.graph) | {"f1_reversed": f1(case.truth, case.graph.T)}
+    measure = edge_scores if case.is_series else scores
+    return measure(case.truth, case.graph) | {"f1_reversed": f1(case.truth, case.graph.T)}
 
 
 def _aggregates(answer: Record, graphs: list[Graph]) -> dict[str, Graph]:

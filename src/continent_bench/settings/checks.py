@@ -4,7 +4,7 @@ from pathlib import Path
 
 from continent_bench.settings import registry
 from continent_bench.settings.errors import require, require_among
-from continent_bench.settings.schema import Config, Method
+from continent_bench.settings.schema import TASKS, Config, Method
 
 LIMITS = ("timeout", "memory_mb", "max_runs", "max_seeds", "max_d", "limit_d", "limit_episodes")
 
@@ -18,6 +18,7 @@ def check_method(name: str, config: Config) -> None:
     if name in config.methods and file.suffix == ".py":  # a rule does not declare its settings
         _check_settings(key, method, file)
     require_among(f"{key}.experiments", method.experiments or [], config.experiment)
+    require_among(f"{key}.tasks", method.tasks, TASKS)
     if method.colour or method.marker:
         _check_look(key, method)
     for limit in LIMITS:

@@ -12,6 +12,10 @@ INHERIT: dict[str, Any] = {key: "${" + key + "}" for key in SHARED}  # OmegaConf
 
 DEFAULT = "continent_plus"  # our method
 
+# What an experiment asks of a method: the graphs of a stream of episodes, or the delays or the breaks of a time series.
+EPISODIC = "episodes"
+TASKS = (EPISODIC, "delays", "breaks")
+
 # The columns of runs.csv that can be drawn and compared, besides those that are plug-ins.
 CORE_METRICS = (
     *("f1", "shd_norm", "sid_norm", "seconds", "models", "exact_partition", "model_shd_norm"),
@@ -29,6 +33,7 @@ class Experiment:
     watched_seeds: int | None = None  # on so many seeds, online methods give a full answer after every episode
     plugin_folder: str = INHERIT["plugin_folder"]
     source: str = "simulated"
+    task: str = EPISODIC  # filled in by the source
     path: str = ""  # for the source `files`: a table, or a pattern such as data/*.csv with one episode per file
     by: str = ""  # the column that splits such a table into episodes
     truth: str = ""  # its true graph
@@ -72,6 +77,7 @@ class Method:
     settings: dict[str, Any] = field(default_factory=dict)
     sweep: dict[str, list[Any]] = field(default_factory=dict)  # by setting: the values to try, in all combinations
     swept_from: str = ""  # filled in for each of those combinations: the entry that it comes from
+    tasks: list[str] = field(default_factory=lambda: [EPISODIC])  # it runs on the experiments that ask for these
     contexts: bool = False  # it finds contexts, so it also runs where the networks differ
     everywhere: bool = False  # it runs there although it finds none
     gaps: bool = False  # it takes rows with gaps; if not, it gets the complete rows

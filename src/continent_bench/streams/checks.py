@@ -5,12 +5,13 @@ from pathlib import Path
 
 from continent_bench.settings import plugins
 from continent_bench.settings.errors import require, require_among
-from continent_bench.settings.schema import Experiment
+from continent_bench.settings.schema import EPISODIC, Experiment
 from continent_bench.sources.downloads import REGED_FILES
 from continent_bench.sources.forms import FORMS
 from continent_bench.sources.graphs import GRAPHS
 from continent_bench.sources.known import source_of
 from continent_bench.sources.noises import NOISES
+from continent_bench.sources.series import SeriesSource
 from continent_bench.sources.source import Source
 from continent_bench.streams.contexts import CHANGES
 from continent_bench.streams.departures import ROOTS, SHIFTS
@@ -111,8 +112,10 @@ def _check_episodes(key: str, design: Experiment) -> None:
 
 def _check_combinations(key: str, design: Experiment, source: Source) -> None:
     """A key that could not take effect is refused."""
+    is_series = isinstance(source, SeriesSource)
+    require(is_series or design.task == EPISODIC, f"{key}.task", f"{EPISODIC}, as it is no time series", design.task)
     if not source.simulates:
-        reason = f"as the source {design.source} is not simulated"
+        reason = f"as the source {design.source} is {'a time series' if is_series else 'not simulated'}"
         plain = Experiment()
         for name in SIMULATED_ONLY:
             value, default = getattr(design, name), getattr(plain, name)

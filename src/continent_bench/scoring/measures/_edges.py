@@ -20,6 +20,11 @@ def mean_over_pairs(case: Case, measure: Callable[[Graph, Graph], float]) -> flo
     return fmean(measure(truth, graph) for truth, graph in case.pairs) if case.pairs else None
 
 
+def mean_over_dags(case: Case, measure: Callable[[Graph, Graph], float]) -> float | None:
+    """Of a measure that reads the graphs as DAGs or classes of them, which those of a time series are not."""
+    return None if case.is_series else mean_over_pairs(case, measure)
+
+
 def adjustment_distance(case: Case, distance: Callable[..., tuple[float, int]]) -> float | None:
     """One of gadjid's. Arrows that form a cycle identify no effect, and get the worst score."""
 
@@ -29,7 +34,7 @@ def adjustment_distance(case: Case, distance: Callable[..., tuple[float, int]]) 
         coded = graph.astype(np.int8) + (graph & graph.T)  # 2 is an undirected edge
         return distance(truth.astype(np.int8), coded, edge_direction="from row to column")[0]
 
-    return mean_over_pairs(case, measure)
+    return mean_over_dags(case, measure)
 
 
 def forwards(tiers: list[list[int]], d: int) -> Graph:

@@ -3,14 +3,14 @@
 from continent_bench.answers import Graph
 from continent_bench.scoring.case import Case
 from continent_bench.scoring.classes import cpdag, extension
-from continent_bench.scoring.measures._edges import mean_over_pairs
+from continent_bench.scoring.measures._edges import mean_over_dags
 from continent_bench.scoring.metrics import ordered_pairs, shd
 
 LOWER_IS_BETTER = True
 
 
 def score(case: Case) -> float | None:
-    return mean_over_pairs(case, _distance)
+    return mean_over_dags(case, _distance)
 
 
 def _distance(truth: Graph, graph: Graph) -> float:

@@ -6,6 +6,8 @@ from continent_bench.scoring.measures._edges import share
 
 
 def score(case: Case) -> float | None:
+    if case.is_series:  # an edge that is set both ways is not undirected there
+        return None
     credit = 0.0
     true = 0
     for truth, graph in case.pairs:

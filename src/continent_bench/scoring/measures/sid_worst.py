@@ -1,11 +1,11 @@
 """The normalised SID of the worst DAG that the graph stands for."""
 
 from continent_bench.scoring.case import Case
-from continent_bench.scoring.measures._edges import mean_over_pairs
+from continent_bench.scoring.measures._edges import mean_over_dags
 from continent_bench.scoring.metrics import ordered_pairs, sid
 
 LOWER_IS_BETTER = True
 
 
 def score(case: Case) -> float | None:
-    return mean_over_pairs(case, lambda truth, graph: sid(truth, graph).most / ordered_pairs(truth))
+    return mean_over_dags(case, lambda truth, graph: sid(truth, graph).most / ordered_pairs(truth))
