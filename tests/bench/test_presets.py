@@ -95,7 +95,9 @@ def test_each_preset_is_measured_and_within_its_budget():
     paper, extended = planned("paper"), planned("extended")
     assert set(extended.config.method) <= set(costs.measured())
     assert 0.1 < hours(paper, jobs(paper)) <= 6
-    assert 0.1 < hours(extended, jobs(extended) - jobs(paper)) <= 6
+    series = {job for job in jobs(extended) if job.point in SERIES}
+    assert 0.1 < hours(extended, jobs(extended) - jobs(paper) - series) <= 6
+    assert 0.1 < hours(extended, series) <= 25 / 60
 
 
 @pytest.fixture
