@@ -1,5 +1,6 @@
 continent_plus:
   label: CONTINENT+
+  tasks: [episodes, delays, breaks]
   contexts: true
   gaps: true
 continent_pooled:

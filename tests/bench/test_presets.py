@@ -53,8 +53,9 @@ def test_every_method_of_the_paper_and_ours_have_every_run_on_episodes():
 def test_a_time_series_has_just_the_rivals_that_are_made_for_its_task():
     rivals = defaultdict(set)
     for job in jobs(planned("extended")):
-        if job.method != "continent_plus":
-            rivals[job.point].add(job.method)
+        rivals[job.point].add(job.method)
+    for own in rivals.values():
+        own.remove("continent_plus")  # it runs everywhere
     assert rivals["delays"] == rivals["rivers"] == {"pcmci", "var_lingam"}
     assert rivals["breaks"] == rivals["pump"] == {"ruptures", "ruptures_columns", "changeforest"}
     assert not any(rivals[point] & (rivals["delays"] | rivals["breaks"]) for point in set(rivals) - SERIES)

@@ -1,12 +1,14 @@
-"""Each rival on time series is right on an easy case, which has a constant column and a gap."""
+"""Each method on time series is right on an easy case, which has a constant column and a gap."""
 
+import warnings
 from functools import partial
 
 import numpy as np
 import pytest
 
+from continent import InputWarning
 from continent_bench.answers import Unsupported
-from continent_bench.methods import changeforest, pcmci, ruptures, var_lingam
+from continent_bench.methods import changeforest, continent_plus, pcmci, ruptures, var_lingam
 from continent_bench.running.harness import answers
 
 LINKS = [[1, 3, 0], [2, 3, 2], [3, 2, 1]]  # cause, effect and lag
@@ -51,6 +53,13 @@ def test_a_rival_finds_the_first_row_after_a_step_and_does_so_again(run):
     [record] = answers(run, [stepped()], [])
     assert record["break_rows"] == [[0, 120]] and "breaks" not in record
     assert answers(run, [stepped()], []) == [record]
+
+
+def test_our_method_reports_its_delays_and_its_breaks():
+    with warnings.catch_warnings(action="ignore", category=InputWarning):  # of the constant column
+        looped, broken = (answers(continent_plus.run, [rows], [])[-1] for rows in (delayed(), stepped()))
+    assert sorted(looped["links"]) == LINKS and looped["graphs"] == [[link[:2] for link in LINKS]]
+    assert (looped["breaks"], broken["breaks"]) == ([], [[0, 120, 2]])
 
 
 def test_ruptures_by_column_names_the_variable():

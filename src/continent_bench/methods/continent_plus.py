@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from continent import Continent
-from continent_bench.answers import Answer, Rows
+from continent_bench.answers import Answer, Break, Link, Rows
 from continent_bench.methods._stream import describe, feed, firm_edges, load_kernels
 
 load_kernels(Continent())
@@ -19,7 +19,18 @@ def run(
         if every_episode:
             yield _both_views(model, seen)
     final = _both_views(model)
+    if len(episodes) == 1:  # as a time series is; a stream of episodes has no such truth, and is not timed for it
+        final = replace(final, links=_links(model), breaks=_breaks(model))
     yield replace(final, assign=model.predict, firm=firm_edges(model), changes=model.changes_.to_numpy())
+
+
+def _links(model: Continent) -> list[Link]:
+    return [Link(cause, effect, lag) for cause, effect, lags in model.graph_.edges(data="lags") for lag in lags]
+
+
+def _breaks(model: Continent) -> list[Break]:
+    """Of its only episode."""
+    return [Break(0, int(found.row), int(found.variable)) for found in model.breaks_.itertuples()]
 
 
 def _both_views(model: Continent, episode: int | None = None) -> Answer:
