@@ -39,6 +39,7 @@ SKEWED = 0.5  # a skewness that is plain to the eye
 SLOW = 0.8  # an autocorrelation at which nine rows are worth one
 CENSORED = 0.05  # so large a share of the rows on the least or greatest value is a floor or a cap
 PILED = 2  # if it is also so many times as common as any other value, as the zeros of a count are not
+BENT = 3.0  # greatest value over least: across less, a logarithm is nearly a line
 LOG_KNOTS = 24  # follow a logarithm over three decades to 1%
 LINK_KNOTS = 33  # of a fitted link: about a quarter of a standard deviation apart
 CENSORED_ROUNDS = 3  # of drawing the values beyond it and fitting again; more change little

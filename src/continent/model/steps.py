@@ -77,7 +77,8 @@ class Stepping:
 
     def __init__(self, target: Array, fixed: Array, pasts: list[Array], features: Array, prices: Array) -> None:
         """`prices` are those of a step, by row."""
-        self.target, self.fixed, self.features, self.prices = target, fixed, features, prices
+        self.target, self.fixed, self.prices = target, fixed, prices
+        self.features = np.ascontiguousarray(features)
         self.n, self._number_bits = len(target), np.log2(len(target)) / 2
         self._pasts = [_Term(np.atleast_2d(own), len(np.atleast_2d(own)) * self._number_bits) for own in pasts]
         noise = target - np.linalg.lstsq(fixed @ fixed.T, fixed @ target)[0] @ fixed
@@ -92,7 +93,7 @@ class Stepping:
             if saved < -PROMISING * term.price:
                 break
             stepped = self._fit([*stepped.terms, term])
-        fit = self._grown(self._fit([*stepped.terms, *self._pasts]), [self._step, self._wave])
+        fit = self._grown(self._fit([*stepped.terms, *self._pasts[:-1]]), [self._step, self._wave])
         if any(term.step and saved > -PROMISING * term.price for term, saved in zip(fit.terms, fit.savings())):
             smooth: list[Offer] = [self._wave, self._trend, self._past]
             rivals = fit, self._pruned(self._grown(self._fit(self._pasts), smooth))

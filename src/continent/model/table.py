@@ -17,6 +17,7 @@ from continent.model import curves, links
 from continent.model.categories import Logits
 from continent.model.constants import (
     ALL_CURVES,
+    BENT,
     CURVES_BY_ROWS,
     CYCLIC,
     FEW_LEVELS,
@@ -151,7 +152,7 @@ def _variable(panel: Panel, j: int, most: int) -> Variable:
         return Variable(values, spread, ranks, own, [])
     is_free = np.repeat(panel.varied[:, j], panel.sizes)
     scales = links.links(values, is_free, spread, normal_scores(n)[ranks], shares)
-    is_logarithmic = len(scales) > 2 and ordered[0] > 0 and len(own) > 1 and not np.isin(ordered, own.knots).all()
+    is_logarithmic = len(scales) > 2 and ordered[-1] > BENT * ordered[0] > 0 and len(own) > 1 and not np.isin(ordered, own.knots).all()
     return Variable(values, spread, ranks, curves.with_logarithm(own, ordered) if is_logarithmic else own, scales)
 
 
