@@ -11,6 +11,7 @@ import numpy as np
 from continent.core.findings import Break
 from continent.core.network import Array, Indices, Mask
 from continent.model.constants import CHANGE_BITS, CLIPPED, OWN_LAGS, PROMISING, ROWS_PER_NUMBER, SHORTEST, TINY
+from continent.model.links import is_slow
 from continent.model.mean import Mean, fit_mean
 from continent.model.score import Nodes, Score
 from continent.model.steps import Step, Stepping
@@ -44,9 +45,11 @@ def find_breaks(score: Score, node: int, parents: Nodes, may_depart: bool, serie
 
 
 def _mean(score: Score, node: int, parents: Nodes, may_depart: bool) -> Mean:
-    """A variable with levels is taken as the line of its first contrast."""
+    """A variable with levels is taken as the line of its first contrast. Normal scores would shrink a large step."""
     view, gappy = score.best_view(node, parents, may_depart), score.gappy(node, *parents)
-    if score.table.variables[node].links:
+    if links := score.table.variables[node].links:
+        if view.link == len(links) - 1 and any(is_slow(link.values) for link in links):
+            view = view._replace(link=0)
         return score.mean(node, parents, view, gappy)
     design = score.design(node, parents, view, gappy)
     return fit_mean(replace(design, targets=design.targets[:1]), None, 0.0, list(range(len(parents))))

@@ -89,7 +89,7 @@ def links(column: Array, is_free: Mask, spread: Array, normal_scores: Array, sha
     as_it_is = _link(_standardised(spread), column, distinct[is_piled], shares)
     if not _is_skewed(spread) and not is_piled.any():
         return [as_it_is]
-    is_logarithmic = np.nanmin(spread) > 0 and (not _is_skewed(np.log(spread)) or _is_slow(normal_scores))
+    is_logarithmic = np.nanmin(spread) > 0 and (not _is_skewed(np.log(spread)) or is_slow(normal_scores))
     scales = [_standardised(np.log(spread)), normal_scores] if is_logarithmic else [normal_scores]
     return [as_it_is, *(_link(scale, column, distinct[is_common], shares) for scale in scales)]
 
@@ -107,7 +107,7 @@ def _is_skewed(values: Array) -> bool:
     return bool(abs(standard**2 @ standard) > SKEWED * np.count_nonzero(~np.isnan(values)))
 
 
-def _is_slow(scores: Array) -> bool:
+def is_slow(scores: Array | Floats) -> bool:
     """Its values then show where it has been, and not the scale on which it moves."""
     return bool(scores[1:] @ scores[:-1] > SLOW * (scores @ scores))
 

@@ -14,7 +14,7 @@ from numpy.polynomial.legendre import legvander
 from scipy.fft import next_fast_len, rfft
 
 from continent.core.kernels import fast_kernel
-from continent.core.network import Array
+from continent.core.network import Array, Mask
 from continent.model.constants import (
     CHANGE_BITS,
     DRIFT,
@@ -38,6 +38,7 @@ class _Term(NamedTuple):
     columns: Array
     price: float
     step: Step | None = None
+    is_wave: bool = False
 
 
 class _Fit:
@@ -96,8 +97,10 @@ class Stepping:
         fit = self._grown(self._fit([*stepped.terms, *self._pasts[:-1]]), [self._step, self._wave])
         if any(term.step and saved > -PROMISING * term.price for term, saved in zip(fit.terms, fit.savings())):
             smooth: list[Offer] = [self._wave, self._trend, self._past]
-            rivals = fit, self._pruned(self._grown(self._fit(self._pasts), smooth))
-            fit = min((self._settled(own, [self._step, *smooth]) for own in rivals), key=lambda own: own.bits)
+            rivals = fit, self._grown(self._pruned(self._grown(self._fit(self._pasts[:-1]), smooth[:-1])), smooth)
+            fit = min(
+                (self._settled(own, [self._step, self._jump, *smooth]) for own in rivals), key=lambda own: own.bits
+            )
             return sorted(term.step for term in fit.terms if term.step), fit.residuals
         return [], fit.residuals
 
@@ -113,12 +116,13 @@ class Stepping:
         return fit
 
     def _settled(self, fit: _Fit, offers: list[Offer]) -> _Fit:
-        """Grow, prune, and move each step to its best place, until that saves no more."""
+        """Grow, prune, and move each step and wave to its best place, until that saves no more."""
         while True:
             before, fit = fit.bits, self._pruned(self._grown(self._pruned(fit), offers))
-            for step in [term.step for term in fit.terms if term.step]:
-                others = self._fit([term for term in fit.terms if term.step != step])
-                fit = min(fit, self._grown(others, [self._step]), key=lambda own: own.bits)
+            for moved in [term for term in fit.terms if term.step or term.is_wave]:
+                others = self._fit([term for term in fit.terms if term is not moved])
+                again = self._grown(others, [self._wave] if moved.is_wave else [self._step, self._jump])
+                fit = min(fit, again, key=lambda own: own.bits)
             if fit.bits > before - 1:
                 return self._pruned(fit)
 
@@ -131,15 +135,30 @@ class Stepping:
 
     def _step(self, fit: _Fit) -> tuple[float, _Term]:
         """Running sums give what a step in each row would explain, with all other weights refitted."""
-        shortest = max(SHORTEST, self.n // 100)
         explained = _explained_by_steps(fit.basis, fit.residuals, self.features)
         saved = -fit.freedom / 2 * np.log2(np.maximum(1 - explained / fit.rss, TINY)) - self.prices
-        saved[:, :shortest] = saved[:, self.n - shortest + 1 :] = -np.inf
-        for row, feature in (term.step for term in fit.terms if term.step):
-            saved[feature, max(row - shortest + 1, 0) : row + shortest] = -np.inf
+        saved[~self._is_free(fit)] = -np.inf
         feature, row = divmod(int(saved.argmax()), self.n)
         column = np.where(np.arange(self.n) >= row, self.features[feature], 0)
         return saved[feature, row], _Term(column[None], self.prices[row], Step(row, feature))
+
+    def _jump(self, fit: _Fit) -> tuple[float, _Term] | None:
+        """Where the level drifts, a step shows by the rows that the drift takes to catch up."""
+        if not any(term is self._pasts[-1] for term in fit.terms):
+            return None
+        catching_up = pd.Series(fit.residuals[::-1]).ewm(alpha=1 - DRIFT, adjust=False).mean().to_numpy()[::-1]
+        row = int(np.where(self._is_free(fit)[0], np.abs(catching_up), 0).argmax())
+        since = np.arange(self.n) - row
+        columns = np.where(since >= 0, [np.ones(self.n), DRIFT ** np.abs(since)], 0) * self.features[0]
+        return self._offered(fit, _Term(columns, self.prices[row] + self._number_bits, Step(row, 0))) if row else None
+
+    def _is_free(self, fit: _Fit) -> Mask:
+        """By feature and row: would a step there last, and leave room for those that there are?"""
+        shortest, is_free = max(SHORTEST, self.n // 100), np.ones(self.features.shape, dtype=bool)
+        is_free[:, :shortest] = is_free[:, self.n - shortest + 1 :] = False
+        for row, feature in (term.step for term in fit.terms if term.step):
+            is_free[feature, max(row - shortest + 1, 0) : row + shortest] = False
+        return is_free
 
     def _past(self, fit: _Fit) -> tuple[float, _Term] | None:
         unused = [own for own in self._pasts if not any(own is term for term in fit.terms)]
@@ -150,7 +169,9 @@ class Stepping:
         length = next_fast_len(2 * ROWS_PER_NUMBER * self.n)
         frequency = 2 * np.pi * np.abs(rfft(fit.residuals.astype(np.float32), length)).argmax() / length
         angles = frequency * np.arange(self.n)
-        return self._offered(fit, _Term(np.array([np.cos(angles), np.sin(angles)]), 5 * self._number_bits))
+        return self._offered(
+            fit, _Term(np.array([np.cos(angles), np.sin(angles)]), 5 * self._number_bits, is_wave=True)
+        )
 
     def _trend(self, fit: _Fit) -> tuple[float, _Term]:
         curves = _polynomials(self.n)

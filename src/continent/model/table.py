@@ -152,7 +152,12 @@ def _variable(panel: Panel, j: int, most: int) -> Variable:
         return Variable(values, spread, ranks, own, [])
     is_free = np.repeat(panel.varied[:, j], panel.sizes)
     scales = links.links(values, is_free, spread, normal_scores(n)[ranks], shares)
-    is_logarithmic = len(scales) > 2 and ordered[-1] > BENT * ordered[0] > 0 and len(own) > 1 and not np.isin(ordered, own.knots).all()
+    is_logarithmic = (
+        len(scales) > 2
+        and ordered[-1] > BENT * ordered[0] > 0
+        and len(own) > 1
+        and not np.isin(ordered, own.knots).all()
+    )
     return Variable(values, spread, ranks, curves.with_logarithm(own, ordered) if is_logarithmic else own, scales)
 
 
