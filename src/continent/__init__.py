@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from continent.core.errors import InputError, InputWarning
 
 if TYPE_CHECKING:
-    from continent.estimator import Assignment, Context, Continent, Splines
+    from continent.estimator import Assignment, Context, Continent, Effect, Splines
 
-__all__ = ["Assignment", "Context", "Continent", "InputError", "InputWarning", "Splines"]
+__all__ = ["Assignment", "Context", "Continent", "Effect", "InputError", "InputWarning", "Splines"]
 
 
 def __getattr__(name: str) -> Any:

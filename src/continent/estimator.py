@@ -1,6 +1,6 @@
 """`Continent`: settings in, attributes out. The work is done by the `Stream` behind it."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import fields, is_dataclass, replace
 from difflib import get_close_matches
@@ -15,10 +15,11 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from continent.answers import assignment, graphs
+from continent.answers import assignment, effects, graphs
 from continent.answers.answer import Answer
 from continent.answers.assignment import Assignment
 from continent.answers.breaks import break_table
+from continent.answers.effects import Effect
 from continent.answers.graphs import Context
 from continent.answers.summary import answer_of, edge_table
 from continent.answers.whatif import sample
@@ -39,7 +40,7 @@ from continent.storage.saved import Saved
 from continent.stream.settings import Settings, checked_sensitivity, without_iterators
 from continent.stream.stream import Stream
 
-__all__ = ["Assignment", "Context", "Continent", "Splines"]
+__all__ = ["Assignment", "Context", "Continent", "Effect", "Splines"]
 
 
 class Continent(BaseEstimator):
@@ -174,6 +175,14 @@ class Continent(BaseEstimator):
     def assign(self, episode: Table, name: str = "episode") -> Assignment:
         """Does the episode fit a context, differ in some variables, or have too few rows? The model stays as it is."""
         return assignment.assign(self.stream_, episode, name, checked_sensitivity(self.sensitivity))
+
+    def effect(self, cause: Hashable, outcome: Hashable, values: Sequence[Any] | None = None) -> Effect:
+        """The total effect with its 95% interval, whether or not the graph has an edge.
+
+        `values=(a, b)` is b against a. Without them, it is the second of two values against the first, or else the
+        mean slope. To ask is to say that the cause comes first.
+        """
+        return effects.effect(self.stream_, cause, outcome, values)
 
     def sample(
         self,

@@ -15,6 +15,7 @@ from continent.core.network import SMALLEST, Array
 
 MOST_KNOTS = 6  # for each numeric parent; the mechanism itself holds the finer bends
 ROWS_PER_KNOT = 20  # with fewer, the correction would add more noise than it takes bias away
+UNITS_PER_KNOT = 5  # with fewer, a slope between two knots would rest on one or two of them
 FURTHER_LAGS = 3  # after a cause's last delay: a tail too weak for the graph still adds to the size
 FADES = 0.9  # noise that keeps more from row to row is a drift, and shows nothing of where an effect would settle
 
@@ -23,13 +24,19 @@ class Correction:
     """For one mechanism's mean, or for its chance of one level."""
 
     def __init__(
-        self, supported: Supported, level: int, read_at: dict[int, Array] | None = None, of_trait: bool = False
+        self,
+        supported: Supported,
+        level: int,
+        read_at: dict[int, Array] | None = None,
+        of_trait: bool = False,
+        is_fine: bool = False,
     ) -> None:
         """`read_at` gives, by parent, single values that are to be compared. Each gets a knot of its own.
 
-        Contrasts are read inside the units, but for those `of_trait`, which only differ between them.
+        Contrasts are read inside the units, but for those `of_trait`, which only differ between them. The spread of
+        one that `is_fine` takes more work, and has less chance in it.
         """
-        self.supported, self.level, self.of_trait = supported, level, of_trait
+        self.supported, self.level, self.of_trait, self.is_fine = supported, level, of_trait, is_fine
         self.observed = supported.observed()[:, level]
         self.centre, self.unit = self.observed.mean(), np.ptp(self.observed) or 1.0
         self.knots = _knots_by_parent(supported)
@@ -51,15 +58,11 @@ class Correction:
         steps = self._steps(first, second, weights)
         settled = self._settled(steps)
         at_once = Estimate.of(self.unit * self._without_own_past @ steps)
-        if settled and (self.has_own_past or not settled.low < at_once.size < settled.high):
+        if settled and (self.has_own_past or not settled.holds(at_once.size)):
             return settled
         if self.builds_up(first, second, weights):
             return Estimate.of(self._in_one_row(steps))
-        return (
-            Estimate(at_once.size, min(at_once.low, settled.low), max(at_once.high, settled.high))
-            if settled
-            else at_once
-        )
+        return at_once.spanning(settled) if settled else at_once
 
     def builds_up(self, first: Array, second: Array, weights: Array) -> bool:
         """As a stock does with its inflow."""
@@ -127,7 +130,7 @@ class Correction:
         if is_complete.sum() <= len(terms):
             terms, is_complete = np.nan_to_num(terms), np.ones_like(is_complete)
         own = terms[:, is_complete], (target - terms[0])[is_complete], panel.where(is_complete)
-        fitted = coefficients(*own, inside_units=not self.of_trait, own_pasts=len(own_lags))
+        fitted = coefficients(*own, inside_units=not self.of_trait, own_pasts=len(own_lags), is_fine=self.is_fine)
         fitted[:, 0] += 1
         return fitted
 
@@ -184,7 +187,9 @@ def _hats(knots: dict[int, Array], rows: Array) -> Array:
 
 def _knots_by_parent(supported: Supported) -> dict[int, Array]:
     rows_per_parent = len(supported.values) // max(len(supported.parents), 1)
-    count = int(np.clip(rows_per_parent // ROWS_PER_KNOT, 2, MOST_KNOTS))
+    units = supported.panel.units
+    by_units = MOST_KNOTS if units is None else len(np.unique(units[supported.keep])) // UNITS_PER_KNOT
+    count = int(np.clip(min(rows_per_parent // ROWS_PER_KNOT, by_units), 2, MOST_KNOTS))
     categories = supported.panel.categories
     return {j: _knots(supported.recorded(j), count, bool(categories[j])) for j in supported.parents}
 

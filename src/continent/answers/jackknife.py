@@ -15,6 +15,9 @@ from continent.model.layout import Layout
 
 COVERAGE = 0.95
 BLOCKS = 20  # fewer would widen the interval by more than 7%; more would be too short to hold the rows' dependence
+FINE_BLOCKS = 500  # of independent rows or units: the spread is then right to 3%
+FINE_NUMBERS = 10_000_000  # in the blocks' Gram matrices together, which then take 80 MB
+NEAR = 0.15  # of an interval's width: so large a bias leaves a coverage of 91%
 FEWEST_UNITS = 8  # with fewer, each is cut into blocks, if the contrast lies inside the units
 RIDGE = 1e-9  # for each row: the terms overlap, and a block may hold all the rows of a level
 ROUNDS = 4  # of fitting again with a better autocorrelation; each leaves less than a third of the error
@@ -32,24 +35,35 @@ class Estimate(NamedTuple):
         reach = stdtrit(blocks - 1, (1 + COVERAGE) / 2) * np.sqrt((blocks - 1) * np.var(replicates[1:]))
         return cls(*(float(replicates[0] + own) for own in (0, -reach, reach)))
 
+    def holds(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
+    def is_near(self, other: "Estimate") -> bool:
+        return abs(other.size - self.size) <= NEAR * (self.high - self.low)
+
+    def spanning(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.size, min(self.low, other.low), max(self.high, other.high))
+
     @property
     def is_sure(self) -> bool:
         """Of its sign."""
         return self.low > 0 or self.high < 0
 
 
-def coefficients(terms: Array, target: Array, panel: Panel, inside_units: bool, own_pasts: int = 0) -> Array:
+def coefficients(
+    terms: Array, target: Array, panel: Panel, inside_units: bool, own_pasts: int = 0, is_fine: bool = False
+) -> Array:
     """By replicate and term. The last terms may be the target's own pasts, of which the latest comes first."""
     lines = np.vstack([terms, target])
     units = None if panel.units is None else np.unique(panel.units, return_inverse=True)[1]
     inside_units = inside_units and units is not None and units.max() + 1 < len(units)
     if units is not None and inside_units:
         lines -= np.array([np.bincount(units, own) / np.bincount(units) for own in lines])[:, units]
-    if not own_pasts:
-        lines = _innovations(lines, panel)
+    lines, is_series = (lines, True) if own_pasts else _innovations(lines, panel)
     lines = np.vstack([np.ones(len(target)), lines])
 
-    blocks = _blocks(len(target), units, inside_units)
+    fine = int(np.clip(FINE_NUMBERS / len(lines) ** 2, BLOCKS, FINE_BLOCKS)) if is_fine else BLOCKS
+    blocks = _blocks(len(target), units, inside_units, BLOCKS if is_series and units is None else fine)
     grams = np.array([own @ own.T for own in (lines[:, blocks == k] for k in range(blocks.max() + 1))])
     grams, sums = grams[:, :-1, :-1], grams[:, :-1, -1].copy()
     gram = grams.sum(axis=0) + RIDGE * len(target) * np.eye(len(lines) - 1)
@@ -60,13 +74,13 @@ def coefficients(terms: Array, target: Array, panel: Panel, inside_units: bool, 
     return replicates[:, 1:, 0]
 
 
-def _blocks(n: int, units: Indices | None, inside_units: bool) -> Indices:
+def _blocks(n: int, units: Indices | None, inside_units: bool, most: int) -> Indices:
     if units is not None and units.max() + 1 >= (FEWEST_UNITS if inside_units else 2):
-        return units % BLOCKS
-    return np.arange(n) * min(BLOCKS, n) // n
+        return units % most
+    return np.arange(n) * min(most if units is None else BLOCKS, n) // n
 
 
-def _innovations(lines: Array, panel: Panel) -> Array:
+def _innovations(lines: Array, panel: Panel) -> tuple[Array, bool]:
     """What is new in each row, by the autocorrelation of the last line's residuals (Cochrane and Orcutt, 1949)."""
     lines = new = lines - lines.mean(axis=1, keepdims=True)
     for _ in range(ROUNDS):
@@ -74,9 +88,9 @@ def _innovations(lines: Array, panel: Panel) -> Array:
         gram = terms @ terms.T + RIDGE * lines.shape[1] * np.eye(len(terms))
         kept = autocorrelation(lines[-1] - np.linalg.solve(gram, terms @ new[-1]) @ lines[:-1], panel)
         if not kept:
-            return lines
+            return lines, False
         new = np.where(panel.follows, lines - kept * np.roll(lines, 1, axis=1), np.sqrt(1 - kept**2) * lines)
-    return new
+    return new, True
 
 
 def autocorrelation(values: Array, panel: Panel) -> float:

@@ -59,15 +59,7 @@ class _Reader:
 
     def size(self, cause: int) -> Size:
         found = self._size(cause)
-        return found._replace(says=found.says + self._when(cause))
-
-    def _when(self, cause: int) -> str:
-        delays = self.supported.delays
-        lags = sorted(delays.get(cause, (0,)))
-        after = f", after {lags[0]} row{'s' * (lags[0] > 1)}" if lags[0] else ""
-        if cause in self._building_up:
-            return f"{after}, and by as much again in each further row: it does not settle"
-        return f"{after}, once it has settled" if len(lags) > 1 or self.supported.column in delays else after
+        return found._replace(says=found.says + when(self.supported, cause, cause in self._building_up))
 
     def _size(self, cause: int) -> Size:
         values, name = self.rows[:, cause], self.stream.variables[cause]
@@ -83,7 +75,7 @@ class _Reader:
         return self._slope(cause, is_switch=bool(cause_levels))
 
     def _slope(self, cause: int, is_switch: bool) -> Size:
-        below, above = _neighbours(self.rows[:, cause])
+        below, above = neighbours(self.rows[:, cause])
         found = self._contrast(self._for_slopes(self._is_trait(cause)), cause, below, above, 1 / (above - below))
         name = self.stream.variables[cause]
         where = f"where {name} is {value_of(self.stream, cause, 1)}" if is_switch else f"per unit of {name}"
@@ -152,6 +144,15 @@ class _Reader:
         return value_of(self.stream, self.supported.column, level)
 
 
+def when(supported: Supported, cause: int, builds_up: bool) -> str:
+    """How long the cause takes to act, as the end of a sentence."""
+    lags = sorted(supported.delays.get(cause, (0,)))
+    after = f", after {lags[0]} row{'s' * (lags[0] > 1)}" if lags[0] else ""
+    if builds_up:
+        return f"{after}, and by as much again in each further row: it does not settle"
+    return f"{after}, once it has settled" if len(lags) > 1 or supported.column in supported.delays else after
+
+
 def _size(sign: int, found: Estimate, says: str) -> Size:
     return Size(sign, kept(found.size), kept(found.low), kept(found.high), says)
 
@@ -169,7 +170,7 @@ def _is_monotone(means: Array) -> bool:
     return bool(max(rise, fall) > MONOTONE * (rise + fall))
 
 
-def _neighbours(values: Array) -> tuple[Array, Array]:
+def neighbours(values: Array) -> tuple[Array, Array]:
     """By row: the nearest points of a grid below and above its value. At either end, one is the value itself."""
     grid = np.unique(values)
     if len(grid) > STEPS:

@@ -47,3 +47,8 @@ def value_of(stream: Stream, column: int, value: float) -> str:
 def listed(names: Sequence[Hashable]) -> str:
     *others, last = map(str, names)
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def some(items: Sequence[object], most: int = 8) -> str:
+    listed = ", ".join(map(str, items[:most]))
+    return listed if len(items) <= most else f"{listed} and {len(items) - most:,} more"

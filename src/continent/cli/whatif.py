@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from continent.answers.whatif import System, settings_of
+from continent.answers.settings import settings_of
+from continent.answers.whatif import System
 from continent.answers.wording import figure, kept, listed, value_of
 from continent.cli.terminal import say
 from continent.core.errors import InputError

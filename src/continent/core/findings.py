@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+import networkx as nx
+
 from continent.core.network import Array, Conditional, Indices
 
 if TYPE_CHECKING:
@@ -104,6 +106,23 @@ class Findings(ABC):
 
     @abstractmethod
     def directions(self, context: int) -> dict[Edge, Firmness]: ...
+
+    def all_directions(self) -> dict[Edge, Firmness]:
+        return {edge: own for context in self.contexts for edge, own in self.directions(context).items()}
+
+    def causal_graph(self, context: int) -> nx.DiGraph:
+        """Each edge has the `margin` of its direction, and its `lags` as in `delays`. An own past is a loop."""
+        graph = nx.empty_graph(self.panel.rows.shape[1], nx.DiGraph)
+        graph.add_edges_from(
+            (*edge, {"margin": own.margin, "lags": (0,)}) for edge, own in self.directions(context).items()
+        )
+        return graph
+
+    def asked(self, cause: int, outcome: int) -> nx.DiGraph:
+        """The usual causal graph, given that the cause comes before the outcome."""
+        graph = self.causal_graph(int(self.labels[self.networks == 0][0]))
+        graph.remove_edges_from([(outcome, later) for later in graph.succ[outcome] if nx.has_path(graph, later, cause)])
+        return graph
 
     @abstractmethod
     def selected_on(self, context: int) -> int | None:

@@ -40,6 +40,12 @@ class Constraints:
         """The same knowledge about a table that holds just these columns."""
         return Constraints(_by_place(self.forbidden_edges, columns), _by_place(self.required_edges, columns))
 
+    def requiring(self, cause: int, effect: int) -> "Constraints":
+        """With one more edge, and without the required ones that would close a cycle with it."""
+        graph = nx.DiGraph([*self.required_edges, (cause, effect)])
+        closing = {(a, b) for a, b in self.required_edges if a == effect and nx.has_path(graph, b, cause)}
+        return Constraints(self.forbidden_edges - {(cause, effect)}, self.required_edges - closing | {(cause, effect)})
+
     def with_pasts(self, d: int, pasts: Sequence[tuple[int, int]], longest: int | None) -> "Constraints":
         """The pasts are further columns. Each may not cause what its variable may not, nor with too long a delay."""
         forbidden = set(self.forbidden_edges)

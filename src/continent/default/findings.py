@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import chain
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 
@@ -203,6 +204,19 @@ class JointFindings(Findings):
         """All of a network's episodes have a say in each direction, so its contexts agree."""
         found = self._networks[self.networks[self._members(context)[0]]].directions
         return {edge: found[edge] for edge in self.edges(context)}
+
+    def causal_graph(self, context: int) -> nx.DiGraph:
+        return self._networks[self.networks[self._members(context)[0]]].causal_graph
+
+    def asked(self, cause: int, outcome: int) -> nx.DiGraph:
+        """The search runs again with that edge required, unless a path with a delay shows as much."""
+        usual = self._networks[0]
+        same_row = nx.subgraph_view(
+            usual.causal_graph, filter_edge=lambda *edge: 0 in usual.causal_graph.edges[edge]["lags"]
+        )
+        if nx.has_path(usual.causal_graph, cause, outcome) and not nx.has_path(same_row, cause, outcome):
+            return usual.causal_graph
+        return Network(usual.arranged, self.options.known.requiring(cause, outcome), self.options.lags).causal_graph
 
     def selected_on(self, context: int) -> int | None:
         """The variable that most of the context's episodes were selected on, or else the root that moves most often."""

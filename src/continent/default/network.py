@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
+import networkx as nx
 import numpy as np
 
 from continent.core.findings import Break, Delays, Edge, Firmness
@@ -140,6 +141,15 @@ class Network:
     def directions(self) -> dict[Edge, Firmness]:
         found = firmness(self.score, self.graph, self.known) if self.edges else {}
         return {(self.columns[cause], self.columns[effect]): own for (cause, effect), own in found.items()}
+
+    @cached_property
+    def causal_graph(self) -> nx.DiGraph:
+        graph = nx.empty_graph(self.arranged.width, nx.DiGraph)
+        graph.add_edges_from((*edge, {"margin": own.margin, "lags": (0,)}) for edge, own in self.directions.items())
+        for effect, delays in self.delays.items():
+            for cause, lags in delays.items():
+                graph.add_edge(cause, effect, lags=lags, **({} if 0 in lags else {"margin": np.inf}))
+        return graph
 
     def stretches(self, series: Indices) -> tuple[list[Break], dict[int, Mask]]:
         """The breaks; and by node that has any, its typical rows. Breaks and `series` go by the rows of all parts."""

@@ -25,7 +25,7 @@ class Changes:
 
 
 def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> Changes:
-    """The graph lists its variables in causal order. None has its own past for a parent, as that would take up its changes."""
+    """The graph lists its variables in causal order. Own pasts are left out, as they take up changes."""
     count, d = len(score.table.layout.sizes), score.table.d
     if not score.has_episodes:
         return Changes(np.zeros((1, d), dtype=np.int64), [()], np.zeros(1), np.zeros(1), 1.0)

@@ -74,7 +74,7 @@ Offer = Callable[[_Fit], tuple[float, _Term] | None]  # a further term, and what
 
 
 class Stepping:
-    """`fixed` columns are always in, the constant first, and each of the `pasts` for as long as it pays. The weight of a feature may step."""
+    """`fixed` columns are always in, and each of the `pasts` while it pays. The first feature is the constant."""
 
     def __init__(self, target: Array, fixed: Array, pasts: list[Array], features: Array, prices: Array) -> None:
         """`prices` are those of a step, by row."""
@@ -83,7 +83,7 @@ class Stepping:
         self.n, self._number_bits = len(target), np.log2(len(target)) / 2
         self._pasts = [_Term(np.atleast_2d(own), len(np.atleast_2d(own)) * self._number_bits) for own in pasts]
         noise = target - np.linalg.lstsq(fixed @ fixed.T, fixed @ target)[0] @ fixed
-        drift = pd.Series(noise).ewm(alpha=1 - DRIFT).mean().shift().bfill().to_numpy() * (fixed[0] != 0)
+        drift = pd.Series(noise).ewm(alpha=1 - DRIFT).mean().shift().bfill().to_numpy() * (features[0] != 0)
         self._pasts.append(_Term(drift[None], CHANGE_BITS + 2 * self._number_bits))
 
     def best(self) -> tuple[list[Step], Array]:

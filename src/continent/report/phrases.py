@@ -5,6 +5,7 @@ from itertools import groupby
 
 from continent.answers.answer import Answer, BreakAnswer, ChangeAnswer, ContextAnswer, EdgeAnswer, Kind, Reason
 from continent.answers.assignment import Assignment
+from continent.answers.wording import some
 from continent.core.findings import Change, Doubt
 
 LEAST_RUN = 3  # episodes in a row are given by their ends; for two, that would be no shorter
@@ -28,11 +29,6 @@ DOUBTS: dict[Doubt, str] = {
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def some(items: Sequence[object], most: int = 8) -> str:
-    listed = ", ".join(map(str, items[:most]))
-    return listed if len(items) <= most else f"{listed} and {len(items) - most:,} more"
 
 
 def episodes(answer: Answer, names: Sequence[str], most: int = 4) -> str:

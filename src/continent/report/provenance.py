@@ -5,8 +5,8 @@ from importlib.metadata import version
 from typing import Any, Protocol
 
 from continent.answers.graphs import Fitted
+from continent.answers.wording import some
 from continent.data.options import Reading
-from continent.report.phrases import some
 
 FILES, READING = "files", "reading"  # the keys in `metadata_` under which the commands leave these
 FILES_SHOWN = 100  # the table of episodes names the others

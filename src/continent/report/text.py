@@ -6,9 +6,10 @@ from itertools import groupby
 
 from continent.answers.answer import Answer, ChangeAnswer, EdgeAnswer, EpisodeAnswer
 from continent.answers.summary import Answered, answer_of
+from continent.answers.wording import some
 from continent.report import phrases
 from continent.report.escaping import visible
-from continent.report.phrases import KINDS, count, selection, some
+from continent.report.phrases import KINDS, count, selection
 
 __all__ = ["KINDS", "chief_changes", "count", "findings", "headline", "lines", "notes", "selection", "some", "visible"]
 
