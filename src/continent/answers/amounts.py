@@ -32,7 +32,10 @@ class Clause(NamedTuple):
 def described(stream: Stream, column: int, part: int) -> tuple[Kind | Change, float | None, str]:
     """The kind, the amount and the words for the mechanism that holds in this part."""
     supports = stream.derived(Supports)
-    change = _Change(stream, supports.in_part(column, part), supports.of(column, None))
+    typical = stream.findings.typical(column)
+    change = _Change(
+        stream, *(own.among(typical) for own in (supports.in_part(column, part), supports.of(column, None)))
+    )
     named = stream.findings.kind(column, part)
     clauses = change.clauses(named)
     kind, amount = named or clauses[0].kind, clauses[0].amount
@@ -193,7 +196,7 @@ def higher_or_lower(stream: Stream, own: Supported, shift: float, before: Array,
     def amount(shift: float, baseline: float) -> str:
         """A percentage needs a variable that is never negative, and a baseline that is not next to nothing."""
         size = figure(abs(shift))
-        if baseline > LEAST_BASELINE * before.mean() and min(before.min(), after.min()) >= 0:
+        if baseline > LEAST_BASELINE * before.mean() > 0 and min(before.min(), after.min()) >= 0:
             size = f"{figure(POINTS * abs(shift) / baseline)}% ({size})"
         return f"{size} {'higher' if shift >= 0 else 'lower'}"
 

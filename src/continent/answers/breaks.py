@@ -11,6 +11,7 @@ from continent.core.findings import Break
 from continent.core.network import SMALLEST, Array, Mask
 from continent.stream.stream import Stream
 
+SAME_GAIN = 0.1  # nearer to 1, the change is on another scale than the variable's own, or in a product
 COLUMNS = ["episode", "row", "time", "variable", "says"]
 
 
@@ -77,6 +78,8 @@ class _Stretches:
         pairs = zip(self._sides(curve), self._sides(residuals + curve))
         before, after = (np.cov(x, y)[0, 1] / max(np.var(x, ddof=1), SMALLEST) for x, y in pairs)
         gain = float(after / (before or SMALLEST))
+        if abs(gain - 1) < SAME_GAIN:
+            return gain, f"{self.name} follows {self.stream.variables[cause]} in another way"
         how = f"{'reversed and ' if gain < 0 else ''}{times(abs(gain))} as strong"
         return gain, f"the effect of {self.stream.variables[cause]} on {self.name} is {how}"
 

@@ -5,18 +5,21 @@ the choices that the fit made. In a series, the causes' other delays and the eff
 move of a cause is then worth the sum over its delays, divided by the share that the own past does not carry over.
 """
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from continent.answers.jackknife import RIDGE, Estimate, autocorrelation, coefficients
-from continent.answers.supported import Supported
+from continent.answers.supported import CURVE_ROWS, Supported
 from continent.core.network import SMALLEST, Array
 
 MOST_KNOTS = 6  # for each numeric parent; the mechanism itself holds the finer bends
 ROWS_PER_KNOT = 20  # with fewer, the correction would add more noise than it takes bias away
 UNITS_PER_KNOT = 5  # with fewer, a slope between two knots would rest on one or two of them
 FURTHER_LAGS = 3  # after a cause's last delay: a tail too weak for the graph still adds to the size
+SETTLING_POINTS = np.linspace(0.02, 0.98, 13)  # the quantiles of a cause at which that is read
 FADES = 0.9  # noise that keeps more from row to row is a drift, and shows nothing of where an effect would settle
 
 
@@ -56,13 +59,28 @@ class Correction:
         tell from an effect that carries over, so there the interval holds for both.
         """
         steps = self._steps(first, second, weights)
+        found, settled = Estimate.of(self._reading(steps)(steps)), self._settled(steps)
+        return found.spanning(settled) if settled else found
+
+    def along(self, cause: int, points: Array) -> tuple[Array, bool]:
+        """The contrast of each point with the first, and whether it builds up."""
+        rows = self.supported.rows()[:: -(-len(self.observed) // CURVE_ROWS)]
+        at = [np.where(np.arange(rows.shape[1]) == cause, point, rows) for point in points]
+        weights = np.full(len(rows), 1 / len(rows))
+        steps = np.array([self._steps(at[0], own, weights) for own in at])
+        widest = int(np.abs(self._in_one_row(steps.T)[0]).argmax()) if self.has_own_past else -1
+        return self._reading(steps[widest])(steps.T)[0], self.builds_up(at[0], at[widest], weights)
+
+    def _reading(self, steps: Array) -> Callable[[Array], Array]:
+        """From steps to replicates, in the way that suits these steps."""
+
+        def at_once(own: Array) -> Array:
+            return self.unit * self._without_own_past @ own
+
         settled = self._settled(steps)
-        at_once = Estimate.of(self.unit * self._without_own_past @ steps)
-        if settled and (self.has_own_past or not settled.holds(at_once.size)):
-            return settled
-        if self.builds_up(first, second, weights):
-            return Estimate.of(self._in_one_row(steps))
-        return at_once.spanning(settled) if settled else at_once
+        if settled and (self.has_own_past or not settled.holds(at_once(steps)[0])):
+            return lambda own: (self._in_one_row(own).T / (1 - self._carried)).T
+        return self._in_one_row if self.has_own_past and Estimate.of(self._in_one_row(steps)).is_sure else at_once
 
     def builds_up(self, first: Array, second: Array, weights: Array) -> bool:
         """As a stock does with its inflow."""
@@ -73,7 +91,7 @@ class Correction:
 
     def _settled(self, steps: Array) -> Estimate | None:
         """None unless the effect carries over from row to row, and yet fades."""
-        if not (self.has_own_past or self._is_autocorrelated) or self._carried.max() >= 1:
+        if not (self.has_own_past or self._is_autocorrelated) or self._carried.max() >= 1 - 1 / len(self.observed):
             return None
         settled, most = Estimate.of(self._in_one_row(steps) / (1 - self._carried)), Estimate.of(self._carried).high
         return settled if most < FADES or (self.has_own_past and (most < 1 or settled.is_sure)) else None
@@ -88,7 +106,7 @@ class Correction:
         return self._with_own_past[:, -len(self.own_lags) :].sum(axis=1)
 
     def _in_one_row(self, steps: Array) -> Array:
-        steps = np.append(steps, np.full(len(self.own_lags), steps[0]))  # for the mean in the rows before
+        steps = np.concatenate([steps, *[steps[:1]] * len(self.own_lags)])  # for the mean in the rows before
         return self.unit * self._with_own_past[:, : len(steps)] @ steps
 
     def _steps(self, first: Array, second: Array, weights: Array) -> Array:
@@ -141,17 +159,25 @@ class Correction:
         return (self.supported.curve(cause, values, self.level) - self.centre) / self.unit
 
 
-def settled_gain(supported: Supported, cause: int) -> tuple[float, bool]:
-    """What a lasting move of the cause does in the end, over what it does in one row; and whether there is an end."""
-    if supported.levels or not (supported.column in supported.delays or len(supported.delays.get(cause, ())) > 1):
-        return 1.0, True
-    second = supported.rows()
-    first = second.copy()
-    first[:, cause] = np.random.default_rng(0).permutation(second[:, cause])
-    moves = (supported.expected(second) - supported.expected(first))[:, 0]
-    own = first, second, moves / (moves @ moves + SMALLEST)
-    correction = Correction(supported, 0, of_trait=bool(supported.panel.traits[cause]))
-    return correction.contrast(*own).size, not correction.builds_up(*own)
+class Settling(NamedTuple):
+    """A mechanism holds what a cause does in one row. This is what a lasting move adds to that in the end."""
+
+    points: Array
+    further: Array
+    builds_up: bool  # there is no end, and so it is what one row adds
+
+    @classmethod
+    def of(cls, supported: Supported, cause: int) -> "Settling | None":
+        if supported.levels or not (supported.column in supported.delays or len(supported.delays.get(cause, ())) > 1):
+            return None
+        points = np.unique(np.quantile(supported.recorded(cause), SETTLING_POINTS, method="nearest"))
+        settled, builds_up = Correction(supported, 0, of_trait=supported.is_fact(cause)).along(cause, points)
+        return cls(points, settled - supported.curve(cause, points), builds_up) if len(points) > 1 else None
+
+    def __call__(self, values: Array) -> Array:
+        """Beyond the points, it goes on along the line through the first and the last."""
+        slope = (self.further[-1] - self.further[0]) / np.ptp(self.points)
+        return np.interp(values, self.points, self.further) + slope * (values - values.clip(*self.points[[0, -1]]))
 
 
 class Typical:

@@ -58,7 +58,10 @@ def coefficients(
     units = None if panel.units is None else np.unique(panel.units, return_inverse=True)[1]
     inside_units = inside_units and units is not None and units.max() + 1 < len(units)
     if units is not None and inside_units:
-        lines -= np.array([np.bincount(units, own) / np.bincount(units) for own in lines])[:, units]
+        for groups in [units] if panel.moments is None else ROUNDS * [panel.moments, units]:
+            lines -= np.array([np.bincount(groups, own) / np.maximum(np.bincount(groups), 1) for own in lines])[
+                :, groups
+            ]
     lines, is_series = (lines, True) if own_pasts else _innovations(lines, panel)
     lines = np.vstack([np.ones(len(target)), lines])
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from continent.answers.answer import EdgeAnswer
-from continent.answers.intervals import Correction
+from continent.answers.intervals import Correction, Settling
 from continent.answers.jackknife import Estimate
 from continent.answers.supported import Supported, Supports
 from continent.answers.wording import kept, value_of, with_interval
@@ -68,6 +68,8 @@ class _Reader:
         cause_levels = len(self.stream.columns.levels.get(name, []))
         points = np.unique(values) if cause_levels else _bulk(values)
         means = self.supported.along(cause, points)
+        if further := Settling.of(self.supported, cause):
+            means = means + further(points)[:, None, None]
         if self.supported.levels > 2 or cause_levels > 2:
             return self._largest_contrast(cause, points, means)._replace(sign=None)
         if not _is_monotone(means[:, :, -1]):
@@ -76,7 +78,9 @@ class _Reader:
 
     def _slope(self, cause: int, is_switch: bool) -> Size:
         below, above = neighbours(self.rows[:, cause])
-        found = self._contrast(self._for_slopes(self._is_trait(cause)), cause, below, above, 1 / (above - below))
+        found = self._contrast(
+            self._for_slopes(self.supported.is_fact(cause)), cause, below, above, 1 / (above - below)
+        )
         name = self.stream.variables[cause]
         where = f"where {name} is {value_of(self.stream, cause, 1)}" if is_switch else f"per unit of {name}"
         if is_switch or self.supported.levels:
@@ -93,7 +97,7 @@ class _Reader:
         level += skipped
         steps = means[second, :, level] - means[first, :, level]
         start, end = points[first], points[second]
-        correction = Correction(self.supported, level, {cause: points[[first, second]]}, self._is_trait(cause))
+        correction = Correction(self.supported, level, {cause: points[[first, second]]}, self.supported.is_fact(cause))
 
         name = self.stream.variables[cause]
         at_start, at_end = (value_of(self.stream, cause, point) for point in (start, end))
@@ -117,9 +121,6 @@ class _Reader:
         if correction.builds_up(*pairs):
             self._building_up.add(cause)
         return correction.contrast(*pairs)
-
-    def _is_trait(self, cause: int) -> bool:
-        return bool(self.supported.panel.traits[cause])
 
     def _with(self, cause: int, values: Array) -> Array:
         rows = self.rows.copy()

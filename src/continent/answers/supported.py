@@ -1,6 +1,6 @@
 """A mechanism together with the rows that it rests on. Sizes, changes and what-ifs are all read from these."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +9,7 @@ from scipy.special import ndtri
 from continent.core.findings import Delays
 from continent.core.network import Array, Conditional, GaussianNoise, Indices, Mask, Mechanism
 from continent.data.panel import Panel
+from continent.data.repeats import constant_within
 from continent.model.constants import CENSORED
 from continent.model.mechanisms import Fitted
 from continent.stream.stream import Stream
@@ -30,6 +31,7 @@ class Supported:
     episodes: tuple[int, ...]  # by their places in the panel
     levels: int  # of a category; 0 for a number
     delays: Delays = field(default_factory=dict)  # in its rows, each cause stands at its strongest one
+    counted: Mask | bool = True  # by row of the panel
 
     @property
     def parents(self) -> list[int]:
@@ -39,7 +41,10 @@ class Supported:
     def keep(self) -> Mask:
         """By row of the panel: is it in those episodes, and has it the variable and its parents?"""
         complete = ~np.isnan([self._column(j) for j in (self.column, *self.parents)]).any(axis=0)
-        return np.isin(self.panel.episode, self.episodes) & complete
+        return np.isin(self.panel.episode, self.episodes) & complete & self.counted
+
+    def among(self, rows: Mask | None) -> "Supported":
+        return self if rows is None else replace(self, counted=rows)
 
     def rows(self, among: Mask | bool = True) -> Array:
         return self._rows_at(np.flatnonzero(self.keep & among))
@@ -99,6 +104,14 @@ class Supported:
     @cached_property
     def _curves(self) -> dict[int, tuple[Array, Array]]:
         return {}
+
+    def is_fact(self, parent: int) -> bool:
+        """Is it fixed for each unit, or the same for all at one time? No contrast in it lies inside those."""
+        panel = self.panel
+        return bool(
+            panel.traits[parent]
+            or (panel.moments is not None and constant_within(panel.rows[:, [parent]], panel.moments)[0])
+        )
 
     def outside(self, parent: int, values: Array) -> Mask:
         """Which of these values of a parent has the mechanism not seen?"""

@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from continent.answers.intervals import Typical, settled_gain
+from continent.answers.intervals import Settling, Typical
 from continent.answers.settings import Settings, settings_of
 from continent.answers.summary import worked_out
 from continent.answers.supported import Supported, Supports, unseen
@@ -60,7 +60,7 @@ class System:
         self.has_delays = any(own.delays for own in self.mechanisms if own.parents)
         self.has_feedback, self.is_restless = not nx.is_directed_acyclic_graph(self.graph), False
         self.order = _causes_first(self.graph)
-        self._settled_gain = cache(settled_gain)
+        self._settling = cache(Settling.of)
 
     def simulate(self, n: int, settings: Settings, rng: np.random.Generator) -> Array:
         """Under the same seed, each row has the same noise whatever is set."""
@@ -90,14 +90,12 @@ class System:
         return rows
 
     def _drawn(self, column: int, rows: Array, natural: Array, ranks: Array, moved: set[int]) -> Array:
-        """A mechanism holds what a cause does in one row. What a lasting move adds to that in the end comes on top."""
         own = self.mechanisms[column]
         is_drifting = column in self.drifting
         drawn = _draw_drifting(self.drifting[column], rows, natural, ranks) if is_drifting else own.draw(rows, ranks)
         for cause in moved.intersection(own.parents):
-            if (gain := self._settled_gain(own, cause)[0]) != 1:
-                move = own.curve(cause, rows[:, cause]) - own.curve(cause, natural[:, cause])
-                drawn = own.as_recorded(drawn + (gain - 1) * move)
+            if further := self._settling(own, cause):
+                drawn = own.as_recorded(drawn + further(rows[:, cause]) - further(natural[:, cause]))
         return drawn
 
     def affected(self, settings: Settings) -> list[int]:
@@ -117,7 +115,7 @@ class System:
         moved = [self.mechanisms[column] for column in self.affected(settings)]
         causes = {*settings, *(own.column for own in moved)}
         edges = [(own, cause) for own in moved for cause in causes.intersection(own.parents)]
-        stocks = {own.column for own, cause in edges if not self._settled_gain(own, cause)[1]}
+        stocks = {own.column for own, cause in edges if (found := self._settling(own, cause)) and found.builds_up}
         if stocks:
             names = listed([self.stream.variables[column] for column in sorted(stocks)])
             return f"{names} would not settle, but move by as much again in each further row"

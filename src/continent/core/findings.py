@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import networkx as nx
 
-from continent.core.network import Array, Conditional, Indices
+from continent.core.network import Array, Conditional, Indices, Mask
 
 if TYPE_CHECKING:
     from continent.data.panel import Panel
@@ -146,6 +146,10 @@ class Findings(ABC):
     @property
     def breaks(self) -> list[Break]:
         return []
+
+    def typical(self, variable: int) -> Mask | None:
+        """By row of the panel, if the variable has breaks: is it under its episode's main mechanism?"""
+        return None
 
     @property
     def timeline(self) -> Timeline:

@@ -9,53 +9,79 @@ import pandas as pd
 from continent.core.errors import InputError
 from continent.core.network import Array, Indices
 from continent.data.columns import Columns, find
-from continent.data.dates import ORDERED, is_date
-from continent.data.numbers import ROW_INDEX, TEXT, plain, why_no_variable
-from continent.data.stamps import Stamps, Times, in_order, is_clock, times_of, units_of
+from continent.data.dates import ORDERED, is_date, months
+from continent.data.numbers import DATE_NAMES, ROW_INDEX, TEXT, plain, why_no_variable
+from continent.data.stamps import Stamps, Times, in_order, is_clock, is_even, roughness, times_of, units_of
 
-TIME_NAMES = {"year", "yr", "quarter", "month", "week", "day", "hour", "hr", "time", "period", "wave", "visit"}
+TIME_NAMES = {"year", "yr", "quarter", "month", "week", "day", "hour", "hr", "time", "t", "period", "wave", "visit"}
 FULL = 0.6  # of the cells of a grid of units by times: units may come late or leave early
-FEWEST_TIMES = 3  # two are a pair of conditions, such as before and after, and show no clock
+TWICE = 0.02  # of its rows may share their cell with another
+FEWEST_UNITS = 8  # beside a time that is no date, fewer labels are more likely the settings of an experiment
+INDEX = "the index"
 THE_TIME, THE_UNITS = "it is the time", "it names the units"
 
 
-def with_clock(columns: Columns, frame: pd.DataFrame, notes: list[str]) -> Columns:
+def with_clock(columns: Columns, table: pd.DataFrame, notes: list[str]) -> Columns:
     """For the first table. A column that the user has asked for as a variable stays one."""
-    asked = set(map(plain, [*columns.only, *columns.categorical]))
-    free = [name for name in frame if isinstance(name, str) and plain(name) not in asked]
+    frame, asked = _with_index(table), set(map(plain, [*columns.only, *columns.categorical]))
     unit = None if columns.unit is None else find(columns.unit, frame.columns)
     if unit is not None and plain(unit) in asked:
         raise InputError(f"column {unit!r} names the units, so it cannot be a variable too")
-    time = None
-    for name, times in _candidates(frame, [own for own in free if own != unit], notes):
-        units = np.zeros(len(frame), dtype=np.int64) if unit is None else units_of(frame[unit])
-        is_time = times.are_dates or is_clock(times.values, units)
-        if unit is None and (found := _unit_beside(frame, [own for own in free if own != name], times.values)):
-            unit, is_time = found, True
-            notes.append(f"{unit!r} and {name!r} form a grid, so this is a panel; to keep one, name it in the columns")
-        if is_time:
-            time = name
-            break
-    left_out = {name: why for name, why in ((time, THE_TIME), (unit, THE_UNITS)) if name is not None}
-    if time is not None and why_no_variable(frame[time]) not in ("", TEXT):  # it is left out anyway
+    free = [name for name in frame if isinstance(name, str) and plain(name) not in asked and name != unit]
+    time, found = _time_and_unit(frame, free, unit, notes)
+    if found != unit:
+        grid = f"{found!r} and {time!r} form a grid, so this is a panel, and neither is a variable"
+        notes.append(f"{grid}; to keep one, name it among the columns")
+
+    left_out = {name: why for name, why in ((time, THE_TIME), (found, THE_UNITS)) if name in table.columns}
+    if time in left_out and why_no_variable(frame[time]) not in ("", TEXT):  # it is left out anyway
         del left_out[time]
-    elif time is not None and unit is None:
+    elif time in left_out and found == unit and not columns.only:
         notes.append(f"left out column {time!r} ({THE_TIME})")
-    return replace(columns, time=time, units=unit, left_out=columns.left_out | left_out)
+    return replace(columns, time=time, units=found, left_out=columns.left_out | left_out)
 
 
-def ordered_rows(
-    frame: pd.DataFrame, columns: Columns, rows: Indices, notes: list[str]
-) -> tuple[Indices, Stamps | None]:
-    """Those rows in order, and their stamps. A later table may lack either column, unless the user named it."""
+def ordered_rows(table: pd.DataFrame, columns: Columns, rows: Array, notes: list[str]) -> tuple[Indices, Stamps] | None:
+    """The order of the table's rows, and their stamps. A later table may lack a column that the user did not name."""
+    frame = _with_index(table)
     present = {plain(name): name for name in frame}
     time, unit = (None if own is None else present.get(plain(own)) for own in (columns.time, columns.units))
     unit = unit if columns.unit is None else find(columns.unit, frame.columns)
-    if time is not None:
-        times = _read(frame[time], notes)
-    else:
-        times = times_of(frame.index) if isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex) else None
+    if time is None and unit is None:
+        return None
+    times = None if time is None else _read(frame[time], notes)
     return in_order(times, None if unit is None else units_of(frame[unit]), rows)
+
+
+def _with_index(table: pd.DataFrame) -> pd.DataFrame:
+    """An index may hold the time or the units, though never a variable."""
+    index = table.index
+    if index.nlevels == 1 and index.name is None:
+        if index.dtype.kind in "iuf":
+            return table
+        index = index.rename(INDEX)
+    levels = {name: index.get_level_values(name) for name in index.names if isinstance(name, str)}
+    return table.assign(**{name: values for name, values in levels.items() if name not in table.columns})
+
+
+def _time_and_unit(
+    frame: pd.DataFrame, names: list[str], unit: Hashable, notes: list[str]
+) -> tuple[Hashable, Hashable]:
+    """The first column that tells each unit's rows apart, or else dates that many rows share."""
+    units = np.zeros(len(frame), dtype=np.int64) if unit is None else units_of(frame[unit])
+    candidates = _candidates(frame, names, notes)
+    candidates = [own for own in candidates if pd.Series(own[1].values).groupby(units).nunique().max() > 1]
+    labels = (
+        [name for name in names if name not in dict(candidates) and why_no_variable(frame[name]) != "dates"]
+        if candidates
+        else []
+    )
+    for name, times in candidates:
+        if is_clock(times.values, units) or (unit is not None and _is_once_each(units, times.values)):
+            return name, unit
+        if unit is None and (found := _unit_beside(frame, labels, name, times)):
+            return name, found
+    return next((name for name, times in candidates if times.are_dates), None), unit
 
 
 def _candidates(frame: pd.DataFrame, names: list[str], notes: list[str]) -> list[tuple[Hashable, Times]]:
@@ -64,16 +90,24 @@ def _candidates(frame: pd.DataFrame, names: list[str], notes: list[str]) -> list
     dated, counted = [], []
     for name in names if not ordered_by else [own for own in ordered_by if own in names]:
         column = frame[name]
-        if column.dtype.kind == "f" and plain(name) not in TIME_NAMES | {"date", "datetime", "timestamp"}:
+        if column.dtype.kind == "f" and plain(name) not in {*TIME_NAMES, *DATE_NAMES}:
             continue
         reason = why_no_variable(column)
-        if reason == "dates" or (reason == TEXT and is_date(str(column.dropna().iloc[0]), None)):
+        if (
+            reason == "dates"
+            or isinstance(column.dtype, pd.PeriodDtype)
+            or (reason == TEXT and _is_date(column.dropna()[:1].astype(str)))
+        ):
             dated.append(name)
-        elif plain(name) in TIME_NAMES and reason in ("", ROW_INDEX):
+        elif plain(name) in {*TIME_NAMES, *DATE_NAMES} and reason in ("", ROW_INDEX):
             counted.append(name)
     read = [(name, _read(frame[name], notes)) for name in dated + counted]
-    usable = [(name, times) for name, times in read if times and len(pd.unique(times.values)) >= FEWEST_TIMES]
+    usable = [(name, times) for name, times in read if times]
     return sorted(usable, key=lambda pair: (not pair[1].are_dates, -len(pd.unique(pair[1].values))))
+
+
+def _is_date(first: pd.Series) -> bool:
+    return is_date(first.iloc[0], None) or months(first.str.strip()) is not None
 
 
 def _read(column: pd.Series, notes: list[str]) -> Times | None:
@@ -84,30 +118,38 @@ def _read(column: pd.Series, notes: list[str]) -> Times | None:
         return None
 
 
-def _unit_beside(frame: pd.DataFrame, names: list[str], times: Array) -> str | None:
+def _unit_beside(frame: pd.DataFrame, names: list[str], time: Hashable, times: Times) -> str | None:
     """The column of labels that forms a grid with the times."""
-    ticks, distinct = pd.factorize(times, use_na_sentinel=False)
-    if len(distinct) == len(frame):
-        return None
-    for name in names:
+    ticks = len(pd.unique(times.values))
+    for name in names if ticks < len(frame) else []:
         column = frame[name]
         is_number = column.dtype.kind in "biuf"
         if plain(name) in TIME_NAMES or column.isna().any() or (is_number and (column % 1 != 0).any()):
             continue
-        units, labels = pd.factorize(column)
-        cells = len(labels) * len(distinct)
-        is_grid = FULL * cells <= len(frame) <= cells and len(np.unique(units * len(distinct) + ticks)) == len(frame)
-        if is_grid and is_clock(times, units) and not (is_number and _is_finer_time(frame, name, times)):
+        units, labels = pd.factorize(column, sort=is_number)
+        if len(frame) < FULL * len(labels) * ticks or not _is_once_each(units, times.values):
+            continue
+        is_setting = len(labels) < FEWEST_UNITS or (is_number and _are_doses(labels.to_numpy(float)))
+        if (times.are_dates or plain(time) == "year" or not is_setting) and not (
+            is_number and _is_finer_time(frame, name, times.values)
+        ):
             return name
     return None
 
 
+def _is_once_each(units: Indices, times: Array) -> bool:
+    return bool(pd.DataFrame({"unit": units, "time": times}).duplicated().mean() <= TWICE)
+
+
+def _are_doses(labels: Array) -> bool:
+    """Numbers that name units count up by one, or follow no rule."""
+    return is_even(np.diff(labels)) and np.median(np.diff(labels)) > 1
+
+
 def _is_finer_time(frame: pd.DataFrame, name: str, times: Array) -> bool:
     """Hours form a grid with days too. But a row then resembles the hour before more than the day before."""
-    numbers = frame.drop(columns=name).select_dtypes("number").rank().to_numpy(float, na_value=np.nan)
+    numbers = frame.drop(columns=name).select_dtypes("number")
+    numbers = numbers.loc[:, (numbers.groupby(times).nunique().max() > 1).to_numpy()].to_numpy(float, na_value=np.nan)
     labels = frame[name].to_numpy(float)
-    numbers = numbers[:, pd.DataFrame(numbers).groupby(times).nunique().max().to_numpy() > 1]
-    if not numbers.size:
-        return False
-    by_time, by_unit = (np.diff(numbers[np.lexsort(keys)], axis=0) for keys in ([labels, times], [times, labels]))
-    return bool(np.nanmean(np.abs(by_time)) < FULL * np.nanmean(np.abs(by_unit)))
+    by_time, by_unit = (roughness(numbers[np.lexsort(keys)]).sum() for keys in ([labels, times], [times, labels]))
+    return bool(by_time < FULL * by_unit)

@@ -13,6 +13,7 @@ from continent.data.periods import PERIODS
 TIME_OF_DAY = r"[ T]+(\d{1,2}:\d\d.*)$"
 OFFSET = r"(Z|[-+]\d\d:?\d\d)$"
 SHORT_DATE = re.compile(r"\d\d?([-./])\d\d?\1\d\d?")  # its year has two digits
+MONTHS = ("%Y-%m", "%Y/%m", "%Y%m", "%YM%m", "%m/%Y", "%m.%Y", "%b %Y", "%B %Y", "%b-%Y", "%b-%y")
 ISO_WEEK = "%G-W%V"
 # What the user has said of a file travels with its table, in `attrs`.
 DATE_FORMAT = "continent_date_format"
@@ -45,6 +46,15 @@ def moments(text: pd.Series, date_format: str | None) -> pd.Series:
     if times.isna().any():
         raise _refusal(text, times.isna().idxmax(), "cannot be read as a time")
     return dates + (times - pd.Timestamp(ANY_DAY, tz="UTC"))
+
+
+def months(text: pd.Series) -> pd.Series | None:
+    """The first day of each month or quarter, if they are all spelt as one of those."""
+    quarters = text.str.upper().str.replace(r"^Q([1-4])[- ]?(\d{4})$", r"\2Q\1", regex=True)
+    if quarters.str.fullmatch(r"\d{4}[- ]?Q[1-4]").all():
+        return pd.Series(pd.PeriodIndex(quarters.str.replace(r"[- ]", "", regex=True), freq="Q").to_timestamp())
+    readings = (pd.to_datetime(text, format=spelling, errors="coerce") for spelling in MONTHS)
+    return next((dates for dates in readings if dates.notna().all()), None)
 
 
 def _dates(text: pd.Series, period: str, date_format: str | None) -> pd.Series:

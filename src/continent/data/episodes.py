@@ -71,8 +71,10 @@ def read_episode(table: Table, name: str, columns: Columns, least: int = MIN_ROW
             notes += _gap_notes(rows, frame.columns)
         far = _wild_values(rows, frame, columns, notes) if mixed else ()
         usable = _usable_rows(rows, frame.columns, least, mixed)
-        usable, stamps = ordered_rows(whole, columns, usable, notes) if mixed else (usable, None)
-        rows = rows[usable] if stamps or len(usable) < len(rows) else rows
+        if len(usable) < len(rows):
+            rows, whole = rows[usable], whole.iloc[usable]
+        order, stamps = (mixed and ordered_rows(whole, columns, rows, notes)) or (slice(None), None)
+        rows = rows[order]
     except InputError as error:
         raise type(error)(f"{name}: {error}") from None
 

@@ -46,7 +46,7 @@ def has_few_levels(column: pd.Series) -> bool:
     spellings = _spellings(column)
     if len(spellings) > MAX_SPELLINGS:
         return False
-    count = len(set(map(level_key, spellings)))
+    count = len(set(map(_key, spellings)))
     most = min(FEW_LEVELS, spellings.total() // VALUES_PER_LEVEL)
     are_dates = all(CALENDAR.fullmatch(plain(text)) for text in spellings)
     return 2 <= count <= most and not are_dates
@@ -62,13 +62,13 @@ def coded(column: pd.Series, known: list[Level]) -> tuple[Array, list[Level], li
     New levels follow the known ones in sorted order, so no code ever changes, and none depends on the order of rows.
     """
     groups = _grouped(_spellings(column))
-    known_keys = set(map(level_key, known))
+    known_keys = set(map(_key, known))
     new = [_level(spellings[0]) for key, spellings in groups.items() if key not in known_keys]
     new.sort(key=_rank)
     levels = [*known, *new]
     _check_levels(column, known, new, seen=len(groups))
 
-    places = {level_key(level): place for place, level in enumerate(levels)}
+    places = {_key(level): place for place, level in enumerate(levels)}
     codes = {text: places[key] for key, spellings in groups.items() for text in spellings}
     values = _text(column).map(codes).to_numpy(float, na_value=np.nan)
 
@@ -105,11 +105,11 @@ def _grouped(spellings: Counter[str]) -> dict[str | float, list[str]]:
     """By level: its spellings, the commonest first."""
     groups: dict[str | float, list[str]] = {}
     for text in sorted(spellings, key=lambda text: (-spellings[text], text)):
-        groups.setdefault(level_key(text), []).append(text)
+        groups.setdefault(_key(text), []).append(text)
     return groups
 
 
-def level_key(level: Level) -> str | float:
+def _key(level: Level) -> str | float:
     """What the spellings of one level share. As in the names of columns, letter case makes no difference."""
     text = plain(level)
     if NUMBER.fullmatch(text):

@@ -11,6 +11,8 @@ from continent.core.network import Array, Indices, Mask, varies
 from continent.data.repeats import constant_within, repeated_units
 from continent.data.sample import RUN, Sample
 
+UNITS_AT_ONCE = 16  # the mean of fewer, at one time, is mostly the noise of the largest
+
 Past = tuple[int, int]  # a column, and by how many rows it lags
 
 
@@ -24,6 +26,7 @@ class Panel:
     units: Indices | None = None  # by row: a number for whom or what it is about
     origins: Indices | None = None  # by row: where it stands in the panel of all samples
     pasts: tuple[Past, ...] = ()  # what the last columns hold
+    moments: Indices | None = None  # by row: a number for its time, if many units share that
 
     @classmethod
     def of(cls, samples: Sequence[Sample], categories: Sequence[int] = ()) -> "Panel":
@@ -35,7 +38,10 @@ class Panel:
         units = np.unique(names, return_inverse=True)[1] if names.any() else repeated_units(rows)
         if units is not None and not 0 < units.max() < len(units) - 1:
             units = None
-        return cls(rows, episode, np.concatenate(follows), ~np.isnan(rows), is_category, units, np.arange(len(rows)))
+        times = np.concatenate([sample.stamped.times[order] for sample, order in zip(samples, orders)])
+        moments = _shared(times) if units is not None and names.any() else None
+        own = rows, episode, np.concatenate(follows), ~np.isnan(rows), is_category
+        return cls(*own, units, np.arange(len(rows)), (), moments)
 
     @cached_property
     def sizes(self) -> Indices:
@@ -75,9 +81,11 @@ class Panel:
         return self._at(rows, np.repeat(np.arange(len(episodes)), self.sizes[list(episodes)]), self.follows[rows])
 
     def _at(self, rows: Indices | Mask, episode: Indices, follows: Mask) -> "Panel":
-        units, origins = (None if own is None else own[rows] for own in (self.units, self.origins))
+        units, origins, moments = (
+            None if own is None else own[rows] for own in (self.units, self.origins, self.moments)
+        )
         own = self.rows[rows], episode, follows, self.observed[rows]
-        return Panel(*own, self.categories, units, origins, self.pasts)
+        return Panel(*own, self.categories, units, origins, self.pasts, moments)
 
     def of_columns(self, columns: Sequence[int]) -> "Panel":
         own = list(columns)
@@ -119,6 +127,11 @@ class Panel:
         place = np.arange(len(self.rows)) - self.starts[self.episode]
         period = np.maximum(RUN * self.sizes / quota, RUN)[self.episode]
         return place % period < RUN
+
+
+def _shared(times: Array) -> Indices | None:
+    distinct, moments = np.unique(times, return_inverse=True)
+    return moments if 1 < len(distinct) <= len(times) / UNITS_AT_ONCE else None
 
 
 def fair_share(sizes: Indices, total: int) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 
 from continent.core.network import Array, Indices, Mask, varies
 from continent.data.sorting import is_sorted
-from continent.data.stamps import Stamps
+from continent.data.stamps import Stamps, is_clock
 
 RUN = 32  # consecutive rows that are kept or dropped together, so that their dependence can still be seen
 GOLDEN = (5**0.5 - 1) / 2  # steps of this size round a circle stay evenly spread, however many are taken
@@ -38,14 +38,14 @@ class Sample:
     @classmethod
     def in_runs(cls, rows: Array, episode: int, limit: int | None, stamps: Stamps | None = None) -> "Sample":
         """Runs of consecutive rows share a key, and those with the least keys are spread over the whole episode."""
-        is_timed = stamps is not None and (stamps.units.any() or not np.isnan(stamps.times).all())
+        is_timed = stamps is not None and (stamps.units.any() or is_clock(stamps.times, stamps.units))
         if not is_timed and is_sorted(rows):
             keys, places = np.random.default_rng(0).random(len(rows)), None
         else:
             places = np.arange(len(rows))
             keys = np.asarray(GOLDEN * (places // RUN) % 1, dtype=float)
         origins = np.full(len(rows), episode)
-        return cls(rows, keys, origins, varies(rows), None, places, stamps if is_timed else None).within(limit)
+        return cls(rows, keys, origins, varies(rows), None, places, stamps).within(limit)
 
     @classmethod
     def pooled(cls, samples: Sequence["Sample"]) -> "Sample":

@@ -10,28 +10,25 @@ MANY_VALUES = 10  # a column with fewer, such as a year or a switch, cuts the ro
 NEAR = 8  # consecutive rows, among which a column with many values hardly moves
 SERIES = 0.1  # a weaker autocorrelation changes the evidence by under 2%
 CHANCE = 5.0  # standard errors, which none of 1,000 variables reaches by chance
+RESTARTS = 0.03  # of a key's steps may go back, as it may be sorted inside the groups of another key
 SMOOTH = 0.5  # the autocorrelation above which the ratio of two columns' steps is a function of either
 
 
 def is_sorted(rows: Array) -> bool:
     """A running total only grows too. But beside it, something else still resembles the row before."""
     steps = np.diff(rows, axis=0)
-    rises, falls = (steps > 0).any(axis=0), (steps < 0).any(axis=0)
-    keys = [column for column in rows.T[rises != falls] if _is_monotone(column[~np.isnan(column)])]
+    rises, falls = np.count_nonzero(steps > 0, axis=0), np.count_nonzero(steps < 0, axis=0)
+    is_key = np.minimum(rises, falls) < RESTARTS * np.maximum(rises, falls)
+    keys, others = list(rows.T[is_key]), rows[:, ~is_key]
     if not keys:
         return False
     key = max(keys, key=lambda column: len(np.unique(column)))
     levels = pd.factorize(key, use_na_sentinel=False)[0]
     if levels.max() + 1 < MANY_VALUES:
-        return not _are_dependent(rows[:, rises & falls], levels)
+        return not _are_dependent(others, levels)
     if _is_clock(key) or any(_grows_apart(key, other) for other in keys):
         return False
-    return not _are_dependent(rows[:, rises & falls], np.arange(len(rows)) // NEAR)
-
-
-def _is_monotone(values: Array) -> bool:
-    steps = np.diff(values)
-    return not steps.min(initial=0) < 0 < steps.max(initial=0)
+    return not _are_dependent(others, np.arange(len(rows)) // NEAR)
 
 
 def _is_clock(column: Array) -> bool:

@@ -8,19 +8,21 @@ import pandas as pd
 
 from continent.core.errors import InputError
 from continent.core.network import Array, Indices, Mask
-from continent.data.dates import DATE_FORMAT, moments
-from continent.data.levels import level_key
+from continent.data.dates import DATE_FORMAT, moments, months
+from continent.data.numbers import plain
 
 EVEN = 0.15  # steps that differ by less are alike, as months are
 REGULAR = 0.5  # in a clock, at least this share of the steps are alike
 HOLE = 1.5  # of a clock's usual steps: at least one row is missing
 LONG_HOLE = 10.0  # of the median step between events that come at random, which pass it once in 1,000 times
+SPELT_AS_NUMBER = r"(19|20)\d\d(0[1-9]|1[012])([0-3]\d)?"  # 202401, or 20240131
 DAY = 86_400.0  # seconds
 
 
 class Times(NamedTuple):
     values: Array  # NaN for a gap
-    are_dates: bool  # they are then seconds since 1970
+    are_dates: bool  # they are then seconds since 1970, in UTC
+    local: Array | None = None  # the same on the clock on the wall, if there is a time zone
 
 
 class Stamps(NamedTuple):
@@ -54,23 +56,29 @@ class Stamps(NamedTuple):
         return moment.isoformat(" ") if value % DAY else moment.date().isoformat()
 
 
-def in_order(times: Times | None, units: Indices | None, rows: Indices) -> tuple[Indices, Stamps | None]:
-    """Those rows by unit and then by time, and their stamps. Times that are no clock leave the order as it is."""
-    if times is None and units is None:
-        return rows, None
-    units = np.zeros(len(rows), dtype=np.int64) if units is None else units[rows]
-    values = np.full(len(rows), np.nan) if times is None else times.values[rows]
+def in_order(times: Times | None, units: Indices | None, rows: Array) -> tuple[Indices, Stamps]:
+    """The rows by unit and then by time, and their stamps."""
+    n, times = len(rows), times or Times(np.full(len(rows), np.nan), False)
+    values, units = times.values, np.zeros(n, dtype=np.int64) if units is None else units
     order = np.argsort(units, kind="stable")
     steps = steps_within(values[order], units[order])
     if np.nanmax(steps, initial=0) == 0 > np.nanmin(steps, initial=0):  # the newest come first
-        order = np.lexsort([-np.arange(len(rows)), units])
-    elif np.nanmin(steps, initial=0) < 0 and is_clock(values, units):
-        order = np.lexsort([values, units])
+        order = np.lexsort([-np.arange(n), units])
     elif np.nanmin(steps, initial=0) < 0:
-        values = np.full(len(rows), np.nan)
-    values, units, are_dates = values[order], units[order], bool(times and times.are_dates)
-    is_new = np.append(True, units[1:] != units[:-1]) | _after_holes(values, units, are_dates)
-    return rows[order], Stamps(values, units, np.cumsum(is_new), are_dates)
+        by_time = np.lexsort([values, units])
+        if not is_clock(values, units) and (roughness(rows[by_time]) >= roughness(rows[order])).all():
+            return in_order(None, units, rows)  # they are dates of something else, such as of birth
+        order = by_time
+    values, units, local = values[order], units[order], (values if times.local is None else times.local)[order]
+    ticks = _working_days(local) if times.are_dates and _is_daily(values, units) else values
+    is_new = np.append(True, units[1:] != units[:-1]) | _after_holes(steps_within(ticks, units))
+    return order, Stamps(local, units, np.cumsum(is_new), times.are_dates)
+
+
+def roughness(rows: Array) -> Array:
+    """By column: the mean step in its ranks, up to chance. Independent rows have 1, and a smooth series next to 0."""
+    steps = pd.DataFrame(rows).rank(pct=True).diff().abs().mean().fillna(0).to_numpy()
+    return np.minimum(3 * steps, 1 - 3 / np.sqrt(len(rows)))
 
 
 def steps_within(values: Array, units: Indices) -> Array:
@@ -90,20 +98,26 @@ def is_even(steps: Array) -> bool:
     return bool(usual > 0 and np.mean(np.abs(steps - usual) <= EVEN * usual) > REGULAR)
 
 
-def _after_holes(values: Array, units: Indices, are_dates: bool) -> Mask:
-    steps = steps_within(_working_days(values) if are_dates else values, units)
+def _after_holes(steps: Array) -> Mask:
     ticks = steps[steps > 0]
     if not len(ticks):
-        return np.zeros(len(values), dtype=bool)
+        return np.zeros(len(steps), dtype=bool)
     return ~(steps <= (HOLE if is_even(ticks) else LONG_HOLE) * np.median(ticks))
 
 
+def _is_daily(seconds: Array, units: Indices) -> bool:
+    steps = steps_within(seconds, units)
+    return bool((steps > 0).any() and abs(np.median(steps[steps > 0]) / DAY - 1) < EVEN)
+
+
 def _working_days(seconds: Array) -> Array:
-    """In daily rows that never fall on a weekend, Monday comes right after Friday."""
-    if (seconds % DAY != 0).any():
-        return seconds
-    days = seconds.astype("datetime64[s]").astype("datetime64[D]")
-    return np.busday_count(days.min(), days).astype(float) if np.is_busday(days).all() else seconds
+    """Where rows seldom fall on a weekend, Monday comes right after Friday."""
+    is_known, counts = ~np.isnan(seconds), np.full(len(seconds), np.nan)
+    days = np.rint((seconds[is_known] - seconds[is_known][0] % DAY) / DAY).astype(np.int64)
+    by_weekday = np.bincount(days % 7, minlength=7)
+    is_worked = by_weekday > EVEN * by_weekday.max()
+    counts[is_known] = days // 7 * is_worked.sum() + np.cumsum(is_worked)[days % 7]
+    return counts
 
 
 def times_of(column: pd.Series | pd.Index) -> Times:
@@ -116,18 +130,26 @@ def times_of(column: pd.Series | pd.Index) -> Times:
     if column.dtype.kind != "M":
         as_numbers = pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
         text = column.astype("string").str.strip().replace("", pd.NA).reset_index(drop=True)
-        is_spelt = text.dropna().str.fullmatch(r"(19|20)\d\d[01]\d[0-3]\d").all()  # such as 20240131
+        is_spelt = text.dropna().str.fullmatch(SPELT_AS_NUMBER).all()
         if not is_spelt and np.isfinite(as_numbers).sum() == text.count():
             return Times(as_numbers, False)
         column = _parsed(text, column.index, column.attrs.get(DATE_FORMAT))
-    seconds = (pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
-    return Times(seconds.to_numpy(float, na_value=np.nan), True)
+    local = _seconds(column.dt.tz_localize(None)) if column.dt.tz else None
+    return Times(_seconds(column), True, local)
+
+
+def _seconds(dates: pd.Series) -> Array:
+    since = pd.to_datetime(dates, utc=True) - pd.Timestamp(0, tz="UTC")
+    return since.dt.total_seconds().to_numpy(float, na_value=np.nan)
 
 
 def _parsed(text: pd.Series, labels: pd.Index, date_format: str | None) -> pd.Series:
     """Each distinct date is read once. A refusal names the row by its label, where that is unique."""
     distinct = (text.set_axis(labels) if labels.is_unique else text).dropna().drop_duplicates()
-    return pd.Series(moments(distinct, date_format).array, index=distinct.array).reindex(text.array)
+    dates = months(distinct)
+    return pd.Series((moments(distinct, date_format) if dates is None else dates).array, index=distinct.array).reindex(
+        text.array
+    )
 
 
 def units_of(column: pd.Series) -> Indices:
@@ -136,5 +158,5 @@ def units_of(column: pd.Series) -> Indices:
     if (codes < 0).any():
         row: Hashable = column.index[codes.argmin()]
         raise InputError(f"column {column.name!r}, row {row}: every row needs its unit; fill it in, or drop the row")
-    keys = np.array([name if name.isdigit() and len(name) > 15 else str(level_key(name)) for name in names], object)
+    keys = np.array([plain(name).removesuffix(".0") for name in names], object)
     return pd.util.hash_array(keys).view(np.int64)[codes]

@@ -117,6 +117,15 @@ class JointFindings(Findings):
         has_several = episodes[1:][(np.diff(stamps.units) != 0) & (np.diff(episodes) == 0)]
         return [own.stretches(np.where(np.isin(episodes, has_several), -1, episodes)) for own in self._networks]
 
+    def typical(self, variable: int) -> Mask | None:
+        if all(own.variable != variable for own in self.breaks):
+            return None
+        keep = np.ones(len(self.recorded.rows), dtype=bool)
+        for network, (_, typical) in zip(self._networks, self._stretches):
+            if (node := network.places.get(variable)) in typical:
+                keep[network.score.table.panel.origins] = typical[node]
+        return keep
+
     @cached_property
     def breaks(self) -> list[Break]:
         return [found for own, _ in self._stretches for found in own]

@@ -65,6 +65,7 @@ LOGIT_NATS = 0.25  # a logit is fitted until a step saves less than about this
 # ---- Series
 
 FADINGS = (0.0, 0.7, 0.9, 0.97)  # of an average of past noise: it reaches back 1, 3, 10 or 30 rows
+INSIDE = 1e-3  # of a term's spread: with less inside the units, it is a trait
 SCALE_PRIORS = (1, 3, 10, 30)  # rows that speak for a unit's noise being as large as the others'
 BLOCK = 32  # the fewest consecutive rows that are taken as independent of the next ones
 TRIED_PASTS = 160  # variables times lags: so many take about as long to try as the search does

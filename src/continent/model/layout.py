@@ -22,7 +22,7 @@ class Dependence(NamedTuple):
     """Of a variable's noise, between rows."""
 
     autoregression: Autoregression
-    levels: Levels | None
+    levels: tuple[Levels, ...] = ()  # of the units, and then of the moments
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class Layout:
     starts: Indices  # where each episode begins, and where the last one ends
     follows: Mask | None  # by row: did it come right after the row above it? None if the rows are independent
     units: Indices | None = None  # by row
+    moments: Indices | None = None  # by row, in a panel
     has_pasts: bool = False  # as parents. The noise is their rival, and so may reach further back than one row
 
     @cached_property
@@ -48,19 +49,22 @@ class Layout:
     def where(self, keep: Mask) -> "Layout":
         """Of just these rows. An episode keeps its place, even with none."""
         starts = np.append(0, np.cumsum(keep))[self.starts]
+        moments = None if self.moments is None else self.moments[keep]
         follows = None if self.follows is None else (self.follows & np.roll(keep, 1))[keep]
-        return Layout(starts, follows, None if self.units is None else self.units[keep], self.has_pasts)
+        return Layout(starts, follows, None if self.units is None else self.units[keep], moments, self.has_pasts)
 
     def gram(self, columns: Floats, weighting: Weighting, start: int = 0) -> Floats:
         """Of all columns, with those from `start` on."""
         if weighting == "steps":
             assert self.follows is not None
-            steps = np.diff(columns, axis=1)
+            steps = np.diff(
+                columns if self.moments is None else [less_means(own, self.moments) for own in columns], axis=1
+            )
             steps *= self.follows[1:] & (columns[:, 1:] != 0) & (columns[:, :-1] != 0)  # a gap is 0, and no step
             drifts = steps.sum(axis=1) / np.float32(np.sqrt(max(self.follows.sum(), 1)))
             return steps @ steps[start:].T - np.outer(drifts, drifts[start:])
         if weighting == "units" and self.has_units:
-            columns = np.array([self.inside_units(own) for own in columns])
+            columns = np.array([self._inside_units(own) for own in columns])
         layout = self if weighting != "pooled" else Layout(self.starts[[0, -1]], None)
         return layout.within(columns @ columns[start:].T, columns, start)
 
@@ -81,10 +85,16 @@ class Layout:
     def dependence(self, noise: Floats) -> Dependence:
         """A unit's level passes for autocorrelation. So the autocorrelation inside the units is tried too."""
         if not self.has_units:
-            return Dependence(self._autoregression(noise), None)
-        inside = Autoregression.first_order(self.autocorrelation(self.inside_units(noise)))
+            return Dependence(self._autoregression(noise))
+        inside = Autoregression.first_order(self.autocorrelation(self._inside_units(noise)))
         trials = [self._with_levels(noise, own) for own in {self._autoregression(noise), inside}]
-        return min(trials, key=lambda trial: trial[0])[1]
+        best = min(trials, key=lambda trial: trial[0])[1]
+        if self.moments is None:
+            return best
+        left = self.centred(noise)[None]
+        self.whiten(left, best)
+        shared = Levels.of(left[0] - left[0].mean(), np.ones_like(noise), self.moments)
+        return best._replace(levels=(*best.levels, shared))
 
     def _autoregression(self, noise: Floats) -> Autoregression:
         first_order = Autoregression.first_order(self.autocorrelation(noise))
@@ -95,28 +105,33 @@ class Layout:
     def _with_levels(self, noise: Floats, autoregression: Autoregression) -> tuple[float, Dependence]:
         assert self.units is not None
         lines = np.array([self.centred(noise), np.ones_like(noise)])
-        bits = self.whiten(lines, Dependence(autoregression, None))
+        bits = self.whiten(lines, Dependence(autoregression))
         levels = Levels.of(lines[0], lines[1], self.units)
-        return bits + levels.bits + len(noise) / 2 * np.log2(levels.variance), Dependence(autoregression, levels)
+        return bits + levels.bits + len(noise) / 2 * np.log2(levels.variance), Dependence(autoregression, (levels,))
 
     def whiten(self, columns: Floats, dependence: Dependence) -> float:
         """Leaves independent rows, in place. Returns the bits of that change."""
         bits = 0.0
         if self.follows is not None:
             bits = dependence.autoregression.innovations(columns, self.follows, self.has_pasts)
-        if dependence.levels is None:
-            return bits
-        dependence.levels.take_out(columns)
-        return bits + dependence.levels.bits
+        for levels in dependence.levels:
+            levels.take_out(columns)
+        return bits + sum(levels.bits for levels in dependence.levels)
 
-    def inside_units(self, values: Floats) -> Floats:
+    def _inside_units(self, values: Floats) -> Floats:
+        """Less their unit's mean, and less what all units share at the time."""
         assert self.units is not None
-        means = np.bincount(self.units, values) / np.maximum(np.bincount(self.units), 1)
-        return values - means.astype(np.float32)[self.units]
+        inside = less_means(values, self.units)
+        return inside if self.moments is None else less_means(inside, self.moments)
 
     def variance_inflation(self, residuals: Floats) -> float:
         """How many times more the means of long blocks vary, inside an episode, than those of independent rows."""
         return 1.0 if self.follows is None else max(_variance_inflation(residuals, self.starts), 1.0)
+
+
+def less_means(values: Floats, groups: Indices) -> Floats:
+    means = np.bincount(groups, values) / np.maximum(np.bincount(groups), 1)
+    return values - means.astype(np.float32)[groups]
 
 
 @fast_kernel

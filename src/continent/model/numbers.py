@@ -4,9 +4,10 @@ import numpy as np
 
 from continent.core.network import Array, Floats
 from continent.model import noise, units
-from continent.model.constants import SCALE_BINS, SHAPE_BINS, TINY, Splines
+from continent.model.constants import INSIDE, SCALE_BINS, SHAPE_BINS, Splines
 from continent.model.departures import Departures
 from continent.model.fit import Fit
+from continent.model.layout import less_means
 from continent.model.mean import Mean
 
 Scale = tuple[noise.Bins, Floats]  # each row's bin, and each bin's scale
@@ -14,9 +15,11 @@ Scale = tuple[noise.Bins, Floats]  # each row's bin, and each bin's scale
 
 def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
     layout, residuals = mean.design.layout, mean.residuals.copy()
-    if layout.has_units:  # only traits may explain the units' levels: all else may just go along with them
-        inside = [layout.inside_units(part) for part in mean.parts]
-        residuals += sum(part - own for part, own in zip(mean.parts, inside) if own.std() > TINY)
+    if (
+        layout.units is not None and layout.has_units
+    ):  # only traits may explain the units' levels: all else may just go along with them
+        inside = [less_means(part, layout.units) for part in mean.parts]
+        residuals += sum(part - own for part, own in zip(mean.parts, inside) if own.std() > INSIDE * part.std())
     size_bits = noise.standardise(residuals)  # all that the residuals' size stood for
     bits = mean.bits
 

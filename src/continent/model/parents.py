@@ -134,10 +134,12 @@ class Chooser:
             now = score.bits_in(view, node, known)
             bits = [score.bits_in(view, node, members(chosen | 1 << other)) for other in others]
             gains = [now - own + price for own, price in zip(bits, prices)]
-        elif not score.table.with_gaps.isdisjoint(others):  # each on the rows that have it
-            gains = [self._gains(node, known, (other,), view)[0] for other in others]
-        else:
-            gains = self._gains(node, known, others, view)
+        else:  # one with gaps goes by the rows that have it
+            whole = tuple(other for other in others if other not in score.table.with_gaps)
+            found = dict(zip(whole, self._gains(node, known, whole, view))) if whole else {}
+            gains = [
+                found[other] if other in found else self._gains(node, known, (other,), view)[0] for other in others
+            ]
         offers = [(gain - PROMISING * price, other) for gain, price, other in zip(gains, prices, others)]
         return [1 << other for saved, other in sorted(offers, reverse=True) if saved > 0]
 

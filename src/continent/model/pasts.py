@@ -14,6 +14,7 @@ from continent.data.sorting import CHANCE, SERIES
 from continent.model import regression
 from continent.model.constants import (
     DOUBLING_LAG,
+    EPISODE_ROWS,
     FACTOR_BOUND,
     LEAST_HORIZON,
     LONGEST_HORIZON,
@@ -50,10 +51,11 @@ def likely_pasts(score: Score, lags: int | None) -> list[list[Past]]:
 
 
 def _horizon(table: Table, lags: int | None) -> int:
-    """Most rows must have that much past. It is shorter the more variables there are, but no less than `lags`."""
+    """Many rows must have that much past. It is shorter the more variables there are, but no less than `lags`."""
     depth = int(np.median(table.panel.depth))
     affordable = min(max(TRIED_PASTS // table.d, LEAST_HORIZON), MOST_PASTS // table.d, LONGEST_HORIZON)
-    return max(min(affordable, depth // ROWS_PER_NUMBER), min(lags or 0, depth))
+    in_short_runs = min(depth, LEAST_HORIZON, int(np.sort(table.panel.depth)[::-1][:EPISODE_ROWS].min()))
+    return max(min(affordable, max(depth // ROWS_PER_NUMBER, in_short_runs)), min(lags or 0, depth))
 
 
 def _follow_each_other(table: Table, horizon: int) -> bool:

@@ -69,7 +69,7 @@ class Table:
         self.columns = np.empty((ends[-1], self.n), dtype=np.float32)
         each("Making curves", self._fill, range(self.width))
 
-        in_order = Layout(panel.starts, panel.follows, panel.units, bool(panel.pasts))
+        in_order = Layout(panel.starts, panel.follows, panel.units, panel.moments, bool(panel.pasts))
         self.layout = in_order if self._is_series(in_order) else replace(in_order, follows=None)
         self.logits: dict[Hashable, Logits] = {}  # they are slow to fit, and many views and scores share them
         self._grams: dict[Weighting, Floats] = {}
@@ -146,7 +146,11 @@ def _variable(panel: Panel, j: int, most: int) -> Variable:
     ordered = np.sort(values)[:n]
     if is_category:
         return Variable(values, spread, ranks, curves.of_category(ordered, most), [])
-    count = int(np.clip(CURVES_BY_ROWS * n ** (1 / 3), FEWEST_CURVES, MOST_CURVES))
+    is_trait = panel.traits[j] and len(np.unique(ordered)) > FEW_LEVELS  # it has only as many values as units
+    count = int(
+        np.clip(CURVES_BY_ROWS * (len(np.unique(ordered)) if is_trait else n) ** (1 / 3), FEWEST_CURVES, MOST_CURVES)
+    )
+    most = min(count, most) if is_trait else most
     own = curves.of_number(ordered, min(count, most), most)
     if np.count_nonzero(np.diff(ordered)) < min(FEW_LEVELS, len(own.knots)):
         return Variable(values, spread, ranks, own, [])

@@ -9,7 +9,7 @@ from matplotlib.axis import Axis
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
 from continent.answers.answer import Answer
-from continent.answers.intervals import settled_gain
+from continent.answers.intervals import Settling
 from continent.answers.supported import Supported, Supports
 from continent.answers.wording import value_of
 from continent.core.network import SMALLEST, Array, Mask
@@ -115,10 +115,10 @@ def _draw_curves(axes: Axes, shown: list[Variant], cause: int, is_stepped: bool,
             x, residuals = rows[:, cause], rows[:, first.column] - first.expected(rows)[:, 0]
             _draw_rows(axes, x, np.interp(x, grid, curve) + residuals, is_stepped)
             _draw_band(axes, x, residuals, (grid, curve), color, is_stepped)
-            gain, settles = settled_gain(first, cause) if cause in first.parents else (1.0, True)
-            if settles and abs(gain - 1) > RESHAPED:
-                middle = np.interp(x, grid, curve).mean()
-                axes.plot(grid, middle + gain * (curve - middle), "--", lw=1.4, color=color, label="once settled")
+            further = Settling.of(first, cause) if cause in first.parents else None
+            if further and not further.builds_up and np.ptp(further(grid)) > RESHAPED * np.ptp(curve):
+                settled = curve + further(grid) - further(x).mean()
+                axes.plot(grid, settled, "--", lw=1.4, color=color, label="once settled")
 
 
 def _reshaped(supported: Supported, switch: int) -> int | None:
