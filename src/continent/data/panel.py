@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from continent.core.findings import Delays
 from continent.core.network import Array, Indices, Mask, varies
@@ -111,10 +112,14 @@ class Panel:
         return replace(self, rows=rows, observed=~np.isnan(rows))
 
     def with_pasts(self, pasts: Sequence[Past]) -> "Panel":
-        """A column more for each. Rows that lack them serve only as the past of others, where most rows remain."""
+        """A column more for each. Rows that lack them serve only as the past of others, where most rows remain.
+
+        In a past, the last recorded value stands in for a gap, so that a gap costs one row and not several.
+        """
         if not pasts:
             return self
-        rows = np.column_stack([self.rows, *(self.earlier(*past) for past in pasts)])
+        filled = self if self.observed.all() else replace(self, rows=pd.DataFrame(self.rows).ffill().bfill().to_numpy())
+        rows = np.column_stack([self.rows, *(filled.earlier(*past) for past in pasts)])
         categories = np.append(self.categories, self.categories[[column for column, _ in pasts]])
         wider = replace(self, rows=rows, observed=~np.isnan(rows), categories=categories, pasts=tuple(pasts))
         is_complete = self.depth >= max(lag for _, lag in pasts)
