@@ -20,6 +20,7 @@ ROWS_PER_KNOT = 20  # with fewer, the correction would add more noise than it ta
 UNITS_PER_KNOT = 5  # with fewer, a slope between two knots would rest on one or two of them
 FURTHER_LAGS = 3  # after a cause's last delay: a tail too weak for the graph still adds to the size
 SETTLING_POINTS = np.linspace(0.02, 0.98, 13)  # the quantiles of a cause at which that is read
+ALIKE = 0.1  # the settled curve is made of the line and the mechanism's curve, unless those differ by less
 FADES = 0.9  # noise that keeps more from row to row is a drift, and shows nothing of where an effect would settle
 
 
@@ -172,7 +173,12 @@ class Settling(NamedTuple):
             return None
         points = np.unique(np.quantile(supported.recorded(cause), SETTLING_POINTS, method="nearest"))
         settled, builds_up = Correction(supported, 0, of_trait=supported.is_fact(cause)).along(cause, points)
-        return cls(points, settled - supported.curve(cause, points), builds_up) if len(points) > 1 else None
+        if len(points) < 2:
+            return None
+        at_once = supported.curve(cause, points)
+        shapes = np.column_stack([(own - own.mean()) / (own.std() or 1) for own in (points, at_once)])
+        smoothed = shapes @ np.linalg.lstsq(shapes, settled - settled.mean(), rcond=ALIKE)[0]
+        return cls(points, smoothed - at_once, builds_up)
 
     def __call__(self, values: Array) -> Array:
         """Beyond the points, it goes on along the line through the first and the last."""

@@ -74,7 +74,7 @@ class Supported:
         """The mean of `observed`, given the parents in each of these rows."""
         if not self.parents:
             return np.tile(self.observed().mean(axis=0), (len(rows), 1))
-        inside, further = self._split(rows)
+        inside, further = self.split(rows)
         return self._expected_inside(inside) + further[:, None]
 
     def draw(self, rows: Array, ranks: Array) -> Array:
@@ -83,7 +83,7 @@ class Supported:
             return np.full(len(rows), np.nan)
         if not self.parents:
             return np.sort(self.values)[(ranks * len(self.values)).astype(int)]
-        inside, further = self._split(rows)
+        inside, further = self.split(rows)
         return self.as_recorded(self._draw_inside(inside, ranks) + further)
 
     def along(self, parent: int, points: Array) -> Array:
@@ -144,7 +144,7 @@ class Supported:
             return mechanism.mean(rows) + mechanism.noise.sd * ndtri(ranks)
         return mechanism.mean(rows) + np.quantile(self.values - mechanism.mean(self.rows()), ranks)
 
-    def _split(self, rows: Array) -> tuple[Array, Array]:
+    def split(self, rows: Array) -> tuple[Array, Array]:
         """The rows with each parent brought inside its data, and what straight lines add beyond there."""
         inside, further = rows, np.zeros(len(rows))
         for parent, (lowest, highest) in self._ranges.items():

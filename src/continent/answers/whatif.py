@@ -39,6 +39,9 @@ def sample(stream: Stream, n: int, do: Mapping[Any, Any] | None, context: int | 
     rows = system.simulate(n, settings, _generator(seed))
     for doubt in system.doubts(settings, rows):
         notify(doubt)
+    later = set(system.graph) - {j for column in settings for j in (column, *nx.ancestors(system.graph, column))}
+    if settings and later and not system.affected(settings):
+        notify("no edge leaves what is set, so nothing else moves here; that is no evidence, and `effect` estimates it")
     columns = [_in_users_terms(stream, name, values) for name, values in zip(stream.variables, rows.T)]
     return pd.DataFrame(dict(enumerate(columns))).set_axis(pd.Index(stream.variables, tupleize_cols=False), axis=1)
 

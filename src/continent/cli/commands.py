@@ -8,19 +8,21 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from continent.answers.assignment import Assignment
+from continent.answers.assignment import Assignment, assigned
 from continent.answers.frozen import as_plain
-from continent.cli.inputs import READING, inputs, reading, unless_too_small, without_keys
+from continent.answers.suspects import Examined
+from continent.cli.inputs import READING, check_saved, inputs, reading, saved_model, unless_too_small, without_keys
 from continent.cli.terminal import notices, progress, say, search_progress
 from continent.core.errors import InputError
 from continent.core.work import checked_jobs
 from continent.estimator import Continent
-from continent.report import phrases, text
-from continent.report.escaping import visible
+from continent.report import text
 from continent.report.provenance import FILES
 from continent.storage import place
+from continent.storage.atomic import write_atomically
 from continent.stream.settings import checked_sensitivity
 
+PAGE = "assign.html"
 RESULTS = (place.FILE, "report.html", "result.json", "edges.csv", "graph.graphml", "graph.dot")
 
 
@@ -48,8 +50,7 @@ def fit(options: Namespace) -> int:
 
 
 def update(options: Namespace) -> int:
-    if not place.locate(options.out).is_file():
-        raise InputError(f"{options.out}: there is no saved model here; `continent fit` makes one")
+    check_saved(options.out)
     with _locked(options.out):
         model = Continent.load(options.out)
         _set_sensitivity(model, options)
@@ -58,20 +59,35 @@ def update(options: Namespace) -> int:
 
 
 def assign(options: Namespace) -> int:
-    model = Continent.load(options.out)
+    model = saved_model(options.out)
     _set_sensitivity(model, options)
+    stream, verdicts = model.stream_, []
     with notices():
-        verdicts = [(name, model.assign(table, source)) for name, source, table in inputs(model, options)]
+        for name, source, table in inputs(model, options):
+            found, examined = assigned(stream, stream.read(table, source), model.sensitivity)
+            verdicts.append((name, found, examined if options.page else []))
+    if options.page:
+        _write_page(options.page, verdicts)
     if options.json:
-        print(json.dumps({"episodes": [_as_json(name, found) for name, found in verdicts]}))
-        return 0
-    for name, found in verdicts:
-        print(visible(f"{name}: {phrases.verdict(found)}"))
+        print(json.dumps({"episodes": [_as_json(name, found) for name, found, _ in verdicts]}))
+    else:
+        print("\n".join(line for name, found, _ in verdicts for line in text.assignment_lines(name, found)))
     return 0
 
 
+def _write_page(path: Path, verdicts: list[tuple[str, Assignment, list[Examined]]]) -> None:
+    from continent.report.incident import Judged, page  # Matplotlib is slow to import
+
+    file = path if path.suffix.lower() in (".html", ".htm") else path / PAGE
+    file.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(file, page([Judged(*own) for own in verdicts]).encode())
+    say(f"Open {file}")
+
+
 def _as_json(name: str, found: Assignment) -> dict[str, Any]:
-    return {"name": name, **as_plain(found), "bits": [round(bits, 1) for bits in found.bits]}
+    plain = as_plain(found)
+    plain["suspects"] = plain.pop("ranking")
+    return {"name": name, **plain, "bits": [round(bits, 1) for bits in found.bits]}
 
 
 def _set_sensitivity(model: Continent, options: Namespace) -> None:
@@ -142,7 +158,7 @@ def _save(model: Continent, out: Path) -> None:
 
 
 def _write_report(model: Continent, out: Path) -> None:
-    from continent.report.report import write_results  # Matplotlib is slow to import, and `assign` needs none
+    from continent.report.report import write_results  # Matplotlib is slow to import
 
     if not out.is_dir():  # a model that is a single file has no place for one
         return

@@ -16,6 +16,7 @@ from continent.data.numbers import plain
 from continent.data.reading import Reading, read_table
 from continent.data.splitting import ordered, split
 from continent.estimator import Continent
+from continent.storage import place
 
 READING = "reading"  # the key in `metadata_` under which `fit` leaves its options for the later commands
 
@@ -24,6 +25,16 @@ class Input(NamedTuple):
     name: str  # of the episode
     source: str  # how messages refer to it
     table: pd.DataFrame
+
+
+def check_saved(path: Path) -> None:
+    if not place.locate(path).is_file():
+        raise InputError(f"{path}: there is no saved model here; `continent fit` makes one")
+
+
+def saved_model(path: Path) -> Continent:
+    check_saved(path)
+    return Continent.load(path)
 
 
 def reading(options: Namespace, model: Continent) -> Reading:

@@ -20,13 +20,14 @@ FLAG = re.compile(r"--|-[a-z]$")  # -999 and a lone dash are values
 COMMANDS = {
     "fit": "Learn one causal graph from episodes, and what changed in which.",
     "update": "Add episodes to a saved model.",
-    "assign": "Say whether each episode fits, differs in some variables, or has too few rows to tell.",
+    "assign": "Say whether each episode fits, differs, or has too few rows to tell, and name the suspects.",
 }
 SENSITIVITY = {
     "fit": "above 1, smaller changes are reported, and below 1 only larger ones (default: 1); it is saved",
     "update": "another sensitivity for all episodes, old and new (default: the model's); it is saved",
     "assign": "above 1, smaller differences count, for this call only (default: the model's)",
 }
+EFFECT = "Estimate the total effect of a cause on an outcome, with its 95%% interval."
 WHATIF = "Say what would follow if some variables were set."
 
 
@@ -76,12 +77,16 @@ def make_parser() -> argparse.ArgumentParser:
             _saved_model_options(command)
             _common_options(command)
         command.add_argument("--sensitivity", type=float, metavar="X", help=SENSITIVITY[name])
-        if name != "assign":
+        if name == "assign":
+            page = "also write a page with the suspects: this .html file, or assign.html in this folder"
+            command.add_argument("--out", dest="page", type=Path, metavar="PAGE", help=page)
+        else:
             command.add_argument(
                 "--jobs", type=int, default=1, metavar="N", help="cores to use; -1 is all (default: 1)"
             )
         _reading_options(command)
     _whatif_options(subparsers.add_parser("whatif", help=WHATIF, description=WHATIF))
+    _effect_options(subparsers.add_parser("effect", help=EFFECT, description=EFFECT % ()))
     for plugin in entry_points(group="continent.commands"):  # the benchmark's, so the library need not know it
         plugin.load()(subparsers)
     return parser
@@ -98,6 +103,22 @@ def _run_whatif(options: argparse.Namespace) -> int:
     from continent.cli.whatif import whatif
 
     return whatif(options)
+
+
+def _run_effect(options: argparse.Namespace) -> int:
+    from continent.cli.effect import effect
+
+    return effect(options)
+
+
+def _effect_options(command: argparse.ArgumentParser) -> None:
+    command.set_defaults(run=_run_effect)
+    add = command.add_argument
+    add("out", type=Path, metavar="DIR", help="the saved model")
+    add("cause", metavar="CAUSE", help="to ask is to say that it comes first")
+    add("outcome", metavar="OUTCOME", help="a number, or a variable with two levels")
+    add("--values", nargs=2, metavar=("A", "B"), help="B against A (default: its two values, or the mean slope)")
+    add("--json", action="store_true", help="print the answer as JSON")
 
 
 def _whatif_options(command: argparse.ArgumentParser) -> None:

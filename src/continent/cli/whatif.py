@@ -2,21 +2,22 @@
 
 import json
 from argparse import Namespace
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 
+from continent.answers.moves import Move, moves
 from continent.answers.settings import settings_of
 from continent.answers.whatif import System
-from continent.answers.wording import figure, kept, listed, value_of
+from continent.answers.wording import figure, kept, listed, some, value_of
+from continent.cli.inputs import saved_model
 from continent.cli.terminal import say
 from continent.core.errors import InputError
 from continent.core.network import Array
 from continent.data.levels import Level
 from continent.data.numbers import plain
-from continent.estimator import Continent
 from continent.report.escaping import visible
-from continent.storage import place
 from continent.stream.stream import Stream
 
 ROWS = 50_000  # a simulated mean is then right to 0.005 standard deviations
@@ -27,23 +28,31 @@ Facts = dict[str, Any]
 
 
 def whatif(options: Namespace) -> int:
-    if not place.locate(options.out).is_file():
-        raise InputError(f"{options.out}: there is no saved model here; `continent fit` makes one")
-    stream = Continent.load(options.out).stream_
+    stream = saved_model(options.out).stream_
     settings = settings_of(stream, _asked(stream, options.set), ROWS)
     system = System(stream, options.context)
     before, after = (system.simulate(ROWS, own, np.random.default_rng(SEED)) for own in ({}, settings))
-    affected = [_compared(stream, j, before[:, j], after[:, j]) for j in system.affected(settings)]
+    found = moves(system, settings, before, after)
+    affected = [_compared(stream, own, before, after) for own in found if own.has_path]
+    others = [_compared(stream, own, before, after) for own in found if not own.has_path and own.by_level]
     doubts = system.doubts(settings, after)
+    if unestimated := [stream.variables[own.column] for own in found if not own.by_level]:
+        doubts.append(f"there is no interval for {some(unestimated)}; `continent effect` takes one at a time")
 
     if options.json:
         chosen = [_setting(stream, j, values[0]) for j, values in settings.items()]
-        print(json.dumps({"set": chosen, "context": options.context, "affected": affected, "warnings": doubts}))
+        facts = {"set": chosen, "context": options.context, "affected": affected, "others": others}
+        print(json.dumps(facts | {"warnings": doubts}))
     else:
         said = listed([f"{stream.variables[j]} = {value_of(stream, j, own[0])}" for j, own in settings.items()])
         where = "under the usual mechanisms" if options.context is None else f"in context {options.context}"
-        print(visible(f"With {said}, {where}:"))
-        print("\n".join(_table(affected)) if affected else "  no other variable is affected")
+        lines = _table(affected) if affected else []
+        lines += (
+            ["The graph has no path to these, so their changes come from the rows alone:", *_table(others)]
+            if others
+            else []
+        )
+        print("\n".join([visible(f"With {said}, {where}:"), *(lines or ["  no variable comes after it in the graph"])]))
     for doubt in doubts:
         say(f"note: {doubt}")
     return 0
@@ -70,10 +79,18 @@ def _setting(stream: Stream, column: int, value: float) -> Facts:
     return {"variable": name, "value": levels[int(value)] if levels else float(value)}
 
 
-def _compared(stream: Stream, column: int, before: Array, after: Array) -> Facts:
-    name = stream.variables[column]
+def _compared(stream: Stream, move: Move, before: Array, after: Array) -> Facts:
+    """Without a path, what comes after is what was before, plus the estimate."""
+    name = stream.variables[move.column]
     levels = stream.columns.levels.get(name)
-    return {"variable": name, "before": _summary(before, levels), "after": _summary(after, levels)}
+    first, second = (_summary(rows[:, move.column], levels) for rows in (before, after))
+    changes = [dict(zip(own._fields, map(kept, own))) for own in move.by_level or []]
+    if changes and not move.has_path and levels:
+        second["shares"] = [kept(np.clip(share + own["size"], 0, 1)) for share, own in zip(first["shares"], changes)]
+    elif changes and not move.has_path and first["mean"] is not None:
+        second["mean"] = kept(first["mean"] + changes[0]["size"])
+    change = (changes if levels else changes[0]) if changes else None
+    return {"variable": name, "before": first, "after": second, "change": change}
 
 
 def _summary(values: Array, levels: list[Level] | None) -> Facts:
@@ -84,7 +101,7 @@ def _summary(values: Array, levels: list[Level] | None) -> Facts:
 
 
 def _table(affected: list[Facts]) -> list[str]:
-    lines = [["", "before", "after", "change"]]
+    lines = [["", "before", "after", "change", "95% interval"]]
     for facts in affected:
         lines += _level_lines(facts) if "levels" in facts["before"] else [_number_line(facts)]
     lines = [[visible(cell) for cell in line] for line in lines]
@@ -95,19 +112,24 @@ def _table(affected: list[Facts]) -> list[str]:
 def _number_line(facts: Facts) -> list[str]:
     before, after = facts["before"], facts["after"]
     if None in (*before.values(), *after.values()):
-        return [str(facts["variable"]), "", "too large", ""]
+        return [str(facts["variable"]), "", "too large", "", ""]
 
     def shown(number: float) -> str:
         return figure(number, DIGITS, like=before["sd"])
 
-    change = after["mean"] - before["mean"]
+    def signed(number: float) -> str:
+        return f"{'+' if number >= 0 else '-'}{shown(abs(number))}"
+
+    interval = f"{signed(facts['change']['low'])} to {signed(facts['change']['high'])}" if facts["change"] else ""
     cells = [f"{shown(own['mean'])} (sd {shown(own['sd'])})" for own in (before, after)]
-    return [str(facts["variable"]), *cells, f"{'+' if change >= 0 else '-'}{shown(abs(change))}"]
+    return [str(facts["variable"]), *cells, signed(after["mean"] - before["mean"]), interval]
 
 
 def _level_lines(facts: Facts) -> list[list[str]]:
     lines = []
-    for level, before, after in zip(facts["before"]["levels"], facts["before"]["shares"], facts["after"]["shares"]):
+    shares = zip(facts["before"]["levels"], facts["before"]["shares"], facts["after"]["shares"])
+    for (level, before, after), own in zip(shares, facts["change"] or repeat(None)):
+        interval = f"{100 * own['low']:+.1f} to {100 * own['high']:+.1f}" if own else ""
         change = f"{100 * (after - before):+.1f} points"
-        lines.append([f"{facts['variable']} = {level!r}", f"{before:.1%}", f"{after:.1%}", change])
+        lines.append([f"{facts['variable']} = {level!r}", f"{before:.1%}", f"{after:.1%}", change, interval])
     return lines

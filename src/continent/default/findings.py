@@ -30,7 +30,7 @@ from continent.data.sample import Sample
 from continent.data.stamps import Stamps
 from continent.default.network import Arranged, Found, Network
 from continent.model.changes import Changes
-from continent.model.constants import LEAST_SURE, Splines
+from continent.model.constants import Splines
 from continent.model.mechanisms import fit_mechanism
 from continent.search.networks import find_networks
 
@@ -290,14 +290,4 @@ class JointFindings(Findings):
         nearest = min(set(self.labels[found.parts].tolist()), key=lambda k: (len(unlike(k) & effects), bits[k]))
         differs = unlike(nearest) & effects
         shifted = tuple(sorted((unlike(nearest) | set(changes.selected_on[-1])) - differs))
-        if differs:
-            return Judgement("differs", nearest, tuple(sorted(differs)), shifted)
-        seen = self.recorded.rows[np.isin(self.recorded.episode, found.parts)]
-        is_sure = _rows_in_range(rows, seen) * changes.row_worth >= LEAST_SURE
-        return Judgement("fits" if is_sure else "too few rows", nearest, (), shifted)
-
-
-def _rows_in_range(rows: Array, seen: Array) -> int:
-    """Beyond the values that were seen, a new mechanism cannot be told from a bend in the old one."""
-    outside = (rows < np.fmin.reduce(seen)) | (rows > np.fmax.reduce(seen))
-    return len(rows) - int(outside[:, varies(rows)].sum(axis=0).max(initial=0))
+        return Judgement("differs" if differs else "fits", nearest, tuple(sorted(differs)), shifted)

@@ -174,7 +174,7 @@ class Network:
         columns, back = self.arranged.columns, np.argsort(self.arranged.parts)
         groups = np.zeros((len(back), self.arranged.width), dtype=np.int64)
         if not columns:
-            return Changes(groups, [()] * len(back), np.zeros(len(back)), np.zeros(len(back)), 1.0)
+            return Changes(groups, [()] * len(back), np.zeros(len(back)), np.zeros(len(back)))
         score = self.score
         if typical or self.pasts:
             score = Score(score.table.with_plain_noise(), score.settings, typical)
@@ -182,7 +182,7 @@ class Network:
         found = find_changes(score, causes, sensitivity)
         groups[:, columns] = found.groups[back]
         selected_on = [tuple(sorted(columns[j] for j in found.selected_on[k])) for k in back]
-        return Changes(groups, selected_on, found.selection_bits[back], found.change_bits[back], found.row_worth)
+        return Changes(groups, selected_on, found.selection_bits[back], found.change_bits[back])
 
     def acting(self, variable: int, groups: list[tuple[int, ...]]) -> list[Nodes]:
         """For each group of parts: the causes whose edges are not cut there."""

@@ -21,14 +21,13 @@ class Changes:
     selected_on: list[Nodes]  # by episode
     selection_bits: Array
     change_bits: Array
-    row_worth: float  # in independent rows, for the variable whose noise is most dependent
 
 
 def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> Changes:
     """The graph lists its variables in causal order. Own pasts are left out, as they take up changes."""
     count, d = len(score.table.layout.sizes), score.table.d
     if not score.has_episodes:
-        return Changes(np.zeros((1, d), dtype=np.int64), [()], np.zeros(1), np.zeros(1), 1.0)
+        return Changes(np.zeros((1, d), dtype=np.int64), [()], np.zeros(1), np.zeros(1))
     savings = np.array(each("Comparing episodes", lambda node: _savings(score, node, graph[node]), range(d)))
     causes, lineage = score.selection.causes, _lineage(graph)
     distorted = np.array([lineage[list(cause)].any(axis=0) for cause in causes])  # by cause: it, and its ancestors
@@ -37,7 +36,7 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
     are_moves = np.array([len(causes[k]) == 1 and not graph[causes[k][0]] for k in best])  # a root's looks the same
     misfits = MOST_MISFIT * _given_away(score, selection_bits) * selection_bits
 
-    def grouped(node: int) -> tuple[Indices, float]:
+    def grouped(node: int) -> Indices:
         parents, gappy = graph[node], score.gappy(node, *graph[node])
         pooled = is_selected & distorted[best, node] & ~are_moves
         if pooled.any():
@@ -50,13 +49,11 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
         moved = is_selected & are_moves & distorted[best, node]
         if not groups.any() and 2 * moved.sum() < count:  # a root has another shape, which no departure shows
             groups[moved] = 1
-        return groups, fit.row_worth()
+        return groups
 
-    groups, worth = zip(*each("Grouping episodes", grouped, range(d)))
+    groups = each("Grouping episodes", grouped, range(d))
     selected_on = [causes[best[episode]] if is_selected[episode] else () for episode in range(count)]
-    return Changes(
-        np.array(groups).T, selected_on, score.selection.savings.max(axis=0), savings.sum(axis=0), min(worth)
-    )
+    return Changes(np.array(groups).T, selected_on, score.selection.savings.max(axis=0), savings.sum(axis=0))
 
 
 def _best_causes(selection: Selection, distorted: Mask, departures: Array) -> tuple[Indices, Array]:

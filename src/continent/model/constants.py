@@ -137,6 +137,6 @@ DISSENTERS = 0.25  # the share of the episodes that makes a disagreement
 
 # ---- Episodes
 
-LEAST_SURE = 30  # independent rows; with fewer, even a shift by the whole size of the noise can go unseen
+LEAST_SURE = 30  # rows; with fewer, even a shift by the whole size of the noise can go unseen
 FEWEST_POOLED = 64  # episodes: under a small `max_rows`, fewer would be pooled before their changes can show
 EPISODE_ROWS = 300  # an episode keeps so many while there is room: enough to show a shift of a quarter of the noise

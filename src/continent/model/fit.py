@@ -14,5 +14,4 @@ class Fit:
     by_row: Callable[[], Array]  # each row's bits, without any price
     departures: Callable[[], Departures]  # those that it has, or else those that its residuals suggest
     is_scaled: bool = False  # does the size of its noise follow anything?
-    row_worth: Callable[[], float] = lambda: 1.0  # in independent rows
     in_products: tuple[int, ...] = ()  # the parents that act in one, by their places

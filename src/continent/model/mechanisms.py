@@ -119,15 +119,22 @@ class OfNumber(Fitted):
         count = len(self._ordered)
         return self._unlinked(mean + scale * np.interp(ranks * count - 0.5, np.arange(count), self._ordered))
 
+    def deviations(self, values: Array, rows: Array) -> Array:
+        """From the mean on the scale of the link, in standard deviations of the noise."""
+        return self._standardised(values, rows)[0]
+
     def _bits(self, values: Array, rows: Array, precision: float) -> Array:
-        """A value on a floor or a cap stands for the likeliest one beyond it."""
+        standard, unit = self._standardised(values, rows)
+        return self._shape[noise.bins_of(standard.astype(np.float32), SHAPE_BINS)] + np.log2(unit / precision)
+
+    def _standardised(self, values: Array, rows: Array) -> tuple[Array, Array]:
+        """Also what 1 stands for there. A value on a floor or a cap stands for the likeliest one beyond it."""
         mean, scale = self._mean_and_scale(rows)
         linked, slopes = _extended(values, self._values, self._linked)
         floor, cap = self._bounds
         linked = np.where((values == self._range[0]) & np.isfinite(floor), np.minimum(floor, mean), linked)
         linked = np.where((values == self._range[1]) & np.isfinite(cap), np.maximum(cap, mean), linked)
-        standard = np.clip((linked - mean) / scale, -1 / TINY, 1 / TINY).astype(np.float32)
-        return self._shape[noise.bins_of(standard, SHAPE_BINS)] + np.log2(scale / (slopes * precision))
+        return np.clip((linked - mean) / scale, -1 / TINY, 1 / TINY), scale / slopes
 
     def _mean(self, rows: Array) -> Array:
         mean = np.zeros(len(rows))

@@ -63,7 +63,6 @@ def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
         lambda: _by_row(residuals, found, scales, shape) + size_bits / len(residuals),
         lambda: found or Departures(features(), residuals[None], layout, settings.min_effect),
         bool(scales),
-        lambda: 1 / layout.variance_inflation(mean.residuals),
         mean.in_products,
     )
 

@@ -62,21 +62,21 @@ def write_results(model: Reported, answer: Answered, folder: Path) -> None:
 def render(model: Reported, answer: Answered) -> str:
     """One page that needs no other file, no script and no network."""
     record = RECORD if model.stream_.settings.is_joint else LOOP_RULE
-    return _filled("report.html.j2", answer, model=model, provenance=provenance(model), record=record)
+    return filled("report.html.j2", answer=answer_of(answer), model=model, provenance=provenance(model), record=record)
 
 
 def overview(answer: Answered) -> str:
     """The findings, the graph and the change map, as a piece of HTML for a notebook."""
-    return _filled("overview.html.j2", answer)
+    return filled("overview.html.j2", answer=answer_of(answer))
 
 
-def _filled(template: str, answer: Answered, **more: object) -> str:
+def filled(template: str, **values: object) -> str:
     loader = PackageLoader("continent", "report")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, finalize=_as_text)
     templates.globals.update(plots=plots, phrases=phrases, text=text, mapped_variables=mapped_variables, image=_image)
     templates.globals.update(DRAWN_EDGES=DRAWN_EDGES, PANELS=PANELS, OPEN_ROWS=OPEN_ROWS)
     templates.globals.update(OPEN_CHANGES=OPEN_CHANGES, SERIES=SERIES, LISTED_ROWS=LISTED_ROWS)
-    return templates.get_template(template).render(answer=answer_of(answer), **more)
+    return templates.get_template(template).render(**values)
 
 
 def _as_text(value: object) -> str:

@@ -5,7 +5,9 @@ from collections.abc import Hashable, Iterator
 from itertools import groupby
 
 from continent.answers.answer import Answer, ChangeAnswer, EdgeAnswer, EpisodeAnswer
+from continent.answers.assignment import Assignment
 from continent.answers.summary import Answered, answer_of
+from continent.answers.surprise import CHANCE_BITS
 from continent.answers.wording import some
 from continent.report import phrases
 from continent.report.escaping import visible
@@ -16,6 +18,7 @@ __all__ = ["KINDS", "chief_changes", "count", "findings", "headline", "lines", "
 NAMES_IN_A_NOTE = 30  # a note is where a reader looks a column up, so it lists more names than a line of results
 NAMES_IN_A_FINDING = 5  # a finding is read at a glance
 CHANGES_IN_THE_FINDINGS = 2  # the list of changes follows soon
+SUSPECTS = 3  # in the terminal; the page and the JSON have more
 FEW_CONTEXTS = 8  # more are a list of episodes over again, which the changes give better
 
 
@@ -72,6 +75,16 @@ def lines(answer: Answered, edges: int = 10, contexts: int = 10, changes: int = 
         if k:
             yield ""
         yield from map(visible, paragraph)
+
+
+def assignment_lines(name: str, found: Assignment) -> Iterator[str]:
+    """The verdict, the first suspects if it differs, and the values that are new."""
+    suspects = [own for own in found.ranking[:SUSPECTS] if own.bits >= CHANCE_BITS or own is found.ranking[0]]
+    details = [f"suspect {k}: {own.says} [{own.bits:,.0f} bits]" for k, own in enumerate(suspects, 1)]
+    details = details if found.verdict == "differs" else []
+    details += [f"new values of {variable}: {values}" for variable, values in list(found.unseen.items())[:SUSPECTS]]
+    yield visible(f"{name}: {phrases.verdict(found)}")
+    yield from (visible(f"  {line}") for line in details)
 
 
 def _ranked(answer: Answer) -> list[ChangeAnswer]:
