@@ -1,10 +1,12 @@
 """When a direction is firm.
 
-Bits grow with the rows, whether the model is right or not. So the edge must beat the best nearby graph that turns it,
-and go on doing so when the rows are resampled, and when the score is varied.
+Bits grow with the rows, whether the model is right or not. So the edge must beat the best nearby graph that turns it, by
+much in each row, and go on doing so when the rows are resampled, and when the score is varied.
 """
 
 from dataclasses import replace
+from functools import cache
+from itertools import chain, islice
 
 import networkx as nx
 import numpy as np
@@ -18,6 +20,8 @@ from continent.model.constants import (
     BLOCK,
     DISSENTERS,
     FEWEST_CURVES,
+    LEAD,
+    LONE_LEAD,
     POOR_FIT,
     ROWS_PER_NUMBER,
     STANDARD_ERRORS,
@@ -43,30 +47,43 @@ class _Judge:
     def __init__(self, score: Score, graph: Graph, known: Constraints) -> None:
         self.score, self.parents, self.departing, self.known = score, graph.parents, graph.departing, known
         self.rivals = Rivals(nx.DiGraph({node: list(own) for node, own in graph.parents.items()}).reverse())
-        changes = {"shaped": False, "scaled": False}, {"scaled": False}, {"size": 2 * FEWEST_CURVES}
+        changes = {"size": 2 * FEWEST_CURVES}, {"scaled": False}, {"shaped": False, "scaled": False}
         self.variants = [Score(score.table, replace(score.settings, **own)) for own in changes]
+        self._misfit = cache(self._information_left)
 
     def of_edge(self, cause: int, effect: int) -> Firmness:
         score, parents = self.score, self.parents[effect]
-        doubts: list[Doubt] = ["poor fit"] if self._misfit(effect) > POOR_FIT else []
-        if cause in parents and self._shares_noise(cause, effect):
-            doubts.append("hidden cause")
+        doubts: list[Doubt] = ["hidden cause"] if cause in parents and self._shares_noise(cause, effect) else []
         rivals = self._rivals(cause, effect)
         if not rivals or cause in self.known.required(effect):
-            return Firmness(np.inf, True, tuple(doubts))
+            return Firmness(np.inf, True, (*self._poor_fit(effect, 0.0), *doubts))
 
         best = min(rivals, key=lambda rival: self._loss(score, rival))
-        lead = self._loss(score, best)
+        lead, rows = self._loss(score, best), min(score.rows[node] for node in best)
         margin = max(min(lead, edge_bits(score, effect, parents, effect in self.departing, cause)), 0.0)
+        doubts = [*self._poor_fit(effect, lead / rows), *doubts]
         if margin < TOSS_UP:
             return Firmness(margin, False, tuple(doubts))
         by_row = self._by_row(best, lead)
         if self._dissent(by_row) >= DISSENTERS:
             doubts.append("episodes disagree")
-        is_stable = lead > STANDARD_ERRORS * self._standard_error(by_row)
-        tolerated = max(TOSS_UP, VARIED * lead)
-        is_firm = is_stable and not doubts and all(self._loss(own, best) > -tolerated for own in self.variants)
-        return Firmness(margin, is_firm, tuple(doubts))
+        is_large = lead / rows > (LONE_LEAD if self._is_lone(cause, effect) else LEAD)
+        is_stable = is_large and lead > STANDARD_ERRORS * self._standard_error(by_row)
+        return Firmness(margin, is_stable and not doubts and self._holds_when_varied(best, lead), tuple(doubts))
+
+    def _is_lone(self, cause: int, effect: int) -> bool:
+        """Does nothing speak for the direction but the shapes of one curve and its noise?"""
+        others = (without_cause(self.score, self.parents[node], node) for node in (cause, effect))
+        return [*chain(*others)] == [cause] and self.departing.isdisjoint((cause, effect))
+
+    def _holds_when_varied(self, rival: Rival, lead: float) -> bool:
+        """One variant may lose it, since the lead may rest on just what that one leaves out."""
+        holding = (own for own in self.variants if self._loss(own, rival) > -max(TOSS_UP, VARIED * lead))
+        return len([*islice(holding, len(self.variants) - 1)]) == len(self.variants) - 1
+
+    def _poor_fit(self, node: int, lead: float) -> list[Doubt]:
+        """The lead is in bits a row. A misfit matters if it could account for a good part of it."""
+        return ["poor fit"] if self._misfit(node) > max(POOR_FIT, lead / 2) else []
 
     def _rivals(self, cause: int, effect: int) -> list[Rival]:
         """Time shows the direction of a delayed edge, so its only rival is the graph without it."""
@@ -112,7 +129,7 @@ class _Judge:
         leads = np.add.reduceat(by_row, layout.starts[:-1])
         return float(np.mean(leads < -TOSS_UP - POOR_FIT * layout.sizes))
 
-    def _misfit(self, node: int) -> float:
+    def _information_left(self, node: int) -> float:
         """The most bits a row that the noise still says of a parent, beyond chance."""
         score, parents = self.score, self.parents[node]
         gappy = score.gappy(node, *parents)
