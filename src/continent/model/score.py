@@ -54,6 +54,11 @@ class Score:
     def selection(self) -> Selection:
         return Selection(self.table, self.settings.min_effect)
 
+    @property
+    def rows_priced(self) -> int:
+        """So far: a measure of the work that does not depend on the machine."""
+        return self._bits.cache_info().currsize * self.table.n
+
     def prices(self, node: int, parents: Sequence[int]) -> Array:
         """A delay adds to an edge's price. One's own last value is free, as is its rival, autocorrelated noise."""
         return np.array([self._price(node, parent) for parent in parents], dtype=float)

@@ -8,7 +8,7 @@ import numpy as np
 
 from continent.core.knowledge import Constraints
 from continent.core.work import each
-from continent.model.constants import REACH, RESTARTED, RESTARTED_VALUES, SAME_END, SLACK, STARTS
+from continent.model.constants import REACH, RESTARTED, RESTARTED_ROWS, RESTARTED_VALUES, SAME_END, SLACK, STARTS
 from continent.model.parents import Chooser, mask_of, without
 from continent.model.score import Nodes, Score, View
 from continent.search.hints import hinted
@@ -108,6 +108,8 @@ class _Search:
 
     def _restarted(self, best: Order, start: Callable[[], Order]) -> Order:
         for _ in range(STARTS if self._is_small(best) else 0):
+            if self.chooser.score.rows_priced > RESTARTED_ROWS:
+                break
             other = start()
             is_alike = abs(other.bits - best.bits) < SAME_END * self.price
             best = other if other.bits < best.bits else best

@@ -1,7 +1,7 @@
 """When a direction is firm.
 
-Bits grow with the rows, whether the model is right or not. So the edge must beat the best nearby graph that turns it, by
-much in each row, and go on doing so when the rows are resampled, and when the score is varied.
+Bits grow with the rows, whether the model is right or not. So the edge must beat the best nearby graph that turns it,
+by much in each row, and go on doing so when the rows are resampled, and when the score is varied.
 """
 
 from dataclasses import replace
