@@ -1,63 +1,66 @@
-"""How often directions are right, and firm ones: on real pairs, real tables with tiers, and simulations."""
+"""How often firm directions are right. It renews the record that the model's report quotes."""
 
-from common import design, show, simulated
+import json
+
+from common import show, simulated, workflow_streams
 
 import numpy as np
-import pandas as pd
 
 from continent import Continent
-from continent_bench.sources.known import runs
-from continent_bench.streams.make import stream
+from continent.report.record import FILE
+from continent_bench.answers import from_edges
+from continent_bench.methods._stream import firm_edges
+from continent_bench.scoring.measures._edges import count_across_tiers
 
-PAIRS = 51
-TABLES = {
-    "airfoil-self-noise": 1,
-    "auto-mpg": 1,
-    "pima-diabetes": 1,
-    "student-performance": 1,
-    "wine-quality": 2,
-    "apple-watch-fitbit": 1,
-}  # with their episodes
 SMALL = {"episodes": [4], "rows": 500}
 
 
-def real(seed=0, **settings):
-    chosen = design(**settings)
-    return stream(chosen, runs(chosen, seed)[0])
+def real(**seeds):
+    return [made for name, count in seeds.items() for made in workflow_streams(name, range(count))]
 
 
-def judged(made):
-    """For each edge whose rightness is known: that, whether it is firm, and the stream's weight."""
-    truth = made.truth
-    tier = {j: k for k, own in enumerate(truth.tiers or []) for j in own}
-    for edge in Continent(categorical=made.categorical).fit(made.episodes).answer_.edges:
-        i, j = edge.cause, edge.effect
-        if truth.overall is not None:
-            yield bool(truth.overall[i, j]), edge.direction == "firm", truth.weight
-        elif i in tier and j in tier and tier[i] != tier[j]:
-            yield tier[i] < tier[j], edge.direction == "firm", truth.weight
-
-
-def row(name, streams):
-    streams = list(streams)
-    edges = pd.DataFrame([edge for made in streams for edge in judged(made)], columns=["right", "firm", "weight"])
-    firm = edges[edges.firm]
-    true = sum(made.truth.weight * made.truth.overall.sum() for made in streams if made.truth.overall is not None)
-    return {
-        "Data": name,
-        "Edges": len(edges),
-        "Right": np.average(edges.right, weights=edges.weight),
-        "Firm edges": len(firm),
-        "Firm and right": np.average(firm.right, weights=firm.weight) if len(firm) else None,
-        "True edges that are firm": firm.weight[firm.right].sum() / true if true else None,
-    }
-
-
-CASES = {
-    "Tübingen pairs, by weight": (real(seed, source="tuebingen", sizes=[2], episodes=[1]) for seed in range(PAIRS)),
-    "Tables with tiers": (real(source="tables", dataset=name, episodes=[count]) for name, count in TABLES.items()),
-    "Nonlinear simulations": simulated(12, 10, ["mild", "osc", "poly"], **SMALL),
-    "Linear, uniform noise": simulated(4, 10, ["linear"], ["uniform"], **SMALL),
-    "Linear, Gaussian noise": simulated(6, 10, ["linear"], ["gaussian"], **SMALL),
+TABLES = dict.fromkeys(("airfoil", "auto_mpg", "diabetes", "students", "wine", "watches", "bikes"), 1)
+REAL = {
+    "pairs of variables": lambda: real(tuebingen=51),
+    "everyday tables": lambda: real(**TABLES),
+    "an optics experiment": lambda: real(chamber=1, chamber_interventions=1, chamber_all=1),
+    "genes and proteins": lambda: real(reged5=3, reged15=3, sachs=1),
 }
-show("Directions", [row(name, streams) for name, streams in CASES.items()])
+SIMULATED = {
+    "nonlinear simulations": lambda: simulated(12, 10, ["mild", "osc", "poly"], **SMALL),
+    "linear simulations": lambda: simulated(8, 10, ["linear"], **SMALL),
+}
+
+
+def counts(made):
+    """All edges and the firm ones; and of each, those that can be judged and those that are right."""
+    model, truth = Continent(categorical=made.categorical).fit(made.episodes), made.truth
+    found = []
+    for graph in (from_edges(list(model.graph_.edges), len(model.variables_)), firm_edges(model)):
+        if truth.overall is None:
+            right, judged = count_across_tiers(graph, truth.tiers)
+        else:
+            right, judged = (graph & truth.overall).sum(), graph.sum()
+        found += [graph.sum(), judged, right]
+    return found
+
+
+def record(name, streams):
+    keys = ("edges", "judged", "right", "firm", "firm_judged", "firm_right")
+    totals = np.sum([counts(made) for made in streams()], axis=0).tolist()
+    return {"data": name, "is_real": name in REAL} | dict(zip(keys, totals))
+
+
+records = [record(*own) for own in (REAL | SIMULATED).items()]
+FILE.write_text(json.dumps(records, indent=1) + "\n")
+rows = [
+    {
+        "Data": own["data"].capitalize(),
+        "Edges": own["edges"],
+        "Right": f"{own['right']} of {own['judged']}",
+        "Firm edges": own["firm"],
+        "Firm and right": f"{own['firm_right']} of {own['firm_judged']}",
+    }
+    for own in records
+]
+show("Directions", rows)

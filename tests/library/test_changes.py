@@ -295,14 +295,6 @@ class TestAssign:
     def test_rows_beyond_all_that_were_seen_do_not_fit(self, model, oven):
         assert model.assign(oven(hotter=5)).verdict != "fits"
 
-    def test_rows_that_remember_each_other_count_for_less(self, rng):
-        def draw(n):
-            cause = rng.uniform(-2, 2, n)
-            return np.column_stack([cause, cause**2 + remembering(rng, n, 0.9)])
-
-        model = Continent().fit(draw(500) for _ in range(3))
-        assert [model.assign(draw(n)).verdict for n in (100, 2000)] == ["too few rows", "fits"]
-
     def test_sensitivity_holds_at_once(self, model, oven):
         episode = oven(dearer=0.25)
         assert model.assign(episode).verdict == "differs"

@@ -67,10 +67,23 @@ def test_right_knowledge_never_hurts(seed):
     assert set(answer(table, tiers=[["a"], ["b", "c"], ["d"], ["e"]])) == truth
 
 
-def test_a_line_with_uniform_noise_is_firm(rng):
+def test_between_two_variables_alone_the_shape_of_the_noise_orients_an_edge_but_does_not_make_it_firm(rng):
     cause = rng.normal(size=3 * N)
     [(pair, edge)] = answer({"cause": cause, "effect": cause + rng.uniform(-1, 1, 3 * N)}).items()
-    assert (pair, edge.direction, edge.doubts) == (("cause", "effect"), "firm", [])
+    assert (pair, edge.direction, edge.doubts) == (("cause", "effect"), "toss-up", [])
+    assert edge.direction_bits > 100
+
+
+def test_a_hidden_switch_makes_no_firm_edge(rng):
+    """Half of the requests wait for the database. The wrong direction describes that far better."""
+    database = rng.normal(200, 40, 2 * N)
+    request = rng.normal(20, 5, 2 * N) + database * (rng.random(2 * N) < 0.5)
+    assert set(directions(answer({"database": database, "request": request})).values()) == {"toss-up"}
+
+
+def test_rounded_shares_of_a_whole_have_no_firm_edge(rng):
+    found = [answer((100 * rng.dirichlet([8, 3, 1], 1500)).round()) for _ in range(3)]
+    assert {edge.direction for own in found for edge in own.values()} == {"toss-up"}
 
 
 def test_a_direction_that_the_data_leaves_open_is_not_firm(rng):
@@ -92,7 +105,7 @@ def test_a_mechanism_that_fits_poorly_is_in_doubt(rng):
     """The noise has one hump at one end of the cause's range, and two at the other."""
     cause = rng.uniform(-2, 2, 2 * N)
     noise = np.where(cause > 0, rng.choice([-1, 1], 2 * N) + rng.normal(0, 0.1, 2 * N), rng.laplace(0, 0.8, 2 * N))
-    edge = answer({"cause": cause, "effect": 2 * cause**2 + noise})["cause", "effect"]
+    edge = answer({"cause": cause, "effect": cause**2 / 2 + noise})["cause", "effect"]
     assert (edge.direction, edge.doubts) == ("toss-up", ["poor fit"])
 
 
@@ -127,7 +140,7 @@ def test_a_mechanism_whose_noise_grows_with_its_mean_is_firm(rng):
 
 def test_a_mechanism_that_adds_up_in_logarithms_is_firm(rng):
     cause, noise = rng.uniform(-2, 2, N), rng.normal(size=N)
-    found = answer({"cause": cause, "effect": np.exp(cause + 0.4 * noise)})
+    found = answer({"cause": cause, "effect": np.exp(cause**2 + 0.4 * noise)})
     assert directions(found) == {("cause", "effect"): "firm"}
 
 

@@ -13,9 +13,8 @@ from matplotlib.colors import to_rgb
 
 from continent import Continent, plots
 from continent.answers.answer import Answer, ChangeAnswer, ContextAnswer, EdgeAnswer, EpisodeAnswer, Reason
-from continent.report import phrases, report, text
+from continent.report import phrases, record, report, text
 from continent.report.change_map import MOST_VARIABLES, USUAL
-from continent.report.report import RECORD
 from continent.report.style import WIDTH
 
 MARKUP = '<img src=x onerror="alert(1)">$\\frac{$'
@@ -106,8 +105,8 @@ def test_the_report_lays_a_changed_mechanism_over_the_usual_one(page):
 
 def test_the_record_of_firm_directions_is_stated_only_for_the_rule_that_has_it(page):
     loop = Continent(test=lambda model, episode: True).fit([month(1)])
-    assert RECORD in page.words
-    assert RECORD not in Page(report.render(loop, loop)).words
+    assert record.sentences() in page.words
+    assert record.sentences() not in Page(report.render(loop, loop)).words
 
 
 @pytest.mark.parametrize("doubt", phrases.DOUBTS)

@@ -57,8 +57,8 @@ class Yardstick:
         found = [
             self._of_length(deviations, own) for own in (longest, *shorter) if own == longest or 2 * own <= longest
         ]
-        worst = max(found, key=lambda own: own.bits)
-        return worst._replace(excess=max(own.excess for own in found), is_drift=found[0].is_drift)
+        stretch = max((own.stretch for own in found), key=lambda own: _bits(deviations[own], own.stop - own.start)[0])
+        return Surprise(max(own.bits for own in found), max(own.excess for own in found), stretch, found[0].is_drift)
 
     def _of_length(self, deviations: Array, length: int) -> Surprise:
         new, known = _bits(deviations, length), _bits(self._usual, length).max()

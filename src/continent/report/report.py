@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from continent.answers.summary import Answered, answer_of
 from continent.paper.findings import FIRM_BITS
-from continent.report import export, phrases, plots, text
+from continent.report import export, phrases, plots, record, text
 from continent.report.change_map import mapped_variables
 from continent.report.escaping import visible
 from continent.report.provenance import Reported, provenance
@@ -28,12 +28,6 @@ OPEN_CHANGES = 10  # the map above them shows the rest
 LISTED_ROWS = 3000  # of a table, with the folded ones: a page of a few megabytes still opens at once
 VAST = 300_000  # variables and edges of all contexts: files for each would take minutes, and edges.csv has them all
 DPI = 130  # of the clouds of points; lines and text are vectors
-# From the table of accuracy in docs/benchmarks.md.
-RECORD = (
-    "In our tests, 98% of the firm directions were right in simulations. On real data it varied: 110 of 122 in an "
-    "optics experiment and 15 of 18 in everyday tables, but only 4 of 8 in pairs of variables and 10 of 25 among "
-    "proteins. We had those data in view, so expect less."
-)
 LOOP_RULE = (
     f"In the paper's loop, a direction is called firm from {FIRM_BITS:g} bits on. That is often wrong on real data."
 )
@@ -61,8 +55,8 @@ def write_results(model: Reported, answer: Answered, folder: Path) -> None:
 
 def render(model: Reported, answer: Answered) -> str:
     """One page that needs no other file, no script and no network."""
-    record = RECORD if model.stream_.settings.is_joint else LOOP_RULE
-    return filled("report.html.j2", answer=answer_of(answer), model=model, provenance=provenance(model), record=record)
+    trust = record.sentences() if model.stream_.settings.is_joint else LOOP_RULE
+    return filled("report.html.j2", answer=answer_of(answer), model=model, provenance=provenance(model), record=trust)
 
 
 def overview(answer: Answered) -> str:

@@ -67,7 +67,8 @@ class _Judge:
         by_row = self._by_row(best, lead)
         if self._dissent(by_row) >= DISSENTERS:
             doubts.append("episodes disagree")
-        is_large = lead / rows > (LONE_LEAD if self._is_lone(cause, effect) else LEAD)
+        as_sparse = min((self._loss(score, own) for own in rivals if self._further_rows(own) <= 0), default=lead)
+        is_large = as_sparse / rows > (LONE_LEAD if self._is_lone(cause, effect) else LEAD)
         is_stable = is_large and lead > STANDARD_ERRORS * self._standard_error(by_row)
         return Firmness(margin, is_stable and not doubts and self._holds_when_varied(best, lead), tuple(doubts))
 
@@ -98,14 +99,17 @@ class _Judge:
     def _loss(self, score: Score, rival: Rival) -> float:
         """The least effect keeps slight edges out of the graph. It is no evidence against a rival that has one."""
         may_depart = self._may_depart(rival)
-        further = sum((len(own) - len(self.parents[node])) * score.rows[node] for node, own in rival.items())
 
         def bits(node: int, parents: Nodes) -> float:
             return score.bits_in(self.score.best_view(node, parents, may_depart), node, parents)
 
         theirs = sum(bits(node, tuple(sorted(own))) for node, own in rival.items())
         ours = sum(bits(node, self.parents[node]) for node in rival)
-        return theirs - ours - score.settings.min_effect * max(further, 0)
+        return theirs - ours - score.settings.min_effect * max(self._further_rows(rival), 0)
+
+    def _further_rows(self, rival: Rival) -> int:
+        """Summed over the edges that it has more."""
+        return sum((len(own) - len(self.parents[node])) * self.score.rows[node] for node, own in rival.items())
 
     def _by_row(self, rival: Rival, lead: float) -> Array:
         """What each row adds to the lead over the rival."""
