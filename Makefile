@@ -22,6 +22,7 @@ redraw: setup
 
 RIVALS := ges,resit,jci_pc,lingam,ges_pooled,resit_pooled,topic,cam,dagma,boss,flop,cdnod,cdnod_kernel,gnies,linc
 RIVALS := $(RIVALS),sort_variance,sort_r2,empty,pcmci,var_lingam,ruptures,ruptures_columns,changeforest
+RIVALS := $(RIVALS),dowhy,own_shift
 PUBLISHED := $(BIN)/continent reproduce --preset extended --from results/snapshot
 
 # The rivals' runs that the snapshot lacks. No change to the library reruns them. It can be stopped and repeated.

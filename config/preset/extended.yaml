@@ -1,5 +1,5 @@
 # @package _global_
-# The paper's evaluation, and our harder streams, the time series, the real data and the other rivals.
+# The paper's evaluation, and our harder streams, the time series, the incidents, the real data and the other rivals.
 # A method has all runs of a figure or none, so its `experiments` name whole figures.
 download: true
 experiments:
@@ -30,10 +30,11 @@ experiments:
   - sweeps
   - real_tables
   - mixed_networks
+  - root_causes
 methods:
   [continent_plus, continent_pooled, continent, globe, ges, resit, jci_pc, lingam, globe_pooled, ges_pooled,
    resit_pooled, topic, cam, dagma, boss, flop, cdnod, cdnod_kernel, gnies, linc, continent_eq3, sort_variance,
-   sort_r2, empty, pcmci, var_lingam, ruptures, ruptures_columns, changeforest]
+   sort_r2, empty, pcmci, var_lingam, ruptures, ruptures_columns, changeforest, dowhy, own_shift]
 method:
   globe: {everywhere: true}
   ges: {everywhere: true}

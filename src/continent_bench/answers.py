@@ -48,6 +48,9 @@ class Answer:
     breaks: list[Break] | None = None
     break_rows: list[tuple[int, int]] | None = None  # episode and row, from a method that names no variable
 
+    # Of an incident, which is the second of two episodes: some variables, the likeliest origin first.
+    suspects: list[int] | None = None
+
     # A method that keeps running models, and merges them into contexts when asked, may show both.
     running: "Answer | None" = None
     merged: "Answer | None" = None

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from continent_bench.settings.paths import PACKAGE
+
 EPISODES = str(OUT / "episodes/{study}/{seeds}.npz")
 TOOLS = str(Path(workflow.basedir, "workflow", "envs", "tools.yaml"))
 requirements = {}  # by environment: the file that it is built from
@@ -22,6 +24,11 @@ def conda_with(name, program):
     """A program in a conda environment that is built from this environment file, next to the rule."""
     requirements[Path(name).stem, "conda"] = beside(name)
     return str(OUT / "environments" / "conda" / Path(name).stem / program)
+
+
+def python_method(name):
+    """The file of one of our Python methods, for a rule whose script builds on it."""
+    return str(PACKAGE / "methods" / f"{name}.py")
 
 
 def minutes(first):

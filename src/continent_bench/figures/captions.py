@@ -39,7 +39,8 @@ STUDY = (
     "Each method by the metrics that apply to this data. For SHD and SID lower is better, and for all others higher."
     " Means with 95% intervals over runs."
 )
-_AT_BEST = "Each rival has the best of a grid of settings. Means with 95% intervals over runs."
+MEANS = "Means with 95% intervals over runs."
+_AT_BEST = f"Each rival has the best of a grid of settings. {MEANS}"
 SERIES = {  # by task
     "delays": (
         "Edges are those of the summary graph: one for each cause and effect, at any delay. A pair that acts both ways"
@@ -50,6 +51,11 @@ SERIES = {  # by task
         f" their variables is given only where both the truth and the method name them. {_AT_BEST}"
     ),
 }
+INCIDENTS = (
+    "Each method gets healthy rows and one incident's, with no graph, and ranks the variables. A score is the share of"
+    " incidents. DoWhy gets a graph that a rival has learned from the healthy rows, and each rival has the best of a"
+    " grid of settings."
+)
 OVERVIEW = "A row per experiment and a column per method. Means with 95% intervals over runs."
 SETTINGS = "A panel per experiment, with the swept values evenly spaced. Means with 95% intervals over runs."
 SWEEP = "A curve per method, with the swept values evenly spaced. Means with 95% intervals over runs."

@@ -13,7 +13,7 @@ from itertools import product
 from typing import Any
 
 from continent_bench.figures import captions
-from continent_bench.settings.schema import EPISODIC
+from continent_bench.settings.schema import SERIES_TASKS, SUSPECTS
 
 Config = dict[str, Any]
 Pair = tuple[str, str]  # a study and a method
@@ -82,7 +82,11 @@ def targets(config: Config, pairs: set[Pair]) -> list[Target]:
 
 def is_series(design: dict[str, Any]) -> bool:
     """A stored config may lack the key."""
-    return design.get("task", EPISODIC) != EPISODIC
+    return design.get("task") in SERIES_TASKS
+
+
+def is_incident(design: dict[str, Any]) -> bool:
+    return design.get("task") == SUSPECTS
 
 
 def possible_targets(config: Config) -> list[Target]:
@@ -118,6 +122,9 @@ def _study_figure(config: Config, stem: str, kind: Kind, studies: list[str]) -> 
         protocol, others = "", list[str]()  # one table has one graph
         if kind is Kind.STUDY:
             text = captions.SERIES[designs[0]["task"]]
+    elif all(map(is_incident, designs)):
+        protocol, others = "", []  # no graph is scored
+        text = f"{captions.INCIDENTS} {captions.MEANS if kind is Kind.STUDY else text}"
     elif all(design["change"] == "networks" for design in designs):
         protocol, *others = ["union"]  # each episode's own model is scored, so no graphs are combined
     elif PAPER_STEM.match(stem) or designs[0]["source"] == "authors":
@@ -210,6 +217,8 @@ def _tables(config: Config) -> Iterator[Target]:
         stems.append("against_pooled")
     if any(is_series(config["experiment"][study]) for study in studies):
         stems.append("series")
+    if any(is_incident(config["experiment"][study]) for study in studies):
+        stems += ["root_causes", "root_cause_leads"]
     everything = tuple(product(studies, config["method"]))
     yield Target("tables", Kind.TABLES, captions.TABLES, everything, tables=(*stems, *REPLICATION_TABLES))
 

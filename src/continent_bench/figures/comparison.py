@@ -36,7 +36,7 @@ def scored(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
 
 def metrics_that_apply(rows: pd.DataFrame) -> list[str]:
     """For one study, the main one first."""
-    candidates = [*main_metrics(rows.d.max()), "changes_f1", "delay_right", "breaks_f1"]
+    candidates = [*main_metrics(rows.d.max()), "changes_f1", "delay_right", "breaks_f1", "origin_top3"]
     if (rows.mechanism == "real").all():
         candidates.append("firm_right")
     given = [metric for metric in candidates if rows[metric].notna().any()]

@@ -27,8 +27,9 @@ STREAMS = "Fresh episodes"
 COLUMNS = "Hard columns"
 SWEEPS = "Sweeps"
 SERIES = "Time series"
+INCIDENTS = "Root causes"
 REAL = "Public data"
-KINDS = (AS_IN_PAPER, STREAMS, COLUMNS, SWEEPS, SERIES, REAL)
+KINDS = (AS_IN_PAPER, STREAMS, COLUMNS, SWEEPS, SERIES, INCIDENTS, REAL)
 KIND_OF_FIGURE = {"stream_kinds": STREAMS, "column_kinds": COLUMNS}
 
 Rows = Iterator[dict[str, Any]]
@@ -57,6 +58,8 @@ def _kind(results: Results, study: str) -> str:
         return SWEEPS
     if results.is_series(study):
         return SERIES
+    if results.is_incident(study):
+        return INCIDENTS
     if (results.runs.mechanism[results.runs.study == study] == "real").all():
         return REAL
     return KIND_OF_FIGURE.get(design["figure"], AS_IN_PAPER)
@@ -142,6 +145,12 @@ def series_leads(results: Results) -> Rows:
     return (_row(results, contest, with_metric=True) for contest in _contests(results, SERIES))
 
 
+def root_cause_leads(results: Results) -> Rows:
+    """{focus} on root causes: the share of incidents whose origin is the first suspect. Each rival has the best of a
+    grid of settings. {how}"""
+    return (_row(results, contest) for contest in _contests(results, INCIDENTS))
+
+
 def real_data(results: Results) -> Rows:
     """{focus} on public data. Direction is the weighted share of pairs that are right, with ½ for no answer. Tiers
     counts the edges that agree with the known order. A single run has no interval. {how}"""
@@ -184,6 +193,6 @@ MAKERS = {
     make.__name__: make
     for make in (
         *(paper_leads, default_leads, stream_leads, column_leads, sweep_leads, series_leads),
-        *(real_data, firm_edges, losses),
+        *(root_cause_leads, real_data, firm_edges, losses),
     )
 }

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from continent_bench.figures.captions import PROTOCOLS
-from continent_bench.figures.catalogue import is_series
+from continent_bench.figures.catalogue import is_incident, is_series
 from continent_bench.figures.means import METRICS, plus_minus
 from continent_bench.running import status
 from continent_bench.settings.schema import DEFAULT, Method
@@ -62,6 +62,9 @@ class Results:
 
     def is_series(self, study: str) -> bool:
         return is_series(self.design(study))
+
+    def is_incident(self, study: str) -> bool:
+        return is_incident(self.design(study))
 
     def studies(self, among: list[str] | None = None) -> list[str]:
         present = set(self.runs.study.unique())

@@ -40,6 +40,8 @@ KNOWN = {
     "ruptures": ("#332288", "^"),
     "ruptures_columns": ("#56B4E9", "v"),
     "changeforest": ("#117733", "o"),
+    "dowhy": ("#332288", "s"),
+    "own_shift": ("#888888", "o"),
 }
 # A pooled twin looks like its method, but hollow.
 TWINS = {"continent_pooled": "continent_plus", "globe_pooled": "globe", "ges_pooled": "ges", "resit_pooled": "resit"}

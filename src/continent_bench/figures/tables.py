@@ -23,6 +23,7 @@ SERIES = {
     "breaks_f1": "With variables",
     "seconds": "CPU seconds",
 }
+ROOT_CAUSES = {"origin_first": "First", "origin_top3": "First three", "seconds": "CPU seconds"}
 OWN_RUNS = "Means with 95% intervals over each method's finished runs."
 
 
@@ -60,13 +61,16 @@ def series(results: Results) -> Table:
         " suit it best, and its time is that of its whole grid."
     )
     own = results.only(pair for pair in results.pairs() if results.is_series(pair[0]))
-    table = _means("series", own, SERIES, caption)
-    assert table.numbers is not None
-    variants = [runs.variant.dropna() for _, _, runs in _groups(own, own.pick())]
-    settings = [next(iter(names), "") or "default" for names in variants]
-    return Table(
-        table.stem, table.cells.assign(Settings=settings), table.caption, table.numbers.assign(variant=settings)
+    return _with_settings(_means("series", own, SERIES, caption), own)
+
+
+def root_causes(results: Results) -> Table:
+    caption = (
+        "Root causes: the share of incidents whose origin is the first suspect, and is among the first three. A rival"
+        " is scored under the settings that suit it best, and its time is that of its whole grid."
     )
+    own = results.only(pair for pair in results.pairs() if results.is_incident(pair[0]))
+    return _with_settings(_means("root_causes", own, ROOT_CAUSES, caption), own)
 
 
 def against_pooled(results: Results) -> Table:
@@ -94,7 +98,19 @@ def against_pooled(results: Results) -> Table:
     return Table("against_pooled", pd.DataFrame(cells), caption.strip(), pd.DataFrame(numbers))
 
 
-MAKERS = {make.__name__: make for make in (table1_held_out, summary, metrics, series, against_pooled, leads)}
+MAKERS = {
+    make.__name__: make for make in (table1_held_out, summary, metrics, series, root_causes, against_pooled, leads)
+}
+
+
+def _with_settings(table: Table, results: Results) -> Table:
+    """With a last column that names the alternative which was scored."""
+    assert table.numbers is not None
+    variants = [runs.variant.dropna() for _, _, runs in _groups(results, results.pick())]
+    settings = [next(iter(names), "") or "default" for names in variants]
+    return Table(
+        table.stem, table.cells.assign(Settings=settings), table.caption, table.numbers.assign(variant=settings)
+    )
 
 
 def _groups(results: Results, runs: pd.DataFrame) -> Iterator[tuple[dict[str, Any], dict[str, Any], pd.DataFrame]]:

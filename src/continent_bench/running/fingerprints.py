@@ -80,10 +80,11 @@ def method_fingerprint(file: Path) -> str:
 
 
 def _rule_fingerprint(rule: Path) -> str:
-    """Of a rule, and of every file that it names."""
+    """Of a rule, and of every file and Python method that it names."""
     text = re.sub(r"(?m)^\s*#.*\n", "", rule.read_text("utf-8"))
     named = [rule.parent / name for name in re.findall(r"""["']([\w./ -]{1,200})["']""", text)]
-    return digest(b"\0".join([text.encode(), *(file.read_bytes() for file in named if file.is_file())]))
+    methods = [code(f"methods/{name}.py").encode() for name in re.findall(r"""python_method\(["'](\w+)""", text)]
+    return digest(b"\0".join([text.encode(), *(file.read_bytes() for file in named if file.is_file()), *methods]))
 
 
 def _wrapped_packages(file: Path) -> list[str]:

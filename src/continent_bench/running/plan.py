@@ -20,7 +20,7 @@ from continent_bench.running.points import points
 from continent_bench.running.published import Published
 from continent_bench.settings import plugins, registry
 from continent_bench.settings.errors import require, require_among
-from continent_bench.settings.schema import EPISODIC, Config, Experiment
+from continent_bench.settings.schema import Config, Experiment
 from continent_bench.sources.downloads import OZONE, locate
 from continent_bench.sources.known import needed_files, runs
 from continent_bench.sources.source import Run
@@ -207,9 +207,9 @@ class Plan:
 
     # Which rule serves a point or a method
 
-    def series(self) -> str:
-        """A pattern for the points that are time series."""
-        return "|".join(name for name, point in self.points.items() if point.design.task != EPISODIC) or NO_NAME
+    def made_by(self, job: str) -> str:
+        """A pattern for the points whose data this module of streams/ makes."""
+        return "|".join(name for name, point in self.points.items() if stamps.data_job(point.design) == job) or NO_NAME
 
     def method_file(self, name: str) -> Path:
         files = registry.methods(self.config.method_folder)

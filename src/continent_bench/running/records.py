@@ -26,6 +26,8 @@ def as_record(answer: Answer, d: int, seen: int) -> dict[str, Any]:
     for name, limits in (("links", (d, d, inf)), ("breaks", (seen, inf, d)), ("break_rows", (seen, inf))):
         if (entries := getattr(answer, name)) is not None:
             record[name] = _whole_numbers(name, entries, limits)
+    if answer.suspects is not None:
+        record["suspects"] = _suspects(answer.suspects, d)
     for name, view in (("running", answer.running), ("merged", answer.merged)):
         if view is not None:
             record[name] = as_record(view, d, seen)
@@ -48,6 +50,13 @@ def _whole_numbers(name: str, entries: Sequence[Sequence[int]], limits: Sequence
         if not are_whole or not all(0 <= value < limit for value, limit in zip(entry, limits)):
             raise ValueError(f"expected each of the {name} as whole numbers from 0 and below {limits}, got {entry}")
     return [[int(value) for value in entry] for entry in entries]
+
+
+def _suspects(suspects: Sequence[int], d: int) -> list[int]:
+    are_variables = all(isinstance(value, int | np.integer) and 0 <= value < d for value in suspects)
+    if not are_variables or len(set(suspects)) < len(suspects):
+        raise ValueError(f"expected as suspects whole numbers from 0 and below {d}, and none twice, got {suspects}")
+    return [int(value) for value in suspects]
 
 
 def _labels(answer: Answer, seen: int) -> list[int] | None:

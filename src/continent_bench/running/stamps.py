@@ -7,16 +7,20 @@ from pathlib import Path
 from continent_bench.running.fingerprints import code, digest, fingerprint, method_fingerprint
 from continent_bench.running.points import PRESENTATION
 from continent_bench.settings import plugins
-from continent_bench.settings.schema import EPISODIC, Experiment, Method
+from continent_bench.settings.schema import EPISODIC, SUSPECTS, Experiment, Method
 from continent_bench.sources.downloads import catalogue
 from continent_bench.sources.known import plugin_files, source_of
+
+
+def data_job(design: Experiment) -> str:
+    """The module in streams/ that makes its data."""
+    return {EPISODIC: "job", SUSPECTS: "incidents"}.get(design.task, "series")
 
 
 def data_stamp(design: Experiment, public_files: list[str]) -> str:
     """The settings, the code that makes the streams, and the files that it reads."""
     settings = {key: value for key, value in asdict(design).items() if key not in PRESENTATION}
-    job = "streams/job.py" if design.task == EPISODIC else "streams/series.py"
-    own_code = [code(job), *map(fingerprint, plugin_files(design))]
+    own_code = [code(f"streams/{data_job(design)}.py"), *map(fingerprint, plugin_files(design))]
     own_data = [digest(Path(file).read_bytes()) for file in source_of(design).own_files(design)]
     checksums = [catalogue()[name].checksum for name in public_files]
     return combined(settings, own_code, own_data, checksums)

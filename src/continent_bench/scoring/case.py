@@ -33,6 +33,9 @@ class Case:
     true_break_rows: list[tuple[int, int]] | None = None
     tolerance: int = 0  # a break that is reported within so many rows of a true one has found it
 
+    suspects: list[int] | None = None  # of an incident, the likeliest origin first
+    origins: list[int] | None = None  # a suspect is right if it is one of these
+
     @property
     def pairs(self) -> list[tuple[Graph, Graph]]:
         """The true and the predicted graph: once, or per episode where the contexts share no graph, or not at all."""

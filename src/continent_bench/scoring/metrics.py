@@ -16,7 +16,7 @@ REMEMBERED_PAIRS = 1024  # a run's steps repeat their graphs, and this holds all
 
 def main_metrics(d: int) -> list[str]:
     """Data is judged by the first of these that its truth allows."""
-    return ["direction_credit" if d == PAIR else "f1", "tier_agreement", "break_rows_f1"]
+    return ["direction_credit" if d == PAIR else "f1", "tier_agreement", "break_rows_f1", "origin_first"]
 
 
 def scores(truth: Graph, graph: Graph) -> dict[str, float]:

@@ -89,6 +89,8 @@ def _cases(answer: Record, truth: Record, true_graphs: list[Graph]) -> dict[str,
             true_labels=truth["labels"] and truth["labels"][:seen],
             graphs=graphs,
             true_graphs=true_graphs,
+            suspects=answer.get("suspects"),
+            origins=truth.get("origins"),
             **_timing(answer, truth),
         )
         for name, graph in aggregates.items()

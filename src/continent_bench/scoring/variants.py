@@ -35,11 +35,13 @@ def _alternatives(result: Record) -> dict[str, Record]:
 def _best_variant(runs: list[tuple[Record, Record]]) -> str:
     offered = dict.fromkeys(name for result, _ in runs for name in _alternatives(result))
 
-    def mean(name: str) -> float:
+    def means(name: str) -> tuple[float, float]:
+        """Over a few incidents, ties are common. The first three suspects settle them."""
         rows = [score_run(with_variant(result, name), truth)[0][0] for result, truth in runs]
-        return fmean(map(_main_score, rows), [row["weight"] for row in rows])
+        weights = [row["weight"] for row in rows]
+        return fmean(map(_main_score, rows), weights), fmean([row.get("origin_top3") or 0.0 for row in rows], weights)
 
-    return max([MAIN, *offered], key=mean) if offered else MAIN
+    return max([MAIN, *offered], key=means) if offered else MAIN
 
 
 def _main_score(row: Record) -> float:

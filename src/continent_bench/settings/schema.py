@@ -12,9 +12,12 @@ INHERIT: dict[str, Any] = {key: "${" + key + "}" for key in SHARED}  # OmegaConf
 
 DEFAULT = "continent_plus"  # our method
 
-# What an experiment asks of a method: the graphs of a stream of episodes, or the delays or the breaks of a time series.
+# What an experiment asks of a method: the graphs of a stream of episodes, the delays or the breaks of a time series, or
+# the suspects of an incident.
 EPISODIC = "episodes"
-TASKS = (EPISODIC, "delays", "breaks")
+SERIES_TASKS = ("delays", "breaks")
+SUSPECTS = "suspects"
+TASKS = (EPISODIC, *SERIES_TASKS, SUSPECTS)
 
 # The columns of runs.csv that can be drawn and compared, besides those that are plug-ins.
 CORE_METRICS = (

@@ -13,6 +13,7 @@ from urllib.request import urlopen
 
 from continent.storage.atomic import write_atomically
 
+LISTINGS = ("downloads_authors.toml", "downloads.toml")
 OZONE = "tuebingen/pair0049.txt"  # Figure 1 draws it
 REGED_FILES = {500: "reged/reged0_train.data", 20000: "reged/reged0_test.data"}  # by their number of rows
 PATIENCE_SECONDS = 60  # for a server that has gone silent, not for the whole download
@@ -50,9 +51,9 @@ class Remote:
 @cache
 def catalogue() -> dict[str, Remote]:
     """Every public file, by its path in the data folder."""
-    listing = tomllib.loads(Path(__file__).with_name("downloads.toml").read_text())
+    listings = [tomllib.loads(Path(__file__).with_name(name).read_text()) for name in LISTINGS]
     remotes = {}
-    for source in listing["source"]:
+    for source in (source for listing in listings for source in listing["source"]):
         for kind in CHECKSUMS:
             for name, checksum in source.get(kind, {}).items():
                 remote_path = source.get("remote_path", {}).get(name, name)  # where it differs from our name

@@ -9,6 +9,7 @@ from continent_bench.settings.schema import EPISODIC, Experiment
 from continent_bench.sources.downloads import REGED_FILES
 from continent_bench.sources.forms import FORMS
 from continent_bench.sources.graphs import GRAPHS
+from continent_bench.sources.incidents import IncidentSource
 from continent_bench.sources.known import source_of
 from continent_bench.sources.noises import NOISES
 from continent_bench.sources.series import SeriesSource
@@ -38,6 +39,7 @@ MOST_OF_SHARES = {  # none may be below 0
     "gaps": 0.99,  # at 1 nothing would be left
     "outliers": 1,
 }
+OTHER_KINDS = {SeriesSource: "a time series", IncidentSource: "an incident"}  # than a stream of episodes
 SIMULATED_ONLY = ("graph", "shifts", "roots", "autocorrelation", "noise_size", "columns", "products", "hidden")
 
 
@@ -112,10 +114,11 @@ def _check_episodes(key: str, design: Experiment) -> None:
 
 def _check_combinations(key: str, design: Experiment, source: Source) -> None:
     """A key that could not take effect is refused."""
-    is_series = isinstance(source, SeriesSource)
-    require(is_series or design.task == EPISODIC, f"{key}.task", f"{EPISODIC}, as it is no time series", design.task)
+    kind = next((name for own, name in OTHER_KINDS.items() if isinstance(source, own)), "")
+    expected = f"{EPISODIC}, as it is no time series and no incident"
+    require(kind or design.task == EPISODIC, f"{key}.task", expected, design.task)
     if not source.simulates:
-        reason = f"as the source {design.source} is {'a time series' if is_series else 'not simulated'}"
+        reason = f"as the source {design.source} is {kind or 'not simulated'}"
         plain = Experiment()
         for name in SIMULATED_ONLY:
             value, default = getattr(design, name), getattr(plain, name)

@@ -1,0 +1,9 @@
+# The rivals on root causes. They deal with gaps themselves, as an incident may have no complete row.
+dowhy:
+  label: DoWhy
+  tasks: [suspects]
+  gaps: true
+own_shift:
+  label: Own shift
+  tasks: [suspects]
+  gaps: true
