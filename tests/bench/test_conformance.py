@@ -20,7 +20,8 @@ from continent_bench.settings.schema import EPISODIC
 
 TRUTH, MOVED = {(2, 0), (3, 0), (0, 1)}, [1, 3, 0, 2]
 ENTRIES = compose_config("extended", [], None).method
-FOR_SERIES = {name for name, entry in ENTRIES.items() if EPISODIC not in entry.tasks}  # test_series_rivals.py has them
+# test_series_rivals.py and test_incidents.py have these.
+FOR_OTHER_TASKS = {name for name, entry in ENTRIES.items() if EPISODIC not in entry.tasks}
 
 
 def cases():
@@ -79,7 +80,7 @@ def outcome(name, folders):
     params=[
         pytest.param(name, marks=[pytest.mark.extras] if "python_with(" in file.read_text() else [])
         for name, file in registry.methods().items()
-        if name not in FOR_SERIES
+        if name not in FOR_OTHER_TASKS
     ],
 )
 def given(request, tmp_path_factory):

@@ -17,6 +17,7 @@ from continent_bench.settings.paths import workflow_root
 PAPERS = {"continent", "globe", "ges", "resit", "jci_pc", "lingam"}
 OURS = {"continent_plus", "continent_pooled"}
 SERIES = {"delays", "breaks", "rivers", "pump"}
+INCIDENTS = {"incidents", "petshop", "plant"}
 
 planned = cache(lambda *request: Plan(load_config(request[0], request[1:])))
 
@@ -44,21 +45,23 @@ def test_paper_has_the_papers_methods_and_ours_and_extended_has_all_of_it():
 
 def test_every_method_of_the_paper_and_ours_have_every_run_on_episodes():
     plan = planned("extended")
-    for point, name in [(point, name) for point in set(plan.points) - SERIES for name in PAPERS | OURS]:
+    for point, name in [(point, name) for point in set(plan.points) - SERIES - INCIDENTS for name in PAPERS | OURS]:
         runs = [run for seeds in plan.batches(point, name) for run in plan.runs_of(Job(point, name, seeds))]
         assert runs == [run for seed in plan.runs[point] for run in seed], (point, name)
         assert plan.config.method[name].limit_episodes is None
 
 
-def test_a_time_series_has_just_the_rivals_that_are_made_for_its_task():
+def test_a_time_series_or_an_incident_has_just_the_rivals_that_are_made_for_its_task():
     rivals = defaultdict(set)
     for job in jobs(planned("extended")):
         rivals[job.point].add(job.method)
     for own in rivals.values():
-        own.remove("continent_plus")  # it runs everywhere
+        own.discard("continent_plus")  # it runs everywhere
     assert rivals["delays"] == rivals["rivers"] == {"pcmci", "var_lingam"}
     assert rivals["breaks"] == rivals["pump"] == {"ruptures", "ruptures_columns", "changeforest"}
     assert not any(rivals[point] & (rivals["delays"] | rivals["breaks"]) for point in set(rivals) - SERIES)
+    assert rivals["incidents"] == rivals["petshop"] == rivals["plant"] == {"dowhy", "own_shift"}
+    assert not any(rivals[point] & rivals["plant"] for point in set(rivals) - INCIDENTS)
 
 
 @pytest.mark.parametrize("preset", ["paper", "extended"])
@@ -97,7 +100,9 @@ def test_each_preset_is_measured_and_within_its_budget():
     assert set(extended.config.method) <= set(costs.measured())
     assert 0.1 < hours(paper, jobs(paper)) <= 6
     series = {job for job in jobs(extended) if job.point in SERIES}
-    assert 0.1 < hours(extended, jobs(extended) - jobs(paper) - series) <= 6
+    incidents = {job for job in jobs(extended) if job.point in INCIDENTS}
+    assert 0.1 < hours(extended, jobs(extended) - jobs(paper) - series - incidents) <= 6
+    assert 0.05 < hours(extended, incidents) <= 15 / 60
     assert 0.1 < hours(extended, series) <= 25 / 60
 
 
