@@ -164,6 +164,8 @@ def test_from_the_answers_to_the_figure_and_the_table(tmp_path):
         "The origin is the first suspect": "0.33",
         "The origin is among the first three": "0.67",
     }
+    assert grids[0].texts[1].get_text() == ".06–.79"  # Wilson's interval for 1 of 3
+    assert tables.root_causes(results).cells["First"].tolist() == ["1 of 2"] * 2
     numbers = tables.root_causes(results).numbers[["origin_first", "origin_top3", "missing", "variant"]]
     assert numbers.to_numpy().tolist() == [[0.5, 1, 1, "steady"]] * 2
 

@@ -53,8 +53,8 @@ SERIES = {  # by task
 }
 INCIDENTS = (
     "Each method gets healthy rows and one incident's, with no graph, and ranks the variables. A score is the share of"
-    " incidents. DoWhy gets a graph that a rival has learned from the healthy rows, and each rival has the best of a"
-    " grid of settings."
+    " incidents, and its interval is Wilson's. DoWhy gets a graph that a rival has learned from the healthy rows, and"
+    " each rival has the best of a grid of settings."
 )
 OVERVIEW = "A row per experiment and a column per method. Means with 95% intervals over runs."
 SETTINGS = "A panel per experiment, with the swept values evenly spaced. Means with 95% intervals over runs."

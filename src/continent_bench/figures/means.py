@@ -15,6 +15,7 @@ class Metric(NamedTuple):
     counted_by: str = ""  # for a share of edges: the column that says of how many
     least: float = 0.0
     most: float = 1.0
+    is_yes_or_no: bool = False  # every run scores 1 or 0
 
 
 METRICS = {
@@ -25,8 +26,8 @@ METRICS = {
     "delay_right": Metric("Found edges with the right delay", counted_by="delay_edges"),
     "break_rows_f1": Metric("F1 of the breaks' rows", worst=0.0),
     "breaks_f1": Metric("F1 of the breaks' rows and variables", worst=0.0),
-    "origin_first": Metric("The origin is the first suspect", worst=0.0),
-    "origin_top3": Metric("The origin is among the first three", worst=0.0),
+    "origin_first": Metric("The origin is the first suspect", worst=0.0, is_yes_or_no=True),
+    "origin_top3": Metric("The origin is among the first three", worst=0.0, is_yes_or_no=True),
     "direction_credit": Metric("Credit for the direction", worst=0.0),
     "tier_agreement": Metric("Edges that agree with the tiers", counted_by="tier_edges"),
     "firm_right": Metric("Firm directions that are right", counted_by="firm_edges"),
@@ -123,8 +124,10 @@ def holm(p_values: list[float]) -> list[float]:
 
 def estimate(rows: pd.DataFrame, column: str) -> Estimate:
     """With its interval cut to the metric's range."""
-    mean, half = weighted(rows, column) if "weight" in rows else interval(rows[column])
     metric = metric_named(column)
+    if metric.is_yes_or_no and rows.weight.nunique() <= 1:
+        return wilson(rows[column].astype(float))
+    mean, half = weighted(rows, column) if "weight" in rows else interval(rows[column])
     low, high = np.clip([mean - half, mean + half], metric.least, metric.most)
     return Estimate(mean, low, high)
 

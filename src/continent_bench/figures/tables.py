@@ -9,7 +9,7 @@ from continent_bench.figures import captions
 from continent_bench.figures.catalogue import BAR, targets
 from continent_bench.figures.comparison import absence, scored
 from continent_bench.figures.leads import leads
-from continent_bench.figures.means import in_words, weighted
+from continent_bench.figures.means import in_words, metric_named, weighted
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.table import Table
 from continent_bench.running import status
@@ -66,7 +66,7 @@ def series(results: Results) -> Table:
 
 def root_causes(results: Results) -> Table:
     caption = (
-        "Root causes: the share of incidents whose origin is the first suspect, and is among the first three. A rival"
+        "Root causes: in how many incidents the origin is the first suspect, and is among the first three. A rival"
         " is scored under the settings that suit it best, and its time is that of its whole grid."
     )
     own = results.only(pair for pair in results.pairs() if results.is_incident(pair[0]))
@@ -136,6 +136,8 @@ def _means(stem: str, results: Results, headings: dict[str, str], caption: str) 
         for column, heading in headings.items():
             mean, half = weighted(own, column)
             shown[heading] = reason or in_words(mean, half)
+            if metric_named(column).is_yes_or_no and own[column].count():
+                shown[heading] = f"{own[column].sum():.0f} of {own[column].count()}"
             keys |= {column: mean, f"{column}_ci95": half}
         cells.append(shown | {"Runs": done, "Missing": failed})
         numbers.append(keys)
