@@ -1,6 +1,6 @@
 continent_plus:
   label: CONTINENT+
-  tasks: [episodes, delays, breaks]
+  tasks: [episodes, delays, breaks, suspects]
   contexts: true
   gaps: true
 continent_pooled:

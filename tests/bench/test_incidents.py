@@ -3,21 +3,24 @@
 import csv
 import json
 import os
+import warnings
 from dataclasses import asdict, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pytest
 
+from continent import InputWarning
 from continent_bench.answers import Answer, Unsupported, from_edges
 from continent_bench.figures import tables
 from continent_bench.figures.catalogue import targets
 from continent_bench.figures.drawing import plate
 from continent_bench.figures.results import KEYS, Results
-from continent_bench.methods import own_shift
-from continent_bench.running import environments, external, fingerprints
+from continent_bench.methods import continent_plus, own_shift
+from continent_bench.running import environments, external, fingerprints, job, orders
 from continent_bench.running.config import load_config
 from continent_bench.running.harness import answers
+from continent_bench.running.plan import Plan
 from continent_bench.running.records import as_record
 from continent_bench.scoring.collect import tables as collected
 from continent_bench.scoring.job import score
@@ -179,6 +182,21 @@ def chain():
         episodes.append(np.c_[np.ones(n), middle, middle + last, cause, bystander])
         episodes[-1][3, 4] = np.nan
     return episodes
+
+
+def test_our_method_puts_the_origin_before_its_child():
+    with warnings.catch_warnings(action="ignore", category=InputWarning):  # of the constant column
+        [record] = answers(partial(continent_plus.run, task="suspects"), chain(), [])
+    assert record["suspects"][0] == 1
+
+
+def test_only_a_method_that_asks_is_told_the_task():
+    plan = Plan(extended())
+    told = [
+        job.Terms(**json.loads(orders.terms(plan, "incidents", name, "0-2")))
+        for name in ("continent_plus", "own_shift")
+    ]
+    assert [terms.task for terms in told] == ["suspects", ""]
 
 
 def test_own_shift_ranks_by_each_of_its_measures():

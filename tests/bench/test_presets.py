@@ -56,7 +56,7 @@ def test_a_time_series_or_an_incident_has_just_the_rivals_that_are_made_for_its_
     for job in jobs(planned("extended")):
         rivals[job.point].add(job.method)
     for own in rivals.values():
-        own.discard("continent_plus")  # it runs everywhere
+        own.remove("continent_plus")  # it runs everywhere
     assert rivals["delays"] == rivals["rivers"] == {"pcmci", "var_lingam"}
     assert rivals["breaks"] == rivals["pump"] == {"ruptures", "ruptures_columns", "changeforest"}
     assert not any(rivals[point] & (rivals["delays"] | rivals["breaks"]) for point in set(rivals) - SERIES)

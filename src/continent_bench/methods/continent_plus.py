@@ -11,9 +11,17 @@ load_kernels(Continent())
 
 
 def run(
-    episodes: list[Rows], seed: int, *, categorical: Sequence[int] = (), every_episode: bool = True
+    episodes: list[Rows],
+    seed: int,
+    *,
+    categorical: Sequence[int] = (),
+    every_episode: bool = True,
+    task: str = "episodes",
 ) -> Iterator[Answer]:
     model = Continent(categorical=categorical)
+    if task == "suspects":
+        yield _with_suspects(model, *episodes)
+        return
     for seen, rows in enumerate(episodes, 1):
         feed(model, rows)
         if every_episode:
@@ -22,6 +30,13 @@ def run(
     if len(episodes) == 1:  # as a time series is; a stream of episodes has no such truth, and is not timed for it
         final = replace(final, links=_links(model), breaks=_breaks(model))
     yield replace(final, assign=model.predict, firm=firm_edges(model), changes=model.changes_.to_numpy())
+
+
+def _with_suspects(model: Continent, healthy: Rows, incident: Rows) -> Answer:
+    """It learns from the healthy rows alone."""
+    feed(model, healthy)
+    suspects = [int(variable) for variable in model.assign(incident).suspects["variable"]]
+    return Answer(describe(model.contexts_).graphs, suspects=suspects)
 
 
 def _links(model: Continent) -> list[Link]:

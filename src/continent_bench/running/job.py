@@ -35,6 +35,7 @@ class Terms:
     code: str = ""  # the method's fingerprint
     gaps: bool = False  # the method takes them
     categorical: bool = False  # it wants to be told which columns are
+    task: str = ""  # the experiment's, if it wants to be told
     unwatched: list[int] = field(default_factory=list)  # the runs in which it need not answer after every episode
     method_stamp: str = ""  # with a stamp for each run, it goes into the output, which so says what it was made from
     stamps: list[str] = field(default_factory=list)
@@ -83,6 +84,8 @@ def main(settings: str, limits: str, episodes_file: str, output: str, *method: s
             own["every_episode"] = False
         if terms.categorical:
             own["categorical"] = given.categorical
+        if terms.task:
+            own["task"] = terms.task
         print(f"run {number}:", flush=True)
         results.append(_result(loaded, own, given, terms, store))
     for result, stamp in zip(results, terms.stamps):

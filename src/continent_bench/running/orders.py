@@ -21,6 +21,7 @@ def terms(plan: Plan, point: str, name: str, seeds: str) -> str:
     fields: dict[str, Any] = {key: getattr(plan.config.method[name], key) for key in LIMITS}
     fields["code"] = method_fingerprint(plan.method_file(name))
     fields["categorical"] = plan.has_setting(name, "categorical")
+    fields["task"] = plan.points[point].design.task if plan.has_setting(name, "task") else ""
     fields["unwatched"] = [k for k, run in enumerate(batch) if not plan.is_watched(point, name, run.seed)]
     fields["method_stamp"] = plan.method_stamp(name)
     fields["stamps"] = [plan.stamp(point, name, run.seed) for run in batch]
