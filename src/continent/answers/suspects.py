@@ -52,7 +52,7 @@ class Examined:
         if not self.known.parents:
             return self.alone
         is_complete = ~np.isnan(self.rows[:, self.known.parents]).any(axis=1)
-        if is_complete.sum() <= MOSTLY * len(is_complete):
+        if is_complete.sum() <= MOSTLY * len(self.rows):
             return min(self.alone, self._yardstick(self.known, False).surprise(self.rows), key=lambda own: own.bits)
         found, places = self._yardstick(self.known, False).surprise(self.rows[is_complete]), np.flatnonzero(is_complete)
         return found._replace(stretch=slice(places[found.stretch][0], places[found.stretch][-1] + 1))

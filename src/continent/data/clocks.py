@@ -143,7 +143,7 @@ def _is_once_each(units: Indices, times: Array) -> bool:
 
 def _are_doses(labels: Array) -> bool:
     """Numbers that name units count up by one, or follow no rule."""
-    return is_even(np.diff(labels)) and np.median(np.diff(labels)) > 1
+    return is_even(np.diff(labels)) and bool(np.median(np.diff(labels)) > 1)
 
 
 def _is_finer_time(frame: pd.DataFrame, name: str, times: Array) -> bool:

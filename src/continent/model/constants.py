@@ -132,7 +132,7 @@ LUCK = 20.0  # bits that an edge may gain over another graph's just by having be
 
 TOSS_UP = 10.0  # bits: a smaller margin may be chance
 LEAD = 0.15  # bits a row: on real data, what the model gets wrong buys up to so much in either direction
-LONE_LEAD = 0.7  # and up to so much between two variables alone, as a hidden switch or a coarse scale does
+LONE_LEAD = 0.7  # between two variables alone, a hidden switch or a coarse scale buys up to so much
 STANDARD_ERRORS = 3.0  # resampling then turns the lead about once in a thousand times
 POOR_FIT = 0.05  # bits a row that the noise still says of a parent: as much as a correlation of a quarter
 VARIED = 0.25  # of the lead, what a variant of the score may lose by: a Gaussian one is a little biased against lines

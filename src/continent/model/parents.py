@@ -77,6 +77,9 @@ class Chooser:
             return self.full(node, before)
         return self._rough(node, (before | self._pasts) & self.allowed[node])
 
+    def rough_without_pasts(self, node: int, before: int) -> Account:
+        return self._rough(node, before & self.allowed[node])
+
     def at_stake(self, node: int) -> float:
         """What its shape saves it as a root. With parents, its noise may have that shape, or a sharper one."""
         if node == self.episode or not self.score.table.variables[node].links:

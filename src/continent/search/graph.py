@@ -70,7 +70,12 @@ class _Search:
         def start() -> Order:
             return self._settled(Order(self._shuffled(), self.rough))
 
-        return self._restarted(start(), start)
+        if self.table.width == self.table.d:
+            return self._restarted(start(), start)
+        # Pasts can stand in for autocorrelated noise, at a price for each parent. That hides some good orders.
+        best = self.chooser.rough_without_pasts
+        without = self._settled(Order(self._shuffled(), Objective(best, best, np.inf, self.chooser.near)))
+        return self._restarted(self._settled(Order(without.nodes, self.rough)), start)
 
     def by_full_score(self, nodes: list[int]) -> Order:
         """The rough score knows nothing of departures. So where they count, its order is only one start of several."""
@@ -118,7 +123,7 @@ class _Search:
         return best
 
     def _is_small(self, order: Order) -> bool:
-        is_cheap = order.objective is self.rough or self.table.n * self.table.d <= RESTARTED_VALUES
+        is_cheap = order.objective is not self.full or self.table.n * self.table.d <= RESTARTED_VALUES
         return is_cheap and self.table.d <= RESTARTED
 
     def _shuffled(self) -> list[int]:

@@ -68,7 +68,7 @@ class _Judge:
         if self._dissent(by_row) >= DISSENTERS:
             doubts.append("episodes disagree")
         as_sparse = min((self._loss(score, own) for own in rivals if self._further_rows(own) <= 0), default=lead)
-        is_large = as_sparse / rows > (LONE_LEAD if self._is_lone(cause, effect) else LEAD)
+        is_large = as_sparse / rows > LEAD and (not self._is_lone(cause, effect) or self._is_plain(cause, effect, lead))
         is_stable = is_large and lead > STANDARD_ERRORS * self._standard_error(by_row)
         return Firmness(margin, is_stable and not doubts and self._holds_when_varied(best, lead), tuple(doubts))
 
@@ -76,6 +76,11 @@ class _Judge:
         """Does nothing speak for the direction but the shapes of one curve and its noise?"""
         others = (without_cause(self.score, self.parents[node], node) for node in (cause, effect))
         return [*chain(*others)] == [cause] and self.departing.isdisjoint((cause, effect))
+
+    def _is_plain(self, cause: int, effect: int, lead: float) -> bool:
+        """Does a curve with even noise explain most of the effect, and lead by much?"""
+        explained = edge_bits(self.variants[-1], effect, self.parents[effect], False, cause)
+        return min(explained, lead) > LONE_LEAD * self.score.rows[effect]
 
     def _holds_when_varied(self, rival: Rival, lead: float) -> bool:
         """One variant may lose it, since the lead may rest on just what that one leaves out."""
