@@ -31,7 +31,7 @@ SWITCHES = {
     "Links": {"model.links.links": first_link},
     "Floors and caps": {"model.links.CENSORED": 1.0},
     "Products": {"model.products.promising": lambda *_: {}},
-    "Autocorrelation": {"model.table.SERIES": np.inf},
+    "Autocorrelation": {"model.table.SERIES": np.inf, "model.pasts.SERIES": np.inf},
     "Departures": {"model.score.Score._views": never_departing},
     "New curves in a departure": {"model.mean.DEPARTURE_CURVES": 0},
     "Selection": {"model.selection._savings": lambda ranks, starts: np.zeros(len(starts) - 1)},

@@ -302,7 +302,8 @@ def test_the_command_gives_before_and_after(saved, capsys):
 
     assert main(["whatif", saved, "--set", "smokes=yes"]) == 0
     text = capsys.readouterr().out
-    assert f"{affected['cough']['after']['shares'][1]:.1%}" in text and "level" not in text
+    assert f"{affected['cough']['after']['shares'][1]:.1%}" in text
+    assert text.index("cough") < text.index("no path to these") < text.index("level")
 
 
 @pytest.mark.parametrize("words", [["dose"], ["dose="], ["age=3"], ["dose=1", "dose=2"], ["dose=1", "--context", "4"]])

@@ -20,7 +20,7 @@ def test_intervals_cover_even_from_a_mechanism_that_is_too_weak(rho, unevenness)
         rows = np.column_stack([x, x + np.exp(unevenness * x) * noise])
         panel = Panel(rows, np.zeros(n, dtype=int), np.arange(n) > 0, np.isfinite(rows), np.zeros(2, dtype=bool))
         correction = Correction(Supported(1, weak, panel, (0,), 0), 0)
-        found = correction.contrast(np.array([[-1.0, 0]]), np.array([[1.0, 0]]), np.ones(1))
+        found, _ = correction.contrast(np.array([[-1.0, 0]]), np.array([[1.0, 0]]), np.ones(1))
         covered.append(found.low < 2 < found.high)
     assert 0.91 < np.mean(covered) < 0.99
 

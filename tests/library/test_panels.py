@@ -50,7 +50,7 @@ def test_a_column_that_is_asked_for_stays_a_variable(shops):
 
 
 def test_episodes_that_are_units_are_one_panel(shops):
-    model = Continent(unit="shop").fit(shops.groupby("shop"))
+    model = Continent(unit="shop", tiers=[["staff"], ["sales"]]).fit(shops.groupby("shop"))
     assert model.labels_.tolist() == [0] * 40
     assert slope(model) == pytest.approx(1, abs=0.05)
 

@@ -104,7 +104,7 @@ class Adjustment:
         graph, inside = self.graph, {*self.causes, *self.on_the_way}
         lags: Delays = {self.outcome: (0,)}
         towards = graph.subgraph({*inside, *self.held, self.outcome}).reverse()
-        for effect in nx.bfs_tree(towards, self.outcome):
+        for effect in (own for own in nx.bfs_tree(towards, self.outcome) if own in lags):
             for cause in towards.succ[effect] if effect not in self.held else ():
                 if cause not in (effect, self.outcome) and not (effect in self.causes and cause in inside):
                     total = [own + later for own in graph[cause][effect]["lags"] for later in lags[effect]]

@@ -71,7 +71,7 @@ def moved_by(regression: Supported, settings: Mapping[int, Array], level: int) -
         after[:, column] = value
     acting = {j: own[~regression.outside(j, own)] for j, own in settings.items() if j in regression.parents}
     correction = Correction(regression, level, acting, any(map(regression.is_fact, settings)), True)
-    return correction.contrast(rows, after, np.full(len(rows), 1 / len(rows)))
+    return correction.contrast(rows, after, np.full(len(rows), 1 / len(rows)))[0]
 
 
 def _check(stream: Stream, cause: int, outcome: int) -> None:
@@ -107,8 +107,8 @@ def _estimated(regression: Supported, cause: int, pair: Array | None) -> tuple[E
     read_at = {} if pair is None else {cause: pair[~regression.outside(cause, pair)]}
     level, of_trait = max(regression.levels - 1, 0), regression.is_fact(cause)
     correction = Correction(regression, level, read_at, of_trait, is_fine=True)
-    timing = when(regression, cause, correction.builds_up(first, second, weights))
-    return correction.contrast(first, second, weights), timing
+    found, builds_up = correction.contrast(first, second, weights)
+    return found, when(regression, cause, builds_up)
 
 
 def _in_words(stream: Stream, cause: int, outcome: int, pair: Array | None, found: Estimate) -> str:

@@ -53,15 +53,19 @@ class Correction:
         self.has_own_past = supported.column in supported.delays
         self.own_lags = sorted(supported.delays.get(supported.column, (1,)))
 
-    def contrast(self, first: Array, second: Array, weights: Array) -> Estimate:
+    def contrast(self, first: Array, second: Array, weights: Array) -> tuple[Estimate, bool]:
         """The weighted sum, over pairs of rows, of the mean in the second less that in the first.
 
-        If the effect `builds_up` for ever, this is what it gains in each row. Noise that is autocorrelated is hard to
-        tell from an effect that carries over, so there the interval holds for both.
+        Also whether it builds up for ever, as a stock does with its inflow; it is then what each row adds. Noise that
+        is autocorrelated is hard to tell from an effect that carries over, so there the interval holds for both.
         """
         steps = self._steps(first, second, weights)
         found, settled = Estimate.of(self._reading(steps)(steps)), self._settled(steps)
-        return found.spanning(settled) if settled else found
+        return (found.spanning(settled) if settled else found), self._builds_up(steps)
+
+    @property
+    def may_build_up(self) -> bool:
+        return self.has_own_past and Estimate.of(self._carried).high >= 1
 
     def along(self, cause: int, points: Array) -> tuple[Array, bool]:
         """The contrast of each point with the first, and whether it builds up."""
@@ -70,7 +74,7 @@ class Correction:
         weights = np.full(len(rows), 1 / len(rows))
         steps = np.array([self._steps(at[0], own, weights) for own in at])
         widest = int(np.abs(self._in_one_row(steps.T)[0]).argmax()) if self.has_own_past else -1
-        return self._reading(steps[widest])(steps.T)[0], self.builds_up(at[0], at[widest], weights)
+        return self._reading(steps[widest])(steps.T)[0], self._builds_up(steps[widest])
 
     def _reading(self, steps: Array) -> Callable[[Array], Array]:
         """From steps to replicates, in the way that suits these steps."""
@@ -81,14 +85,10 @@ class Correction:
         settled = self._settled(steps)
         if settled and (self.has_own_past or not settled.holds(at_once(steps)[0])):
             return lambda own: (self._in_one_row(own).T / (1 - self._carried)).T
-        return self._in_one_row if self.has_own_past and Estimate.of(self._in_one_row(steps)).is_sure else at_once
+        return self._in_one_row if self._builds_up(steps) else at_once
 
-    def builds_up(self, first: Array, second: Array, weights: Array) -> bool:
-        """As a stock does with its inflow."""
-        if not self.has_own_past:
-            return False
-        steps = self._steps(first, second, weights)
-        return not self._settled(steps) and Estimate.of(self._in_one_row(steps)).is_sure
+    def _builds_up(self, steps: Array) -> bool:
+        return self.has_own_past and not self._settled(steps) and Estimate.of(self._in_one_row(steps)).is_sure
 
     def _settled(self, steps: Array) -> Estimate | None:
         """None unless the effect carries over from row to row, and yet fades."""
@@ -126,7 +126,9 @@ class Correction:
     def _terms(self) -> Array:
         supported, rows = self.supported, self.supported.rows()
         others = [self._curve(cause, supported.panel.earlier(cause, lag)[supported.keep]) for cause, lag in self.others]
-        return np.vstack([self._mean(rows), _hats(self.knots, rows), *others])
+        return np.vstack(
+            [(supported.fitted[:, self.level] - self.centre) / self.unit, _hats(self.knots, rows), *others]
+        )
 
     @cached_property
     def _without_own_past(self) -> Array:
@@ -197,7 +199,7 @@ class Typical:
         self.supported, self.knots = supported, _knots_by_parent(supported)
         self.unit = np.ptp(supported.values) or 1.0
         rows = supported.rows()
-        residuals = (supported.values - supported.expected(rows)[:, 0]) / self.unit
+        residuals = (supported.values - supported.fitted[:, 0]) / self.unit
         hats = _hats(self.knots, rows)
         self.coefficients = np.linalg.solve(hats @ hats.T + RIDGE * len(rows) * np.eye(len(hats)), hats @ residuals)
         left = residuals - self.coefficients @ hats

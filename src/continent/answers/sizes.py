@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from continent.answers.answer import EdgeAnswer
-from continent.answers.intervals import Correction, Settling
+from continent.answers.intervals import Correction
 from continent.answers.jackknife import Estimate
 from continent.answers.supported import Supported, Supports
 from continent.answers.wording import kept, value_of, with_interval
@@ -68,11 +68,10 @@ class _Reader:
         cause_levels = len(self.stream.columns.levels.get(name, []))
         points = np.unique(values) if cause_levels else _bulk(values)
         means = self.supported.along(cause, points)
-        if further := Settling.of(self.supported, cause):
-            means = means + further(points)[:, None, None]
         if self.supported.levels > 2 or cause_levels > 2:
             return self._largest_contrast(cause, points, means)._replace(sign=None)
-        if not _is_monotone(means[:, :, -1]):
+        is_stock = self._for_slopes(self.supported.is_fact(cause)).may_build_up  # its curve says nothing then
+        if not is_stock and not _is_monotone(means[:, :, -1]):
             return self._largest_contrast(cause, points, means)
         return self._slope(cause, is_switch=bool(cause_levels))
 
@@ -117,10 +116,10 @@ class _Reader:
         self, correction: Correction, cause: int, start: Array, end: Array, weights: Array | float
     ) -> Estimate:
         shares = np.full(len(self.rows), 1 / len(self.rows)) * weights
-        pairs = self._with(cause, start), self._with(cause, end), shares
-        if correction.builds_up(*pairs):
+        found, builds_up = correction.contrast(self._with(cause, start), self._with(cause, end), shares)
+        if builds_up:
             self._building_up.add(cause)
-        return correction.contrast(*pairs)
+        return found
 
     def _with(self, cause: int, values: Array) -> Array:
         rows = self.rows.copy()

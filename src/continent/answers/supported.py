@@ -77,6 +77,11 @@ class Supported:
         inside, further = self.split(rows)
         return self._expected_inside(inside) + further[:, None]
 
+    @cached_property
+    def fitted(self) -> Array:
+        """`expected`, in its own rows."""
+        return self.expected(self.rows())
+
     def draw(self, rows: Array, ranks: Array) -> Array:
         """Each row's quantile at its rank, from 0 to 1. Uniform ranks give a random draw."""
         if not len(self.values):

@@ -41,7 +41,7 @@ class Yardstick:
     def noise(self) -> float:
         """Its size, in the variable's units."""
         known = self.known
-        return float(np.std(known.observed() - known.expected(known.rows())))
+        return float(np.std(known.observed() - known.fitted))
 
     @property
     def _is_exact(self) -> bool:

@@ -159,6 +159,8 @@ class OfNumber(Fitted):
         ends = np.array([linked.min(initial=self._linked[0]) - 1, linked.max(initial=self._linked[-1]) + 1])
         low, high = _extended(ends, self._linked, self._values)[0]
         values = np.interp(linked, [ends[0], *self._linked, ends[1]], [low, *self._values, high]).clip(*self._range)
+        if not np.isfinite(self._bounds).any():
+            return values
         return np.select([linked <= self._bounds[0], linked >= self._bounds[1]], list(self._range), values)
 
 
