@@ -78,6 +78,16 @@ def test_an_episode_has_the_mechanism_that_holds_for_most_of_it(rng):
     assert model.changes_.heat.tolist() == [0, 0, 0, 0, 1, 1]
 
 
+def test_a_step_shows_in_a_level_that_drifts(rng):
+    level = rng.normal(size=N).cumsum() / 8 + 5 * (TIME >= 800) + rng.normal(size=N)
+    assert Continent().fit([level[:, None]]).breaks_.row.tolist() == pytest.approx([800], abs=10)
+
+
+def test_a_break_shows_beside_a_sharp_season(rng):
+    sales = 3 * np.tile(rng.normal(size=12), 16) - 4 * (np.arange(192) >= 160) + rng.normal(size=192)
+    assert Continent().fit([sales[:, None]]).breaks_.row.tolist() == pytest.approx([160], abs=2)
+
+
 def test_the_running_sums_give_what_refitting_would(rng):
     columns, features, target = rng.normal(size=(3, 40)), rng.normal(size=(2, 40)), rng.normal(size=40)
     basis = np.ascontiguousarray(np.linalg.qr(columns.T)[0].T)

@@ -70,6 +70,25 @@ def test_levels_that_go_together_make_no_edge(rng):
     assert not Continent().fit([panel(first=first, second=second)]).graph_.edges
 
 
+def test_what_all_units_share_at_one_time_makes_no_edge(rng):
+    first, second = 3 * rng.normal(size=12) + rng.normal(size=(2, 40, 12))
+    model = Continent().fit([panel(first=first, second=second)])
+    found = model.effect("first", "second")
+    assert not model.graph_.edges and found.low < 0 < found.high < 0.3
+
+
+def test_a_date_of_birth_is_not_the_time(shops):
+    born = pd.Timestamp("1980") + pd.to_timedelta(97 * (shops.index // 15), "D")
+    model = Continent().fit([shops.assign(born=born).set_index(["shop", "year"])[::-1]])
+    assert model.edges_.equals(Continent().fit([shops]).edges_)
+
+
+def test_the_settings_of_an_experiment_are_no_units(rng):
+    heat, time = np.indices((10, 12)).reshape(2, -1) * [[20], [5]]
+    table = pd.DataFrame({"heat": heat, "time": time, "crust": heat / 50 + time / 10 + rng.normal(size=120)})
+    assert set(Continent().fit([table]).graph_.edges) == {("heat", "crust"), ("time", "crust")}
+
+
 def test_a_past_is_that_of_the_same_unit(rng):
     """Each shop settles at 1 for each unit of staff."""
     staff, noise = rng.normal(size=(2, 300, 30))

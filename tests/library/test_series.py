@@ -112,7 +112,9 @@ def test_a_level_that_drifts_under_noise_is_not_explained_by_other_walks(rng):
 def test_the_hour_has_no_delay_and_no_cause(rng):
     hour = np.arange(6000) % 24
     warmth = np.sin((hour - 9) * np.pi / 12) + carried(rng.normal(size=6000), 0.8) / 5
-    assert lags(fit({"hour": hour, "warmth": warmth})) == {("hour", "warmth"): (0,)}
+    model = fit({"hour": hour, "warmth": warmth})
+    assert lags(model) == {("hour", "warmth"): (0,)}
+    assert model.edges_["size"][0] == pytest.approx(2, abs=0.2)  # the hour cannot be held until the warmth settles
 
 
 def test_growth_carries_over_on_the_scale_of_its_logarithm(rng):
@@ -151,8 +153,13 @@ class TestOrder:
         assert np.isnan(panel.earlier(0, 2)[49:53]).tolist() == [False, True, True, False]
 
     def test_a_weekend_is_no_hole_in_working_days(self, heater):
-        dated = heater.assign(day=pd.bdate_range("2020-01-01", periods=len(heater)))
+        dated = heater.assign(day=pd.bdate_range("2020-01-01", periods=len(heater), tz="Europe/Berlin"))
         assert lags(fit(dated)) == {("valve", "room"): (3,)}
+
+    @pytest.mark.parametrize("spelling", ["%b %Y", "%Y-%m", "%m/%Y", "%Y%m", "%YM%m"])
+    def test_months_in_any_spelling_put_the_rows_in_order(self, heater, spelling):
+        months = pd.date_range("1950-01-01", periods=400, freq="MS").strftime(spelling)
+        assert lags(fit(heater[:400].assign(month=months)[::-1])) == {("valve", "room"): (3,)}
 
     def test_dates_that_can_be_read_in_two_ways_are_named(self, heater):
         months = pd.date_range("1900-01-01", periods=len(heater), freq="MS").strftime("%d/%m/%Y")

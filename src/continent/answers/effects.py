@@ -70,7 +70,7 @@ def moved_by(regression: Supported, settings: Mapping[int, Array], level: int) -
     for column, value in settings.items():
         after[:, column] = value
     acting = {j: own[~regression.outside(j, own)] for j, own in settings.items() if j in regression.parents}
-    correction = Correction(regression, level, acting, any(map(regression.is_fact, settings)), True)
+    correction = Correction(regression, level, acting, regression.nature(*settings), True)
     return correction.contrast(rows, after, np.full(len(rows), 1 / len(rows)))[0]
 
 
@@ -105,8 +105,8 @@ def _estimated(regression: Supported, cause: int, pair: Array | None) -> tuple[E
     first[:, cause], second[:, cause] = neighbours(first[:, cause]) if pair is None else pair
     weights = 1 / len(first) / (second[:, cause] - first[:, cause] if pair is None else np.ones(len(first)))
     read_at = {} if pair is None else {cause: pair[~regression.outside(cause, pair)]}
-    level, of_trait = max(regression.levels - 1, 0), regression.is_fact(cause)
-    correction = Correction(regression, level, read_at, of_trait, is_fine=True)
+    level = max(regression.levels - 1, 0)
+    correction = Correction(regression, level, read_at, regression.nature(cause), is_fine=True)
     found, builds_up = correction.contrast(first, second, weights)
     return found, when(regression, cause, builds_up)
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from continent.answers.jackknife import RIDGE, Estimate, autocorrelation, coefficients
-from continent.answers.supported import CURVE_ROWS, Supported
+from continent.answers.supported import CURVE_ROWS, ORDINARY, Nature, Supported
 from continent.core.network import SMALLEST, Array
 
 MOST_KNOTS = 6  # for each numeric parent; the mechanism itself holds the finer bends
@@ -32,15 +32,14 @@ class Correction:
         supported: Supported,
         level: int,
         read_at: dict[int, Array] | None = None,
-        of_trait: bool = False,
+        nature: Nature = ORDINARY,
         is_fine: bool = False,
     ) -> None:
         """`read_at` gives, by parent, single values that are to be compared. Each gets a knot of its own.
 
-        Contrasts are read inside the units, but for those `of_trait`, which only differ between them. The spread of
-        one that `is_fine` takes more work, and has less chance in it.
+        The spread of a contrast that `is_fine` takes more work, and has less chance in it.
         """
-        self.supported, self.level, self.of_trait, self.is_fine = supported, level, of_trait, is_fine
+        self.supported, self.level, self.nature, self.is_fine = supported, level, nature, is_fine
         self.observed = supported.observed()[:, level]
         self.centre, self.unit = self.observed.mean(), np.ptp(self.observed) or 1.0
         self.knots = _knots_by_parent(supported)
@@ -50,7 +49,7 @@ class Correction:
         causes = {cause: lags for cause, lags in supported.delays.items() if cause in supported.parents}
         further = {cause: range(max(lags) + 1, max(lags) + 1 + FURTHER_LAGS) for cause, lags in causes.items()}
         self.others = [(cause, lag) for cause, lags in causes.items() for lag in (*lags[1:], *further[cause])]
-        self.has_own_past = supported.column in supported.delays
+        self.has_own_past = supported.column in supported.delays and not nature.is_cycle
         self.own_lags = sorted(supported.delays.get(supported.column, (1,)))
 
     def contrast(self, first: Array, second: Array, weights: Array) -> tuple[Estimate, bool]:
@@ -92,6 +91,8 @@ class Correction:
 
     def _settled(self, steps: Array) -> Estimate | None:
         """None unless the effect carries over from row to row, and yet fades."""
+        if self.nature.is_cycle:
+            return None
         if not (self.has_own_past or self._is_autocorrelated) or self._carried.max() >= 1 - 1 / len(self.observed):
             return None
         settled, most = Estimate.of(self._in_one_row(steps) / (1 - self._carried)), Estimate.of(self._carried).high
@@ -151,7 +152,7 @@ class Correction:
         if is_complete.sum() <= len(terms):
             terms, is_complete = np.nan_to_num(terms), np.ones_like(is_complete)
         own = terms[:, is_complete], (target - terms[0])[is_complete], panel.where(is_complete)
-        fitted = coefficients(*own, inside_units=not self.of_trait, own_pasts=len(own_lags), is_fine=self.is_fine)
+        fitted = coefficients(*own, inside_units=not self.nature.is_fact, own_pasts=len(own_lags), is_fine=self.is_fine)
         fitted[:, 0] += 1
         return fitted
 
@@ -171,10 +172,10 @@ class Settling(NamedTuple):
 
     @classmethod
     def of(cls, supported: Supported, cause: int) -> "Settling | None":
-        if supported.levels or not (supported.column in supported.delays or len(supported.delays.get(cause, ())) > 1):
+        if supported.levels or not supported.takes_time(cause):
             return None
         points = np.unique(np.quantile(supported.recorded(cause), SETTLING_POINTS, method="nearest"))
-        settled, builds_up = Correction(supported, 0, of_trait=supported.is_fact(cause)).along(cause, points)
+        settled, builds_up = Correction(supported, 0, nature=supported.nature(cause)).along(cause, points)
         if len(points) < 2:
             return None
         at_once = supported.curve(cause, points)

@@ -54,7 +54,7 @@ class _Reader:
         self.stream, self.supported, self.rows = stream, supported, supported.rows()
         self.effect = stream.variables[supported.column]
         self.level = max(supported.levels - 1, 0)  # of two levels, the second says it all
-        self._for_slopes = cache(lambda of_trait: Correction(supported, self.level, of_trait=of_trait))
+        self._for_slopes = cache(lambda nature: Correction(supported, self.level, nature=nature))
         self._building_up: set[int] = set()
 
     def size(self, cause: int) -> Size:
@@ -70,16 +70,14 @@ class _Reader:
         means = self.supported.along(cause, points)
         if self.supported.levels > 2 or cause_levels > 2:
             return self._largest_contrast(cause, points, means)._replace(sign=None)
-        is_stock = self._for_slopes(self.supported.is_fact(cause)).may_build_up  # its curve says nothing then
+        is_stock = self._for_slopes(self.supported.nature(cause)).may_build_up  # its curve says nothing then
         if not is_stock and not _is_monotone(means[:, :, -1]):
             return self._largest_contrast(cause, points, means)
         return self._slope(cause, is_switch=bool(cause_levels))
 
     def _slope(self, cause: int, is_switch: bool) -> Size:
         below, above = neighbours(self.rows[:, cause])
-        found = self._contrast(
-            self._for_slopes(self.supported.is_fact(cause)), cause, below, above, 1 / (above - below)
-        )
+        found = self._contrast(self._for_slopes(self.supported.nature(cause)), cause, below, above, 1 / (above - below))
         name = self.stream.variables[cause]
         where = f"where {name} is {value_of(self.stream, cause, 1)}" if is_switch else f"per unit of {name}"
         if is_switch or self.supported.levels:
@@ -96,7 +94,7 @@ class _Reader:
         level += skipped
         steps = means[second, :, level] - means[first, :, level]
         start, end = points[first], points[second]
-        correction = Correction(self.supported, level, {cause: points[[first, second]]}, self.supported.is_fact(cause))
+        correction = Correction(self.supported, level, {cause: points[[first, second]]}, self.supported.nature(cause))
 
         name = self.stream.variables[cause]
         at_start, at_end = (value_of(self.stream, cause, point) for point in (start, end))
@@ -150,7 +148,7 @@ def when(supported: Supported, cause: int, builds_up: bool) -> str:
     after = f", after {lags[0]} row{'s' * (lags[0] > 1)}" if lags[0] else ""
     if builds_up:
         return f"{after}, and by as much again in each further row: it does not settle"
-    return f"{after}, once it has settled" if len(lags) > 1 or supported.column in supported.delays else after
+    return f"{after}, once it has settled" if supported.takes_time(cause) else after
 
 
 def _size(sign: int, found: Estimate, says: str) -> Size:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
@@ -19,6 +20,16 @@ CURVE_ROWS = 200  # over which a curve is averaged: enough to show its shape, an
 CURVE_POINTS = 51  # at which it is read: one for each level that a category may have
 OUTER = 0.025  # a curve goes on along its line from the median to this quantile; its very ends are least sure
 RECORDED = Mechanism.constant(0)  # stands in for a root's, which is never asked
+
+
+class Nature(NamedTuple):
+    """Of a cause. It decides how a contrast in it is read."""
+
+    is_fact: bool = False  # it is fixed for each unit, or the same for all at one time: no contrast lies inside those
+    is_cycle: bool = False  # like the hour, it cannot be held, so nothing settles
+
+
+ORDINARY = Nature()
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,13 +121,14 @@ class Supported:
     def _curves(self) -> dict[int, tuple[Array, Array]]:
         return {}
 
-    def is_fact(self, parent: int) -> bool:
-        """Is it fixed for each unit, or the same for all at one time? No contrast in it lies inside those."""
+    def takes_time(self, cause: int) -> bool:
+        """Does a lasting move of it go on acting after it has begun to?"""
+        return (self.column in self.delays or len(self.delays.get(cause, ())) > 1) and not self.panel.cycles[cause]
+
+    def nature(self, *causes: int) -> Nature:
         panel = self.panel
-        return bool(
-            panel.traits[parent]
-            or (panel.moments is not None and constant_within(panel.rows[:, [parent]], panel.moments)[0])
-        )
+        is_shared = panel.moments is not None and constant_within(panel.rows[:, list(causes)], panel.moments).any()
+        return Nature(bool(is_shared or panel.traits[list(causes)].any()), bool(panel.cycles[list(causes)].all()))
 
     def outside(self, parent: int, values: Array) -> Mask:
         """Which of these values of a parent has the mechanism not seen?"""

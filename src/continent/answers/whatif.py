@@ -124,7 +124,7 @@ class System:
             return f"{names} would not settle, but move by as much again in each further row"
         if self.is_restless:
             return "the feedback does not settle, so this is a guess"
-        if any(own.column in own.delays or cause in own.delays for own, cause in edges):
+        if any(own.takes_time(cause) or cause in own.delays for own, cause in edges):
             return "the effects take time: these are the values once they have settled"
         return None
 

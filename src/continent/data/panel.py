@@ -12,6 +12,8 @@ from continent.core.network import Array, Indices, Mask, varies
 from continent.data.repeats import constant_within, repeated_units
 from continent.data.sample import RUN, Sample
 
+MOST_PHASES = 96  # of a cycle: the quarters of an hour in a day
+CYCLIC = 0.9  # of its moves go to the next value; the others skip rows that are missing
 UNITS_AT_ONCE = 16  # the mean of fewer, at one time, is mostly the noise of the largest
 
 Past = tuple[int, int]  # a column, and by how many rows it lags
@@ -70,6 +72,11 @@ class Panel:
         if self.units is None or len(np.unique(self.units)) == len(self.units):
             return np.zeros(self.rows.shape[1], dtype=bool)
         return constant_within(self.rows, self.units)
+
+    @cached_property
+    def cycles(self) -> Mask:
+        """By column: does it go round its values in a fixed order, as the hour does? It has no causes or delays."""
+        return np.array([_is_cycle(column, self.follows) for column in self.rows.T])
 
     def where(self, keep: Mask) -> "Panel":
         """Just these rows. Episodes that are left without any lose their places."""
@@ -132,6 +139,19 @@ class Panel:
         place = np.arange(len(self.rows)) - self.starts[self.episode]
         period = np.maximum(RUN * self.sizes / quota, RUN)[self.episode]
         return place % period < RUN
+
+
+def _is_cycle(column: Array, follows: Mask) -> bool:
+    if len(pd.unique(column[: 2 * MOST_PHASES])) > MOST_PHASES:
+        return False
+    codes, phases = pd.factorize(column, use_na_sentinel=False)
+    moves = np.flatnonzero(follows & (codes != np.roll(codes, 1)))
+    if not 2 < len(phases) <= MOST_PHASES:
+        return False
+    if len(moves) <= 2 * len(phases):  # too few rounds to show an order, unless it is one round in even steps
+        return len(moves) == len(phases) - 1 and len(set(np.diff([0, *moves]))) == 1
+    counts = np.bincount(codes[moves - 1] * len(phases) + codes[moves], minlength=len(phases) ** 2)
+    return bool(counts.reshape(len(phases), -1).max(axis=1).sum() > CYCLIC * len(moves))
 
 
 def _shared(times: Array) -> Indices | None:

@@ -38,7 +38,7 @@ def find_breaks(score: Score, node: int, parents: Nodes, may_depart: bool, serie
     for own in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(series[rows])) + 1):
         if series[rows[own[0]]] >= 0 and len(own) >= 2 * SHORTEST + OWN_LAGS:
             regression = _Regression(mean, own, follows[own], node, sources, seasons)
-            found = regression.breaks(price, score.settings.min_effect)
+            found = regression.breaks(price, score.settings.min_effect, bool(table.variables[node].links))
             breaks += [one._replace(row=int(rows[own[one.row]])) for one in found]
             typical[rows[own]] = _typical([one.row for one in found], len(own))
     return Stretches(breaks, typical)
@@ -72,7 +72,7 @@ class _Regression:
         self.values -= self.values.mean()
         self.noise = self.values - self.effects.sum(axis=0)
 
-    def breaks(self, price: float, min_effect: float) -> list[Break]:
+    def breaks(self, price: float, min_effect: float, has_scale: bool) -> list[Break]:
         n = len(self.values)
         price += 1.5 * np.log2(n)  # for its row, and for its size
         lines = np.array([self.noise, *(self.effects * self.noise), np.sqrt(np.abs(self.noise))])
@@ -85,7 +85,7 @@ class _Regression:
         prices = price + min_effect * np.minimum(rows, n - rows) / 2
 
         steps, noise = self._of_mean(rows, lags, prices, np.ones(len(rows)))
-        scales = self._of_scale(rows, lags, prices, noise)
+        scales = self._of_scale(rows, lags, prices, noise) if has_scale else []
         if scales:
             steps, _ = self._of_mean(rows, lags, prices, 1 / _scale_by_stretch(noise, scales))
         found = [Break(int(rows[row]), self.node, "gain", self.causes[k - 1]) for row, k in steps if k]

@@ -73,7 +73,6 @@ LEAST_HORIZON, LONGEST_HORIZON = 6, 48  # rows: the delays that are tried unless
 MOST_PASTS = 4_000  # variables times lags, and also their curves: their Gram matrix then takes 64 MB
 TRIED_CURVES = 4  # of each past: enough to see that it matters, even through a full wave
 DOUBLING_LAG = 12  # rows at which an edge costs double: long delays are many, and shared cycles pass for them
-CYCLIC = 0.9  # of a cycle's moves go to the next value; the others skip rows that are missing
 PASTS_OF_ONE = 12  # the most terms that are chosen for one variable; it bounds the time
 
 # ---- Breaks

@@ -19,12 +19,10 @@ from continent.model.constants import (
     ALL_CURVES,
     BENT,
     CURVES_BY_ROWS,
-    CYCLIC,
     FEW_LEVELS,
     FEWEST_CURVES,
     MOST_CURVES,
     ROUGH_CURVES,
-    SAMPLE_ROWS,
 )
 from continent.model.layout import Layout, Weighting
 
@@ -71,15 +69,9 @@ class Table:
 
         in_order = Layout(panel.starts, panel.follows, panel.units, panel.moments, bool(panel.pasts))
         self.layout = in_order if self._is_series(in_order) else replace(in_order, follows=None)
+        self.cycles = panel.cycles if self.layout.is_series else np.zeros(self.width, dtype=bool)
         self.logits: dict[Hashable, Logits] = {}  # they are slow to fit, and many views and scores share them
         self._grams: dict[Weighting, Floats] = {}
-
-    @cached_property
-    def cycles(self) -> Mask:
-        """By variable: does it go round its values in a fixed order, as the hour does? It has no causes or delays."""
-        return np.array(
-            [self.layout.is_series and _is_cycle(own, self.panel.follows) for own in self.variables[: self.d]]
-        )
 
     def with_plain_noise(self) -> "Table":
         """Noise that may drift would take up the differences between episodes."""
@@ -163,15 +155,6 @@ def _variable(panel: Panel, j: int, most: int) -> Variable:
         and not np.isin(ordered, own.knots).all()
     )
     return Variable(values, spread, ranks, curves.with_logarithm(own, ordered) if is_logarithmic else own, scales)
-
-
-def _is_cycle(own: Variable, follows: Mask) -> bool:
-    levels = len(own.curves.knots)
-    if levels <= 2 or not np.isin(own.values[:SAMPLE_ROWS], own.curves.knots).all():
-        return False
-    moves = np.flatnonzero(follows & (own.codes != np.roll(own.codes, 1)))
-    counts = np.bincount(own.codes[moves - 1] * levels + own.codes[moves], minlength=levels**2).reshape(levels, -1)
-    return bool(len(moves) > 2 * levels and counts.max(axis=1).sum() > CYCLIC * len(moves))
 
 
 @lru_cache(maxsize=1)  # most variables have the same number of values
