@@ -56,4 +56,5 @@ def test_the_example_of_a_series_gives_what_its_comments_say():
     exec(re.search(r"```python\n(.*?)```", (DOCS / "time.md").read_text("utf-8"), re.S)[1], names)
     (edge,), (found,) = names["model"].edges_.itertuples(), names["model"].breaks_.itertuples()
     assert (edge.cause, edge.lags) == ("valve", (3,)) and edge.size == pytest.approx(2, abs=0.3)
+    assert names["model"].effect("valve", "room").size == pytest.approx(2, abs=0.3)
     assert found.variable == "room" and abs((found.time - datetime(2022, 7, 1)).days) < 10

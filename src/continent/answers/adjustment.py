@@ -84,7 +84,8 @@ class Adjustment:
         aligned = panel.aligned(delays, self.outcome)
         mechanism = fit_mechanism(aligned, tuple(self.parts), self.outcome, tuple(parents), settings)
         levels = self.stream.columns.levels.get(self.stream.variables[self.outcome], [])
-        return Supported(self.outcome, mechanism, panel, tuple(self.parts), len(levels), delays)
+        breaks = self.stream.findings.break_rows(self.outcome)
+        return Supported(self.outcome, mechanism, panel, tuple(self.parts), len(levels), delays, breaks)
 
     def _with_batches(self) -> Panel:
         """The episode may be a common cause. But if it was selected on what follows, to hold it would bias that."""

@@ -45,7 +45,7 @@ class _Stretches:
         self.stream, self.found, self.name = stream, found, stream.variables[found.variable]
         own = stream.derived(Supports).in_part(found.variable, int(findings.panel.episode[found.row]))
         episodes, places = findings.timeline.episodes, np.arange(len(own.keep))
-        cuts = sorted(other.row for other in findings.breaks if other.variable == found.variable)
+        cuts = own.breaks
         stretch = np.searchsorted(cuts, places, side="right") - cuts.index(found.row)
         is_near = (episodes == episodes[found.row]) & (stretch >= 0) & (stretch <= 1)
         self.supported: Supported = own

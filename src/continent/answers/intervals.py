@@ -51,6 +51,7 @@ class Correction:
         self.others = [(cause, lag) for cause, lags in causes.items() for lag in (*lags[1:], *further[cause])]
         self.has_own_past = supported.column in supported.delays and not nature.is_cycle
         self.own_lags = sorted(supported.delays.get(supported.column, (1,)))
+        self.since_breaks = supported.since_breaks()  # without these, a lasting offset would pass for carry-over
 
     def contrast(self, first: Array, second: Array, weights: Array) -> tuple[Estimate, bool]:
         """The weighted sum, over pairs of rows, of the mean in the second less that in the first.
@@ -121,15 +122,14 @@ class Correction:
         for cause, _ in self.others:
             moves = self._curve(cause, second[:, cause]) - self._curve(cause, first[:, cause])
             by_term.append(np.atleast_1d(moves @ weights))
-        return np.concatenate(by_term)
+        return np.concatenate([*by_term, np.zeros(len(self.since_breaks))])
 
     @cached_property
     def _terms(self) -> Array:
         supported, rows = self.supported, self.supported.rows()
         others = [self._curve(cause, supported.panel.earlier(cause, lag)[supported.keep]) for cause, lag in self.others]
-        return np.vstack(
-            [(supported.fitted[:, self.level] - self.centre) / self.unit, _hats(self.knots, rows), *others]
-        )
+        mean = (supported.fitted[:, self.level] - self.centre) / self.unit
+        return np.vstack([mean, _hats(self.knots, rows), *others, *self.since_breaks])
 
     @cached_property
     def _without_own_past(self) -> Array:

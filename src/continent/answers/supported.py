@@ -42,6 +42,7 @@ class Supported:
     episodes: tuple[int, ...]  # by their places in the panel
     levels: int  # of a category; 0 for a number
     delays: Delays = field(default_factory=dict)  # in its rows, each cause stands at its strongest one
+    breaks: tuple[int, ...] = ()  # the rows of the panel at which it changed for good
     counted: Mask | bool = True  # by row of the panel
 
     @property
@@ -56,6 +57,12 @@ class Supported:
 
     def among(self, rows: Mask | None) -> "Supported":
         return self if rows is None else replace(self, counted=rows)
+
+    def since_breaks(self) -> list[Mask]:
+        """For each break, by own row: does it come later in that episode?"""
+        episode, places = self.panel.episode, np.arange(len(self.keep))
+        own = (row for row in self.breaks if episode[row] in self.episodes)
+        return [((places >= row) & (episode == episode[row]))[self.keep] for row in own]
 
     def rows(self, among: Mask | bool = True) -> Array:
         return self._rows_at(np.flatnonzero(self.keep & among))
@@ -240,6 +247,6 @@ class Supports:
             findings = self.findings
             is_root = not findings.parents(column, parts[0])
             mechanism = RECORDED if is_root else findings.mechanism(column, parts[0])
-            delays = findings.delays(column, parts[0])
-            self._made[column, parts] = Supported(column, mechanism, findings.panel, parts, self.levels[column], delays)
+            own = findings.panel, parts, self.levels[column], findings.delays(column, parts[0])
+            self._made[column, parts] = Supported(column, mechanism, *own, findings.break_rows(column))
         return self._made[column, parts]

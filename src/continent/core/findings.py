@@ -147,6 +147,9 @@ class Findings(ABC):
     def breaks(self) -> list[Break]:
         return []
 
+    def break_rows(self, variable: int) -> tuple[int, ...]:
+        return tuple(sorted(own.row for own in self.breaks if own.variable == variable))
+
     def typical(self, variable: int) -> Mask | None:
         """By row of the panel, if the variable has breaks: is it under its episode's main mechanism?"""
         return None
