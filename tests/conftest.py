@@ -1,4 +1,8 @@
 import os
+import shutil
+from pathlib import Path
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -34,3 +38,28 @@ def chain(rng):
         return np.column_stack([middle, np.sin(2 * middle) + rng.uniform(-0.3, 0.3, n), cause, rng.normal(size=n)])
 
     return draw
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """The Chromium that is on the PATH, or else Playwright's own."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("chromium-browser"))
+
+
+@pytest.fixture
+def faults_of_page(browser):
+    """What a reader would stumble over at some width: tiny text, what is cut off, and links that lead nowhere."""
+
+    def faults(file, width):
+        page = browser.new_page(viewport={"width": width, "height": 800})
+        page.goto(file.resolve().as_uri())
+        found = page.evaluate(Path(__file__).with_name("page_faults.js").read_text("utf-8"))
+        links = page.locator("a[href]").evaluate_all("links => links.map(link => link.href)")
+        page.close()
+        paths = {Path(url2pathname(urlparse(link).path)) for link in links if link.startswith("file:")}
+        return found + [f"no file: {path}" for path in paths if not path.is_file()]
+
+    return faults
