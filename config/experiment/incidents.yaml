@@ -19,7 +19,7 @@ petshop:
   sizes: [34]
   seeds: 14
   seeds_per_job: 7
-plant:
+chemical_plant:
   <<: *root_causes
   title: Faults of a chemical plant
   source: plant

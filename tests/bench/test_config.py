@@ -3,6 +3,7 @@ import pytest
 from continent.cli import main
 from continent_bench.running.config import load_config
 from continent_bench.running.plan import Plan
+from continent_bench.settings.compose import compose_config
 
 
 @pytest.mark.parametrize(
@@ -51,3 +52,9 @@ def test_the_paper_grid_takes_all_the_authors_files():
     plan = Plan(load_config("paper"))
     assert len(plan.files("authors_iid")) == 2 * 61
     assert plan.batches("mechanism_change", "ges") == []
+
+
+def test_a_users_data_set_takes_nothing_from_our_experiment_of_that_name(tmp_path):
+    (tmp_path / "mine.yaml").write_text("experiment: {petshop: {source: files, path: shop.csv}}")
+    own = compose_config("quick", (), tmp_path / "mine.yaml").experiment["petshop"]
+    assert (own.source, own.title, own.figure) == ("files", "", "")

@@ -98,11 +98,11 @@ def test_the_shop_has_14_incidents_and_all_are_of_latency():
 
 @needs_data
 def test_when_the_plant_loses_feed_a_its_flow_stops_and_its_valve_opens():
-    healthy, incident, origins = made("plant", 2)
+    healthy, incident, origins = made("chemical_plant", 2)
     assert (healthy.shape, incident.shape) == ((500, 33), (480, 33))
     assert sorted(np.median(incident[:, origins], axis=0)) == pytest.approx([0, 100], abs=0.01)
     assert (np.diff(healthy, axis=0) == 0).mean(axis=0).max() < 0.4  # a slowly sampled column repeats every value
-    assert [len(runs(extended().experiment["plant"], seed)) for seed in (5, 6)] == [1, 0]
+    assert [len(runs(extended().experiment["chemical_plant"], seed)) for seed in (5, 6)] == [1, 0]
 
 
 @pytest.mark.parametrize("setting", ["selection=hard", "held_out=1", "hidden=1"])
@@ -112,7 +112,14 @@ def test_a_key_that_an_incident_cannot_follow_is_refused(setting):
 
 
 def truth_of(origins, seed=0):
-    run = {"experiment": "plant", "source": "plant", "mechanism": "real", "noise": "real", "d": 5, "seed": seed}
+    run = {
+        "experiment": "chemical_plant",
+        "source": "plant",
+        "mechanism": "real",
+        "noise": "real",
+        "d": 5,
+        "seed": seed,
+    }
     return {"graphs": [], "labels": None, "overall": None, "held_out": [], "origins": origins, "run": run}
 
 
@@ -155,7 +162,7 @@ def test_from_the_answers_to_the_figure_and_the_table(tmp_path):
     (tmp_path / "graphs").write_text(json.dumps(results))
     (tmp_path / "truth").write_text(json.dumps([truth_of([0], seed) for seed in range(3)]))
     part = ("0-2", str(tmp_path / "graphs"), str(tmp_path / "truth"))
-    studies = ["petshop", "plant"]
+    studies = ["petshop", "chemical_plant"]
     for study in studies:
         (tmp_path / study).write_text(json.dumps(score({"study": study, "method": "dowhy"}, [part])))
     config = KEYS | asdict(extended()) | {"studies": studies}

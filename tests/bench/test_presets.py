@@ -17,7 +17,7 @@ from continent_bench.settings.paths import workflow_root
 PAPERS = {"continent", "globe", "ges", "resit", "jci_pc", "lingam"}
 OURS = {"continent_plus", "continent_pooled"}
 SERIES = {"delays", "breaks", "rivers", "pump"}
-INCIDENTS = {"incidents", "petshop", "plant"}
+INCIDENTS = {"incidents", "petshop", "chemical_plant"}
 
 planned = cache(lambda *request: Plan(load_config(request[0], request[1:])))
 
@@ -60,8 +60,8 @@ def test_a_time_series_or_an_incident_has_just_the_rivals_that_are_made_for_its_
     assert rivals["delays"] == rivals["rivers"] == {"pcmci", "var_lingam"}
     assert rivals["breaks"] == rivals["pump"] == {"ruptures", "ruptures_columns", "changeforest"}
     assert not any(rivals[point] & (rivals["delays"] | rivals["breaks"]) for point in set(rivals) - SERIES)
-    assert rivals["incidents"] == rivals["petshop"] == rivals["plant"] == {"dowhy", "own_shift"}
-    assert not any(rivals[point] & rivals["plant"] for point in set(rivals) - INCIDENTS)
+    assert rivals["incidents"] == rivals["petshop"] == rivals["chemical_plant"] == {"dowhy", "own_shift"}
+    assert not any(rivals[point] & rivals["chemical_plant"] for point in set(rivals) - INCIDENTS)
 
 
 @pytest.mark.parametrize("preset", ["paper", "extended"])

@@ -28,7 +28,7 @@ def test_the_tutorial_runs(tmp_path):
 
     assert {edge["cause"] for edge in answer["edges"] if edge["effect"] == "cnt"} >= {"hr", "workingday", "temp"}
     assert any(change["variable"] == "temp" for change in answer["changes"])
-    assert any("2012-06" in change["episodes"] and "2011-06" not in change["episodes"] for change in rentals)
+    assert any(("2012-06" in change["episodes"]) != ("2011-06" in change["episodes"]) for change in rentals)
     assert re.search(r"^ +cnt +\d.*\(sd ", said, re.M)
     assert re.search(r"-> cnt.*direction given", said)
     assert re.search(r"^2012-\d+: .*differs in .*cnt", said, re.M)

@@ -33,7 +33,9 @@ def compose_config(preset: str, overrides: Sequence[Override], user_file: Path |
             composed = compose("config", [f"preset={preset}", *every_file])
         OmegaConf.set_struct(composed, False)  # a user may add entries; `_merge` checks the keys
         if user_file:
-            _merge(composed, OmegaConf.to_container(OmegaConf.load(user_file)))
+            layer = OmegaConf.load(user_file)
+            _drop_namesakes(composed, layer)
+            _merge(composed, OmegaConf.to_container(layer))
         known = set(composed.experiment)
         for override in overrides:
             if isinstance(override, str):
@@ -50,6 +52,13 @@ def compose_config(preset: str, overrides: Sequence[Override], user_file: Path |
 def _files_in(group: str) -> list[str]:
     folder = workflow_root() / "config" / group
     return sorted(file.stem for file in folder.glob("*.yaml"))
+
+
+def _drop_namesakes(composed: DictConfig, layer: Any) -> None:
+    """A user's own data set takes nothing from an experiment of ours that happens to have its name."""
+    for name in list(composed.experiment):
+        if OmegaConf.select(layer, f"experiment.{name}.source") == "files":
+            del composed.experiment[name]
 
 
 def _apply(composed: DictConfig, text: str) -> None:
