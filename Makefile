@@ -6,7 +6,7 @@ ARGS ?=
 BIN := .venv/bin
 
 .PHONY: figures data redraw rivals publish snapshot keep-runs costs test test-library test-workflow
-.PHONY: test-cluster test-install test-extras test-lowest lint setup lock
+.PHONY: docs test-cluster test-install test-extras test-lowest lint setup lock
 
 figures: setup
 	$(BIN)/continent reproduce $(if $(PRESET),--preset $(PRESET)) $(ARGS)
@@ -50,6 +50,10 @@ keep-runs: setup
 # Renew the measured costs, from which runs are estimated and cluster jobs are sized.
 costs: setup
 	$(BIN)/python -m continent_bench.costs results/snapshot
+
+# The manual as a site, in results/site.
+docs: setup
+	$(BIN)/mkdocs build
 
 test: setup
 	$(BIN)/pytest

@@ -1,4 +1,4 @@
-"""data -> graphs -> metrics -> figures. docs/workflow.md is the manual.
+"""data -> graphs -> metrics -> figures. docs/how-to/regenerate.md is the manual.
 
 snakemake --config preset=mini --cores 2 results/mini/figures/fig2_selection_bias.png
 """

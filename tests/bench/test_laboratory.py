@@ -41,7 +41,7 @@ def run(episodes, seed, *, cause=0):
 
 
 def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs/how-to" / page).read_text("utf-8"), re.DOTALL)
 
 
 def call(folder, *command, code=0):
@@ -133,9 +133,9 @@ def test_a_snapshot_holds_every_graph_with_its_origin(home):
 
 
 def test_a_new_baseline_and_a_new_metric_join_a_snapshot_and_nothing_else_runs(home):
-    (home / "pc.py").write_text(blocks("methods.md", "python")[0])
+    (home / "pc.py").write_text(blocks("baseline.md", "python")[0])
     (home / "mine/metrics").mkdir(parents=True)
-    (home / "mine/metrics/own.py").write_text(blocks("metrics.md", "python")[0])
+    (home / "mine/metrics/own.py").write_text(blocks("extend.md", "python")[0])
     settings = ["add_methods=[pc]", "method.pc.settings.alpha=0.01", "plugin_folder=mine", "focus=pc"]
     reproduce(home, "--from", "snapshot", "--out", "joined", *settings)
     runs, published = pd.read_csv(home / "joined/runs.csv"), pd.read_csv(home / "snapshot/runs.csv")
@@ -214,7 +214,7 @@ def test_switching_from_snakemake_to_reproduce_keeps_no_stale_result(home, tmp_p
 
 
 def test_a_sweep_is_a_column_and_a_figure(tmp_path):
-    line, _ = [block for block in blocks("workflow.md", "sh") if "sweep." in block]
+    line, _ = [block for block in blocks("regenerate.md", "sh") if "sweep." in block]
     reproduce(tmp_path, "--preset=mini", "methods=[example]", *line.split('"')[1].split())
     runs = pd.read_csv(tmp_path / "results/mini/runs.csv")
     assert runs.groupby("softness").size().to_dict() == {0.1: 2, 0.5: 2, 2: 2}
@@ -223,7 +223,7 @@ def test_a_sweep_is_a_column_and_a_figure(tmp_path):
 
 
 def test_a_sweep_of_a_methods_setting_is_a_column_and_a_figure(tmp_path):
-    _, line = [block for block in blocks("workflow.md", "sh") if "sweep." in block]
+    _, line = [block for block in blocks("regenerate.md", "sh") if "sweep." in block]
     reproduce(
         tmp_path, "--preset=mini", "--snakemake=runs.csv figures/settings_jci_pc.png", *line.split('"')[1].split()
     )
@@ -238,8 +238,8 @@ def test_a_sweep_of_a_methods_setting_is_a_column_and_a_figure(tmp_path):
 def test_a_mechanism_or_a_source_is_one_file(tmp_path, file, block, column):
     plugin = tmp_path / "plugins" / file
     plugin.parent.mkdir(parents=True)
-    plugin.write_text(blocks("data.md", "python")[block])
-    settings = blocks("data.md", "sh")[block + 1].split('"')[1].split()
+    plugin.write_text(blocks("extend.md", "python")[block + 1])
+    settings = blocks("extend.md", "sh")[block + 2].split('"')[1].split()
     reproduce(tmp_path, "--preset=mini", "--snakemake=runs.csv", "methods=[globe_pooled]", *settings)
     runs = pd.read_csv(tmp_path / "results/mini/runs.csv")
     assert set(runs[column]) == {plugin.stem}
@@ -249,7 +249,7 @@ def test_a_mechanism_or_a_source_is_one_file(tmp_path, file, block, column):
 
 @pytest.mark.parametrize("environment", ["the PATH", pytest.param("conda", marks=pytest.mark.extras)])
 def test_a_rule_can_be_online_and_report_contexts_and_changes(tmp_path, environment):
-    rule = blocks("methods.md", "python")[1]
+    rule = blocks("baseline.md", "python")[1]
     if environment == "the PATH":
         rule = rule.replace('conda_with("online.yaml", "gawk"),', "").replace(
             'options=["-f"]', 'interpreter=["awk", "-f"]'
@@ -257,8 +257,8 @@ def test_a_rule_can_be_online_and_report_contexts_and_changes(tmp_path, environm
     elif not any(map(shutil.which, TOOLS)):
         pytest.skip("needs micromamba, mamba or conda")
     (tmp_path / "online.smk").write_text(rule)
-    (tmp_path / "online.yaml").write_text(blocks("methods.md", "yaml")[1])
-    (tmp_path / "online.awk").write_text(blocks("methods.md", "awk")[0])
+    (tmp_path / "online.yaml").write_text(blocks("baseline.md", "yaml")[1])
+    (tmp_path / "online.awk").write_text(blocks("baseline.md", "awk")[0])
     settings = ["method_folder=.", "methods=[online]", "method.online.contexts=true", "experiments=[interventions]"]
     reproduce(tmp_path, "--preset=mini", "--out=out", "--snakemake=runs.csv", *settings)
     runs, steps = (

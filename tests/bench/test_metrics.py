@@ -13,7 +13,7 @@ from continent_bench.scoring.rows import metric_names, score_run
 from continent_bench.settings import plugins
 from continent_bench.settings.errors import ConfigError
 
-PAGE = Path(__file__).parents[2] / "docs/metrics.md"
+DOCS = Path(__file__).parents[2] / "docs"
 CHAIN = from_edges([(0, 1), (1, 2)], 3)
 
 
@@ -169,7 +169,7 @@ def test_an_unsupported_run_has_a_row_without_scores():
 
 
 def test_the_page_adds_a_metric(tmp_path):
-    [code] = re.findall(r"```python\n(.*?)```", PAGE.read_text(), re.DOTALL)
+    code = re.findall(r"```python\n(.*?)```", (DOCS / "how-to/extend.md").read_text("utf-8"), re.DOTALL)[0]
     (tmp_path / "metrics").mkdir()
     (tmp_path / "metrics/skeleton_recall.py").write_text(code)
     assert metric_names(str(tmp_path)) == [*metric_names(), "skeleton_recall"]
@@ -178,7 +178,8 @@ def test_the_page_adds_a_metric(tmp_path):
 
 
 def test_the_page_defines_every_metric():
-    assert [name for name in metric_names() if f"`{name}`" not in PAGE.read_text()] == []
+    page = (DOCS / "reference/metrics.md").read_text("utf-8")
+    assert [name for name in metric_names() if f"`{name}`" not in page] == []
 
 
 def test_a_metric_cannot_take_another_column(tmp_path):

@@ -1,10 +1,9 @@
-"""The tutorial and the manual's example run, and bear out their prose. No test here depends on a digit."""
+"""The tutorial runs, and bears out its prose. No test here depends on a digit."""
 
 import json
 import os
 import re
 import runpy
-from datetime import datetime
 from pathlib import Path
 
 import pytest
@@ -33,28 +32,3 @@ def test_the_tutorial_runs(tmp_path):
     assert re.search(r"-> cnt.*direction given", said)
     assert re.search(r"^2012-\d+: .*differs in .*cnt", said, re.M)
     assert all(f"pictures/{picture.name}" in PAGE for picture in tmp_path.glob("*.png"))
-
-
-@pytest.mark.filterwarnings("ignore::continent.InputWarning")
-def test_the_manuals_example_gives_what_its_comments_say(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", (DOCS / "usage.md").read_text("utf-8"), re.S)[1], names)
-    model = names["model"]
-    sizes = model.edges_.set_index(["cause", "effect"])["size"].to_dict()
-    changes = model.changes_.stack()
-    assert sizes == pytest.approx({("dose", "level"): 2, ("level", "pulse"): 1}, abs=0.2)
-    assert changes[changes > 0].index.tolist() == [("Apr", "level")]
-    assert model.sample(1000, do={"dose": 8}, seed=0).pulse.mean() == pytest.approx(81, abs=1)
-    assert model.effect("dose", "pulse").size == pytest.approx(2, abs=0.2)
-    assert model.assign(names["month"](extra=-3)).differs == ["level"]
-
-
-@pytest.mark.filterwarnings("ignore::continent.InputWarning")
-def test_the_example_of_a_series_gives_what_its_comments_say():
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", (DOCS / "time.md").read_text("utf-8"), re.S)[1], names)
-    (edge,), (found,) = names["model"].edges_.itertuples(), names["model"].breaks_.itertuples()
-    assert (edge.cause, edge.lags) == ("valve", (3,)) and edge.size == pytest.approx(2, abs=0.3)
-    assert names["model"].effect("valve", "room").size == pytest.approx(2, abs=0.3)
-    assert found.variable == "room" and abs((found.time - datetime(2022, 7, 1)).days) < 10

@@ -1,1 +1,1 @@
-"""The saved model: one explicit codec per format version, the atomic write, and the lock. See docs/format.md."""
+"""The saved model: one explicit codec per format version, the atomic write, and the lock. See the manual."""

@@ -1,1 +1,1 @@
-"""One file per method, each with `run(episodes, seed, *, settings...)`. See docs/methods.md."""
+"""One file per method, each with `run(episodes, seed, *, settings...)`. See docs/reference/methods.md."""

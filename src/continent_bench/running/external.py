@@ -1,4 +1,4 @@
-"""Run a program in any language as a method: COMMAND episodes.csv graph.csv settings.json. See docs/methods.md."""
+"""Run a program in any language as a method: COMMAND episodes.csv graph.csv settings.json. See the manual."""
 
 import csv
 import json

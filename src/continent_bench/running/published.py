@@ -1,4 +1,4 @@
-"""The runs that a snapshot holds. cli/snapshot.py writes these files, and docs/workflow.md describes them."""
+"""The runs that a snapshot holds. cli/snapshot.py writes these files, and docs/reference/workflow.md describes them."""
 
 from pathlib import Path
 from typing import Any

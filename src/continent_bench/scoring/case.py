@@ -1,4 +1,4 @@
-"""What a metric is given. See docs/metrics.md."""
+"""What a metric is given. See docs/reference/metrics.md."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""The one typed source of the workflow's settings. docs/workflow.md describes each key."""
+"""The one typed source of the workflow's settings. docs/reference/workflow.md describes each key."""
 
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,1 +1,1 @@
-"""One file per metric, each with `score(case)`. See docs/metrics.md."""
+"""One file per metric, each with `score(case)`. See docs/reference/metrics.md."""
