@@ -20,7 +20,7 @@ from continent import Continent, InputWarning
 from continent_bench.answers import from_edges
 from continent_bench.figures.table import Table
 from continent_bench.methods._stream import load_kernels
-from continent_bench.scoring.metrics import scores
+from continent_bench.scoring.metrics import edge_scores
 from continent_bench.settings.compose import compose_config
 from continent_bench.settings.schema import Experiment
 from continent_bench.sources.known import runs
@@ -60,7 +60,7 @@ def f1(made, graph):
 
 def edge_f1(made, edges):
     truth = made.truth.overall
-    return scores(truth, from_edges([tuple(edge) for edge in edges], len(truth)))["f1"]
+    return edge_scores(truth, from_edges([tuple(edge) for edge in edges], len(truth)))["f1"]
 
 
 def measured(episodes, library=None, jobs=1, wanted="graph_"):
