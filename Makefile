@@ -5,7 +5,7 @@ PRESET ?= $(if $(findstring --from,$(ARGS)),,quick)
 ARGS ?=
 BIN := .venv/bin
 
-.PHONY: figures data redraw rivals publish snapshot keep-runs costs test test-library test-workflow
+.PHONY: figures data redraw rivals publish snapshot keep-runs costs test
 .PHONY: docs test-cluster test-install test-extras test-lowest lint setup lock
 
 figures: setup
@@ -56,14 +56,7 @@ docs: setup
 	$(BIN)/mkdocs build
 
 test: setup
-	$(BIN)/pytest
-
-# The two halves of `test`, which can run side by side.
-test-library: setup
-	$(BIN)/pytest --ignore=tests/bench
-
-test-workflow: setup
-	$(BIN)/pytest tests/bench
+	$(BIN)/pytest --numprocesses=logical --maxprocesses=8 --dist=loadfile
 
 test-cluster: setup
 	bash tests/cluster/run.sh $(BIN)

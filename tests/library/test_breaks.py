@@ -112,3 +112,12 @@ def test_the_command_names_the_date_and_the_report_draws_the_series(rng, tmp_pat
     model = Continent.load(tmp_path / "out")
     (axes,) = plots.breaks(model).axes
     assert model.breaks_.time.tolist() == [days[1000]] == [axes.lines[-1].get_xdata()[0]]
+
+
+def test_a_slow_walk_under_quicker_noise_has_no_break():
+    def breaks(seed):
+        steps, shocks = np.random.default_rng(seed).normal(size=(2, 3000))
+        level = steps.cumsum() / 15 + lfilter([0.6], [1, -0.8], shocks)
+        return len(Continent().fit([level[:, None]]).breaks_)
+
+    assert sum(breaks(seed) > 0 for seed in range(40)) <= 4

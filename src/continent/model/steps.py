@@ -17,7 +17,7 @@ from continent.core.kernels import fast_kernel
 from continent.core.network import Array, Mask
 from continent.model.constants import (
     CHANGE_BITS,
-    DRIFT,
+    DRIFTS,
     FIRST_STEPS,
     MOST_TERMS,
     PROMISING,
@@ -39,6 +39,7 @@ class _Term(NamedTuple):
     price: float
     step: Step | None = None
     is_wave: bool = False
+    fading: float = 0.0  # of a drifting level
 
 
 class _Fit:
@@ -83,8 +84,10 @@ class Stepping:
         self.n, self._number_bits = len(target), np.log2(len(target)) / 2
         self._pasts = [_Term(np.atleast_2d(own), len(np.atleast_2d(own)) * self._number_bits) for own in pasts]
         noise = target - np.linalg.lstsq(fixed @ fixed.T, fixed @ target)[0] @ fixed
-        drift = pd.Series(noise).ewm(alpha=1 - DRIFT).mean().shift().bfill().to_numpy() * (features[0] != 0)
-        self._pasts.append(_Term(drift[None], CHANGE_BITS + 2 * self._number_bits))
+        self._drifts = []
+        for fading in DRIFTS:
+            level = pd.Series(noise).ewm(alpha=1 - fading).mean().shift().bfill().to_numpy() * (features[0] != 0)
+            self._drifts.append(_Term(level[None], CHANGE_BITS + 2 * self._number_bits, fading=fading))
 
     def best(self) -> tuple[list[Step], Array]:
         """The steps, and the residuals. Steps can pass for slow moves and those for steps, so each gets a start."""
@@ -94,10 +97,10 @@ class Stepping:
             if saved < -PROMISING * term.price:
                 break
             stepped = self._fit([*stepped.terms, term])
-        fit = self._grown(self._fit([*stepped.terms, *self._pasts[:-1]]), [self._step, self._wave])
+        fit = self._grown(self._fit([*stepped.terms, *self._pasts]), [self._step, self._wave])
         if any(term.step and saved > -PROMISING * term.price for term, saved in zip(fit.terms, fit.savings())):
             smooth: list[Offer] = [self._wave, self._trend, self._past]
-            rivals = fit, self._grown(self._pruned(self._grown(self._fit(self._pasts[:-1]), smooth[:-1])), smooth)
+            rivals = fit, self._grown(self._pruned(self._grown(self._fit(self._pasts), smooth[:-1])), smooth)
             fit = min(
                 (self._settled(own, [self._step, self._jump, *smooth]) for own in rivals), key=lambda own: own.bits
             )
@@ -144,12 +147,13 @@ class Stepping:
 
     def _jump(self, fit: _Fit) -> tuple[float, _Term] | None:
         """Where the level drifts, a step shows by the rows that the drift takes to catch up."""
-        if not any(term is self._pasts[-1] for term in fit.terms):
+        fading = max((term.fading for term in fit.terms), default=0.0)
+        if not fading:
             return None
-        catching_up = pd.Series(fit.residuals[::-1]).ewm(alpha=1 - DRIFT, adjust=False).mean().to_numpy()[::-1]
+        catching_up = pd.Series(fit.residuals[::-1]).ewm(alpha=1 - fading, adjust=False).mean().to_numpy()[::-1]
         row = int(np.where(self._is_free(fit)[0], np.abs(catching_up), 0).argmax())
         since = np.arange(self.n) - row
-        columns = np.where(since >= 0, [np.ones(self.n), DRIFT ** np.abs(since)], 0) * self.features[0]
+        columns = np.where(since >= 0, [np.ones(self.n), fading ** np.abs(since)], 0) * self.features[0]
         return self._offered(fit, _Term(columns, self.prices[row] + self._number_bits, Step(row, 0))) if row else None
 
     def _is_free(self, fit: _Fit) -> Mask:
@@ -161,7 +165,7 @@ class Stepping:
         return is_free
 
     def _past(self, fit: _Fit) -> tuple[float, _Term] | None:
-        unused = [own for own in self._pasts if not any(own is term for term in fit.terms)]
+        unused = [own for own in (*self._pasts, *self._drifts) if not any(own is term for term in fit.terms)]
         return max((self._offered(fit, own) for own in unused), key=lambda own: own[0], default=None)
 
     def _wave(self, fit: _Fit) -> tuple[float, _Term]:
