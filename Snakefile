@@ -34,13 +34,6 @@ wildcard_constraints:
     seeds=r"\d+-\d+",
 
 
-# Snakemake 9.27's limit on jobs per second leaves one more repeating timer behind for each job, until the scheduler
-# takes a core from the runs. Local jobs need no such limit.
-onstart:
-    if workflow.local_exec:
-        workflow.scheduler.job_rate_limiter = None
-
-
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/methods.smk"

@@ -61,13 +61,22 @@ def _be_snakemake() -> None:
     """As `python -m snakemake`, which prints a traceback for a Ctrl-C that comes before its first job."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # during the import there is nothing to clean up
     signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-    from snakemake.cli import main
+    from snakemake.cli import args_to_api, parse_args
+    from snakemake.exceptions import print_exception
 
     try:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        main()
+        parser, options = parse_args(sys.argv[1:])
+        # Snakemake 9.27's limit on jobs per second leaves a repeating timer behind for each job, until the scheduler
+        # takes a core from the runs. Local jobs need no limit, but no value of its flag says "none".
+        if options.executor in (None, "local"):
+            options.max_jobs_per_timespan = None
+        sys.exit(0 if args_to_api(options, parser) else 1)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    except Exception as error:
+        print_exception(error)
+        sys.exit(1)
 
 
 if __name__ == "__main__":
