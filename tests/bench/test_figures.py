@@ -10,17 +10,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.text import Text
 from scipy import stats
 
-from continent_bench.figures import report, tables
+from continent_bench.figures import tables
 from continent_bench.figures.catalogue import Kind, targets
 from continent_bench.figures.comparison import by_size, coverage, scored
 from continent_bench.figures.drawing import draw, plate
-from continent_bench.figures.means import estimate, interval, tally
-from continent_bench.figures.results import KEYS, Results
+from continent_bench.figures.means import estimate, mean_of, metric_named, tally, wilson
+from continent_bench.figures.results import KEYS, Results, plus_minus
 from continent_bench.figures.style import COLUMN, KNOWN, TWINS, look
 from continent_bench.figures.table import Table
 from continent_bench.running.config import load_config
+from continent_bench.settings import plugins
+from continent_bench.settings.schema import CORE_METRICS
 
 SNAPSHOT = Path(__file__).parents[2] / "results/snapshot"
 
@@ -87,20 +90,12 @@ def test_each_kind_writes_its_declared_files_whatever_failed(
         assert {file.relative_to(folder).as_posix() for file in folder.rglob("*.*")} == set(target.files)
 
 
-def test_other_pairs_change_no_figure_and_the_report_gathers_the_files(results, catalogue, tmp_path):
+def test_other_pairs_change_no_figure(results, catalogue, tmp_path):
     name = "fig5_model_count_paper"
     draw(name, results, tmp_path)
     draw(name, results.only(catalogue[name].needs), tmp_path / "alone")
     picture = f"figures/variants/{name}.png"
     assert (tmp_path / picture).read_bytes() == (tmp_path / "alone" / picture).read_bytes()
-
-    (tmp_path / "tables").mkdir()
-    tables.summary(results).save(tmp_path / "tables")
-    page = report.render(results, tmp_path)
-    assert "A mean is over 2 to 4 runs." in page
-    assert f'id="{name}"' in page
-    assert "GES $1 | &lt;b&gt;" in page
-    assert "(run make data): fig1_ozone" in page
 
 
 def test_a_sparse_method_neither_cuts_the_others_runs_nor_doubles_the_panels(results, catalogue):
@@ -108,14 +103,14 @@ def test_a_sparse_method_neither_cuts_the_others_runs_nor_doubles_the_panels(res
     _, right = made.figure.axes
     expected = biased(results).query("method == 'continent_plus'").groupby("d").f1.mean()
     assert right.lines[0].get_ydata() == pytest.approx(expected.to_numpy())
-    assert made.notes[:3] == ["A mean is over 4 runs.", "resit has fewer, 2.", "topic is absent at d = 10."]
+    assert made.notes[:3] == ["A mean is over 4 runs.", "resit has only 2.", "topic is absent at d = 10."]
 
 
 def test_a_papers_figure_is_one_file_of_a_columns_width_with_no_footer(results, catalogue, tmp_path):
     target = catalogue["fig2_selection_bias"]
     assert not drawn(results, target).figure.texts
     draw(target.name, results, tmp_path)
-    assert {file.name for file in tmp_path.glob("figures/*.*")} == {f"{target.name}.pdf", f"{target.name}.png"}
+    assert {file.suffix for file in tmp_path.glob("figures/*.*")} == {".pdf", ".png", ".csv"}
     box = re.search(rb"MediaBox \[ 0 0 (\S+)", (tmp_path / f"figures/{target.name}.pdf").read_bytes())
     assert float(box[1]) / 72 == pytest.approx(COLUMN)
     caption = (tmp_path / f"captions/{target.name}.txt").read_text("utf-8")
@@ -153,9 +148,32 @@ def test_a_method_that_cannot_take_a_size_is_said_to_be_absent_there(results, en
 
 def test_an_interval_is_students_and_stays_in_range():
     rows = pd.DataFrame({"f1": [1.0, 1.0, 0.1], "weight": 1.0})
-    mean, half = interval(rows.f1)
-    assert (mean - half, mean + half) == pytest.approx(stats.t.interval(0.95, 2, mean, stats.sem(rows.f1)))
-    assert estimate(rows, "f1") == pytest.approx((0.7, 0, 1))
+    _, *ends = mean_of(rows.f1).within(-np.inf, np.inf)
+    assert ends == pytest.approx(stats.t.interval(0.95, 2, 0.7, stats.sem(rows.f1)))
+    assert format(estimate(rows, "f1")) == "0.70 (0.00 to 1.00)"
+
+
+def test_two_runs_get_no_interval():
+    rows = pd.DataFrame({"f1": [1.0, 0.0], "weight": 1.0})
+    assert format(estimate(rows, "f1")) == format(wilson(rows.f1)) == plus_minus(rows.f1) == "0.50"
+
+
+def test_every_metric_of_ours_has_a_range():
+    assert [name for name in (*CORE_METRICS, *plugins.files("metrics")) if metric_named(name).least < 0] == []
+
+
+@pytest.mark.parametrize(
+    "name", ["fig2_selection_bias", "fig5_model_count", "my_sweep", "context_recovery", "time_against_accuracy"]
+)
+def test_a_figure_draws_its_numbers_and_can_be_read_on_a_phone(results, catalogue, name):
+    made = drawn(results, catalogue[name])
+    lines = [line for axes in made.figure.axes for line in axes.lines if line.get_marker() != "None"]
+    heights = np.concatenate([line.get_ydata() for line in lines]).astype(float)
+    listed = pd.concat(made.numbers).query("metric not in ('sid_norm', 'seconds')")  # these two run along x
+    assert np.sort(heights[~np.isnan(heights)]) == pytest.approx(np.sort(listed["mean"]))
+
+    points = min(text.get_fontsize() for text in made.figure.findobj(Text) if text.get_text())
+    assert points / 72 / made.figure.get_figwidth() * 390 >= 11  # pixels, where it fills a phone's width
 
 
 def test_runs_count_by_their_weights_and_shares_by_their_edges():
@@ -193,9 +211,10 @@ def test_a_methods_sweep_has_a_curve_along_its_setting(invent):
 def test_the_tables_pair_their_runs_and_show_a_users_metric(results):
     few = results.only(product(["drift"], results.config["method"]))
     f1 = few.runs.pivot(index="seed", columns="method", values="f1")
-    row = tables.against_pooled(few).numbers.set_index("method").loc["resit"]
-    assert (row.difference, row.difference_ci95) == pytest.approx(interval(f1.resit - f1.continent_pooled))
-    assert row.runs == 2
+    rows = tables.against_pooled(few).numbers.set_index("method")
+    ends = stats.ttest_rel(f1.ges, f1.continent_pooled).confidence_interval()
+    assert (rows.difference_low.ges, rows.difference_high.ges) == pytest.approx(np.clip(ends, -1, 1))
+    assert (rows.runs.resit, rows.difference.resit) == pytest.approx((2, (f1.resit - f1.continent_pooled).mean()))
     assert set(tables.metrics(few).numbers.mine) == {7}
 
 

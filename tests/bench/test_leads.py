@@ -40,11 +40,11 @@ SCORES = {
 def test_a_lead_is_paired_and_a_tie_is_called_a_tie(scoring, ending):
     few = scoring(SCORES)
     [row] = leads.default_leads(few)
-    assert list(row.values()) == ["drift", 4, "0.50", "+0.10 ± 0.00", "resit (2 runs)", "-0.20 ± 0.00 loss"]
+    assert list(row.values()) == ["drift", 4, "0.50", "+0.10 (+0.10 to +0.10)", "resit (2 runs)", "-0.20"]
     against_ges = next(found for found in Contest(few, "drift").leads if found.other == "ges")
     assert against_ges.p == pytest.approx(stats.ttest_rel(SCORES["continent_plus"], SCORES["ges"]).pvalue)
     assert against_ges.verdict == "tie"
-    assert [row["Behind"] for row in leads.losses(few)] == ["resit (2 runs): -0.20 ± 0.00 loss"]
+    assert [row["Behind"] for row in leads.losses(few)] == ["resit (2 runs): -0.20"]
 
     [row] = leads.default_leads(ending(few, "timeout", "method == 'continent_plus' and seed == 3"))
     assert row["continent_plus"] == "0.30 (1 failed)"
@@ -68,7 +68,12 @@ def test_a_method_that_never_finishes_loses_and_spoils_no_other_comparison(scori
 
 def test_a_small_lead_that_holds_is_shown(scoring):
     [found] = Contest(scoring({"continent_plus": [0.5] * 3, "ges": [0.5021, 0.502, 0.5019]}), "drift").leads
-    assert str(found) == "-0.002 ± 0.000 loss"
+    assert str(found) == "-0.002 (-0.002 to -0.002) loss"
+
+
+def test_a_leads_interval_stays_within_the_leads_that_are_possible(scoring):
+    [found] = Contest(scoring({"continent_plus": [1, 1, 0], "ges": [0, 0, 1]}), "drift").leads
+    assert str(found) == "+0.33 (-1.00 to +1.00) tie"
 
 
 def test_holms_correction_is_that_of_statsmodels(rng):
@@ -100,9 +105,9 @@ def test_each_verdict_on_the_papers_questions_names_its_protocol(scoring):
     scores = {"continent": 0.9, "continent/majority": 0.8, "continent/best": 0.6, "globe": 0.5, "globe/majority": 0.7}
     rows = leads.paper_leads(scoring({key: [value] * 4 for key, value in scores.items()}, "interventions"))
     assert [(row["Protocol"], row["F1"], row["globe"]) for row in rows] == [
-        ("union", "0.90", "+0.40 ± 0.00"),
-        ("majority", "0.80", "+0.10 ± 0.00"),
-        ("as released", "0.60", "-0.10 ± 0.00 loss"),
+        ("union", "0.90", "+0.40 (+0.40 to +0.40)"),
+        ("majority", "0.80", "+0.10 (+0.10 to +0.10)"),
+        ("as released", "0.60", "-0.10 (-0.10 to -0.10) loss"),
     ]
 
 

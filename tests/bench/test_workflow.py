@@ -86,6 +86,16 @@ def test_progress_counts_the_runs_that_are_made(finished, tmp_path, monkeypatch,
     assert not Plan(load_config("mini", ["rows=90"]), tmp_path).has_finished(first)
 
 
+def test_local_jobs_leave_no_timer_running(tmp_path):
+    (tmp_path / "Snakefile").write_text(
+        "import threading\n"
+        "onsuccess: print('timers:', sum(isinstance(own, threading.Timer) for own in threading.enumerate()))\n"
+        "rule:\n    output: touch('done')\n"
+    )
+    command = [sys.executable, "-m", "continent_bench.cli.launch", "--cores", "1", "--scheduler", "greedy"]
+    assert "timers: 0" in subprocess.check_output(command, cwd=tmp_path, text=True)
+
+
 def test_the_numbers_do_not_depend_on_the_core_count(finished, tmp_path):
     reproduce(tmp_path / "out", "--cores", "1", "--snakemake=runs.csv")
     pd.testing.assert_frame_equal(numbers(tmp_path / "out"), numbers(finished[0]))
@@ -178,7 +188,7 @@ def test_adding_editing_and_retrying_run_only_what_they_must(tmp_path, monkeypat
     assert len(ran(target="report.html")) == 5
     assert list(numbers(out).query("status == 'error'").method) == ["unlucky"] * 2
     assert "out of luck" in (out / "logs/methods/unlucky/iid/0-0.log").read_text()
-    assert "unlucky 2 of 2 (2 error)" in (out / "report.html").read_text()
+    assert re.search("unlucky.*2 of 2.*Failed with an error", (out / "report.html").read_text("utf-8"))
     assert "| mine |" in (out / "tables/summary.md").read_text()
     (out / "mended").touch()
     assert ran("--retry-failed", "method.other.settings.edge=0", "timeout=99") == {"unlucky/iid/0-0", "other/iid/0-0"}

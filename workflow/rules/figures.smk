@@ -8,13 +8,14 @@ DRAW = (
     r"printf '%s\n' {params.record:q} {params.metrics:q}"
     " | {params.python:q} continent_bench.figures.job {params.name} {params.folder:q} > {log:q} 2>&1"
 )
-STAMP = digest(f"{code('figures/job.py')} {RECORD}".encode())
+TEXTS = [file.read_text("utf-8") for kind in ("j2", "toml") for file in sorted(PACKAGE.glob(f"figures/*.{kind}"))]
+STAMP = digest(f"{code('figures/job.py')} {TEXTS} {RECORD}".encode())
 PAIRS = {(point, method): (plan.points[point].study, method) for point, method in plan.pairs()}
 DRAWN = []
 
 for target in targets(json.loads(RECORD), set(PAIRS.values())):
     needs = set(target.needs)
-    shown = [OUT / file for file in target.files if file.endswith((".png", ".csv"))]
+    shown = [OUT / file for file in target.files if file.endswith(".png" if target.figures else ".csv")]
     copies = [OUT / file for file in target.files if OUT / file not in shown]
     category = "Figures" if target.figures else "Tables"
     DRAWN += shown + copies

@@ -13,6 +13,7 @@ from typing import Any
 
 import psutil
 
+from continent_bench.figures import report
 from continent_bench.running import origin, status
 from continent_bench.running.published import INDEX, graphs_file, truth_file
 from continent_bench.running.store import Record, pack, read_packed, write_packed
@@ -40,6 +41,7 @@ def take(results: Path, snapshot: Path) -> None:
         shutil.copy(results / name, snapshot / name)
     (snapshot / "steps.csv.gz").write_bytes(pack((results / "steps.csv").read_bytes()))
     (snapshot / "provenance.json").write_text(json.dumps(provenance, indent=1) + "\n")
+    report.write(snapshot)
 
 
 def keep_runs(results: Path, snapshot: Path) -> None:

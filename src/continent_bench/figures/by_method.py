@@ -42,5 +42,5 @@ def panel(axes: Axes, results: Results, rows: pd.DataFrame, metric: str) -> None
 def _remark(axes: Axes, side: int, line: int, text: str) -> None:
     """At the left (0) or the right (1) end of a line."""
     place, alignment = ((0.02, "left"), (0.98, "right"))[side]
-    style: dict[str, Any] = {"fontsize": 6.5, "color": GREY, "style": "italic"}
+    style: dict[str, Any] = {"color": GREY, "style": "italic"}
     axes.annotate(text, (place, line), xycoords=("axes fraction", "data"), ha=alignment, va="center", **style)

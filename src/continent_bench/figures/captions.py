@@ -10,25 +10,33 @@ class Protocol(NamedTuple):
 
     preferred: tuple[str, ...]  # the aggregates to take, where a method has them; a single graph is its own union
     name: str
+    title: str
     note: str
 
 
 PROTOCOLS = {
-    "union": Protocol((), "union", "Where a method has several graphs, their union is scored, as in the paper's text."),
+    "union": Protocol(
+        (),
+        "union",
+        "Scored by the union",
+        "Where a method has several graphs, their union is scored, as in the paper's text.",
+    ),
     "majority": Protocol(
         ("majority",),
         "majority",
+        "Scored by the majority",
         "Where a method has several graphs, it keeps the edges of at least half the episodes.",
     ),
     "best": Protocol(
         ("best", "majority"),
         "as released",
+        "Scored as in the authors' code",
         "As in the authors' code, a method with contexts gives its best-compressing model, and any other its majority.",
     ),
 }
 BY_EPISODE = "Where the networks differ, each episode's model is scored against that episode's graph."
-PAPER_ONLY = "Only the paper's methods are shown."
-WITH_RIVALS = "The other rivals are shown too."
+PAPER_ONLY = "With only the paper's methods"
+WITH_RIVALS = "With the other rivals too"
 
 OZONE = (
     "Daily ozone against temperature in Switzerland in 2009 (Tübingen pair 49; Mooij et al., 2016; data: BAFU)."
@@ -73,7 +81,7 @@ COUNT_OVER_TIME = (
 )
 AUTHORS_COUNT = f"The authors' files under their own split: five slices of one column, each halved. {COUNT_OVER_TIME}"
 RECOVERY = (
-    "Context recovery. First: the share of streams whose final partition of episodes is exactly right. Then: the share"
+    "First: the share of streams whose final partition of episodes is exactly right. Then: the share"
     f" of episodes after which there are as many models as true contexts seen so far. {_TWO_COUNTS} Bars are 95%"
     " Wilson intervals over runs. The counts are of the runs that were watched on the way."
 )
@@ -83,3 +91,46 @@ COST = (
 )
 HELD_OUT = "Normalised SHD and SID, and orientation F1, of the model that best compresses a held-out episode."
 TABLES = "Every method on every experiment, and the published numbers beside ours."
+
+# By stem. Any other figure takes the title of its experiment, or else its stem in words.
+FIGURE_TITLES = {
+    "fig1_ozone": "Figure 1. Ozone and temperature",
+    "fig2_selection_bias": "Figure 2. Selection bias",
+    "fig3_interventions": "Figure 3. Unknown interventions",
+    "fig4_shd_over_time": "Figure 4. SHD as episodes arrive",
+    "fig5_model_count": "Figure 5. The number of models as episodes arrive",
+    "fig6_reged15": "Figure 6. REGED15",
+    "appendix_iid": "Appendix. i.i.d. episodes",
+    "appendix_reged5": "Appendix. REGED5",
+    "stream_kinds": "Kinds of stream",
+    "column_kinds": "Kinds of column",
+    "mixed_networks": "Networks with categories",
+}
+TABLE_TITLES = {
+    "table1_held_out": "Table 1. Held-out episodes",
+    "published_table1": "The published Table 1 beside ours",
+    "paper_leads": "CONTINENT against the paper's baselines",
+    "published_continent": "CONTINENT's published scores beside ours",
+    "published_baselines": "The baselines' published scores beside ours",
+    "aggregates": "Union, majority and best model",
+    "pooling": "Against GLOBE on the pooled rows",
+    "eq3_as_printed": "Our merge against Eq. 3 as printed",
+    "sorting_checks": "What sorting alone gives away",
+    "same_runs": "The paper's methods on the same runs",
+    "default_leads": "Leads on the paper's kinds of stream",
+    "stream_leads": "Leads by kind of stream",
+    "column_leads": "Leads by kind of column",
+    "sweep_leads": "Leads along the sweeps",
+    "series_leads": "Leads on time series",
+    "root_cause_leads": "Leads on root causes",
+    "real_data": "Leads on public data",
+    "losses": "Where another method is ahead",
+    "firm_edges": "How often a firm edge is right",
+    "series": "Scores on time series",
+    "root_causes": "Scores on root causes",
+    "against_pooled": "Every method against our pooled learner",
+    "leads": "Every lead",
+    "summary": "The main scores of every method",
+    "metrics": "The further scores of every method",
+    "coverage": "Runs by method and experiment",
+}

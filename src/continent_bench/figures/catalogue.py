@@ -60,12 +60,15 @@ class Target:
     figures: dict[str, str] = field(default_factory=dict)  # by stem: its protocol, if it combines graphs
     tables: tuple[str, ...] = ()
     metric: str = ""  # if it shows just one
-    is_narrow: bool = False  # it fits one column of a paper
+    is_narrow: bool = True  # it fits one column of a paper, and so a phone
+    version_of: str = ""  # the stem of the figure that it varies
+    version: str = ""  # how it does so, as a title
 
     @property
     def files(self) -> list[str]:
         """Within the results folder."""
-        figures = [f"figures/{stem}.{suffix}" for stem in self.figures for suffix in ("png", "pdf")]
+        suffixes = ("png", "pdf") if self.kind is Kind.OZONE else ("png", "pdf", "csv")  # that one draws no means
+        figures = [f"figures/{stem}.{suffix}" for stem in self.figures for suffix in suffixes]
         tables = [f"tables/{stem}.{suffix}" for stem in self.tables for suffix in ("csv", "md", "tex")]
         return [*figures, *(f"captions/{stem}.txt" for stem in self.figures), *tables]
 
@@ -132,19 +135,22 @@ def _study_figure(config: Config, stem: str, kind: Kind, studies: list[str]) -> 
     else:
         protocol, *others = "majority", "union"  # a union over many episodes is hard on the baselines
     needs = tuple(product(studies, _drawn_methods(config)))
-    main, *versions = _versions(config, Target(stem, kind, f"{titles}. {text}", needs, {stem: protocol}))
+    whole = Target(stem, kind, f"{titles}. {text}", needs, {stem: protocol}, is_narrow=kind is not Kind.OVERVIEW)
+    main, *versions = _versions(config, whole)
     yield replace(main, figures=main.figures | {f"{VARIANTS}/{stem}_{other}": other for other in others})
     yield from versions
     yield from _by_metric(config, main, titles)
 
 
 def _by_metric(config: Config, main: Target, titles: str) -> Iterator[Target]:
-    [protocol] = main.figures.values()
+    [(stem, protocol)] = main.figures.items()
     for metric in config["draw_metrics"]:
         name = f"{main.name}_{metric}"
         description = config["metrics"].get(metric, metric).rstrip(".")
         caption = f"{titles}. {description}. Means with 95% intervals over runs."
-        yield replace(main, name=name, caption=caption, figures={f"{BY_METRIC}/{name}": protocol}, metric=metric)
+        figures = {f"{BY_METRIC}/{name}": protocol}
+        version = replace(main, name=name, version_of=stem, version=f"By the metric {metric}")
+        yield replace(version, caption=caption, figures=figures, metric=metric)
 
 
 def _settings_figures(config: Config) -> Iterator[Target]:
@@ -160,7 +166,7 @@ def _settings_figures(config: Config) -> Iterator[Target]:
 
 def _fixed_figures(config: Config) -> Iterator[Target]:
     if config["ozone"]:
-        yield Target(OZONE_STEM, Kind.OZONE, captions.OZONE, figures={OZONE_STEM: ""}, is_narrow=True)
+        yield Target(OZONE_STEM, Kind.OZONE, captions.OZONE, figures={OZONE_STEM: ""})
     drawn = _drawn_methods(config)
     finders = [method for method in drawn if config["method"][method]["contexts"]]
     for stem, caption, metric, studies in [
@@ -171,7 +177,8 @@ def _fixed_figures(config: Config) -> Iterator[Target]:
         yield from _versions(config, Target(stem, Kind.OVER_TIME, caption, needs, {stem: ""}, metric=metric))
     stem, needs = "fig5_model_count_authors", tuple(product([AUTHORS_STUDY], finders))
     figures = {f"{VARIANTS}/{stem}": ""}
-    yield Target(stem, Kind.OVER_TIME, captions.AUTHORS_COUNT, needs, figures, metric="models", is_narrow=True)
+    authors = Target(stem, Kind.OVER_TIME, captions.AUTHORS_COUNT, needs, figures, metric="models")
+    yield replace(authors, version_of="fig5_model_count", version="On the authors' files")
 
     # Experiments that share a stem have their overview, and are too many for a panel each.
     alone = [studies[0] for studies in _by_stem(config).values() if len(studies) == 1]
@@ -193,13 +200,13 @@ def _versions(config: Config, whole: Target) -> Iterator[Target]:
     def among(key: str, value: bool) -> tuple[Pair, ...]:
         return tuple((study, method) for study, method in whole.needs if config["method"][method][key] == value)
 
-    def variant(suffix: str, note: str, needs: tuple[Pair, ...], is_narrow: bool) -> Target:
+    def variant(suffix: str, title: str, needs: tuple[Pair, ...], is_narrow: bool) -> Target:
         name = f"{whole.name}_{suffix}"
         figures = {f"{VARIANTS}/{name}": whole.figures[whole.name]}
-        caption = f"{whole.caption} {note}"
-        return replace(whole, name=name, caption=caption, needs=needs, figures=figures, is_narrow=is_narrow)
+        version = replace(whole, name=name, version_of=whole.name, version=title, caption=f"{whole.caption} {title}.")
+        return replace(version, needs=needs, figures=figures, is_narrow=is_narrow)
 
-    yield replace(whole, needs=among("rival", False), is_narrow=True)
+    yield replace(whole, needs=among("rival", False))
     yield variant("paper", captions.PAPER_ONLY, among("in_paper", True), is_narrow=True)
     if whole.kind is not Kind.OVER_TIME and among("rival", True):
         yield variant("rivals", captions.WITH_RIVALS, whole.needs, is_narrow=False)

@@ -3,9 +3,11 @@
 The tables here have a row per run and method, and a column `place` that names where it is drawn, such as "d = 5".
 """
 
+from collections.abc import Callable
+
 import pandas as pd
 
-from continent_bench.figures.means import METRICS, metric_named
+from continent_bench.figures.means import METRICS, Estimate, estimate, metric_named
 from continent_bench.figures.results import RUN, Results
 from continent_bench.running import status
 from continent_bench.scoring.metrics import main_metrics
@@ -32,6 +34,16 @@ def scored(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
         return rows[~spoilt.astype(bool)]
     worst = {column: known.worst for column, known in METRICS.items() if known.worst is not None}
     return rows.assign(**{column: rows[column].mask(failed, value) for column, value in worst.items()})
+
+
+def numbers(
+    counted: pd.DataFrame, metric: str, by: list[str], average: Callable[[pd.DataFrame, str], Estimate] = estimate
+) -> pd.DataFrame:
+    """What a figure draws of the runs that count, for its CSV: a row per study, method and value of these columns."""
+    keys = ["study", *by, "method"]
+    groups = counted.dropna(subset=metric).groupby(keys, sort=False)
+    lines = [(*values, metric, len(own), *average(own, metric)) for values, own in groups]
+    return pd.DataFrame(lines, columns=[*keys, "metric", "runs", *Estimate._fields])
 
 
 def metrics_that_apply(rows: pd.DataFrame) -> list[str]:
@@ -69,7 +81,7 @@ def coverage(results: Results, rows: pd.DataFrame, metric: str) -> list[str]:
     for method in results.methods(rows):
         own, label = counts[method], results.label(method)
         if (fewer := own[(own > 0) & (own < most)]).any():
-            sentences.append(f"{label} has fewer, {_span(fewer)}{_where(fewer.index, counts.index)}.")
+            sentences.append(f"{label} has only {_span(fewer)}{_where(fewer.index, counts.index)}.")
         endings = rows[rows.method == method].groupby("place").status.agg(set).reindex(counts.index)
         cannot_run = endings.isna() | (endings == {status.UNSUPPORTED})
         if cannot_run.any():

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from continent_bench.figures.comparison import absence, metrics_that_apply, scored
-from continent_bench.figures.means import holm, mean_of, metric_named, tally, weighted
+from continent_bench.figures.means import Estimate, holm, mean_of, metric_named, tally, weighted
 from continent_bench.figures.results import RUN, Results
 from continent_bench.running import status
 
@@ -19,13 +19,14 @@ OTHER_PROTOCOL = "union"
 
 
 class Lead(NamedTuple):
-    """Of one method over another. A single run has no interval and no p-value."""
+    """Of one method over another. Too few runs have no interval and no p-value."""
 
     other: str
     protocol: str
     runs: int
     lead: float
-    ci95: float  # half of the interval's width
+    low: float
+    high: float
     p: float
     p_holm: float = np.nan
 
@@ -45,10 +46,8 @@ class Lead(NamedTuple):
     def __str__(self) -> str:
         must_show = self.verdict == "win" or self.is_behind
         digits = max(DIGITS, -math.floor(math.log10(abs(self.lead)))) if must_show else DIGITS
-        difference = f"{round(self.lead, digits) + 0.0:+.{digits}f}"  # adding 0.0 turns -0.0 into 0.0
-        if not self.verdict:
-            return difference
-        return f"{difference} ± {self.ci95:.{digits}f} {self.verdict}".removesuffix(" win")
+        shown = f"{Estimate(self.lead, self.low, self.high):+z.{digits}f} {self.verdict}"
+        return shown.removesuffix("win").rstrip()
 
 
 def lead(own: pd.DataFrame, other: pd.DataFrame, metric: str, protocol: str, sign: int = 1) -> Lead | None:
@@ -58,7 +57,8 @@ def lead(own: pd.DataFrame, other: pd.DataFrame, metric: str, protocol: str, sig
     if differences.empty:
         return None
     mean = mean_of(differences, paired.weight[differences.index].fillna(1.0))
-    return Lead(other.method.iloc[0], protocol, len(differences), mean.value, mean.half, mean.p_value)
+    widest = metric_named(metric).most - metric_named(metric).least
+    return Lead(other.method.iloc[0], protocol, len(differences), *mean.within(-widest, widest), mean.p_value)
 
 
 def corrected(leads: list[Lead | None]) -> list[Lead]:
@@ -94,7 +94,7 @@ class Contest:
         usable = {name: runs for name, runs in self.by_protocol.items() if {self.focus, method} <= set(runs)}
         if not usable:
             return None
-        protocol = max(usable, key=lambda name: self.sign * weighted(usable[name][method], self.metric)[0])
+        protocol = max(usable, key=lambda name: self.sign * weighted(usable[name][method], self.metric).value)
         return lead(usable[protocol][self.focus], usable[protocol][method], self.metric, protocol, self.sign)
 
     def score(self) -> str:
@@ -102,7 +102,7 @@ class Contest:
             return absence(self.asked) or "–"
         failed = (self.own.status != status.OK).sum()
         is_share = metric_named(self.metric).counted_by
-        score = tally(self.own, self.metric) if is_share else f"{weighted(self.own, self.metric)[0]:.2f}"
+        score = tally(self.own, self.metric) if is_share else f"{weighted(self.own, self.metric).value:.2f}"
         return score + (f" ({failed} failed)" if failed else "")
 
     def name(self, found: Lead) -> str:

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from continent_bench.figures.comparison import coverage, scored
-from continent_bench.figures.means import wilson
+from continent_bench.figures.comparison import coverage, numbers, scored
+from continent_bench.figures.means import Estimate, wilson
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.style import UNIT_RANGE, Plate, dodge, error_bars, look, method_legend, panels
 from continent_bench.figures.views import VIEWS, by_study_and_size, lacking_views, steps_by_view
@@ -17,28 +17,29 @@ SHARES = {
     "running_right": "Right count of\nrunning models",
     "merged_right": "Right count of\nmerged contexts",
 }
-PANEL_HEIGHT = 1.2  # inches
+PANEL_HEIGHT = 1.0  # inches
 GROUP_WIDTH = 0.6  # of the space between two sizes
-TITLE_LETTERS = 125  # as many as fit across the figure
+TITLE_LETTERS = 16  # as many as fit beside a panel
 
 
 def draw(results: Results, rows: pd.DataFrame, width: float) -> Plate:
-    """A column of panels per study, and a row per share."""
+    """A row of panels per study, and a column per share."""
     steps = steps_by_view(results)
     runs = by_study_and_size(results, _with_shares(rows, steps))
     studies = results.studies()
-    figure, grid = panels(len(SHARES), len(studies), width, PANEL_HEIGHT, sharey=True, sharex="col")
-    for row, (share, label) in zip(grid, SHARES.items()):
-        counted = scored(runs, share)
-        for axes, study in zip(row, studies):
-            _panel(axes, results, counted[counted.study == study], share, sorted(set(runs.d[runs.study == study])))
-        row[0].set_ylabel(label)
-    for top, bottom, study in zip(grid[0], grid[-1], studies):
-        top.set_title(textwrap.fill(results.title(study), max(TITLE_LETTERS // len(studies), 10), max_lines=3))
+    counted = {share: scored(runs, share) for share in SHARES}
+    figure, grid = panels(len(studies), len(SHARES), width, PANEL_HEIGHT, sharey=True, sharex="row")
+    for row, study in zip(grid, studies):
+        for axes, (share, own) in zip(row, counted.items()):
+            _panel(axes, results, own[own.study == study], share, sorted(set(runs.d[runs.study == study])))
+        row[0].set_ylabel(textwrap.fill(results.title(study), TITLE_LETTERS, max_lines=3, placeholder="…"))
+    for top, bottom, label in zip(grid[0], grid[-1], SHARES.values()):
+        top.set_title(label)
         bottom.set_xlabel("Variables d")
     method_legend(figure, results, results.methods(runs))
     swept = "All points of a sweep are pooled." if runs.point.any() else ""
-    return Plate(figure, [*coverage(results, runs, "exact_partition"), swept, lacking_views(results, steps)])
+    drawn = [numbers(own, share, ["d"], _share) for share, own in counted.items()]
+    return Plate(figure, [*coverage(results, runs, "exact_partition"), swept, lacking_views(results, steps)], drawn)
 
 
 def _with_shares(runs: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
@@ -53,12 +54,16 @@ def _with_shares(runs: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
     return runs
 
 
+def _share(rows: pd.DataFrame, share: str) -> Estimate:
+    return wilson(rows[share])
+
+
 def _panel(axes: Axes, results: Results, rows: pd.DataFrame, share: str, sizes: list[int]) -> None:
     methods = results.methods(results.runs)
     places = np.arange(len(sizes))
     for rank, method in enumerate(methods):
         own = rows[rows.method == method]
-        estimates = [wilson(own[share][own.d == d]) for d in sizes]
+        estimates = [_share(own[own.d == d], share) for d in sizes]
         shifted = places + dodge(rank, len(methods), GROUP_WIDTH)
         error_bars(axes, list(shifted), estimates, ls="", **look(results, method))
     axes.set(xlim=(-0.6, len(sizes) - 0.4), ylim=UNIT_RANGE)

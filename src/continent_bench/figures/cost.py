@@ -4,13 +4,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator, StrMethodFormatter
 
-from continent_bench.figures.comparison import by_size, coverage, scored
+from continent_bench.figures.comparison import by_size, coverage, numbers, scored
 from continent_bench.figures.means import estimate
 from continent_bench.figures.results import Results
 from continent_bench.figures.style import UNIT_RANGE, Plate, look, method_legend, panels
 from continent_bench.running import status
 
-PANEL_HEIGHT = 2.4  # inches
+PANEL_HEIGHT = 1.8  # inches
 SHORTEST = 0.01  # seconds: a logarithmic axis has no place for 0
 ROOM = 2.0  # the axis reaches this factor beyond the fastest and the slowest run
 
@@ -23,14 +23,14 @@ def draw(results: Results, rows: pd.DataFrame, width: float) -> Plate:
     sizes = sorted(set(rows.d))
     times = rows.seconds.dropna().tolist() or [1.0]
 
-    figure, [row] = panels(1, len(sizes), width, PANEL_HEIGHT, sharey=True)
-    for axes, d in zip(row, sizes):
+    figure, column = panels(len(sizes), 1, width, PANEL_HEIGHT)
+    for [axes], d in zip(column, sizes):
         axes.set(xscale="log", xlim=(min(times) / ROOM, max(times) * ROOM), title=f"d = {d}")
         _panel(axes, results, timed[timed.d == d])
-    row[0].set_ylabel("Orientation F1")
     method_legend(figure, results, results.methods(rows))
     swept = "All points of the sweep are pooled." if rows.point.any() else ""
-    return Plate(figure, [*coverage(results, rows, "seconds"), _processors(results, rows), swept])
+    drawn = [numbers(timed, metric, ["d"]) for metric in ("seconds", "f1")]
+    return Plate(figure, [*coverage(results, rows, "seconds"), _processors(results, rows), swept], drawn)
 
 
 def _processors(results: Results, runs: pd.DataFrame) -> str:
@@ -49,6 +49,6 @@ def _panel(axes: Axes, results: Results, rows: pd.DataFrame) -> None:
     for method in results.methods(rows):
         own = rows[rows.method == method]
         f1 = estimate(own, "f1")
-        axes.errorbar(own.seconds.mean(), f1.mean, f1.bar, elinewidth=0.6, **look(results, method))
-    axes.set(xlabel="CPU seconds per stream", ylim=UNIT_RANGE)
+        axes.errorbar(estimate(own, "seconds").mean, f1.mean, f1.bar, elinewidth=0.6, **look(results, method))
+    axes.set(xlabel="CPU seconds per stream", ylabel="Orientation F1", ylim=UNIT_RANGE)
     axes.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_locator=NullLocator())

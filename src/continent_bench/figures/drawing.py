@@ -6,6 +6,7 @@ from pathlib import Path
 from continent_bench.figures import accuracy, contexts, cost, over_time, overview, ozone, replication, sweeps, tables
 from continent_bench.figures.captions import BY_EPISODE, PROTOCOLS
 from continent_bench.figures.catalogue import Kind, Target, possible_targets
+from continent_bench.figures.comparison import numbers
 from continent_bench.figures.results import Results
 from continent_bench.figures.style import COLUMN, PAGE, Plate, blank
 
@@ -46,7 +47,7 @@ def plate(target: Target, results: Results, protocol: str) -> Plate:
         return ozone.draw(width)
     rows = results.under(protocol or "union")
     if rows.empty:
-        return blank("No method ran on this data.", width)
+        return Plate(blank("No method ran on this data.", width), numbers=[numbers(rows, "f1", [])])
     return PAINTERS[target.kind](results, rows, width, *filter(None, [target.metric]))
 
 

@@ -9,8 +9,8 @@ import pandas as pd
 from continent_bench.figures.captions import PROTOCOLS
 from continent_bench.figures.catalogue import BAR
 from continent_bench.figures.comparison import absence, by_size, scored
-from continent_bench.figures.contest import MAIN_PROTOCOL, Contest, corrected, lead
-from continent_bench.figures.means import in_words, metric_named, tally, weighted
+from continent_bench.figures.contest import MAIN_PROTOCOL, Contest, Lead, corrected, lead
+from continent_bench.figures.means import Estimate, estimate, metric_named, tally, weighted
 from continent_bench.figures.results import Results
 from continent_bench.figures.table import Table
 
@@ -47,8 +47,8 @@ def method_note(results: Results) -> str:
         metric
     )
     return (
-        f"{measure}A lead has its paired 95% interval. Both sides combine their graphs by their {MAIN_PROTOCOL}, unless"
-        f" the rival does better by their union and that is named. {VERDICTS}"
+        f"{measure}A lead on three runs or more has its paired 95% interval. Both sides combine their graphs by their"
+        f" {MAIN_PROTOCOL}, unless the rival does better by their union and that is named. {VERDICTS}"
     )
 
 
@@ -104,18 +104,20 @@ def paper_leads(results: Results) -> Rows:
     paper's text; the edges of a majority of the episodes; or, as released, the best model of a method with contexts
     and the majority of any other. A tie is a lead that does not hold at the 5% level after Holm's correction for its
     row."""
-    baselines = [name for name, method in results.config["method"].items() if method["in_paper"] and name != PAPERS]
     for study in results.studies(CLAIMED):
         for key, protocol in PROTOCOLS.items():
-            runs = results.under(key)
-            for d, rows in scored(by_size(runs[runs.study == study]), "f1").groupby("d"):
-                own = rows[rows.method == PAPERS]
-                found = corrected([lead(own, rows[rows.method == name], "f1", protocol.name) for name in baselines])
-                if len(own):
-                    row = {"Experiment": results.title(study), "Protocol": protocol.name, "d": d, "Runs": len(own)}
-                    yield (
-                        row | {"F1": f"{own.f1.mean():.2f}"} | {results.label(each.other): str(each) for each in found}
-                    )
+            for d, own, found in over_baselines(results, study, key):
+                row = {"Experiment": results.title(study), "Protocol": protocol.name, "d": d, "Runs": len(own)}
+                yield row | {"F1": f"{own.f1.mean():.2f}"} | {results.label(each.other): str(each) for each in found}
+
+
+def over_baselines(results: Results, study: str, protocol: str) -> Iterator[tuple[Any, pd.DataFrame, list[Lead]]]:
+    """For each size: CONTINENT's runs, and its leads in F1 over the paper's baselines."""
+    baselines = [name for name, method in results.config["method"].items() if method["in_paper"] and name != PAPERS]
+    runs = results.under(protocol)
+    for d, rows in scored(by_size(runs[runs.study == study]), "f1").groupby("d"):
+        if len(own := rows[rows.method == PAPERS]):
+            yield d, own, corrected([lead(own, rows[rows.method == name], "f1", protocol) for name in baselines])
 
 
 def default_leads(results: Results) -> Rows:
@@ -126,7 +128,7 @@ def default_leads(results: Results) -> Rows:
 def stream_leads(results: Results) -> Rows:
     """{focus} by kind of stream, and its F1 in saying which variables changed where. {how}"""
     for contest in _contests(results, STREAMS):
-        yield _row(results, contest) | {"Changes": in_words(*weighted(contest.own, "changes_f1"))}
+        yield _row(results, contest) | {"Changes": format(estimate(contest.own, "changes_f1"))}
 
 
 def column_leads(results: Results) -> Rows:
@@ -141,7 +143,7 @@ def sweep_leads(results: Results) -> Rows:
 
 def series_leads(results: Results) -> Rows:
     """{focus} on time series. F1 is of the summary graph, and Breaks is the F1 of the breaks' rows. Each rival has the
-    best of a grid of settings. A single run has no interval. {how}"""
+    best of a grid of settings. {how}"""
     return (_row(results, contest, with_metric=True) for contest in _contests(results, SERIES))
 
 
@@ -153,7 +155,7 @@ def root_cause_leads(results: Results) -> Rows:
 
 def real_data(results: Results) -> Rows:
     """{focus} on public data. Direction is the weighted share of pairs that are right, with ½ for no answer. Tiers
-    counts the edges that agree with the known order. A single run has no interval. {how}"""
+    counts the edges that agree with the known order. {how}"""
     return (_row(results, contest, with_metric=True) for contest in _contests(results, REAL))
 
 
@@ -173,14 +175,14 @@ def firm_edges(results: Results) -> Rows:
             "Data": kind,
             "Runs": len(own),
             "Firm edges that are right": tally(own, "firm_right"),
-            "Share": in_words(weighted(own, "firm_right")[0], np.nan),
-            "True edges called firm": in_words(weighted(own, "firm_recall")[0], np.nan),
+            "Share": format(Estimate(weighted(own, "firm_right").value)),
+            "True edges called firm": format(Estimate(weighted(own, "firm_recall").value)),
         }
 
 
 def losses(results: Results) -> Rows:
-    """Every experiment in which some method is ahead of {focus}: by more than its paired 95% interval, or on a single
-    run. {how}"""
+    """Every experiment in which some method is ahead of {focus}: by more than its paired 95% interval, or on too few
+    runs for one. {how}"""
     for contest in _contests(results, *KINDS):
         ahead = [f"{contest.name(found)}: {found}" for found in contest.leads if found.is_behind]
         if absence(contest.asked) == "failed":

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import ndtri, stdtr, stdtrit
 
 UPPER_QUANTILE = 0.975  # of a two-sided 95% interval
+FEWEST_RUNS = 3  # for an interval or a test: two runs say next to nothing of their spread
 
 
 class Metric(NamedTuple):
@@ -45,6 +46,12 @@ METRICS = {
     "exact_partition": Metric("Exact final partition", worst=0.0),
     **{column: Metric("Models", least=1.0, most=np.inf) for column in ("models", "running_models", "merged_models")},
     **{column: Metric("Normalised SHD") for column in ("model_shd_norm", "running_shd_norm", "merged_shd_norm")},
+    **{column: Metric("Edges", most=np.inf) for column in ("delay_edges", "firm_edges", "tier_edges")},
+    **{f"{view}_exact": Metric(f"Exact partition, {view}") for view in ("running", "merged")},
+    "f1_reversed": Metric("F1 with every edge reversed"),
+    "held_out_f1": Metric("Held-out F1"),
+    "held_out_shd_norm": Metric("Held-out SHD"),
+    "held_out_sid_norm": Metric("Held-out SID"),
 }
 
 
@@ -57,8 +64,15 @@ class Estimate(NamedTuple):
     """A mean, and the ends of its 95% interval. They are NaN where there are too few runs."""
 
     mean: float
-    low: float
-    high: float
+    low: float = np.nan
+    high: float = np.nan
+
+    def __format__(self, spec: str) -> str:
+        """Such as "0.98 (0.95 to 1.00)". The spec is that of each number."""
+        if np.isnan(self.mean):
+            return "–"
+        mean, low, high = (format(number, spec or "z.2f") for number in self)
+        return mean if np.isnan(self.low) else f"{mean} ({low} to {high})"
 
     @property
     def bar(self) -> list[list[float]]:
@@ -67,7 +81,7 @@ class Estimate(NamedTuple):
 
 
 class Mean(NamedTuple):
-    """Over some runs. Its error is NaN for a single run."""
+    """Over some runs. Its error is NaN if they are too few."""
 
     value: float
     standard_error: float = np.nan
@@ -85,6 +99,10 @@ class Mean(NamedTuple):
             return float(self.value == 0)
         return float(2 * stdtr(self.degrees_of_freedom, -abs(self.value) / self.standard_error))
 
+    def within(self, least: float, most: float) -> Estimate:
+        """With its interval cut to the values that are possible."""
+        return Estimate(self.value, *np.clip([self.value - self.half, self.value + self.half], least, most))
+
 
 def mean_of(values: pd.Series, weights: pd.Series | None = None) -> Mean:
     """Unequal weights make the runs worth fewer: Kish's effective number takes the place of their count."""
@@ -92,27 +110,21 @@ def mean_of(values: pd.Series, weights: pd.Series | None = None) -> Mean:
     shares = np.ones(len(numbers)) if weights is None else weights.to_numpy(dtype=float)
     known = ~np.isnan(numbers) & (shares > 0)
     numbers, shares = numbers[known], shares[known]
-    if len(numbers) < 2:
-        return Mean(float(numbers[0]) if len(numbers) else np.nan)
-    mean = float(np.average(numbers, weights=shares))
+    mean = float(np.average(numbers, weights=shares)) if len(numbers) else np.nan
+    if len(numbers) < FEWEST_RUNS:
+        return Mean(mean)
     effective = shares.sum() ** 2 / (shares**2).sum()
     variance = np.average((numbers - mean) ** 2, weights=shares)
     degrees_of_freedom = max(effective - 1, 1)  # below 1, the quantile grows without bound
     return Mean(mean, np.sqrt(variance / (effective - 1)), degrees_of_freedom)
 
 
-def interval(values: pd.Series, weights: pd.Series | None = None) -> tuple[float, float]:
-    """The mean over runs, and half the width of its 95% interval."""
-    mean = mean_of(values, weights)
-    return mean.value, mean.half
-
-
-def weighted(rows: pd.DataFrame, column: str) -> tuple[float, float]:
-    """The interval of a column, by the runs' weights. Shares of edges are pooled by their counts too."""
+def weighted(rows: pd.DataFrame, column: str) -> Mean:
+    """The mean of a column, by the runs' weights. Shares of edges are pooled by their counts too."""
     weights = rows.weight.astype(float).fillna(1.0)
     if counted_by := metric_named(column).counted_by:
         weights = weights * rows[counted_by].astype(float)
-    return interval(rows[column], weights)
+    return mean_of(rows[column], weights)
 
 
 def holm(p_values: list[float]) -> list[float]:
@@ -127,17 +139,14 @@ def estimate(rows: pd.DataFrame, column: str) -> Estimate:
     metric = metric_named(column)
     if metric.is_yes_or_no and rows.weight.nunique() <= 1:
         return wilson(rows[column].astype(float))
-    mean, half = weighted(rows, column) if "weight" in rows else interval(rows[column])
-    low, high = np.clip([mean - half, mean + half], metric.least, metric.most)
-    return Estimate(mean, low, high)
+    return weighted(rows, column).within(metric.least, metric.most)
 
 
 def wilson(values: pd.Series) -> Estimate:
     """For values between 0 and 1. Unlike a t-interval, it keeps a width when every run is right."""
-    count = values.count()
-    if not count:
-        return Estimate(np.nan, np.nan, np.nan)
-    mean = values.mean()
+    count, mean = values.count(), values.mean()
+    if count < FEWEST_RUNS:
+        return Estimate(mean)
     z_squared = ndtri(UPPER_QUANTILE) ** 2
     centre = (count * mean + z_squared / 2) / (count + z_squared)
     spread = count * mean * (1 - mean) + z_squared / 4
@@ -152,11 +161,7 @@ def tally(rows: pd.DataFrame, column: str) -> str:
     return f"{hits:.0f} of {counts.sum():.0f}"
 
 
-def in_words(mean: float, half: float) -> str:
-    if np.isnan(mean):
-        return "–"
-    return f"{mean:.2f}" if np.isnan(half) else f"{mean:.2f} ± {half:.2f}"
-
-
 def plus_minus(values: pd.Series) -> str:
-    return in_words(*interval(values))
+    """For a notebook's own tables. It does not know the metric's range, as `estimate` does."""
+    mean = mean_of(values)
+    return f"{Estimate(mean.value)}" if np.isnan(mean.half) else f"{mean.value:.2f} ± {mean.half:.2f}"

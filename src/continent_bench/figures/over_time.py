@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from continent_bench.figures.comparison import coverage, scored
+from continent_bench.figures.comparison import coverage, numbers, scored
 from continent_bench.figures.means import estimate, metric_named
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.style import GREY, Plate, dodge, error_bars, look, method_legend, panels
@@ -55,7 +55,11 @@ def draw(results: Results, rows: pd.DataFrame, width: float, metric: str) -> Pla
     if metric == "models":
         keys.append(Line2D([], [], label="True contexts", **TRUTH))
     method_legend(figure, results, results.methods(rows), keys)
-    return Plate(figure, [*coverage(results, final, "models"), lacking_views(results, steps)])
+    during = steps.merge(counted[[*RUN, "method"]])
+    by = ["point", "d", "episode"]
+    drawn = [numbers(during, f"{view}_{IN_VIEWS[metric]}", by) for view in VIEWS]
+    drawn.append(numbers(counted.assign(episode="final"), metric, by))
+    return Plate(figure, [*coverage(results, final, "models"), lacking_views(results, steps)], drawn)
 
 
 def _watched(final: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:

@@ -8,7 +8,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 
-from continent_bench.figures.comparison import absence, by_study, coverage, metrics_that_apply, run_counts, scored
+from continent_bench.figures.comparison import (
+    absence,
+    by_study,
+    coverage,
+    metrics_that_apply,
+    numbers,
+    run_counts,
+    scored,
+)
 from continent_bench.figures.means import METRICS, Estimate, estimate, metric_named, tally
 from continent_bench.figures.results import Results
 from continent_bench.figures.style import GREY, Plate, panels
@@ -36,7 +44,8 @@ def draw(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -
     for [axes], (name, own) in zip(column, grids.items()):
         _fill(axes, results, own, name)
         axes.set_xlim(-0.5, rows.method.nunique() - 0.5)  # so that the cells of all grids are as wide
-    return Plate(figure, [KEY, *coverage(results, rows, next(iter(grids)))])
+    drawn = [numbers(scored(own, name), name, []) for name, own in grids.items()]
+    return Plate(figure, [KEY, *coverage(results, rows, next(iter(grids)))], drawn)
 
 
 def _grids(results: Results, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from continent_bench.figures import leads
 from continent_bench.figures.comparison import absence
-from continent_bench.figures.means import plus_minus
+from continent_bench.figures.means import estimate
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.table import Table
 from continent_bench.figures.tables import METRICS
@@ -64,7 +64,7 @@ def _mean(runs: pd.DataFrame, column: str = "f1") -> str:
     if absence(runs) == "unsupported":
         return "unsupported"
     missing = int((runs.status != status.OK).sum())
-    return plus_minus(runs[column]) + (f" ({missing} missing)" if missing else "")
+    return format(estimate(runs, column)) + (f" ({missing} missing)" if missing else "")
 
 
 def _side_by_side(results: Results, runs: pd.DataFrame, studies: list[str], methods: list[str]) -> Rows:

@@ -1,112 +1,148 @@
-"""report.html: every figure and table with its caption, in one file. It draws nothing itself."""
+"""report.html: the paper's claims, then its figures, then the rest. It draws nothing, and links the folder's files."""
 
-from base64 import b64encode
+import re
+from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from continent_bench.figures.catalogue import (
-    BY_METRIC,
-    OZONE_STEM,
-    PAPER_STEM,
-    REPLICATION_TABLES,
-    VARIANTS,
-    Kind,
-    Target,
-    targets,
-)
+from continent_bench.figures import roster
+from continent_bench.figures.captions import FIGURE_TITLES, PROTOCOLS, TABLE_TITLES
+from continent_bench.figures.catalogue import OZONE_STEM, Kind, Target, targets
+from continent_bench.figures.claims import claims
+from continent_bench.figures.means import Estimate, metric_named
 from continent_bench.figures.results import Results
 from continent_bench.figures.table import Table
 from continent_bench.running import status
 
-PAPERS = "The paper's figures"
+PAPERS = "The paper's figures and table"
 SIMULATED = "Further simulations"
 SWEEPS = "Sweeps"
 REAL = "Real data"
 OTHER = "Contexts and cost"
-BY_FOLDER = {BY_METRIC: "Further metrics", VARIANTS: "Variants: other protocols, and other sets of methods"}
-SECTIONS = (PAPERS, SIMULATED, SWEEPS, REAL, OTHER, *BY_FOLDER.values())
-LONGEST_OPEN_TABLE = 40  # rows; a longer one starts folded
+TABLES = "Further tables"
+SECTIONS = (PAPERS, SIMULATED, SWEEPS, REAL, OTHER, TABLES)
 
-PAGE = """<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Learning causal networks from episodic data: results</title>
-<style>
-body { font: 16px/1.5 system-ui, sans-serif; max-width: 60rem; margin: 2rem auto; padding: 0 1rem; color: #222 }
-img { max-width: 100% } .narrow { width: 36rem } figure { margin: 2rem 0 } figcaption { color: #444; font-size: .9rem }
-table { border-collapse: collapse; font-size: .9rem } th, td { padding: .15rem .7rem; text-align: left }
-tr:nth-child(even) { background: #f5f5f5 } .note { background: #fff4d6; padding: .5rem 1rem }
-summary { cursor: pointer } details { overflow-x: auto }
-</style>
-<h1>Learning causal networks from episodic data</h1>
-<p>The evaluation of CONTINENT (Mian, Mameche and Vreeken, KDD 2024), regenerated:
-{{ runs }} runs, {{ failed }} failed.</p>
-{% for note in notes if note %}<p class="note">{{ note }}</p>{% endfor %}
-<nav><ul>{% for heading, group in (sections.items()|list) + (tables.items()|list) if group %}
-<li><a href="#{{ heading|replace(' ', '-') }}">{{ heading }}</a>{% endfor %}</ul></nav>
-{% for heading, group in sections.items() if group %}<h2 id="{{ heading|replace(' ', '-') }}">{{ heading }}</h2>
-{% for shown in group %}<figure id="{{ shown.stem.rpartition('/')[2] }}">
-<img alt="{{ shown.stem }}" {{ "class=narrow" if shown.is_narrow }} src="data:image/png;base64,{{ shown.image }}">
-<figcaption><b>{{ shown.stem }}.</b> {{ shown.caption }}</figcaption></figure>
-{% endfor %}{% endfor %}
-{% for heading, group in tables.items() if group %}<h2 id="{{ heading|replace(' ', '-') }}">{{ heading }}</h2>
-{% for table in group %}<details id="{{ table.stem }}" {{ "open" if table.cells|length < longest_open }}>
-<summary><b>{{ table.stem }}.</b> {{ table.caption }}</summary>
-<table><tr>{% for name in table.cells.columns %}<th>{{ name }}{% endfor %}
-{% for row in table.cells.to_numpy() %}<tr>{% for cell in row %}<td>{{ cell }}{% endfor %}
-{% endfor %}</table></details>
-{% endfor %}{% endfor %}</html>
-"""
+# The paper's, as its text takes them up, with the published Table 1 after ours.
+IN_PAPER = (
+    *(OZONE_STEM, "fig2_selection_bias", "fig3_interventions", "table1_held_out", "published_table1"),
+    *("fig4_shd_over_time", "fig5_model_count", "fig6_reged15", "appendix_iid", "appendix_reged5"),
+)
+DATA_FILES = {
+    "runs.csv": "the scores of every run",
+    "steps.csv": "the scores after each episode",
+    "steps.csv.gz": "the scores after each episode",
+    "config.json": "the settings",
+    "provenance.json": "the versions and the hardware",
+}
+ONE_PIECE = re.compile(r"\(\S+ to \S+\)|\bd = ")  # no line may end inside these
 
 
-class Shown(NamedTuple):
-    stem: str
+class Picture(NamedTuple):
+    stem: str  # within figures/
+    title: str
     caption: str
-    image: str  # in base 64
     is_narrow: bool
+    has_numbers: bool
+
+
+class Exhibit(NamedTuple):
+    """A figure with its other versions, or a table."""
+
+    stem: str
+    title: str
+    section: str
+    pictures: list[Picture]
+    table: Table | None  # of a figure, if it is too wide to be read on a phone
+
+    @property
+    def anchor(self) -> str:
+        """A figure and a table may share a stem."""
+        return self.stem if self.pictures else f"table-{self.stem}"
 
 
 def write(folder: Path) -> None:
-    """From runs.csv, config.json and the files that the targets wrote."""
-    (folder / "report.html").write_text(render(Results.read(folder, steps=False), folder), encoding="utf-8")
+    """From the folder's runs, steps and config, and the files that the targets wrote."""
+    (folder / "report.html").write_text(render(Results.read(folder), folder), encoding="utf-8")
 
 
 def render(results: Results, folder: Path) -> str:
-    sections: dict[str, list[Shown]] = {heading: [] for heading in SECTIONS}
-    tables = []
-    for target in targets(results.config, results.pairs()):
-        for stem in target.figures:
-            if (caption := folder / f"captions/{stem}.txt").exists():
-                image = b64encode((folder / f"figures/{stem}.png").read_bytes()).decode()
-                shown = Shown(stem, caption.read_text("utf-8"), image, target.is_narrow)
-                sections[_section(results, target, stem)].append(shown)
-        written = [stem for stem in target.tables if (folder / f"tables/{stem}.md").exists()]
-        tables += [Table.read(folder / "tables", stem) for stem in written]
-    for group in sections.values():
-        group.sort(key=lambda shown: (not Path(shown.stem).name.startswith("fig"), shown.stem))
-    stems = {shown.stem for group in sections.values() for shown in group}
-    filled = [table for table in tables if len(table.cells)]
-    table_sections = {
-        "Tables": [table for table in filled if table.stem not in REPLICATION_TABLES],
-        "The replication's tables": [table for table in filled if table.stem in REPLICATION_TABLES],
-    }
-    runs = results.pick()
-    template = Environment(autoescape=True).from_string(PAGE)
-    return template.render(
-        runs=len(runs),
-        failed=runs.status.isin(status.FAILURES).sum(),
-        notes=[results.config["note"], results.failures(runs), results.unsupported(runs), _left_out(results, stems)],
-        sections=sections,
-        tables=table_sections,
-        longest_open=LONGEST_OPEN_TABLE,
+    known = targets(results.config, results.pairs())
+    exhibits = [*_figures(results, known, folder), *_tables(known, folder)]
+    exhibits.sort(key=lambda own: IN_PAPER.index(own.stem) if own.section == PAPERS else len(IN_PAPER))
+    sections = {heading: [own for own in exhibits if own.section == heading] for heading in SECTIONS}
+    by_stem = {own.stem: own for own in exhibits}
+    absent = [(FIGURE_TITLES | TABLE_TITLES)[stem] for stem in IN_PAPER if stem not in by_stem]
+    endings = results.pick().status
+
+    pages = Environment(loader=PackageLoader("continent_bench", "figures"), autoescape=True, undefined=StrictUndefined)
+    pages.filters["unbroken"] = _unbroken
+    return pages.get_template("report.html.j2").render(
+        note=results.config["note"],
+        runs=len(endings),
+        failed=endings.isin(status.FAILURES).sum(),
+        unsupported=(endings == status.UNSUPPORTED).sum(),
+        claims=claims(results),
+        by_stem=by_stem,
+        papers=sections.pop(PAPERS),
+        sections={heading: group for heading, group in sections.items() if group},
+        methods=roster.methods(results),
+        unfinished=roster.unfinished(results),
+        left_out={"Parts of the paper that this grid lacks": absent} | roster.left_out(results),
+        lacks_ozone=OZONE_STEM not in by_stem,
+        files={name: text for name, text in DATA_FILES.items() if (folder / name).exists()},
     )
 
 
+def _figures(results: Results, known: list[Target], folder: Path) -> Iterator[Exhibit]:
+    versions: dict[str, list[tuple[Target, Picture]]] = defaultdict(list)
+    for target in known:
+        for rank, (stem, protocol) in enumerate(target.figures.items()):
+            if (caption := folder / f"captions/{stem}.txt").exists():
+                title = PROTOCOLS[protocol].title if rank else target.version
+                has_numbers = (folder / f"figures/{stem}.csv").exists()
+                picture = Picture(stem, title, caption.read_text("utf-8"), target.is_narrow, has_numbers)
+                versions[target.version_of or next(iter(target.figures))].append((target, picture))
+    for stem, drawn in versions.items():
+        target, main = drawn[0]
+        numbers = _numbers(results, folder, stem) if target.kind is Kind.OVERVIEW and main.stem == stem else None
+        pictures = [picture for _, picture in drawn]
+        yield Exhibit(stem, _title(results, target, stem), _section(results, target, stem), pictures, numbers)
+
+
+def _tables(known: list[Target], folder: Path) -> Iterator[Exhibit]:
+    declared = {stem for target in known for stem in target.tables}
+    for stem, title in TABLE_TITLES.items():
+        if stem in declared and (folder / f"tables/{stem}.md").exists():
+            table = Table.read(folder / "tables", stem)
+            if len(table.cells):
+                yield Exhibit(stem, title, PAPERS if stem in IN_PAPER else TABLES, [], table)
+
+
+def _numbers(results: Results, folder: Path, stem: str) -> Table:
+    """An overview's grid as text."""
+    rows: dict[tuple[str, str], dict[str, str]] = {}
+    for own in pd.read_csv(folder / f"figures/{stem}.csv").to_dict("records"):
+        head = {"Experiment": results.title(own["study"]), "Metric": metric_named(own["metric"]).label}
+        row = rows.setdefault((own["study"], own["metric"]), head)
+        row[results.label(own["method"])] = format(Estimate(own["mean"], own["low"], own["high"]))
+    return Table(stem, pd.DataFrame(rows.values()).fillna("–"), "")
+
+
+def _title(results: Results, target: Target, stem: str) -> str:
+    if stem in FIGURE_TITLES:
+        return FIGURE_TITLES[stem]
+    studies = {study for study, _ in target.needs}
+    if target.kind in (Kind.STUDY, Kind.SWEEP) and len(studies) == 1:
+        return results.title(*studies)
+    return stem.replace("_", " ").capitalize()
+
+
 def _section(results: Results, target: Target, stem: str) -> str:
-    if "/" in stem:
-        return BY_FOLDER[stem.partition("/")[0]]
-    if PAPER_STEM.match(stem):
+    if stem in IN_PAPER:
         return PAPERS
     if target.kind in (Kind.SWEEP, Kind.SETTINGS):
         return SWEEPS
@@ -117,12 +153,5 @@ def _section(results: Results, target: Target, stem: str) -> str:
     return REAL if (mechanisms == "real").all() else SIMULATED
 
 
-def _left_out(results: Results, shown: set[str]) -> str:
-    """A figure that lost just some of its experiments is named with each of them."""
-    missing = [] if OZONE_STEM in shown else [OZONE_STEM]
-    for study, design in results.config["experiment"].items():
-        if study not in results.config["studies"]:
-            stem = design["figure"]
-            missing.append(f"{study} in {stem}" if stem in shown else stem)
-    names = ", ".join(dict.fromkeys(missing))
-    return f"Left out for want of data (run make data): {names}" if names else ""
+def _unbroken(text: str) -> str:
+    return ONE_PIECE.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)

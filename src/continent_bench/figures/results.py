@@ -109,14 +109,6 @@ class Results:
                 parts.append(f"{self.label(str(method))} {len(failed)} of {len(own)} ({kinds})")
         return f"Failed runs: {'; '.join(parts)}." if parts else ""
 
-    def unsupported(self, rows: pd.DataFrame) -> str:
-        """Says which methods cannot take the data of some runs, or is empty."""
-        parts = []
-        for method, own in rows.drop_duplicates([*RUN, "method"]).groupby("method"):
-            if refused := (own.status == status.UNSUPPORTED).sum():
-                parts.append(f"{self.label(str(method))} {refused} of {len(own)}")
-        return f"Runs whose data a method cannot take: {'; '.join(parts)}." if parts else ""
-
 
 def _read_table(folder: Path, name: str) -> pd.DataFrame:
     """A snapshot's may be compressed."""

@@ -10,6 +10,7 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
+import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -54,13 +55,13 @@ DOTS = 1200  # across a PNG, whatever its width
 # In inches. The widths are those of ACM's proceedings, in which the paper appeared.
 COLUMN = 3.33
 PAGE = 7.0
-LEGEND_LINE = 0.13
-LEGEND_LETTER = 0.053
+LEGEND_LINE = 0.14
+LEGEND_LETTER = 0.057
 LEGEND_MARKER = 0.2
 
 mpl.rcParams.update(
     {
-        "font.size": 7,
+        "font.size": 7,  # 11 px where a column fills the width of a phone
         "axes.titlesize": 7,
         "axes.labelpad": 2,
         "axes.linewidth": 0.6,
@@ -77,7 +78,6 @@ mpl.rcParams.update(
         "ytick.major.size": 2,
         "ytick.major.pad": 2,
         "legend.frameon": False,
-        "legend.fontsize": 6.5,
         "lines.linewidth": 1,
         "figure.constrained_layout.h_pad": 0.02,
         "figure.constrained_layout.w_pad": 0.02,
@@ -89,15 +89,18 @@ mpl.rcParams.update(
 
 @dataclass(frozen=True)
 class Plate:
-    """A figure, and the sentences that its caption needs besides its target's."""
+    """A figure, the sentences that its caption needs besides its target's, and the means that it draws."""
 
     figure: Figure
     notes: Sequence[str] = ()
+    numbers: Sequence[pd.DataFrame] = ()
 
     def save(self, stem: Path) -> None:
         self.figure.savefig(f"{stem}.png", dpi=DOTS / self.figure.get_figwidth())
         self.figure.set_layout_engine("none")  # once is enough
         self.figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
+        if self.numbers:
+            pd.concat(self.numbers).to_csv(f"{stem}.csv", index=False, float_format="%.4g")
 
 
 def panels(rows: int, columns: int, width: float, height: float, **options: Any) -> tuple[Figure, Any]:
@@ -106,11 +109,11 @@ def panels(rows: int, columns: int, width: float, height: float, **options: Any)
     return figure, figure.subplots(rows, columns, squeeze=False, **options)
 
 
-def blank(text: str, width: float) -> Plate:
+def blank(text: str, width: float) -> Figure:
     """In the place of a figure that has nothing to show."""
     figure = Figure(figsize=(width, 0.6))
     figure.text(0.5, 0.5, text, ha="center", va="center")
-    return Plate(figure)
+    return figure
 
 
 def limits(metric: str) -> tuple[float | None, float | None]:

@@ -7,16 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from continent_bench.figures.comparison import coverage, metrics_that_apply, scored
+from continent_bench.figures.comparison import coverage, metrics_that_apply, numbers, scored
 from continent_bench.figures.means import estimate, metric_named
 from continent_bench.figures.results import Results
 from continent_bench.figures.style import TWINS, Plate, dodge, error_bars, legend, limits, look, method_legend, panels
 
-PANEL_HEIGHT = 2.1  # inches
+PANEL_HEIGHT = 1.8  # inches
+GAP = 0.08  # between the panels, so that no title reads as the label of the axis above it
 GROUP_WIDTH = 0.35  # of the space between two values: enough to tell the intervals apart
-TITLE_LETTERS = 55  # as many as fit over a panel of half the width
+TITLE_LETTERS = 55  # as many as fit over a panel
 
 
 class Curves(NamedTuple):
@@ -32,9 +32,9 @@ class Curves(NamedTuple):
 def of_experiments(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -> Plate:
     """A curve per method."""
     sets = [own for study in results.studies() for own in _experiment(results, rows[rows.study == study], metric)]
-    figure = _figure(results, sets, width)
-    method_legend(figure, results, results.methods(rows))
-    return Plate(figure, coverage(results, pd.concat([curves.rows for curves in sets]), sets[0].metric))
+    plate = _plate(results, sets, width)
+    method_legend(plate.figure, results, results.methods(rows))
+    return plate
 
 
 def _experiment(results: Results, rows: pd.DataFrame, metric: str) -> Iterator[Curves]:
@@ -60,9 +60,9 @@ def of_a_method(results: Results, rows: pd.DataFrame, width: float, metric: str 
     for study in results.studies():
         own = rows[rows.study == study].assign(curve=rows.held, place=results.title(study))
         sets.append(Curves(results.title(study), setting, values, metric or metrics_that_apply(own)[0], own))
-    figure = _figure(results, sets, width)
-    legend(figure, figure.axes[0].get_legend_handles_labels()[0])
-    return Plate(figure, coverage(results, pd.concat([curves.rows for curves in sets]), sets[0].metric))
+    plate = _plate(results, sets, width)
+    legend(plate.figure, plate.figure.axes[0].get_legend_handles_labels()[0])
+    return plate
 
 
 def _along_longest(rows: pd.DataFrame, columns: dict[str, pd.Series]) -> tuple[str, pd.DataFrame]:
@@ -87,14 +87,14 @@ def _in_order(values: list[str], listed: list[Any]) -> list[str]:
         return sorted(values, key=lambda value: ranks.get(value, len(ranks)))
 
 
-def _figure(results: Results, sets: list[Curves], width: float) -> Figure:
-    columns = min(2, len(sets))
-    figure, grid = panels(-(-len(sets) // columns), columns, width, PANEL_HEIGHT)
-    for axes, curves in zip(grid.flat, sets):
+def _plate(results: Results, sets: list[Curves], width: float) -> Plate:
+    figure, column = panels(len(sets), 1, width, PANEL_HEIGHT, gridspec_kw={"hspace": GAP})
+    drawn = []
+    for [axes], curves in zip(column, sets):
         _panel(axes, results, curves)
-    for axes in grid.flat[len(sets) :]:
-        axes.remove()
-    return figure
+        counted = scored(curves.rows, curves.metric).assign(setting=curves.setting)
+        drawn.append(numbers(counted, curves.metric, ["held", "setting", "value"]))
+    return Plate(figure, coverage(results, pd.concat([curves.rows for curves in sets]), sets[0].metric), drawn)
 
 
 def _panel(axes: Axes, results: Results, curves: Curves) -> None:

@@ -9,7 +9,7 @@ from continent_bench.figures import captions
 from continent_bench.figures.catalogue import BAR, targets
 from continent_bench.figures.comparison import absence, scored
 from continent_bench.figures.leads import leads
-from continent_bench.figures.means import in_words, metric_named, weighted
+from continent_bench.figures.means import estimate, metric_named, weighted
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.table import Table
 from continent_bench.running import status
@@ -83,12 +83,12 @@ def against_pooled(results: Results) -> Table:
     cells = []
     numbers = []
     for shown, keys, own in _groups(results, paired):
-        lead, half = weighted(own, "difference")
-        f1, _ = weighted(own, "f1")
-        bar_f1, _ = weighted(own, "f1_bar")
-        means = {"F1": f"{f1:.2f}", "Pooled": f"{bar_f1:.2f}", "Difference": in_words(lead, half)}
+        lead = weighted(own, "difference").within(-1, 1)
+        f1 = weighted(own, "f1").value
+        bar_f1 = weighted(own, "f1_bar").value
+        means = {"F1": f"{f1:.2f}", "Pooled": f"{bar_f1:.2f}", "Difference": format(lead)}
         cells.append(shown | means | {"Runs": len(own)})
-        difference = {"difference": lead, "difference_ci95": half}
+        difference = {"difference": lead.mean, "difference_low": lead.low, "difference_high": lead.high}
         numbers.append(keys | {"runs": len(own), "f1": f1, "pooled_f1": bar_f1} | difference)
     caption = (
         f"Each method's F1 minus that of {results.label(BAR)} on the same runs, with its paired 95% interval."
@@ -134,11 +134,11 @@ def _means(stem: str, results: Results, headings: dict[str, str], caption: str) 
         keys |= {"runs": done, "missing": failed, "unsupported": unsupported}
         reason = absence(own)
         for column, heading in headings.items():
-            mean, half = weighted(own, column)
-            shown[heading] = reason or in_words(mean, half)
+            value = estimate(own, column)
+            shown[heading] = reason or format(value)
             if metric_named(column).is_yes_or_no and own[column].count():
                 shown[heading] = f"{own[column].sum():.0f} of {own[column].count()}"
-            keys |= {column: mean, f"{column}_ci95": half}
+            keys |= {column: value.mean, f"{column}_low": value.low, f"{column}_high": value.high}
         cells.append(shown | {"Runs": done, "Missing": failed})
         numbers.append(keys)
     caption = f"{caption} {OWN_RUNS} {results.config['note']}".strip()
