@@ -17,7 +17,9 @@ BEFORE_QUOTE = re.compile(r'\\+(?="|$)')  # in DOT, only these backslashes would
 
 
 def edges_csv(answer: Answered) -> str:
+    """It begins with a byte-order mark, without which Excel does not take it for UTF-8."""
     text = io.StringIO()
+    text.write("\ufeff")
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(["context", "cause", "effect", *FACTS])
     for k, context in enumerate(answer_of(answer).contexts):
@@ -42,11 +44,11 @@ def graphml(answer: Answered, context: int | None = None) -> str:
     """One context's graph, or with None the whole graph."""
     answer = answer_of(answer)
     graph = nx.DiGraph()
-    graph.add_nodes_from(map(visible, answer.variables))
+    graph.add_nodes_from((name, {"name": name}) for name in map(visible, answer.variables))  # igraph looks for it
     for edge in _edges(answer, context):
         graph.add_edge(visible(edge.cause), visible(edge.effect), **_known(edge, FACTS))
     buffer = io.BytesIO()
-    nx.write_graphml(graph, buffer)
+    nx.write_graphml(graph, buffer, infer_numeric_types=True)  # or a fact is declared once for each type it has
     return buffer.getvalue().decode()
 
 
