@@ -1,8 +1,11 @@
 """Comments, marks in numbers, rows about the data, packed files and limits."""
 
+import bz2
 import gzip
 import io
+import lzma
 import tracemalloc
+import unicodedata
 import zipfile
 from decimal import Decimal
 
@@ -15,8 +18,8 @@ from continent import InputError, InputWarning
 from continent.data import limits
 from continent.data.columns import Columns
 from continent.data.episodes import read_episode
+from continent.data.margins import data_rows
 from continent.data.reading import Reading, read_table
-from continent.data.summaries import are_summaries
 
 pytestmark = pytest.mark.filterwarnings("ignore::continent.InputWarning")
 TABLE = pd.DataFrame(np.random.default_rng(0).normal(20, 3, (30, 3)).round(2), columns=["a", "b", "c"])
@@ -68,6 +71,15 @@ SAME = {
     "units": (CLEAN.replace("\n", "\nmg,,1/s\n", 1), {}),
     "a total in any language": (NAMED + line("Insgesamt", TABLE.sum()), {}),
     "a total without a label": (CLEAN + line("", TABLE.sum(), 0)[1:], {}),
+    "a mean in any language, below a total": (NAMED + line("Summe", TABLE.sum()) + line("Mittel", TABLE.mean()), {}),
+    "a total of terms that were rounded later": (NAMED + line("TOTAL:", TABLE.sum() + 0.03), {}),
+    "a mean alone": (NAMED + line("Average", TABLE.mean(), 1), {}),
+    "a mark of byte order, though the encoding is given": ("\ufeff" + CLEAN, {"encoding": "utf-8"}),
+    "inches": (TABLE.assign(note=[f'{k}" tube' for k in range(30)]).to_csv(index=False, sep="\t", quoting=3), {}),
+    "paragraphs": (
+        TABLE.assign(note=[f"no, no, no, no\nyes, yes, yes, v{k}" for k in range(30)]).to_csv(index=False),
+        {},
+    ),
     "a total with a ratio": (NAMED + line("All", [TABLE.a.sum(), TABLE.b.sum(), 1.02]), {}),
     "a total at the top": (NAMED.replace("\n", "\n" + line("All", TABLE.sum()), 1), {}),
     "statistics": (NAMED + "".join(line(name, TABLE.agg(name)) for name in ("min", "max", "std", "mean")), {}),
@@ -78,9 +90,27 @@ REFUSED = {
     "a name with a blank": (CLEAN.replace(",", " ").replace("a", "a mg", 1), {"sep": " "}, "quotes round a name"),
     "an empty cell between blanks": (TABLE.mask(TABLE > 23).to_csv(index=False, sep=" "), {"sep": " "}, "write NA"),
     "an open quote": (NAMED.replace("s20", '"s20'), {}, "line 22 opens a quote"),
+    "two stray quotes": (NAMED.replace("s3,", '"s3,').replace("s20,", 's20",'), {}, "line 5 opens a quote"),
+    "two on neighbouring lines": (
+        NAMED.replace("s3,", '"s3,').replace("s4,", '"s4,').replace(",", "\t"),
+        {},
+        "line 5 ",
+    ),
+    "two between blanks": (
+        NAMED.replace("s3,", '"s3,').replace("s9,", 's9",').replace(",", " "),
+        {"sep": " "},
+        "line 5 ",
+    ),
+    "no header, and mostly text": (TABLE.assign(b="x", c="y").to_csv(index=False, header=False), {}, "--no-header"),
+    "a last row with a level and strays": (
+        TABLE.assign(arm="A").to_csv(index=False) + "?,?,?,A\n",
+        {},
+        r"row 32: '\?'",
+    ),
+    "very many columns": (("abc," * 200_000 + "\n") * 2, {}, "too many columns: the limit is 2,000"),
     "a point of either kind": (grouped(".", ";"), {}, r"row 2: '1.050' .* --thousands \. if it is 1050"),
     "a comma of either kind": (grouped(",", ","), {}, "--decimal , if it is 1.05, or .*--thousands , if it is 1050"),
-    "narrow spaces": (grouped("\u202f", ";"), {}, "--thousands ' ' if it is 1050"),
+    "narrow spaces": (grouped("\u202f", ";"), {}, '--thousands " " if it is 1050'),
     "a fraction among thousands": (CLEAN, {"thousands": ".", "decimal": ","}, r"pass --decimal \. if it is 20.38"),
     "a plain file after European ones": (grouped(".", ","), {"thousands": "."}, "--sep , if it is 1050"),
     "a decimal comma among thousands": (TABLE.to_csv(sep=";", decimal=","), {"thousands": ","}, "--decimal ,"),
@@ -101,9 +131,21 @@ def test_what_is_ambiguous_is_refused_with_its_cause(read, case):
         read(content, **how)
 
 
-def test_rows_that_are_left_out_get_a_notice(read):
-    with pytest.warns(InputWarning, match=r"left out row 32 \('Insgesamt'\)"):
-        read(SAME["a total in any language"][0])
+@pytest.mark.parametrize(
+    ("content", "notice", "rows"),
+    [
+        (SAME["a total in any language"][0], r"left out row 32 \('Insgesamt'\)", 30),
+        (NAMED + "Total,21.5,18.25,19.75\n", r"kept row 32 \('Total'\)", 31),
+        (NAMED + line("Max", TABLE.mean()), r"kept row 32 \('Max'\)", 31),
+        (NAMED + line("Teil", TABLE.sum()) + "s30,1,2,3\n", r"kept row 33 \('s30'\)", 31),
+        (NAMED.replace("s3,", '"s\n3",'), "quotes join lines 5 to 6", 30),
+        (CLEAN + "21.5,18.25\n", "line 32 has fewer cells", 31),
+    ],
+    ids=["a total", "a firm called Total", "a man called Max", "a subtotal", "a line break", "a short line"],
+)
+def test_a_doubtful_row_gets_a_notice_and_stays_unless_it_is_proved_no_data(read, content, notice, rows):
+    with pytest.warns(InputWarning, match=notice):
+        assert len(read(content)) == rows
 
 
 def test_a_quoted_name_keeps_its_blank(read):
@@ -129,34 +171,60 @@ def test_a_date_with_points_is_no_number(read):
 
 
 def test_none_is_a_level_among_words_and_a_gap_among_numbers(read):
-    found = read(TABLE.assign(harm=["None", "Mild"] * 15, c=["None", *TABLE.c[1:]]).to_csv(index=False))
+    found = read(TABLE.assign(harm=["None", "Mild"] * 15, c=["None", "Null", "NAN", *TABLE.c[3:]]).to_csv(index=False))
     assert found.harm.tolist() == [1, 0] * 15
-    assert found.c.isna().sum() == 1
+    assert found.c.isna().sum() == 3
 
 
 DATA = {
     "answers from 1 to 5": lambda rng: rng.integers(1, 6, (30, 4)),
     "rare events": lambda rng: rng.random((200, 5)) < 0.01,
     "running totals": lambda rng: np.cumsum(rng.poisson(50, (60, 4)) * (rng.random((60, 1)) < 0.7), axis=0),
-    "a doubling dose": lambda rng: np.column_stack([2 ** np.arange(25), rng.normal(size=25)]),
+    "a doubling dose, in two units": lambda rng: np.outer(2 ** np.arange(25), rng.integers(1, 9, 2)),
+    "a steady process that ends on its mean": lambda rng: np.vstack(
+        [rows := rng.normal(50, 1, (40, 6)).round(2), rows.mean(axis=0).round(2)]
+    ),
     "centred": lambda rng: rng.normal(size=(12, 2)).round(1),
 }
 
 
 @pytest.mark.parametrize("kind", DATA)
 def test_a_row_of_data_is_no_summary(rng, kind):
-    tables = (DATA[kind](rng).astype(float) for _ in range(100))
-    assert not any(are_summaries(rows[-k:], rows[:-k]) for rows in tables for k in (1, 3))
+    for _ in range(15):
+        rows = DATA[kind](rng).astype(float)
+        assert data_rows(pd.DataFrame(rows), rows, []).all()
 
 
-def test_packed_files(read, tmp_path):
-    packed = gzip.compress(CLEAN.encode())
+@pytest.mark.parametrize(("suffix", "packer"), [("gz", gzip), ("BZ2", bz2), ("xz", lzma)])
+def test_packed_files(read, suffix, packer):
+    packed = packer.compress(CLEAN.encode("utf-16"))
+    assert_same(read(packed, f"a.csv.{suffix}", encoding="utf-16"), TABLE)
+    with pytest.raises(InputError, match=rf"a\.csv\.{suffix}"):
+        read(packed[:-20], f"a.csv.{suffix}", encoding="utf-16")
+
+
+def test_a_zip_holds_one_file_beside_what_a_mac_adds(read, tmp_path):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
-        archive.writestr("a.csv", CLEAN)
-    assert_same(read(packed, "a.csv.gz"), TABLE)
+        for name in ("data/", "data/.DS_Store", "__MACOSX/data/._a.csv"):
+            archive.writestr(name, "")
+        archive.writestr("data/a.csv", CLEAN)
     assert_same(read(None, "a.zip"), TABLE)
-    with pytest.raises(InputError, match=r"a\.csv\.gz"):
-        read(packed[:-20], "a.csv.gz")
+    with zipfile.ZipFile(tmp_path / "a.zip", "a") as archive:
+        archive.writestr("data/b.csv", CLEAN)
+    with pytest.raises(InputError, match="expected one file in it, got 2"):
+        read(None, "a.zip")
+
+
+def test_accents_and_apostrophes_match_however_they_are_typed(read):
+    table = TABLE.assign(région=["Côte d'Or", "Isère", "Côte d’Or"] * 10).to_csv(index=False)
+    found = read(unicodedata.normalize("NFD", table), columns=Columns(only=["a", "région"]))
+    assert found.iloc[:, 1].tolist() == [0, 1, 0] * 10
+
+
+@pytest.mark.parametrize("spelling", ["%d-%b-%y", "%d%b%Y", "%B %d, %Y", "%d. %m. %Y", "%m/%d/%Y %I:%M %p"])
+def test_dates_put_the_rows_in_order_in_any_spelling_and_letter_case(read, spelling):
+    days = pd.date_range("2024-04-20", periods=30).strftime(spelling).str.upper()
+    assert_same(read(TABLE.assign(when=days)[::-1].to_csv(index=False)), TABLE)
 
 
 def test_parquet_with_arrows_types_and_decimals(read, tmp_path):
@@ -180,6 +248,24 @@ def test_a_sheet_with_units_errors_and_remarks(read, tmp_path):
     expected.loc[0, "b"] = expected.loc[1, "c"] = np.nan
     assert_same(read(None, "a.xlsx"), expected)
     assert_same(read(None, "a.xlsx", decimal=",", thousands="."), expected)
+
+
+def test_a_hidden_sheet_is_read_only_if_it_is_named(read, tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx", engine="openpyxl") as writer:
+        COUNTS.to_excel(writer, sheet_name="lookup", index=False)
+        TABLE.to_excel(writer, sheet_name="data", index=False)
+        writer.book.active = 1
+        writer.book["lookup"].sheet_state = "hidden"
+    assert_same(read(None, "a.xlsx"), TABLE)
+    assert_same(read(None, "a.xlsx", sheet="lookup"), COUNTS)
+
+
+def test_a_formula_without_a_value_is_no_gap(read, tmp_path):
+    workbook(tmp_path, A32="Total", B32="=SUM(B2:B31)")
+    assert_same(read(None, "a.xlsx"), TABLE)
+    workbook(tmp_path, C9="=A9*2")
+    with pytest.raises(InputError, match="column 'c', row 9: its formulas have no stored values"):
+        read(None, "a.xlsx")
 
 
 def test_a_far_cell_in_a_sheet_is_refused(read, tmp_path):

@@ -37,7 +37,7 @@ SAME = {
     "trailing commas": (CLEAN.replace("\n", ",\n"), {}),
     "saved index": (TABLE.set_axis(range(24, 0, -2)).to_csv(), {}),
     "other columns": (TABLE.assign(day="31.01.2024", id=range(12), n=20240131, who="x").to_csv(index=False), {}),
-    "total": (TABLE.assign(who="x").to_csv(index=False) + "1,2,3,Total\n", {}),
+    "total": (TABLE.assign(who="x").to_csv(index=False) + f"{TABLE.a.sum():.3f},,,Total\n", {}),
     "decimal commas": (TABLE.to_csv(index=False, sep=";", decimal=","), {"decimal": ","}),
     "no header": (TABLE.to_csv(index=False, header=False), {"header": False}),
     "utf-16": (CLEAN.encode("utf-16"), {"encoding": "utf-16"}),

@@ -1,64 +1,53 @@
 """From a file's cells to columns of numbers, truth values and text, with their gaps."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from pandas.api import types
 
 from continent.core.network import Array, Mask
-from continent.data.grid import TEXT
-from continent.data.notation import GROUPED, USUAL, WHOLE, Notation, advice, matches
+from continent.data.notation import Notation, advice, matches
 from continent.data.numbers import MARKED_NUMBER, plain
 from continent.data.options import Reading
 
+TEXT = pd.ArrowDtype(pa.string())
 # How R, Python, SQL, C and spreadsheets write a gap.
 GAPS = (
     *("", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "-NaN", "-nan", "NULL", "null"),
     *("1.#IND", "-1.#IND", "1.#QNAN", "-1.#QNAN", "#NA", "#N/A N/A"),
     *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"),
 )
-NONE = "None"  # a gap among numbers, but a level beside Mild and Severe
+NOTHING = "(?i:none|na|n/a|nan|null)"  # gaps among numbers, but None is a level beside Mild, and so is Na beside Mg
 TRUTHS = {"True": True, "TRUE": True, "true": True, "False": False, "FALSE": False, "false": False}
+WHOLE = r"[-+−]?[1-9]\d{0,2}"  # a whole number that needs no mark for thousands
+GROUPED = WHOLE + r"\.\d{3}"  # 1.050 is a fraction in some countries, and a thousand and fifty in others
 EXACT_INTEGERS = 2**53  # up to here, a float holds every whole number
-STRAY_ADVICE = "mend it, name it with --missing, or pass the column to --exclude or --categorical"
+STRAY_ADVICE = "mend it, name it with --missing, or pass the column to --exclude or --categorical of `fit`"
 
 
 def with_gaps(column: pd.Series, how: Reading) -> tuple[pd.Series, Array]:
     """The column with its gaps blanked, and the number in each cell or else NaN."""
-    values = _numbers(column, how)
-    is_gap = np.isin(values, _marked_numbers(how.missing, column))
+    marks = ["", *map(str.strip, how.missing)]
+    numbers = pd.Series(marks, dtype=TEXT)  # so that -999 also matches -999.0
+    marked = np.concatenate([Notation(decimal).read(numbers) for decimal in ".,"]) if how.missing else np.empty(0)
     if column.dtype == TEXT:
-        is_gap |= column.isin(["", *(mark.strip() for mark in how.missing)]).to_numpy(bool)
-    if column.dtype == TEXT and not is_key(column.name, how):  # a region may be called NA
+        values = Notation(how.decimal_mark, how.thousands).read(column)
+        is_gap = np.isin(values, marked) | column.isin(marks).to_numpy(bool)
+    else:
+        values = column.to_numpy(float, na_value=np.nan) if column.dtype.kind in "iuf" else np.full(len(column), np.nan)
+        is_single = types.is_float_dtype(column) and column.dtype.itemsize == 4  # -99.9 is another number there
+        is_gap = np.isin(values, marked.astype(np.float32) if is_single else marked)
+    if column.dtype == TEXT and np.isnan(values).any() and not is_key(column.name, how):  # a region may be called NA
         is_gap |= column.isin(GAPS).to_numpy(bool)
-        is_none = column.isin([NONE]).to_numpy(bool)
-        is_truth = column.isin(list(TRUTHS)).to_numpy(bool)
-        if is_truth.any() or not np.isnan(values).all():
-            is_gap |= is_none
-    if not is_gap.any():
-        return column, values
-    return column.mask(is_gap), np.where(is_gap, np.nan, values)
+        if column.isin(list(TRUTHS)).any() or not np.isnan(values).all():
+            is_gap |= matches(column, NOTHING)
+    return (column.mask(is_gap), np.where(is_gap, np.nan, values)) if is_gap.any() else (column, values)
 
 
 def is_key(name: Hashable, how: Reading) -> bool:
     return plain(name) in map(plain, how.keys)
-
-
-def _numbers(column: pd.Series, how: Reading) -> Array:
-    if column.dtype == TEXT:
-        return Notation(how.decimal_mark, how.thousands).read(column)
-    if column.dtype.kind in "iuf":
-        return column.to_numpy(float, na_value=np.nan)
-    return np.full(len(column), np.nan)
-
-
-def _marked_numbers(marks: Sequence[str], column: pd.Series) -> Array:
-    """A mark that is a number matches that number however it is spelt, so -999 also matches -999.0."""
-    text = pd.Series([mark.strip() for mark in marks], dtype=TEXT)
-    values = np.concatenate([Notation(decimal).read(text) for decimal in ".,"])
-    is_single = types.is_float_dtype(column) and column.dtype.itemsize == 4  # -99.9 is another number there
-    return values.astype(np.float32) if is_single else values
 
 
 def typed(text: pd.Series, values: Array) -> pd.Series:
@@ -81,7 +70,7 @@ def stray_fault(text: pd.Series, values: Array, how: Reading) -> str:
     row = int(is_stray.argmax())
     if has_digits[row] and (options := advice(text[has_digits], text.iloc[row])):
         present = Notation(how.decimal_mark, how.thousands)
-        under = "" if present == USUAL[0] else f" under {present.flags}"
+        under = "" if present == Notation() else f" under {present.flags}"
         return _fault(text, row, f"is not a number{under}; pass {options}")
     return _fault(text, row, f"is not a number; {STRAY_ADVICE}")
 

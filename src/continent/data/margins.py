@@ -1,62 +1,100 @@
-"""Rows that are about the data and no part of it: units below the header, and totals and remarks at the foot."""
+"""Rows that are about the data and no part of it: units, remarks and totals. A row that may be data stays."""
 
+import math
 import re
+from itertools import product, takewhile
 
 import numpy as np
 import pandas as pd
 
 from continent.core.network import Array, Mask
 from continent.data.numbers import NEARLY_A_NUMBER
-from continent.data.summaries import are_summaries
 
 MARGIN = 10  # rows at either end that may be such
-TOTAL = re.compile(r"((grand )?totals?|sum|mean|average)\s*:?", re.IGNORECASE)  # these need not add up
+CHANCE = 1e-6  # that a row of data equals the sums of the others as closely as a total without a label must
+STRAYING = 3  # rounded terms add up to within so many times their rounding, times the root of their count
+NEAR = 0.01  # and to within this share of their total
+TOTAL = r"(grand )?(totals?|sum)\b.*"
+LABELS = {"sum": TOTAL, "mean": f"mean|average|avg|{TOTAL}", "median": "median", "std": "sd|std|stdev"}
+LABELS |= {"min": "min(imum)?", "max": "max(imum)?", "count": "count"}
 
 
-def body(cells: pd.DataFrame, values: Array, notes: list[str]) -> slice:
-    """The rows that are data. `values` has the cells' numbers. What to tell the user is added to the notes."""
-    counts = (~np.isnan(values)).sum(axis=0)
-    is_numeric = 2 * counts > cells.count().to_numpy()
-    start, stop = 0, len(cells)
-
-    while start < min(MARGIN, stop - 1) and _is_text_among_numbers(cells.iloc[start], values[start], is_numeric):
-        notes.append(f"left out {_named(cells, start)}, as it holds units or other text in place of numbers")
-        start += 1
-    while stop > max(start + 1, len(cells) - MARGIN) and _is_footer(cells, values, stop - 1, is_numeric):
-        stop -= 1
+def data_rows(cells: pd.DataFrame, values: Array, notes: list[str]) -> Mask:
+    """`values` has the cells' numbers. What to tell the user is added to the notes."""
+    is_numeric = 2 * (~np.isnan(values)).sum(axis=0) > cells.count().to_numpy()
+    is_data = np.ones(len(cells), dtype=bool)
+    for end in (range(len(cells) - 1), range(len(cells) - 1, 0, -1)):
+        for row in takewhile(lambda row: is_data[row] and _is_remark(cells, row, is_numeric), end[:MARGIN]):
+            is_data[row] = False
+            notes.append(f"left out {_named(cells, row)}, as it holds units or a remark, and no data")
 
     numbers = values if is_numeric.all() else values[:, is_numeric]
-    feet = range(max(start, stop - MARGIN), stop)
-    stop = next((row for row in feet if are_summaries(numbers[row:], numbers[start:row])), stop)
-    if stop < len(cells):
-        rest = " and the rows below it" if stop < len(cells) - 1 else ""
-        notes.append(f"left out {_named(cells, stop)}{rest}: totals or remarks at the foot of the table")
-    if are_summaries(numbers[start : start + 1], numbers[start + 1 : stop]):
-        notes.append(f"left out {_named(cells, start)}, as it sums up the rows below it")
-        start += 1
-    return slice(start, stop)
+    rows = np.flatnonzero(is_data)
+    ends = [(rows[k], rows[:k]) for k in range(1, len(rows))[-MARGIN:]] + [(row, rows[1:]) for row in rows[:1]]
+    summary = len(cells)  # below one, a row may be another under any label
+    for row, others in ends:
+        labelled = list(LABELS) if row > summary else _labelled(cells, row)
+        own, data = numbers[row], numbers[others[is_data[others]]]
+        if _is_total(own, data, "sum" in labelled) or _is_statistic(own, data, labelled):
+            is_data[row], summary = False, min(summary, row)
+            notes.append(f"left out {_named(cells, row)}, as it sums up the other rows")
+        elif labelled:
+            notes.append(f"kept {_named(cells, row)}, which does not sum up the others; if it is no data, delete it")
+    return is_data
 
 
-def _is_footer(cells: pd.DataFrame, values: Array, row: int, is_numeric: Mask) -> bool:
-    line = cells.iloc[row]
-    labels = {j: cell for j, cell in enumerate(line) if isinstance(cell, str) and np.isnan(values[row, j])}
-    is_alone = line.count() == 1
-    for j, label in labels.items():
-        may_be_one = TOTAL.fullmatch(label) or (is_alone and not _is_nearly_a_number(label))
-        if may_be_one and (cells.iloc[:, j] == label).sum() == 1:
-            return True
-    return _is_text_among_numbers(line, values[row], is_numeric)
+def _is_remark(cells: pd.DataFrame, row: int, is_numeric: Mask) -> bool:
+    """It has text where numbers belong, or one text and no more. It shares no value with any other row."""
+    line, texts = cells.iloc[row], _texts(cells, row)
+    is_out_of_place = line[is_numeric].count() > 0 or line.count() == 1
+    has_number = len(texts) < line.count() or any(re.fullmatch(NEARLY_A_NUMBER, text) for text in texts.values())
+    return is_out_of_place and not has_number and all(_is_alone(cells, j, text) for j, text in texts.items())
 
 
-def _is_text_among_numbers(line: pd.Series, values: Array, is_numeric: Mask) -> bool:
-    """The columns of numbers have text in this row, and nothing like a number."""
-    texts = line[is_numeric].dropna()
-    has_number = not np.isnan(values[is_numeric]).all() or any(map(_is_nearly_a_number, texts))
-    return len(texts) > 0 and not has_number
+def _labelled(cells: pd.DataFrame, row: int) -> list[str]:
+    """The statistics that it is called. A word that other rows have too is a level."""
+    texts = _texts(cells, row)
+    words = {j: text.casefold().rstrip(" :.") for j, text in texts.items()}
+    named = [(name, j) for name, j in product(LABELS, words) if re.fullmatch(LABELS[name], words[j])]
+    return list({name for name, j in named if _is_alone(cells, j, texts[j])})
 
 
-def _is_nearly_a_number(cell: object) -> bool:
-    return bool(re.fullmatch(NEARLY_A_NUMBER, str(cell)))
+def _is_total(row: Array, others: Array, is_labelled: bool) -> bool:
+    """With a label, one sum will do. Without, it takes several exact ones that chance does not explain."""
+    with np.errstate(all="ignore"):  # huge values are refused later, by name
+        miss, rounding = np.abs(row - np.nansum(others, axis=0)), _rounding(row)
+        allowed = rounding * (STRAYING * math.sqrt(len(others)) if is_labelled else 1)
+        is_sum = (miss <= np.minimum(allowed, NEAR * np.abs(row))) & ~(others == row).any(
+            axis=0
+        )  # zeros add up to one of them
+        if is_labelled or is_sum.sum() < 2:
+            return is_labelled and bool(is_sum.any())
+        distance = np.sqrt(np.nanmean((others[:, is_sum] - row[is_sum]) ** 2, axis=0))
+    return bool(np.prod(rounding[is_sum] / distance) < CHANCE)
+
+
+def _is_statistic(row: Array, others: Array, names: list[str]) -> bool:
+    """All its numbers are the same statistic of their columns, and no other row has just these."""
+    is_filled = ~np.isnan(row)
+    row, others = row[is_filled], others[:, is_filled]
+    if not names or (others == row).all(axis=1).any():
+        return False
+    misses = np.abs(pd.DataFrame(others).agg(names).to_numpy() - row)
+    return bool((misses <= 2 * _rounding(row)).all(axis=1).any())
+
+
+def _rounding(row: Array) -> Array:
+    """Half a unit of each number's last digit, but no less than a sum of floats may be off."""
+    decimals = np.array([len(np.format_float_positional(value).partition(".")[2]) for value in row])
+    return np.maximum(0.5 * 10.0**-decimals, 1e-9 * np.abs(row))
+
+
+def _texts(cells: pd.DataFrame, row: int) -> dict[int, str]:
+    return {j: cell for j, cell in enumerate(cells.iloc[row]) if isinstance(cell, str)}
+
+
+def _is_alone(cells: pd.DataFrame, column: int, text: str) -> bool:
+    return bool((cells.iloc[:, column] == text).sum() == 1)
 
 
 def _named(cells: pd.DataFrame, row: int) -> str:

@@ -1,7 +1,7 @@
 """How a file spells its numbers: the marks for decimals and thousands. Nothing is read that does not fit them."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,45 +12,29 @@ from continent.core.network import Array, Mask
 from continent.data.numbers import BLANKS
 
 LOOKALIKES = {" ": BLANKS, "'": "'’"}  # programs set thousands apart with any of these
-WHOLE = r"[-+−]?[1-9]\d{0,2}"  # a whole number that needs no mark for thousands
-GROUPED = WHOLE + r"\.\d{3}"  # 1.050 is a fraction in some countries, and a thousand and fifty in others
 
 
-@dataclass(frozen=True)
-class Notation:
+class Notation(NamedTuple):
     decimal: str = "."
     thousands: str | None = None
 
     def read(self, text: pd.Series) -> Array:
         """NaN for what is no number in this notation."""
-        cells = pc.replace_substring(pa.array(text), "−", "-")
-        is_number = pc.match_substring_regex(cells, f"^(?:{self._pattern})$")
-        cells = pc.if_else(is_number, cells, None)
-        for mark in self._thousands_marks:
-            cells = pc.replace_substring(cells, mark, "")
-        if self.decimal != ".":
-            cells = pc.replace_substring(cells, self.decimal, ".")
+        marks = LOOKALIKES.get(self.thousands, self.thousands) if self.thousands else ""
+        mark, decimal = f"[{re.escape(marks)}]", re.escape(self.decimal)
+        lead = r"[1-9]\d{0,2}" if marks in ".," else r"\d{1,3}"  # 0.125 is a fraction everywhere
+        whole = rf"\d+|{lead}(?:{mark}\d{{2,3}})*{mark}\d{{3}}" if marks else r"\d+"  # India writes 1,23,456
+        number = rf"[-+−]?(?:(?:(?:{whole})(?:{decimal}\d*)?|{decimal}\d+)(?:[eE][-+−]?\d+)?|(?i:inf|infinity))"
+        cells = pc.if_else(matches(text, number), pa.array(text), None)
+        for written, meant in (dict.fromkeys(marks, "") | {self.decimal: ".", "−": "-"}).items():
+            cells = pc.replace_substring(cells, written, meant)
         return np.array(pc.cast(cells, pa.float64()))
 
     @property
     def flags(self) -> str:
-        """The options that ask for it."""
-        thousands = {" ": "' '", "'": '"\'"'}.get(self.thousands or "", self.thousands)
+        """The options that ask for it, as any shell takes them."""
+        thousands = f'"{self.thousands}"' if self.thousands in LOOKALIKES else self.thousands
         return f"--decimal {self.decimal}" + (f" --thousands {thousands}" if thousands else "")
-
-    @property
-    def _thousands_marks(self) -> str:
-        return LOOKALIKES.get(self.thousands, self.thousands) if self.thousands else ""
-
-    @property
-    def _pattern(self) -> str:
-        decimal = re.escape(self.decimal)
-        whole = r"\d+"
-        if self.thousands:
-            mark = f"[{re.escape(self._thousands_marks)}]"
-            lead = r"[1-9]\d{0,2}" if self.thousands in ".," else r"\d{1,3}"  # 0.125 is a fraction everywhere
-            whole += rf"|{lead}(?:{mark}\d{{2,3}})*{mark}\d{{3}}"  # India has groups of two, as in 1,23,456
-        return rf"[-+]?(?:(?:(?:{whole})(?:{decimal}\d*)?|{decimal}\d+)(?:[eE][-+]?\d+)?|(?i:inf|infinity))"
 
 
 # Those without a mark for thousands come first, so advice never names a mark that the cells do not have.

@@ -1,5 +1,7 @@
 """A column's values as numbers, and the signs that a column holds something else."""
 
+import re
+import unicodedata
 from collections.abc import Hashable
 
 import numpy as np
@@ -14,7 +16,7 @@ MAX_VALUE = 1e100  # squares of larger values overflow
 ROW_INDEX = "a row index"
 TEXT = "text"  # the one reason for leaving a column out that does not keep it from being categorical
 
-DATE = r"\d{1,4}([-./])\d{1,2}\1\d{1,4}\.?"
+DATE = r"\d{1,4}([-./]|\. )\d{1,2}\1\d{1,4}\.?"
 DATE_NUMBERS = (1900_01_01, 2100_12_31)  # dates that are spelt as one number
 DATE_NAMES = ("date", "datetime", "timestamp")
 INDEX_NAMES = ("", "index", "level_0", "id", "row", "#", "rowid", "rowname", "rownames", "row.names")
@@ -28,8 +30,17 @@ COUNTERS = "continent_counters"  # by column: whether it counts the rows
 
 
 def plain(name: object) -> str:
-    """A name without its letter case, its outer spaces, the kind of its inner ones, or the mark of a comment."""
-    return " ".join(str(name).split()).removeprefix("# ").casefold()
+    """A name without its letter case, its outer spaces, or the mark of a comment.
+
+    Its inner spaces, accents and apostrophes are each spelt in one way.
+    """
+    composed = unicodedata.normalize("NFC", str(name)).replace("’", "'")
+    return " ".join(composed.split()).removeprefix("# ").casefold()
+
+
+def is_number(cell: str) -> bool:
+    """With any marks for decimals and thousands."""
+    return bool(re.fullmatch(MARKED_NUMBER, cell.strip()))
 
 
 def why_no_variable(column: pd.Series) -> str:
@@ -60,10 +71,10 @@ def _kind_of_text(values: pd.Series) -> str:
     is_date = text.str.fullmatch(DATE) | text.str.match(DATE + "[ T]")
     if is_date.all():
         return "dates"
-    is_number = pd.to_numeric(text, errors="coerce").notna()
+    is_parsed = pd.to_numeric(text, errors="coerce").notna()
     is_nearly_one = text.str.fullmatch(NEARLY_A_NUMBER) & ~is_date
     is_truth_value = text.isin(["True", "False"])
-    return "" if is_number.any() or is_nearly_one.any() or is_truth_value.all() else TEXT
+    return "" if is_parsed.any() or is_nearly_one.any() or is_truth_value.all() else TEXT
 
 
 def _kind_of_numbers(values: pd.Series, name: str, may_count: bool) -> str:
@@ -110,7 +121,7 @@ def _parsed(column: pd.Series) -> pd.Series:
     text = column.astype("string").str.strip()
     text = text.replace({"": pd.NA, "True": "1", "False": "0"}).str.replace("−", "-")
     stray = (pd.to_numeric(text, errors="coerce").isna() & text.notna()).to_numpy(bool)
-    advice = "mend it, blank it, or exclude the column or declare it categorical"
+    advice = "mend it, blank it, or fit with the column excluded or declared categorical"
     if text[stray].head(1).str.fullmatch(MARKED_NUMBER).any():
         advice = "read the table with its marks for decimals and thousands"
     _refuse(column, stray, f"is not a number; {advice}")

@@ -11,7 +11,7 @@ class Reading:
     sep: str | None = None
     decimal: str | None = None
     thousands: str | None = None
-    encoding: str = "utf-8-sig"
+    encoding: str = "utf-8"
     skip_rows: int = 0
     header: bool | None = None
     sheet: str | None = None
