@@ -139,10 +139,10 @@ class Continent(BaseEstimator):
         self.__dict__.update(vars(changed))
         return self
 
-    def fit(self, episodes: Tables) -> Self:
+    def fit(self, episodes: Tables, *, skip_repeats: bool = False) -> Self:
         """Start afresh, and take the episodes in turn: a list of tables, a dict of named ones, or a groupby.
 
-        If one is refused, the model is as it was before.
+        If one is refused, the model is as it was before. With `skip_repeats`, an episode that comes twice counts once.
         """
         named, keys = batches(episodes)
         stream = Stream(Settings.checked(self._arguments()))
@@ -150,7 +150,7 @@ class Continent(BaseEstimator):
         before, self._stream = self._stream, stream
         try:
             for name, table in named:
-                self.partial_fit(table, name)
+                self.partial_fit(table, name, skip_repeats=skip_repeats)
             if not stream.episodes:
                 raise InputError("expected at least one episode, got none")
         except BaseException:

@@ -73,6 +73,18 @@ def test_by_is_remembered_and_takes_values_as_written(tmp_path, files, run):
     assert (answer["variables"], names(tmp_path / "out")) == (["middle", "end", "start"], ["NA", "007", "EU"])
 
 
+def test_wildcards_work_where_the_shell_leaves_them(out, files, run, monkeypatch):
+    monkeypatch.chdir(files[0].parent)
+    files[3].rename("[0].csv")
+
+    def assigned(*words):
+        return [episode["name"] for episode in run("assign", out, *words, "--json")["episodes"]]
+
+    assert assigned("--missing", "x", "*", "?", "?.csv") == ["0.csv", "1.csv", "2.csv"]
+    assert assigned("[0].csv") == ["[0].csv"]
+    assert "*.tsv: there is no such file" in run("assign", out, "*.tsv", code=2)
+
+
 def test_assign_changes_nothing(out, files, run):
     before = (out / "model.npz").read_bytes()
     assert [episode["context"] for episode in run("assign", out, files[1], files[3], "--json")["episodes"]] == [0, None]

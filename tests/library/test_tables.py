@@ -141,3 +141,27 @@ def test_every_plot_takes_the_model(tables):
     assert {(axes.get_xlabel(), axes.get_ylabel()) for axes in plots.mechanisms(model).axes} == CHAIN
     with pytest.raises(InputError, match="no context 2"):
         plots.graph(model, 2)
+
+
+@pytest.mark.parametrize("spelling", ["%m", "%b", "%B"])
+def test_a_year_and_a_month_are_the_time(tables, tmp_path, spelling):
+    dates = pd.date_range("2001-01-01", periods=300, freq="MS")
+    months = dates.month if spelling == "%m" else dates.strftime(spelling)
+    shuffled = tables[0].assign(Year=dates.year, Month=months).sample(frac=1, random_state=0)
+    Continent().fit([shuffled]).save(tmp_path)
+    model = Continent.load(tmp_path)
+    assert model.left_out_ == dict.fromkeys(["Year", "Month"], "it is the time")
+    rows, _, _, stamps = model.stream_.read(shuffled, "later")
+    assert np.array_equal(rows, tables[0]) and stamps.time(13) == "2002-02-01"
+
+
+def test_a_calendar_in_columns_is_the_time_only_where_it_tells_the_rows_apart(tables):
+    def columns(dates, **more):
+        table = tables[0].assign(year=dates.year, month=dates.month, **more)
+        return Continent().fit([table]).stream_.columns
+
+    days = pd.date_range("2001-09-01", periods=300)
+    assert columns(days, day=days.day).variables == NAMES
+    assert columns(days).variables == columns(days, date=days).variables == [*NAMES, "year", "month"]
+    panel = columns(pd.date_range("2001-01-01", periods=100, freq="MS").repeat(3), shop=["a", "b", "c"] * 100)
+    assert (panel.variables, panel.units) == (NAMES, "shop")

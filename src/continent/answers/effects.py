@@ -79,7 +79,9 @@ def _check(stream: Stream, cause: int, outcome: int) -> None:
     if cause == outcome:
         raise InputError(f"{name!r} cannot be both the cause and the outcome")
     if len(levels := stream.columns.levels.get(name, [])) > 2:
-        raise InputError(f"an outcome is a number or has two levels, but {name!r} has {len(levels)}; whatif takes it")
+        raise InputError(
+            f"an outcome is a number or has two levels, but {name!r} has {len(levels)}; `whatif` and `sample` take it"
+        )
 
 
 def _pair(stream: Stream, regression: Supported, cause: int, values: Sequence[Any] | None) -> Array | None:

@@ -165,4 +165,6 @@ def _write_report(model: Continent, out: Path) -> None:
     try:
         write_results(model, model.answer_, out)
     except OSError as error:
-        raise OSError(f"the model is saved, but its report is not ({error}); `update` writes it anew") from None
+        raise OSError(
+            f"the model is saved, but its report is not ({error}); `update` with the same files writes it anew"
+        ) from None

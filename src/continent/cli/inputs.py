@@ -77,7 +77,8 @@ def inputs(model: Continent, options: Namespace) -> Iterator[Input]:
             order_by = []
         if keys and how.per:  # the dates may be what it lacks
             keys = how.keys
-        excluded = without_keys(options.exclude, options) if model.episodes_ else []
+        unwanted = set(map(plain, without_keys(options.exclude, options) if model.episodes_ else []))
+        excluded = [name for name in frame if plain(name) in unwanted]
         try:
             for name, source, part in _parts(path, frame, replace(how, by=keys, order_by=order_by), model.unit):
                 yield Input(name, source, part.drop(columns=excluded, errors="ignore"))

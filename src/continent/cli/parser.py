@@ -1,6 +1,7 @@
 """The commands' options. Nothing here loads a numerical library, so `--help` answers at once."""
 
 import argparse
+import glob
 import os
 import re
 from collections.abc import Sequence
@@ -57,8 +58,18 @@ def _with_values_bound(words: Sequence[str]) -> list[str]:
 
 
 def _names_a_file(word: str) -> bool:
-    """A lone point is a common mark for a gap."""
-    return word.strip(".") != "" and os.path.exists(word)
+    """A point, a star and a question mark are common marks for a gap."""
+    return word.strip(".*?") != "" and os.path.exists(_matching(word)[0])
+
+
+def _matching(word: str) -> list[str]:
+    """Windows leaves wildcards to the program. As in other shells, a word that matches nothing stays as it is."""
+    return [word] if os.path.exists(word) else sorted(glob.glob(os.path.expanduser(word), recursive=True)) or [word]
+
+
+class Files(argparse.Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        setattr(namespace, self.dest, [Path(name) for word in values for name in _matching(word)])
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -131,9 +142,8 @@ def _whatif_options(command: argparse.ArgumentParser) -> None:
 
 
 def _common_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument(
-        "files", nargs="+", type=Path, metavar="FILE", help="CSV or TSV (also packed), Parquet or xlsx"
-    )
+    kinds = "CSV or TSV (also packed), Parquet or xlsx; wildcards such as *.csv work in any shell"
+    command.add_argument("files", nargs="+", action=Files, metavar="FILE", help=kinds)
     command.add_argument("--json", action="store_true", help="print the answer as JSON")
 
 
@@ -175,7 +185,7 @@ def _reading_options(command: argparse.ArgumentParser) -> None:
     add("--encoding", help="such as cp1252 or utf-16 (default: UTF-8)")
     add("--skip-rows", type=int, metavar="N", help="skip the first N lines")
     add("--header", action=argparse.BooleanOptionalAction, help="whether there is a line of names; if not: X1, X2, ...")
-    add("--sheet", help="the sheet of a workbook (default: the first)")
+    add("--sheet", help="the sheet of a workbook (default: the first that is not hidden)")
 
 
 def _character(text: str) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 from continent.core.errors import InputError
 from continent.core.network import Array, Indices
 from continent.data.columns import Columns, find
-from continent.data.dates import ORDERED, is_date, months
+from continent.data.dates import DATE_FORMAT, ORDERED, is_date, months
 from continent.data.numbers import DATE_NAMES, ROW_INDEX, TEXT, plain, why_no_variable
 from continent.data.stamps import Stamps, Times, in_order, is_clock, is_even, roughness, times_of, units_of
 
@@ -17,13 +17,14 @@ TIME_NAMES = {"year", "yr", "quarter", "month", "week", "day", "hour", "hr", "ti
 FULL = 0.6  # of the cells of a grid of units by times: units may come late or leave early
 TWICE = 0.02  # of its rows may share their cell with another
 FEWEST_UNITS = 8  # beside a time that is no date, fewer labels are more likely the settings of an experiment
-INDEX = "the index"
+INDEX, CALENDAR = "the index", "the year and the month"
 THE_TIME, THE_UNITS = "it is the time", "it names the units"
 
 
 def with_clock(columns: Columns, table: pd.DataFrame, notes: list[str]) -> Columns:
     """For the first table. A column that the user has asked for as a variable stays one."""
-    frame, asked = _with_index(table), set(map(plain, [*columns.only, *columns.categorical]))
+    frame = _with_calendar(_with_index(table))
+    asked = set(map(plain, [*columns.only, *columns.categorical]))
     unit = None if columns.unit is None else find(columns.unit, frame.columns)
     if unit is not None and plain(unit) in asked:
         raise InputError(f"column {unit!r} names the units, so it cannot be a variable too")
@@ -31,10 +32,14 @@ def with_clock(columns: Columns, table: pd.DataFrame, notes: list[str]) -> Colum
     time, found = _time_and_unit(frame, free, unit, notes)
     if found != unit:
         grid = f"{found!r} and {time!r} form a grid, so this is a panel, and neither is a variable"
-        notes.append(f"{grid}; to keep one, name it among the columns")
+        notes.append(f"{grid}; to keep one, choose the columns and name it with the others")
 
     left_out = {name: why for name, why in ((time, THE_TIME), (found, THE_UNITS)) if name in table.columns}
-    if time in left_out and why_no_variable(frame[time]) not in ("", TEXT):  # it is left out anyway
+    if time == CALENDAR:
+        parts = [name for name in _calendar_parts(table).values() if plain(name) not in asked]
+        left_out |= dict.fromkeys(parts, THE_TIME)
+        notes += [f"left out column {name!r} ({THE_TIME})" for name in parts if not columns.only]
+    elif time in left_out and why_no_variable(frame[time]) not in ("", TEXT):  # it is left out anyway
         del left_out[time]
     elif time in left_out and found == unit and not columns.only:
         notes.append(f"left out column {time!r} ({THE_TIME})")
@@ -43,7 +48,7 @@ def with_clock(columns: Columns, table: pd.DataFrame, notes: list[str]) -> Colum
 
 def ordered_rows(table: pd.DataFrame, columns: Columns, rows: Array, notes: list[str]) -> tuple[Indices, Stamps] | None:
     """The order of the table's rows, and their stamps. A later table may lack a column that the user did not name."""
-    frame = _with_index(table)
+    frame = _with_calendar(_with_index(table))
     present = {plain(name): name for name in frame}
     time, unit = (None if own is None else present.get(plain(own)) for own in (columns.time, columns.units))
     unit = unit if columns.unit is None else find(columns.unit, frame.columns)
@@ -64,6 +69,22 @@ def _with_index(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(**{name: values for name, values in levels.items() if name not in table.columns})
 
 
+def _calendar_parts(table: pd.DataFrame) -> dict[str, Hashable]:
+    return {plain(name): name for name in table if plain(name) in ("year", "month", "day")}
+
+
+def _with_calendar(table: pd.DataFrame) -> pd.DataFrame:
+    """A year and a month in two columns, and perhaps a day in a third, make one column of dates."""
+    parts = _calendar_parts(table)
+    if not {"year", "month"} <= parts.keys():
+        return table
+    text = {part: table[name].astype("string").str.strip().str.removesuffix(".0") for part, name in parts.items()}
+    spelt = text["year"] + " " + text["month"] + " " + text.get("day", "1")
+    readings = (pd.to_datetime(spelt, format=f"%Y {month} %d", errors="coerce") for month in ("%m", "%b", "%B"))
+    dates = next((dates for dates in readings if dates.count() == spelt.count() > 0), None)
+    return table if dates is None else table.assign(**{CALENDAR: dates.array})
+
+
 def _time_and_unit(
     frame: pd.DataFrame, names: list[str], unit: Hashable, notes: list[str]
 ) -> tuple[Hashable, Hashable]:
@@ -81,23 +102,21 @@ def _time_and_unit(
             return name, unit
         if unit is None and (found := _unit_beside(frame, labels, name, times)):
             return name, found
-    return next((name for name, times in candidates if times.are_dates), None), unit
+    return next((name for name, times in candidates if times.are_dates and name != CALENDAR), None), unit
 
 
 def _candidates(frame: pd.DataFrame, names: list[str], notes: list[str]) -> list[tuple[Hashable, Times]]:
     """Dates come before numbers. Where the user has put the rows in order, only that column may be the time."""
     ordered_by = frame.attrs.get(ORDERED)
+    if ordered_by and set(ordered_by) == set(_calendar_parts(frame).values()):
+        ordered_by = [*ordered_by, CALENDAR]
     dated, counted = [], []
     for name in names if not ordered_by else [own for own in ordered_by if own in names]:
         column = frame[name]
         if column.dtype.kind == "f" and plain(name) not in {*TIME_NAMES, *DATE_NAMES}:
             continue
         reason = why_no_variable(column)
-        if (
-            reason == "dates"
-            or isinstance(column.dtype, pd.PeriodDtype)
-            or (reason == TEXT and _is_date(column.dropna()[:1].astype(str)))
-        ):
+        if reason == "dates" or isinstance(column.dtype, pd.PeriodDtype) or (reason == TEXT and _is_date(column)):
             dated.append(name)
         elif plain(name) in {*TIME_NAMES, *DATE_NAMES} and reason in ("", ROW_INDEX):
             counted.append(name)
@@ -106,15 +125,21 @@ def _candidates(frame: pd.DataFrame, names: list[str], notes: list[str]) -> list
     return sorted(usable, key=lambda pair: (not pair[1].are_dates, -len(pd.unique(pair[1].values))))
 
 
-def _is_date(first: pd.Series) -> bool:
-    return is_date(first.iloc[0], None) or months(first.str.strip()) is not None
+def _is_date(column: pd.Series) -> bool:
+    first = column.dropna()[:1].astype(str).str.strip()
+    spellings = {None, column.attrs.get(DATE_FORMAT)}
+    return any(is_date(first.iloc[0], spelling) for spelling in spellings) or months(first) is not None
 
 
 def _read(column: pd.Series, notes: list[str]) -> Times | None:
     try:
         return times_of(column)
     except InputError as error:
-        notes.append(f"{error}. As it is, the rows keep their order, and holes in the dates go unseen")
+        is_from_file = DATE_FORMAT in column.attrs  # Python has no flags
+        said = (
+            error if is_from_file else f"{str(error).rpartition('; ')[0]}; convert the column with pandas.to_datetime"
+        )
+        notes.append(f"{said}. As it is, the rows keep their order, and holes in the dates go unseen")
         return None
 
 

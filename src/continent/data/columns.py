@@ -84,7 +84,7 @@ class Columns:
         undecided = [] if self.only else _undecided(frame, [*self.left_out, *self.exclude])
         left_out = {name: why_no_variable(frame[name]) for name in undecided if name not in chosen}
         if new := [name for name, reason in left_out.items() if not reason]:
-            advice = "exclude it, or choose the columns"
+            advice = "exclude it, or drop it from the table"
             raise InputError(f"column {new[0]!r} is missing from the earlier episodes; {advice}")
         notes = _left_out_notes(left_out)
         notes += [f"column {name!r} is missing, so it is all gaps here" for name in absent]

@@ -13,18 +13,24 @@ from continent.data.periods import PERIODS
 TIME_OF_DAY = r"[ T]+(\d{1,2}:\d\d.*)$"
 OFFSET = r"(Z|[-+]\d\d:?\d\d)$"
 SHORT_DATE = re.compile(r"\d\d?([-./])\d\d?\1\d\d?")  # its year has two digits
+NAMED_MONTH = re.compile(r"\d\d?([- /]?)[A-Za-z]{3}\1\d\d")  # 5-Jan-24, as spreadsheets write it
 MONTHS = ("%Y-%m", "%Y/%m", "%Y%m", "%YM%m", "%m/%Y", "%m.%Y", "%b %Y", "%B %Y", "%b-%Y", "%b-%y")
 ISO_WEEK = "%G-W%V"
 # What the user has said of a file travels with its table, in `attrs`.
 DATE_FORMAT = "continent_date_format"
 ORDERED = "continent_ordered"  # the columns by which the rows were put in order
 ANY_DAY = "2000-01-01"  # on which times of day are read
+MEND = 'mend it, or pass its --date-format, such as "%d/%m/%Y"'
 
 
 def is_date(text: str, date_format: str | None) -> bool:
-    if date_format:
-        return bool(_parsed(pd.Series([text]), date_format).notna().all())
-    return bool(_formats(re.sub(TIME_OF_DAY, "", text)))
+    day = text if _has_time(date_format) else re.sub(TIME_OF_DAY, "", text)
+    return bool(_parsed(pd.Series([day]), date_format).notna().all() if date_format else _formats(day))
+
+
+def _has_time(date_format: str | None) -> bool:
+    """A format may spell the day alone. The time of day is then read as it is without one."""
+    return bool(re.search("%[HIXc]|ISO8601|mixed", date_format or ""))
 
 
 def periods(text: pd.Series, per: str, date_format: str | None) -> pd.Series:
@@ -39,7 +45,7 @@ def moments(text: pd.Series, date_format: str | None) -> pd.Series:
     if text.str.match(r"\d\d?:\d\d").all():  # the date is in a column of its own
         text, date_format = ANY_DAY + " " + text, None
     dates = _dates(text, PERIODS["day"], date_format)
-    if date_format:
+    if _has_time(date_format):
         return dates
     clock = text.str.extract(TIME_OF_DAY, expand=False).fillna("0:00")
     times = pd.to_datetime(ANY_DAY + " " + clock, format="mixed", errors="coerce", utc=True)
@@ -59,24 +65,24 @@ def months(text: pd.Series) -> pd.Series | None:
 
 def _dates(text: pd.Series, period: str, date_format: str | None) -> pd.Series:
     """Refused unless all the readings that fit put each row into the same period."""
-    if date_format:
-        formats = [date_format]
-    else:
+    if not _has_time(date_format):
         text = text.str.replace(TIME_OF_DAY, "", regex=True)
-        formats = _formats(text.iloc[0])
+    formats = [date_format] if date_format else _formats(text.iloc[0])
     if not formats:
         raise _refusal(text, text.index[0], "cannot be read as a date")
 
-    readings = [_parsed(text, spelling) for spelling in formats]
-    complete = [dates for dates in readings if dates.notna().all()]
+    readings = {spelling: _parsed(text, spelling) for spelling in formats}
+    complete = {spelling: dates for spelling, dates in readings.items() if dates.notna().all()}
     if not complete:
-        nearest = min(readings, key=lambda dates: dates.isna().sum())
+        nearest = min(readings.values(), key=lambda dates: dates.isna().sum())
         raise _refusal(text, nearest.isna().idxmax(), "cannot be read as a date")
-    for other in complete[1:]:
-        differ = complete[0].dt.to_period(period) != other.dt.to_period(period)
+    first, *others = complete.values()
+    for other in others:
+        differ = first.dt.to_period(period) != other.dt.to_period(period)
         if differ.any():
-            raise _refusal(text, differ.idxmax(), "may have its day, month and year in more than one order")
-    return complete[0]
+            advice = "pass " + " or ".join(f'--date-format "{spelling}"' for spelling in complete)
+            raise _refusal(text, differ.idxmax(), "may have its day, month and year in more than one order", advice)
+    return first
 
 
 def _parsed(text: pd.Series, spelling: str) -> pd.Series:
@@ -95,8 +101,10 @@ def _formats(date: str) -> list[str]:
         orders = [("%m", "%d", "%y"), ("%d", "%m", "%y")]
         year_first = [] if short[1] == "." else [("%y", "%m", "%d")]
         return [short[1].join(order) for order in orders + year_first]
+    if named := NAMED_MONTH.fullmatch(date):
+        return [named[1].join(("%d", "%b", "%y"))]
     with warnings.catch_warnings(action="ignore"):
-        guesses = [guess_datetime_format(date, dayfirst=day_first) for day_first in (False, True)]
+        guesses = [guess_datetime_format(date.title(), dayfirst=first) for first in (False, True)]
     formats = [guess for guess in guesses if guess and _is_in_use(guess)]
     short_months = [spelling.replace("%B", "%b") for spelling in formats if "%B" in spelling]  # "May" is both
     return formats + short_months
@@ -108,5 +116,5 @@ def _is_in_use(spelling: str) -> bool:
     return "%Y" in spelling and not year_day_month
 
 
-def _refusal(text: pd.Series, row: Hashable, problem: str) -> InputError:
-    return InputError(f"column {text.name!r}, row {row}: {text[row]!r} {problem}; pass --date-format, such as %d/%m/%Y")
+def _refusal(text: pd.Series, row: Hashable, problem: str, advice: str = MEND) -> InputError:
+    return InputError(f"column {text.name!r}, row {row}: {text[row]!r} {problem}; {advice}")

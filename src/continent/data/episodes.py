@@ -83,7 +83,7 @@ def read_episode(table: Table, name: str, columns: Columns, least: int = MIN_ROW
         why = "that have no value" if mixed else "for their gaps"
         notes.append(f"dropped {dropped:,} of {len(frame):,} rows {why}")
     if related := ", ".join(repr(columns.variables[j]) for j in collinear(rows)):
-        notes.append(f"columns {related} are exactly collinear, so their edges are arbitrary; exclude one")
+        notes.append(f"columns {related} are exactly collinear, so their edges are arbitrary; exclude one when you fit")
     for note in dict.fromkeys(notes):
         notify(f"{name}: {note}")
     return Read(rows, Episode(name, len(rows), dropped, digests[0], far, digests[1]), columns, stamps)

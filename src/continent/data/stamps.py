@@ -8,7 +8,7 @@ import pandas as pd
 
 from continent.core.errors import InputError
 from continent.core.network import Array, Indices, Mask
-from continent.data.dates import DATE_FORMAT, moments, months
+from continent.data.dates import DATE_FORMAT, is_date, moments, months
 from continent.data.numbers import plain
 
 EVEN = 0.15  # steps that differ by less are alike, as months are
@@ -120,9 +120,8 @@ def _working_days(seconds: Array) -> Array:
     return counts
 
 
-def times_of(column: pd.Series | pd.Index) -> Times:
+def times_of(column: pd.Series) -> Times:
     """Of dates in any type or spelling, or of numbers such as years."""
-    column = pd.Series(column)
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.to_timestamp()
     if column.dtype.kind == "m":
@@ -146,10 +145,10 @@ def _seconds(dates: pd.Series) -> Array:
 def _parsed(text: pd.Series, labels: pd.Index, date_format: str | None) -> pd.Series:
     """Each distinct date is read once. A refusal names the row by its label, where that is unique."""
     distinct = (text.set_axis(labels) if labels.is_unique else text).dropna().drop_duplicates()
-    dates = months(distinct)
-    return pd.Series((moments(distinct, date_format) if dates is None else dates).array, index=distinct.array).reindex(
-        text.array
-    )
+    is_meant = any(is_date(first, date_format) for first in distinct[:1])  # the format may be another column's
+    dates = None if date_format and is_meant else months(distinct)
+    dates = moments(distinct, date_format if is_meant else None) if dates is None else dates
+    return pd.Series(dates.array, index=distinct.array).reindex(text.array)
 
 
 def units_of(column: pd.Series) -> Indices:
