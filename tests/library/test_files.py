@@ -148,6 +148,10 @@ def test_a_doubtful_row_gets_a_notice_and_stays_unless_it_is_proved_no_data(read
         assert len(read(content)) == rows
 
 
+def test_a_label_does_not_make_a_mean_of_coarse_values(read):
+    assert len(read("a,b,rating\n" + "1,5,Good\n5,2,Poor\n" * 6 + "3,4,Average\n")) == 13
+
+
 def test_a_quoted_name_keeps_its_blank(read):
     table = TABLE.rename(columns={"a": "a mg"})
     assert_same(read(table.to_csv(index=False, sep=" "), sep=" "), table)
@@ -184,6 +188,7 @@ DATA = {
     "a steady process that ends on its mean": lambda rng: np.vstack(
         [rows := rng.normal(50, 1, (40, 6)).round(2), rows.mean(axis=0).round(2)]
     ),
+    "many small counts": lambda rng: rng.poisson(0.5, (10, 1000)),
     "centred": lambda rng: rng.normal(size=(12, 2)).round(1),
 }
 

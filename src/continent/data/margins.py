@@ -14,6 +14,9 @@ MARGIN = 10  # rows at either end that may be such
 CHANCE = 1e-6  # that a row of data equals the sums of the others as closely as a total without a label must
 STRAYING = 3  # rounded terms add up to within so many times their rounding, times the root of their count
 NEAR = 0.01  # and to within this share of their total
+SUMMED = 0.5  # of a total's numbers are sums; among many columns of small counts, a few add up by chance
+FINE = 0.1  # of a column's spread: a value that is further from the mean is no mean, however coarse its digits
+EXACT = 1e-9  # a sum of floats is right to this share
 TOTAL = r"(grand )?(totals?|sum)\b.*"
 LABELS = {"sum": TOTAL, "mean": f"mean|average|avg|{TOTAL}", "median": "median", "std": "sd|std|stdev"}
 LABELS |= {"min": "min(imum)?", "max": "max(imum)?", "count": "count"}
@@ -38,7 +41,7 @@ def data_rows(cells: pd.DataFrame, values: Array, notes: list[str]) -> Mask:
         if _is_total(own, data, "sum" in labelled) or _is_statistic(own, data, labelled):
             is_data[row], summary = False, min(summary, row)
             notes.append(f"left out {_named(cells, row)}, as it sums up the other rows")
-        elif labelled:
+        elif labelled and own.size:
             notes.append(f"kept {_named(cells, row)}, which does not sum up the others; if it is no data, delete it")
     return is_data
 
@@ -60,33 +63,34 @@ def _labelled(cells: pd.DataFrame, row: int) -> list[str]:
 
 
 def _is_total(row: Array, others: Array, is_labelled: bool) -> bool:
-    """With a label, one sum will do. Without, it takes several exact ones that chance does not explain."""
+    """With a label, one sum may do. Without, it takes several exact ones that chance does not explain."""
     with np.errstate(all="ignore"):  # huge values are refused later, by name
-        miss, rounding = np.abs(row - np.nansum(others, axis=0)), _rounding(row)
+        sums, rounding = np.nansum(others, axis=0), _rounding(row)
         allowed = rounding * (STRAYING * math.sqrt(len(others)) if is_labelled else 1)
-        is_sum = (miss <= np.minimum(allowed, NEAR * np.abs(row))) & ~(others == row).any(
-            axis=0
-        )  # zeros add up to one of them
-        if is_labelled or is_sum.sum() < 2:
-            return is_labelled and bool(is_sum.any())
-        distance = np.sqrt(np.nanmean((others[:, is_sum] - row[is_sum]) ** 2, axis=0))
-    return bool(np.prod(rounding[is_sum] / distance) < CHANCE)
+        is_telling = ~np.isnan(row) & ((row != 0) | (sums != 0))
+        fits = is_telling & (np.abs(row - sums) <= np.minimum(allowed, NEAR * np.abs(row)))
+        is_proof = fits & ~(others == row).any(axis=0)  # a lone value among zeros is its own sum
+        if is_proof.sum() < (1 if is_labelled else 2) or fits.sum() < SUMMED * is_telling.sum():
+            return False
+        distance = np.sqrt(np.nanmean((others[:, is_proof] - row[is_proof]) ** 2, axis=0))
+    return is_labelled or bool(np.prod(rounding[is_proof] / distance) < CHANCE)
 
 
 def _is_statistic(row: Array, others: Array, names: list[str]) -> bool:
     """All its numbers are the same statistic of their columns, and no other row has just these."""
     is_filled = ~np.isnan(row)
     row, others = row[is_filled], others[:, is_filled]
-    if not names or (others == row).all(axis=1).any():
+    if not names or not others.size or (others == row).all(axis=1).any():
         return False
-    misses = np.abs(pd.DataFrame(others).agg(names).to_numpy() - row)
-    return bool((misses <= 2 * _rounding(row)).all(axis=1).any())
+    columns = pd.DataFrame(others)
+    allowed = np.minimum(2 * _rounding(row), FINE * columns.std().to_numpy() + EXACT * np.abs(row))
+    return bool((np.abs(columns.agg(names).to_numpy() - row) <= allowed).all(axis=1).any())
 
 
 def _rounding(row: Array) -> Array:
-    """Half a unit of each number's last digit, but no less than a sum of floats may be off."""
+    """Half a unit of each number's last digit."""
     decimals = np.array([len(np.format_float_positional(value).partition(".")[2]) for value in row])
-    return np.maximum(0.5 * 10.0**-decimals, 1e-9 * np.abs(row))
+    return np.maximum(0.5 * 10.0**-decimals, EXACT * np.abs(row))
 
 
 def _texts(cells: pd.DataFrame, row: int) -> dict[int, str]:
