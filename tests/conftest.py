@@ -40,9 +40,9 @@ def chain(rng):
     return draw
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
-    """The Chromium that is on the PATH, or else Playwright's own."""
+    """The Chromium that is on the PATH, or else Playwright's own. While it is open, `asyncio.run` is refused."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
