@@ -7,20 +7,17 @@ move of a cause is then worth the sum over its delays, divided by the share that
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from continent.answers.jackknife import RIDGE, Estimate, autocorrelation, coefficients
-from continent.answers.supported import CURVE_ROWS, ORDINARY, Nature, Supported
+from continent.answers.supported import CURVE_ROWS, ORDINARY, Nature, Supported, with_values
 from continent.core.network import SMALLEST, Array
 
 MOST_KNOTS = 6  # for each numeric parent; the mechanism itself holds the finer bends
 ROWS_PER_KNOT = 20  # with fewer, the correction would add more noise than it takes bias away
 UNITS_PER_KNOT = 5  # with fewer, a slope between two knots would rest on one or two of them
 FURTHER_LAGS = 3  # after a cause's last delay: a tail too weak for the graph still adds to the size
-SETTLING_POINTS = np.linspace(0.02, 0.98, 13)  # the quantiles of a cause at which that is read
-ALIKE = 0.1  # the settled curve is made of the line and the mechanism's curve, unless those differ by less
 FADES = 0.9  # noise that keeps more from row to row is a drift, and shows nothing of where an effect would settle
 
 
@@ -70,7 +67,7 @@ class Correction:
     def along(self, cause: int, points: Array) -> tuple[Array, bool]:
         """The contrast of each point with the first, and whether it builds up."""
         rows = self.supported.rows()[:: -(-len(self.observed) // CURVE_ROWS)]
-        at = [np.where(np.arange(rows.shape[1]) == cause, point, rows) for point in points]
+        at = [with_values(rows, {cause: point}) for point in points]
         weights = np.full(len(rows), 1 / len(rows))
         steps = np.array([self._steps(at[0], own, weights) for own in at])
         widest = int(np.abs(self._in_one_row(steps.T)[0]).argmax()) if self.has_own_past else -1
@@ -161,32 +158,6 @@ class Correction:
 
     def _curve(self, cause: int, values: Array) -> Array:
         return (self.supported.curve(cause, values, self.level) - self.centre) / self.unit
-
-
-class Settling(NamedTuple):
-    """A mechanism holds what a cause does in one row. This is what a lasting move adds to that in the end."""
-
-    points: Array
-    further: Array
-    builds_up: bool  # there is no end, and so it is what one row adds
-
-    @classmethod
-    def of(cls, supported: Supported, cause: int) -> "Settling | None":
-        if supported.levels or not supported.takes_time(cause):
-            return None
-        points = np.unique(np.quantile(supported.recorded(cause), SETTLING_POINTS, method="nearest"))
-        settled, builds_up = Correction(supported, 0, nature=supported.nature(cause)).along(cause, points)
-        if len(points) < 2:
-            return None
-        at_once = supported.curve(cause, points)
-        shapes = np.column_stack([(own - own.mean()) / (own.std() or 1) for own in (points, at_once)])
-        smoothed = shapes @ np.linalg.lstsq(shapes, settled - settled.mean(), rcond=ALIKE)[0]
-        return cls(points, smoothed - at_once, builds_up)
-
-    def __call__(self, values: Array) -> Array:
-        """Beyond the points, it goes on along the line through the first and the last."""
-        slope = (self.further[-1] - self.further[0]) / np.ptp(self.points)
-        return np.interp(values, self.points, self.further) + slope * (values - values.clip(*self.points[[0, -1]]))
 
 
 class Typical:

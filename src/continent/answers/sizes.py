@@ -9,7 +9,7 @@ import numpy as np
 from continent.answers.answer import EdgeAnswer
 from continent.answers.intervals import Correction
 from continent.answers.jackknife import Estimate
-from continent.answers.supported import Supported, Supports
+from continent.answers.supported import Supported, Supports, with_values
 from continent.answers.wording import kept, value_of, with_interval
 from continent.core.network import Array
 from continent.stream.stream import Stream
@@ -33,13 +33,15 @@ def with_size(stream: Stream, edge: EdgeAnswer, context: int | None) -> EdgeAnsw
     """Without a context, it is read in the usual mechanism. If that lacks the edge, the size that it has stays."""
     cause, effect = stream.variables.index(edge.cause), stream.variables.index(edge.effect)
     supported = stream.derived(Supports).of(effect, context)
-    if cause not in supported.parents:
-        return edge
+    return replace(edge, **size_of(stream, supported, cause)._asdict()) if cause in supported.parents else edge
+
+
+def size_of(stream: Stream, supported: Supported, cause: int) -> Size:
     known = stream.derived(_known_sizes)
     if supported not in known:
         reader = _Reader(stream, supported)
         known[supported] = {parent: reader.size(parent) for parent in supported.parents}
-    return replace(edge, **known[supported][cause]._asdict())
+    return known[supported][cause]
 
 
 def _known_sizes(stream: Stream) -> dict[Supported, dict[int, Size]]:
@@ -71,7 +73,7 @@ class _Reader:
         if self.supported.levels > 2 or cause_levels > 2:
             return self._largest_contrast(cause, points, means)._replace(sign=None)
         is_stock = self._for_slopes(self.supported.nature(cause)).may_build_up  # its curve says nothing then
-        if not is_stock and not _is_monotone(means[:, :, -1]):
+        if not is_stock and not sign_of(means[:, :, -1]):
             return self._largest_contrast(cause, points, means)
         return self._slope(cause, is_switch=bool(cause_levels))
 
@@ -120,9 +122,7 @@ class _Reader:
         return found
 
     def _with(self, cause: int, values: Array) -> Array:
-        rows = self.rows.copy()
-        rows[:, cause] = values
-        return rows
+        return with_values(self.rows, {cause: values})
 
     def _differs(self, found: Estimate, level: int) -> str:
         if self.supported.levels:
@@ -161,11 +161,11 @@ def _bulk(values: Array) -> Array:
     return points if len(points) > 1 else np.unique(np.quantile(np.unique(values), BULK, method="nearest"))
 
 
-def _is_monotone(means: Array) -> bool:
-    """The means are by point and row."""
+def sign_of(means: Array) -> int:
+    """Of a curve, or of one for each row. The means are by point first."""
     steps = np.diff(means, axis=0)
     rise, fall = steps[steps > 0].sum(), -steps[steps < 0].sum()
-    return bool(max(rise, fall) > MONOTONE * (rise + fall))
+    return int(np.sign(rise - fall)) if max(rise, fall) > MONOTONE * (rise + fall) else 0
 
 
 def neighbours(values: Array) -> tuple[Array, Array]:

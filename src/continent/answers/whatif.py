@@ -1,7 +1,6 @@
 """Simulated rows, with some variables set from outside."""
 
 from collections.abc import Hashable, Mapping
-from functools import cache
 from numbers import Integral
 from typing import Any
 
@@ -9,10 +8,10 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from continent.answers.intervals import Settling, Typical
+from continent.answers.responses import response_of
 from continent.answers.settings import Settings, settings_of
 from continent.answers.summary import worked_out
-from continent.answers.supported import Supported, Supports, unseen
+from continent.answers.supported import Supports, unseen
 from continent.answers.wording import listed, value_of
 from continent.core.errors import InputError, notify
 from continent.core.network import Array
@@ -21,9 +20,7 @@ from continent.stream.stream import Stream
 MOST_CELLS = 100_000_000  # rows times variables: 800 MB
 EDGE = 1e-12  # keeps a rank off 0 and 1
 STRAYED = 0.1  # of a variable's simulated rows: a few leave its data even when nothing is set
-DRIFTS = 0.9  # noise goes along with the parents if they leave less than this share of it; more may be chance
-CHUNK = 50_000  # rows at a time, which bounds the memory that their means take
-MOST_ROUNDS = 50  # of feedback: a loop that passes on 0.9 of a move has then settled to 0.5%
+MOST_ROUNDS = 100  # of feedback: a loop that passes on 0.9 of a move has then settled to 0.6%
 SETTLED = 1e-3  # standard deviations by which a round may still move a mean
 NAMED_EDGES = 5  # in one warning
 
@@ -59,26 +56,28 @@ class System:
         self.graph = nx.DiGraph()
         self.graph.add_nodes_from(range(len(self.mechanisms)))
         self.graph.add_edges_from((parent, own.column) for own in self.mechanisms for parent in own.parents)
-        self.drifting = _drifting(self.mechanisms)
-        self.has_delays = any(own.delays for own in self.mechanisms if own.parents)
-        self.has_feedback, self.is_restless = not nx.is_directed_acyclic_graph(self.graph), False
-        self.order = _causes_first(self.graph)
-        self._settling = cache(Settling.of)
+        self.responses = [response_of(stream, own) for own in self.mechanisms]
+        self.order, self.is_restless = _causes_first(self.graph), False
+        place = {column: k for k, column in enumerate(self.order)}
+        self.fed_back = {cause for cause, effect in self.graph.edges if place[effect] < place[cause]}
 
     def simulate(self, n: int, settings: Settings, rng: np.random.Generator) -> Array:
         """Under the same seed, each row has the same noise whatever is set."""
         ranks = rng.uniform(EDGE, 1 - EDGE, (len(self.mechanisms), n))
-        untouched = self._rows({}, ranks, None) if settings and (self.drifting or self.has_delays) else None
+        untouched = self._rows({}, ranks, None) if settings else None
         return self._rows(settings, ranks, untouched)
 
     def _rows(self, settings: Settings, ranks: Array, untouched: Array | None) -> Array:
-        """`untouched` are the same rows with nothing set. Under feedback, it goes round until they have settled."""
+        """`untouched` are the same rows with nothing set. Under feedback, it goes round until they have settled.
+
+        What is fed back moves only halfway in a round, or a loop that pushes back hard would swing ever wider.
+        """
         rows = np.zeros(ranks.T.shape, order="F")
-        if self.has_feedback:
+        if self.fed_back:
             rows[:] = np.nanmedian(self.mechanisms[0].panel.rows, axis=0).round() if untouched is None else untouched
         natural = rows if untouched is None else untouched
         moved = {*settings, *self.affected(settings)}
-        for _ in range(MOST_ROUNDS):
+        for round_ in range(MOST_ROUNDS):
             before = rows.mean(axis=0)
             for column in self.order:
                 if column in settings:
@@ -86,20 +85,14 @@ class System:
                 elif untouched is not None and column not in moved:
                     rows[:, column] = untouched[:, column]
                 else:
-                    rows[:, column] = self._drawn(column, rows, natural, ranks[column], moved)
-            if not self.has_feedback or not (np.abs(rows.mean(axis=0) - before) > SETTLED * rows.std(axis=0)).any():
+                    own = self.mechanisms[column]
+                    drawn = self.responses[column].draw(rows, natural, ranks[column], moved)
+                    is_halved = round_ and column in moved and column in self.fed_back and not own.is_stepped
+                    rows[:, column] = own.as_recorded((rows[:, column] + drawn) / 2) if is_halved else drawn
+            if not self.fed_back or not (np.abs(rows.mean(axis=0) - before) > SETTLED * rows.std(axis=0)).any():
                 return rows
         self.is_restless = True
         return rows
-
-    def _drawn(self, column: int, rows: Array, natural: Array, ranks: Array, moved: set[int]) -> Array:
-        own = self.mechanisms[column]
-        is_drifting = column in self.drifting
-        drawn = _draw_drifting(self.drifting[column], rows, natural, ranks) if is_drifting else own.draw(rows, ranks)
-        for cause in moved.intersection(own.parents):
-            if further := self._settling(own, cause):
-                drawn = own.as_recorded(drawn + further(rows[:, cause]) - further(natural[:, cause]))
-        return drawn
 
     def affected(self, settings: Settings) -> list[int]:
         """The variables that follow from those that are set, causes before their effects."""
@@ -112,13 +105,23 @@ class System:
         causes = {cause for effect in moved for cause in self.graph.predecessors(effect)}
         columns = [*settings, *sorted(causes - settings.keys())]
         doubts = [self._outside(column, moved, column in settings, rows[:, column]) for column in columns]
+        doubts += [self._at_limit(column, rows[:, column]) for column in self.affected(settings)]
         return [doubt for doubt in [*doubts, self._infirm(settings), self._over_time(settings)] if doubt]
+
+    def _at_limit(self, column: int, values: Array) -> str | None:
+        own = self.mechanisms[column]
+        for limit in () if own.is_stepped else own.limits:
+            if (share := np.mean(values == limit)) > np.mean(own.values == limit) + STRAYED:
+                name, value = self.stream.variables[column], value_of(self.stream, column, limit)
+                return f"{name} is stopped at {value} in {share:.0%} of the rows, since its data never pass that"
+        return None
 
     def _over_time(self, settings: Settings) -> str | None:
         moved = [self.mechanisms[column] for column in self.affected(settings)]
         causes = {*settings, *(own.column for own in moved)}
         edges = [(own, cause) for own in moved for cause in causes.intersection(own.parents)]
-        stocks = {own.column for own, cause in edges if (found := self._settling(own, cause)) and found.builds_up}
+        furthers = [(own.column, self.responses[own.column].further(cause)) for own, cause in edges]
+        stocks = {column for column, further in furthers if further and further.builds_up}
         if stocks:
             names = listed([self.stream.variables[column] for column in sorted(stocks)])
             return f"{names} would not settle, but move by as much again in each further row"
@@ -175,24 +178,6 @@ def _causes_first(graph: nx.DiGraph) -> list[int]:
     """As far as feedback allows."""
     loops = nx.condensation(graph)
     return [column for loop in nx.topological_sort(loops) for column in sorted(loops.nodes[loop]["members"])]
-
-
-def _drifting(mechanisms: list[Supported]) -> dict[int, Typical]:
-    """By column: the numbers whose noise goes along with their parents."""
-    numbers = [own for own in mechanisms if own.parents and len(own.values) and not own.is_stepped]
-    typical = {own.column: Typical(own) for own in numbers}
-    return {column: own for column, own in typical.items() if own.noise_share < DRIFTS}
-
-
-def _draw_drifting(typical: Typical, rows: Array, natural: Array, ranks: Array) -> Array:
-    """The drift is no effect of the parents. So it follows the values that they would have had, if nothing were set."""
-    supported, drawn = typical.supported, np.empty(len(rows))
-    for start in range(0, len(rows), CHUNK):
-        own = slice(start, start + CHUNK)
-        mean = supported.expected(rows[own])[:, 0]
-        noise = supported.draw(rows[own], ranks[own]) - mean
-        drawn[own] = mean + typical.drift(natural[own]) + typical.noise_share * noise
-    return supported.as_recorded(drawn)
 
 
 def _is_whole(number: object) -> bool:
