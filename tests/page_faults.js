@@ -19,7 +19,9 @@
     for (let outer = element; outer; outer = outer.parentElement) {
       const overflow = getComputedStyle(outer).overflowX, frame = outer.getBoundingClientRect();
       if (overflow === "visible") continue;
-      if (box.left < frame.left - SLACK || box.right > frame.right + SLACK) faults.push(`cut off: ${words}`);
+      const isBeside = box.left < frame.left - SLACK || box.right > frame.right + SLACK;
+      const isAboveOrBelow = box.top < frame.top - SLACK || box.bottom > frame.bottom + SLACK;
+      if (isBeside || (outer.tagName === "svg" && isAboveOrBelow)) faults.push(`cut off: ${words}`);
     }
   }
   for (const image of document.images) if (!image.naturalWidth) faults.push(`no picture: ${image.src.slice(0, 80)}`);

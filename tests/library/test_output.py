@@ -1,6 +1,7 @@
 """The text, the report, the plots and the notebook's view. Made-up answers stand in for fits that would take long."""
 
 import io
+import re
 from base64 import b64decode
 from dataclasses import replace
 from html.parser import HTMLParser
@@ -24,17 +25,27 @@ class Page(HTMLParser):
     def __init__(self, html):
         super().__init__()
         self.tags, self.pictures, self.words = set(), [], ""
+        self.is_in_picture = False
         self.feed(html)
 
     def handle_starttag(self, tag, attributes):
         self.tags.add(tag)
+        if tag == "svg":
+            self.pictures.append("")
+            self.is_in_picture = True
         if tag == "img":
             kind, content = dict(attributes)["src"].split(",")
             assert kind == "data:image/svg+xml;base64"
             self.pictures.append(" ".join(ElementTree.fromstring(b64decode(content)).itertext()))
 
+    def handle_endtag(self, tag):
+        self.is_in_picture &= tag != "svg"
+
     def handle_data(self, data):
-        self.words += data
+        if self.is_in_picture:
+            self.pictures[-1] += data
+        else:
+            self.words += data
 
 
 def made_up(variables, episodes, changed):
@@ -76,8 +87,19 @@ def page(model, tmp_path_factory):
 
 def test_the_findings_say_what_changed_where_and_against_what(model):
     (sentence,) = [sentence for sentence in text.findings(model.answer_) if sentence.startswith("In ")]
-    assert sentence.startswith("In Mar, against Jan, Feb: level is")
-    assert "higher" in sentence
+    assert re.fullmatch(r"In Mar, level is .* higher under the same conditions, compared with Jan, Feb\.", sentence)
+
+
+def test_the_findings_name_a_cause_only_where_the_direction_is_settled():
+    def edge(cause, direction, sign, low):
+        return EdgeAnswer(cause, "sales", 90.0, direction, 9.0, [], sign, 2.0 * sign, low * sign, 3.0 * sign)
+
+    edges = [edge("price", "firm", -1, 1), edge("shop", "given", 1, 1), edge("ads", "firm", 1, -1)]
+    answer = replace(made_up(2, 1, 0), edges=[*edges, edge("stock", "toss-up", 1, 1)], categories=["shop"])
+    assert text.drivers(answer) == [
+        "sales falls with higher price, and depends on shop and ads. "
+        "It is also linked to stock, but the data do not settle which is the cause."
+    ]
 
 
 @pytest.mark.parametrize(
@@ -93,8 +115,15 @@ def test_episodes_are_listed_in_runs(days, said):
 
 
 def test_the_report_goes_from_the_findings_to_how_it_was_made(model, page):
-    parts = [text.findings(model.answer_)[0], "The graph\n", "What changed where", "The mechanisms", "Caveats"]
-    places = [page.words.index(part) for part in [*parts, "How this was made", "sensitivity=1.0", "Version"]]
+    parts = [
+        text.findings(model.answer_)[0],
+        "The graph\n",
+        "firm: the data",
+        "Changes between",
+        "The curves",
+        "Caveats",
+    ]
+    places = [page.words.index(part) for part in [*parts, "Caveats", "How this was made", "sensitivity=1.0", "Version"]]
     assert places == sorted(places)
     assert not page.tags & {"script", "link", "iframe"}
 
@@ -167,6 +196,7 @@ def test_names_and_levels_stay_text_in_both_pages(rng):
         page = Page(html)
         assert not page.tags & {"script", "iframe"}
         assert MARKUP in page.words and "<script>" in page.pictures[0]
+        assert html.count("<img") == html.count('<img alt="The')
 
 
 def test_one_episode_without_edges_has_a_report(rng, tmp_path):
@@ -178,7 +208,8 @@ def test_one_episode_without_edges_has_a_report(rng, tmp_path):
 
 
 @pytest.mark.parametrize("sizes", [(1000, 10, 400), (10, 1000, 4)], ids=["variables", "episodes"])
-def test_a_large_answer_stays_readable(model, sizes):
+def test_a_large_answer_stays_readable(model, sizes, monkeypatch):
+    monkeypatch.setattr(report, "PANELS", 0)  # made-up edges have no rows
     answer = made_up(*sizes)
     changes = plots.changes(answer)
     html = report.render(model, answer)

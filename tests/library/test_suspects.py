@@ -96,7 +96,7 @@ def test_the_command_prints_the_suspects_and_writes_a_page(model, rng, tmp_path,
     assert main(["assign", str(tmp_path), str(file), "--out", str(tmp_path / "new/page.html")]) == 0
     assert "suspect 1: database is 5." in capsys.readouterr().out
     page = (tmp_path / "new/page.html").read_text("utf-8")
-    assert "<h2>&lt;b&gt;.csv</h2>" in page and "<tr><td>database<" in page and page.count("<img") == 1
+    assert "<h2>&lt;b&gt;.csv</h2>" in page and ">database</td>" in page and "<svg" in page
 
     main(["assign", str(tmp_path), str(file), "--json"])
     (episode,) = json.loads(capsys.readouterr().out)["episodes"]

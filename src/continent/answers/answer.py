@@ -54,6 +54,7 @@ class ChangeAnswer(Frozen):
     episodes: list[str]
     amount: float | None = None  # of that kind: a difference in the variable's units, a ratio, or a held value
     says: str = ""  # the change against the usual mechanism, at the same values of the parents
+    gist: str = ""  # its largest side alone, in few words
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,7 @@ class BreakAnswer(Frozen):
     kind: Kind
     amount: float | None  # as for a change
     says: str  # against the stretch before
+    gist: str = ""  # as for a change
 
 
 @dataclass(frozen=True)
@@ -114,6 +116,7 @@ class Answer(Frozen):
     changes: list[ChangeAnswer] = field(default_factory=list)
     wild: list[WildValues] = field(default_factory=list)
     breaks: list[BreakAnswer] = field(default_factory=list)
+    categories: list[Hashable] = field(default_factory=list)  # the variables whose values are levels
 
     def as_dict(self) -> dict[str, Any]:
         """As plain data, under the fields' names. Those are the keys of the JSON, so none may be renamed."""
@@ -141,4 +144,5 @@ class Answer(Frozen):
             changes=[ChangeAnswer(**change) for change in plain.get("changes", [])],
             wild=[WildValues(**own) for own in plain.get("wild", [])],
             breaks=[BreakAnswer(**own) for own in plain.get("breaks", [])],
+            categories=plain.get("categories", []),
         )

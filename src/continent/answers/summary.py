@@ -69,6 +69,7 @@ def worked_out(stream: Stream) -> Answer:
         changes=changes_of(stream),
         wild=[WildValues(names[wild[0]], own.name, *wild[1:]) for own in stream.episodes for wild in own.wild],
         breaks=stream.derived(breaks_of),
+        categories=[name for name in names if stream.columns.levels.get(name)],
     )
 
 

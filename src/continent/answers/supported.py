@@ -1,6 +1,6 @@
 """A mechanism together with the rows that it rests on. Sizes, changes and what-ifs are all read from these."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -20,8 +20,6 @@ FEW_VALUES = 12  # a number with no more, such as a month or a rating, has no va
 CURVE_ROWS = 200  # over which a curve is averaged: enough to show its shape, and a bound on the time
 CURVE_POINTS = 51  # at which it is read: one for each level that a category may have
 OUTER = 0.025  # a curve goes on along its line from the median to this quantile; its very ends are least sure
-WHOLES = (1, 100)  # a variable that reaches just one of these, and is never negative, is a share
-NEAR_ZERO, CROWDED = 0.1, 0.05  # a thin tail has far fewer of its rows in the lowest tenth, so 0 holds these back
 RECORDED = Mechanism.constant(0)  # stands in for a root's, which is never asked
 
 
@@ -114,10 +112,7 @@ class Supported:
 
     def along(self, parent: int, points: Array) -> Array:
         """`expected` with the parent set to each point, in some of the rows: by point, row and level."""
-        rows = self._some_rows
-        stacked = np.tile(rows, (len(points), 1))
-        stacked[:, parent] = np.repeat(points, len(rows))
-        return self._expected_inside(stacked).reshape(len(points), len(rows), -1)
+        return along(self._expected_inside, self._some_rows, parent, points)
 
     def curve(self, parent: int, values: Array, level: int = -1) -> Array:
         """The mean at each of these values of one parent, or the chance of one level. A gap stays one."""
@@ -208,28 +203,20 @@ class Supported:
         return bool(self.levels) or len(self._distinct[0]) <= FEW_VALUES
 
     @cached_property
-    def limits(self) -> tuple[float, float]:
-        """A floor and a cap: values that many rows sit on, the ends of a share, or 0 where the rows crowd above it."""
-        if self.levels:
-            return 0, 1  # of a level's chance
-        if not isinstance(self.mechanism, Fitted):  # its noise knows of no limits, so they would shift its mean
-            return -np.inf, np.inf
-        recorded = self.panel.rows[self.panel.observed[:, self.column], self.column]
-        is_share = recorded.min() >= 0 and recorded.max() in WHOLES
-        is_amount = recorded.min() >= 0 and np.quantile(recorded, CROWDED) < NEAR_ZERO * recorded.max()
-        floor, cap = 0 if is_share or is_amount else -np.inf, recorded.max() if is_share else np.inf
+    def bounds(self) -> tuple[float, float]:
+        """A floor and a cap that many rows sit on."""
         distinct, counts = self._distinct
         is_tied = counts >= max(CENSORED * counts.sum(), 2)
-        return distinct[0] if is_tied[0] else floor, distinct[-1] if is_tied[-1] else cap
+        return distinct[0] if is_tied[0] else -np.inf, distinct[-1] if is_tied[-1] else np.inf
 
     def as_recorded(self, drawn: Array) -> Array:
-        """Levels stay levels, counts stay whole, and no limit is passed."""
+        """Levels stay levels, counts stay whole, and no bound is passed."""
         distinct, _ = self._distinct
-        if not isinstance(self.mechanism, Fitted):
+        if not isinstance(self.mechanism, Fitted):  # its noise knows of none of these, so they would shift its mean
             return drawn
         if self.is_stepped:
             return distinct[np.searchsorted((distinct[1:] + distinct[:-1]) / 2, drawn)]
-        drawn = drawn.clip(*self.limits)
+        drawn = drawn.clip(*self.bounds)
         return np.rint(drawn) if (distinct == np.rint(distinct)).all() else drawn
 
 
@@ -239,6 +226,13 @@ def with_values(rows: Array, values: Mapping[int, Array | float]) -> Array:
     for column, own in values.items():
         rows[:, column] = own
     return rows
+
+
+def along(mean: Callable[[Array], Array], rows: Array, column: int, points: Array) -> Array:
+    """The mean with the column set to each point: by point, row and level."""
+    stacked = np.tile(rows, (len(points), 1))
+    stacked[:, column] = np.repeat(points, len(rows))
+    return mean(stacked).reshape(len(points), len(rows), -1)
 
 
 def unseen(values: Array, seen: Array, is_category: bool) -> Mask:

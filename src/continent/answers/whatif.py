@@ -110,7 +110,7 @@ class System:
 
     def _at_limit(self, column: int, values: Array) -> str | None:
         own = self.mechanisms[column]
-        for limit in () if own.is_stepped else own.limits:
+        for limit in () if own.is_stepped else self.responses[column].limits:
             if (share := np.mean(values == limit)) > np.mean(own.values == limit) + STRAYED:
                 name, value = self.stream.variables[column], value_of(self.stream, column, limit)
                 return f"{name} is stopped at {value} in {share:.0%} of the rows, since its data never pass that"

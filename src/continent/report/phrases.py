@@ -1,14 +1,17 @@
 """The parts of an answer in words: counts, lists, edges, changes, reasons and verdicts."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
 from continent.answers.answer import Answer, BreakAnswer, ChangeAnswer, ContextAnswer, EdgeAnswer, Kind, Reason
 from continent.answers.assignment import Assignment
-from continent.answers.wording import some
+from continent.answers.wording import listed, some
 from continent.core.findings import Change, Doubt
 
 LEAST_RUN = 3  # episodes in a row are given by their ends; for two, that would be no shorter
+BASELINE_LETTERS = 25  # a longer list of the usual episodes would bury the change; the map shows them
+VERBS: dict[int | None, str] = {1: "rises with higher", -1: "falls with higher"}
 
 KINDS: dict[Kind | Change, str] = {
     "parents": "other causes",
@@ -64,7 +67,9 @@ def lags(edge: EdgeAnswer) -> str:
 def when(answer: Answer, found: BreakAnswer) -> str:
     """As in "1983-02-01", or "row 120 of March"."""
     place = f"row {found.row:,}" if found.time is None else str(found.time)
-    return place if len(answer.episodes) == 1 else f"{place}, in {found.episode}"
+    return (
+        place if len(answer.episodes) == 1 or place.startswith(f"{found.episode}-") else f"{place}, in {found.episode}"
+    )
 
 
 def edge(found: EdgeAnswer) -> str:
@@ -83,10 +88,20 @@ def dated(answer: Answer, found: ChangeAnswer, most: int = 4) -> str:
 
 
 def compared(answer: Answer, found: ChangeAnswer, most: int = 2) -> str:
-    """As in "In 2012, against 2011: cnt is 63% higher"."""
+    """As in "In 2012, cnt is 63% higher, compared with 2011"."""
     baseline = usual(answer, found.variable, most)
-    against = f", against {baseline}" if baseline else ""
-    return f"In {episodes(answer, found.episodes, most)}{against}: {change(found)}"
+    against = baseline if 0 < len(baseline) <= BASELINE_LETTERS else "the usual episodes"
+    return f"In {episodes(answer, found.episodes, most)}, {found.gist or change(found)}, compared with {against}"
+
+
+def follows(answer: Answer, edges: Sequence[EdgeAnswer]) -> str:
+    """As in "depends on hr and rises with higher temp". Levels neither rise nor fall."""
+    by_verb = defaultdict(list)
+    for own in edges:
+        has_levels = own.cause in answer.categories or own.effect in answer.categories
+        is_sure = (own.low or 0) * (own.high or 0) > 0
+        by_verb[VERBS.get(own.sign if is_sure and not has_levels else None, "depends on")].append(own.cause)
+    return ", and ".join(f"{verb} {listed(causes)}" for verb, causes in by_verb.items())
 
 
 def lacking(answer: Answer, context: ContextAnswer) -> str:

@@ -7,15 +7,15 @@ from typing import TypeVar
 import numpy as np
 from matplotlib.figure import Figure
 
-from continent.answers.answer import Answer
+from continent.answers.answer import Answer, EdgeAnswer
 from continent.answers.graphs import Fitted, differences, labels
 from continent.answers.summary import Answered, answer_of
 from continent.core.errors import InputError
 from continent.core.knowledge import Edge
 from continent.report import phrases
 from continent.report.change_map import draw_changes
-from continent.report.drawing import Looks, acyclic, draw_graph
-from continent.report.mechanisms import draw_panel, in_context, overlaid
+from continent.report.drawing import Looks, draw_graph
+from continent.report.mechanisms import PANEL_HEIGHT, draw_panel, in_context, overlaid
 from continent.report.series import draw_series
 from continent.report.style import COLOURS, WIDTH, colour, label_episodes, ticks
 
@@ -24,21 +24,20 @@ Item = TypeVar("Item")
 MAX_CONTEXT_LABELS = 20  # more would overlap
 CROWDED = 60  # from so many episodes on, the timeline's markers are small
 PANELS_ACROSS = 2
-PANEL_HEIGHT = 3.6  # inches
 SIGN_COLOURS = {1: COLOURS[0], -1: COLOURS[1]}
 UNSIGNED = "#555555"
 
 
-def changes(model: Answered) -> Figure:
+def changes(model: Answered, *, width: float = WIDTH) -> Figure:
     """The change map. Grey is a variable's usual mechanism, a number is another, and a dot is possible selection."""
-    return draw_changes(answer_of(model))
+    return draw_changes(answer_of(model), width)
 
 
-def breaks(model: Fitted, most: int = 8) -> Figure:
+def breaks(model: Fitted, most: int = 8, *, width: float = WIDTH) -> Figure:
     """Each series that has a break, with a line where it happens."""
     if isinstance(model, Answer | Mapping):
         raise InputError("this plot shows rows, which an answer does not hold; pass the model")
-    return draw_series(model.stream_, most)
+    return draw_series(model.stream_, most, width)
 
 
 def timeline(model: Answered) -> Figure:
@@ -50,13 +49,13 @@ def timeline(model: Answered) -> Figure:
     axes.plot(places, color="#DDDDDD", lw=1, zorder=1)
     size = 70 if len(places) < CROWDED else 12
     axes.scatter(range(len(places)), places, c=[colour(place) for place in places], s=size, marker="s")
-    label_episodes(axes, names)
+    label_episodes(axes, names, WIDTH - 1)
     axes.set(ylabel="Context", yticks=ticks(contexts, MAX_CONTEXT_LABELS), ylim=(contexts - 0.4, -0.6))
     axes.spines[["top", "right"]].set_visible(False)
     return figure
 
 
-def graph(answer: Answered, context: int | None = 0, most: int | None = None) -> Figure:
+def graph(answer: Answered, context: int | None = 0, most: int | None = None, *, width: float = WIDTH) -> Figure:
     """A context's graph, or with None the whole graph, in which the changed variables are shaded.
 
     Along a blue edge the effect rises with its cause, and along an orange one it falls. Thicker edges save more bits,
@@ -64,7 +63,7 @@ def graph(answer: Answered, context: int | None = 0, most: int | None = None) ->
     edges are drawn, and only their variables.
     """
     answer = answer_of(answer)
-    edges = answer.edges if context is None else _of_context(answer.contexts, context).edges
+    edges = _strongest(answer, context)
     most_bits = max([1, *(edge.bits for edge in edges)])
     looks: Looks = {}
     for edge in edges[:most]:
@@ -75,7 +74,7 @@ def graph(answer: Answered, context: int | None = 0, most: int | None = None) ->
     changed = {change.variable for change in answer.changes} if context is None else set()
     changed |= {own.variable for own in answer.breaks if context is None}
     delays = {(edge.cause, edge.effect): phrases.lags(edge) for edge in edges[:most] if edge.lags != [0]}
-    return draw_graph(looks, acyclic(sorted(looks, key=delays.__contains__)), changed, delays)
+    return draw_graph(looks, changed, delays, width)
 
 
 def difference(answer: Answered, first: int = 0, second: int = 1) -> Figure:
@@ -85,10 +84,7 @@ def difference(answer: Answered, first: int = 0, second: int = 1) -> Figure:
     looks |= {edge: {"color": COLOURS[0], "lw": 1.6} for edge in in_first if edge not in in_second}
     looks |= {edge: {"color": COLOURS[1], "lw": 1.6, "ls": ":"} for edge in in_second if edge not in in_first}
     changed = _changed(answer, first, second)
-
-    layout = acyclic([*in_first, *in_second])
-    layout.add_nodes_from(changed)
-    return draw_graph(looks, layout, shaded=set(changed), labels={})
+    return draw_graph(looks, changed, {}, WIDTH, others=changed)
 
 
 def mechanisms(model: Fitted, context: int | None = 0, most: int = 12) -> Figure:
@@ -99,23 +95,22 @@ def mechanisms(model: Fitted, context: int | None = 0, most: int = 12) -> Figure
     """
     if isinstance(model, Answer | Mapping):
         raise InputError("this plot shows rows, which an answer does not hold; pass the model")
-    edges = _strongest(model, context)[:most]
+    stream, answer = model.stream_, answer_of(model)
+    edges = _strongest(answer, context)[:most]
     height = max(1, math.ceil(len(edges) / PANELS_ACROSS))
-    figure = Figure(figsize=(WIDTH, PANEL_HEIGHT * height))
-    figure.subplots_adjust(left=0.08, bottom=0.2 / height, right=0.98, top=1 - 0.2 / height, wspace=0.25, hspace=0.55)
-    for k, (cause, effect) in enumerate(edges):
+    figure = Figure(figsize=(WIDTH, PANEL_HEIGHT * height), layout="constrained")
+    for edge, panel in zip(edges, figure.subfigures(height, PANELS_ACROSS, squeeze=False).flat):
+        cause, effect = stream.variables.index(edge.cause), stream.variables.index(edge.effect)
         if context is None:
-            shown = overlaid(model.stream_, answer_of(model), cause, effect)
+            shown = overlaid(stream, answer, cause, effect)
         else:
-            shown = [in_context(model.stream_, effect, model.stream_.findings.contexts[context])]
-        draw_panel(figure.add_subplot(height, PANELS_ACROSS, k + 1), model.stream_, cause, shown)
+            shown = [in_context(stream, effect, stream.findings.contexts[context])]
+        draw_panel(panel.subplots(), stream, edge, shown)
     return figure
 
 
-def _strongest(model: Fitted, context: int | None) -> list[tuple[int, int]]:
-    answer, place = answer_of(model), model.stream_.variables.index
-    edges = answer.edges if context is None else _of_context(answer.contexts, context).edges
-    return [(place(edge.cause), place(edge.effect)) for edge in edges]
+def _strongest(answer: Answer, context: int | None) -> list[EdgeAnswer]:
+    return answer.edges if context is None else _of_context(answer.contexts, context).edges
 
 
 def _of_context(items: list[Item], context: int) -> Item:
@@ -125,7 +120,7 @@ def _of_context(items: list[Item], context: int) -> Item:
 
 
 def _edges(answer: Answered, context: int) -> list[Edge]:
-    return [(edge.cause, edge.effect) for edge in _of_context(answer_of(answer).contexts, context).edges]
+    return [(edge.cause, edge.effect) for edge in _strongest(answer_of(answer), context)]
 
 
 def _names_and_labels(source: Answered) -> tuple[list[str], list[int]]:

@@ -5,6 +5,7 @@ import json
 import re
 import warnings
 from base64 import b64encode
+from itertools import count
 from pathlib import Path
 
 import matplotlib as mpl
@@ -14,20 +15,22 @@ from matplotlib.figure import Figure
 
 from continent.answers.summary import Answered, answer_of
 from continent.paper.findings import FIRM_BITS
-from continent.report import export, phrases, plots, record, text
+from continent.report import export, mechanisms, phrases, plots, record, text
 from continent.report.change_map import mapped_variables
+from continent.report.drawing import SHADED
 from continent.report.escaping import visible
 from continent.report.provenance import Reported, provenance
+from continent.report.style import NARROW, WIDTH, mechanism_colour
 from continent.storage.atomic import write_atomically
 
 DRAWN_EDGES = 40  # more make a tangle; the table has them all
 PANELS = 12  # of mechanisms; more would make the page slow to write and to read
 SERIES = 8  # with breaks; the table has them all
-OPEN_ROWS = 25  # of a table; the others are folded away
+OPEN_ROWS = 12  # of a table; the others are folded away
 OPEN_CHANGES = 10  # the map above them shows the rest
 LISTED_ROWS = 3000  # of a table, with the folded ones: a page of a few megabytes still opens at once
 VAST = 300_000  # variables and edges of all contexts: files for each would take minutes, and edges.csv has them all
-DPI = 130  # of the clouds of points; lines and text are vectors
+DPI = 150  # of the clouds of points; lines and text are vectors
 LOOP_RULE = (
     f"In the paper's loop, a direction is called firm from {FIRM_BITS:g} bits on. That is often wrong on real data."
 )
@@ -65,12 +68,17 @@ def overview(answer: Answered) -> str:
 
 
 def filled(template: str, **values: object) -> str:
-    loader = PackageLoader("continent", "report")
+    """The browser draws the pictures' text, with its own fonts, so a script that Matplotlib lacks does no harm."""
+    loader, numbers = PackageLoader("continent", "report"), count()
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, finalize=_as_text)
-    templates.globals.update(plots=plots, phrases=phrases, text=text, mapped_variables=mapped_variables, image=_image)
-    templates.globals.update(DRAWN_EDGES=DRAWN_EDGES, PANELS=PANELS, OPEN_ROWS=OPEN_ROWS)
+    templates.globals.update(plots=plots, phrases=phrases, text=text, mechanisms=mechanisms)
+    templates.globals.update(mapped_variables=mapped_variables, mechanism_colour=mechanism_colour, SHADED=SHADED)
+    templates.globals.update(svg=lambda figure: Markup(_svg(figure, next(numbers))), image=_image)
+    templates.globals.update(DRAWN_EDGES=DRAWN_EDGES, PANELS=PANELS, OPEN_ROWS=OPEN_ROWS, WIDTH=WIDTH, NARROW=NARROW)
     templates.globals.update(OPEN_CHANGES=OPEN_CHANGES, SERIES=SERIES, LISTED_ROWS=LISTED_ROWS)
-    return templates.get_template(template).render(**values)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+        return templates.get_template(template).render(**values)
 
 
 def _as_text(value: object) -> str:
@@ -78,10 +86,15 @@ def _as_text(value: object) -> str:
     return value if isinstance(value, Markup) else visible(value)
 
 
+def _svg(figure: Figure, number: int = 0) -> str:
+    """The element alone. Its number keeps the names of its parts apart from those of other pictures on the page."""
+    buffer = io.StringIO()
+    with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": str(number)}):
+        figure.savefig(buffer, format="svg", dpi=DPI, metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
+    file = buffer.getvalue()
+    return file[file.index("<svg") :]
+
+
 def _image(figure: Figure) -> str:
-    """The browser draws the text, with its own fonts, so a script that Matplotlib lacks does no harm."""
-    buffer = io.BytesIO()
-    with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "continent"}), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        figure.savefig(buffer, format="svg", dpi=DPI, metadata={"Date": None})
-    return "data:image/svg+xml;base64," + b64encode(buffer.getvalue()).decode()
+    """For a notebook, whose page the picture's own styles must not reach."""
+    return "data:image/svg+xml;base64," + b64encode(_svg(figure).encode()).decode()

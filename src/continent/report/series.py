@@ -8,18 +8,19 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 
 from continent.core.findings import Findings
-from continent.report.style import COLOURS, TEXT, WIDTH, short
+from continent.report.style import COLOURS, FONT, LINE_LETTERS, TEXT, short, wrapped
 from continent.stream.stream import Stream
 
 PANEL_HEIGHT = 1.7  # inches
+TICKS_PER_INCH = 1.5  # more dates would overlap
 
 
-def draw_series(stream: Stream, most: int) -> Figure:
+def draw_series(stream: Stream, most: int, width: float) -> Figure:
     """The variables with most breaks."""
     findings = stream.findings
     counts = Counter(own.variable for own in findings.breaks)
     shown = sorted(variable for variable, _ in counts.most_common(most))
-    figure = Figure(figsize=(WIDTH, 0.5 + PANEL_HEIGHT * max(len(shown), 1)), layout="constrained")
+    figure = Figure(figsize=(width, 0.5 + PANEL_HEIGHT * max(len(shown), 1)), layout="constrained")
     if not shown:
         figure.text(0.5, 0.5, "No breaks", ha="center")
         return figure
@@ -29,7 +30,7 @@ def draw_series(stream: Stream, most: int) -> Figure:
         _draw(axes, stream, variable, places)
     panels[-1].set_xlabel(label, **TEXT)
     if places.dtype.kind == "M":
-        locator = AutoDateLocator()
+        locator = AutoDateLocator(minticks=int(width / 2), maxticks=int(TICKS_PER_INCH * width))
         panels[-1].xaxis.set(major_locator=locator, major_formatter=ConciseDateFormatter(locator))
     return figure
 
@@ -58,6 +59,7 @@ def _draw(axes: Axes, stream: Stream, variable: int, places: np.ndarray) -> None
         if own.variable == variable:
             axes.axvline(places[own.row], color=COLOURS[1], lw=1.5)
     if levels := stream.columns.levels.get(name):
-        axes.set_yticks(range(len(levels)), [short(level) for level in levels], parse_math=False)
-    axes.set_ylabel(short(name), **TEXT)
+        axes.set_yticks(range(len(levels)), [short(level, LINE_LETTERS) for level in levels], **TEXT)
+    axes.set_ylabel(wrapped(name), **TEXT)
+    axes.tick_params(labelsize=FONT)
     axes.spines[["top", "right"]].set_visible(False)

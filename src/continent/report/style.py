@@ -1,18 +1,27 @@
 """The look that all plots share."""
 
 import math
+import re
+from collections.abc import Iterable
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import TextToPath
 
 from continent.report.escaping import visible
 
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]  # Okabe and Ito
 CHANGED = [*COLOURS[:-1], "#882255", "#999933", "#332288", "#88CCAA"]  # with four after Tol, as changes can be many
-TEXT: dict[str, Any] = {"parse_math": False, "fontsize": 9}  # a name with dollar signs is no formula
+POINTS_PER_INCH = 72
+FONT = 9  # points: 12 pixels, where a picture is shown at its own size
+TEXT: dict[str, Any] = {"parse_math": False, "fontsize": FONT}  # a name with dollar signs is no formula
+LINE = 0.16  # inches for a line of that text
 WIDTH = 9  # inches: the report's column of text
-NAME_LETTERS = 26  # that are kept of a long name
-MAX_EPISODE_LABELS = 30  # more would overlap
+NARROW = 3.7  # inches: that column on a phone
+NAME_LETTERS = 26  # that are kept of a long name on one line
+WRAPPED_LETTERS = 60  # and on several
+LINE_LETTERS = 16  # of each of those
 
 
 def colour(context: int) -> str:
@@ -28,10 +37,25 @@ def ticks(count: int, most: int) -> range:
     return range(0, count, math.ceil(count / most))
 
 
-def label_episodes(axes: Axes, names: list[str]) -> None:
-    places = ticks(len(names), MAX_EPISODE_LABELS)
+def label_episodes(axes: Axes, names: list[str], room: float) -> None:
+    """As many as fit side by side in so many inches."""
+    places = ticks(len(names), int(room / LINE))
     labels = [short(names[episode]) for episode in places]
-    axes.set_xticks(places, labels, rotation=35, ha="right", rotation_mode="anchor", **TEXT)
+    is_level = inches(labels) + LINE <= room / len(places)
+    axes.set_xticks(places, labels, rotation=0 if is_level else 90, **TEXT)
+
+
+def inches(texts: Iterable[str]) -> float:
+    """The width of the widest line."""
+    measure, font = TextToPath().get_text_width_height_descent, FontProperties(size=FONT)
+    widths = [measure(line, font, ismath=False)[0] for text in texts for line in text.split("\n")]
+    return max(widths, default=0) / POINTS_PER_INCH
+
+
+def wrapped(name: object, letters: int = LINE_LETTERS) -> str:
+    """On several lines, which end at a blank or a mark such as _ where they can."""
+    lines = re.findall(rf".{{1,{letters}}}(?:$|(?<=[ _./-]))|.{{{letters}}}", short(name, WRAPPED_LETTERS))
+    return "\n".join(line.strip() for line in lines)
 
 
 def short(name: object, letters: int = NAME_LETTERS) -> str:

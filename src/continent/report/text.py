@@ -4,20 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import groupby
 
-from continent.answers.answer import Answer, ChangeAnswer, EdgeAnswer, EpisodeAnswer
+from continent.answers.answer import Answer, ChangeAnswer, EpisodeAnswer
 from continent.answers.assignment import Assignment
 from continent.answers.summary import Answered, answer_of
 from continent.answers.surprise import CHANCE_BITS
-from continent.answers.wording import some
+from continent.answers.wording import listed, some
 from continent.report import phrases
 from continent.report.escaping import visible
-from continent.report.phrases import KINDS, count, selection
-
-__all__ = ["KINDS", "chief_changes", "count", "findings", "headline", "lines", "notes", "selection", "some", "visible"]
+from continent.report.phrases import count, selection
 
 NAMES_IN_A_NOTE = 30  # a note is where a reader looks a column up, so it lists more names than a line of results
 NAMES_IN_A_FINDING = 5  # a finding is read at a glance
-CHANGES_IN_THE_FINDINGS = 2  # the list of changes follows soon
+IN_THE_FINDINGS = 3  # effects, changes and breaks: the first screen holds no more, and the tables follow soon
 SUSPECTS = 3  # in the terminal; the page and the JSON have more
 FEW_CONTEXTS = 8  # more are a list of episodes over again, which the changes give better
 
@@ -31,7 +29,17 @@ def headline(answer: Answer) -> str:
 
 def findings(answer: Answer) -> list[str]:
     """What a reader should know first, in a few sentences."""
-    sentences = [*_about_edges(answer), *_about_breaks(answer), *_about_changes(answer), *_about_episodes(answer)]
+    return [*drivers(answer), *events(answer)]
+
+
+def drivers(answer: Answer) -> list[str]:
+    """What drives what."""
+    return [visible(sentence) for sentence in _about_edges(answer)]
+
+
+def events(answer: Answer) -> list[str]:
+    """What changed when."""
+    sentences = [*_about_changes(answer), *_about_breaks(answer), *_about_episodes(answer)]
     return [visible(sentence) for sentence in sentences]
 
 
@@ -115,31 +123,37 @@ def _about_edges(answer: Answer) -> Iterator[str]:
     if not answer.edges:
         yield from ["No variable was found to depend on another."] if len(answer.variables) > 1 else []
         return
-    directions = Counter(edge.direction for edge in answer.edges)
-    firm = f"{directions['firm']:,}" if directions["firm"] else "none"
-    given = f", and given for {directions['given']:,}" if directions["given"] else ""
-    size = count(len(answer.edges), "edge")
-    yield f"The graph has {size}; the direction is firm for {firm}{given}."
-    yield _about_strongest(answer.edges[0])
+    effects = list(dict.fromkeys(edge.effect for edge in answer.edges))
+    for effect in effects[:IN_THE_FINDINGS]:
+        yield _about_causes(answer, effect)
+    if rest := effects[IN_THE_FINDINGS:]:
+        yield f"Causes or links were also found for {some(rest, IN_THE_FINDINGS)}."
+    if strongest := next((edge for edge in answer.edges if edge.direction != "toss-up" and edge.says), None):
+        yield f"The clearest effect: {strongest.says}."
     if pairs := [f"{edge.cause} and {edge.effect}" for edge in answer.edges if "hidden cause" in edge.doubts]:
         others = f", and behind {count(len(pairs) - 1, 'more pair')}" if len(pairs) > 1 else ""
         yield f"A cause that is not in the data may be behind {pairs[0]}{others}."
 
 
-def _about_strongest(edge: EdgeAnswer) -> str:
-    doubts = f" ({', '.join(edge.doubts)})" if edge.doubts else ""
-    if edge.direction == "toss-up":
-        return f"The strongest links {edge.cause} and {edge.effect}, but which is the cause is not settled{doubts}."
-    how_much = f": {edge.says}" if edge.says else ""
-    return f"The strongest runs from {edge.cause} to {edge.effect}{doubts}{how_much}."
+def _about_causes(answer: Answer, effect: Hashable) -> str:
+    edges = [edge for edge in answer.edges if edge.effect == effect]
+    shown, rest = edges[:NAMES_IN_A_FINDING], edges[NAMES_IN_A_FINDING:]
+    settled = [edge for edge in shown if edge.direction != "toss-up"]
+    sentences = [f"{effect} {phrases.follows(answer, settled)}."] if settled else []
+    if unsettled := [edge.cause for edge in shown if edge.direction == "toss-up"]:
+        subject = "It is also" if settled else f"{effect} is"
+        sentences.append(f"{subject} linked to {listed(unsettled)}, but the data do not settle which is the cause.")
+    return " ".join([*sentences, f"It has {count(len(rest), 'weaker link')} too."] if rest else sentences)
 
 
 def _about_breaks(answer: Answer) -> Iterator[str]:
-    if len(answer.breaks) > CHANGES_IN_THE_FINDINGS:
-        names = some(list(dict.fromkeys(own.variable for own in answer.breaks)), NAMES_IN_A_FINDING)
-        yield f"There are {len(answer.breaks):,} lasting changes inside episodes, in {names}."
-    else:
-        yield from (f"From {phrases.when(answer, own)}: {own.says}." for own in answer.breaks)
+    """The latest, since they still hold."""
+    earlier, latest = answer.breaks[:-IN_THE_FINDINGS], answer.breaks[-IN_THE_FINDINGS:]
+    for when, own in groupby(latest, lambda own: phrases.when(answer, own)):
+        yield f"From {when}: {', and '.join(found.gist or found.says for found in own)}."
+    if earlier:
+        names = some(list(dict.fromkeys(own.variable for own in earlier)), NAMES_IN_A_FINDING)
+        yield f"Before that, {names} had {count(len(earlier), 'lasting change')}."
 
 
 def _about_changes(answer: Answer) -> Iterator[str]:
@@ -147,19 +161,16 @@ def _about_changes(answer: Answer) -> Iterator[str]:
         yield from [] if answer.breaks else ["With one episode, there is nothing to compare it with."]
         return
     if not answer.changes:
-        yield "No mechanism was found to change between episodes."
+        yield "No change was found between the episodes."
         return
     ranked = _ranked(answer)
+    leading = {change.variable: change for change in reversed(ranked)}
     changed = list(dict.fromkeys(change.variable for change in ranked))
-    with_causes = {edge.effect for edge in answer.edges}
-    effects = [name for name in changed if name in with_causes]
-    roots = [name for name in changed if name not in with_causes]
-    if effects:
-        yield f"Mechanisms that change between episodes: {some(effects, NAMES_IN_A_FINDING)}."
-    if roots:
-        yield f"Variables that shift, with no cause in the data: {some(roots, NAMES_IN_A_FINDING)}."
-    for change in ranked[:CHANGES_IN_THE_FINDINGS]:
-        yield f"{phrases.compared(answer, change)}."
+    for variable in changed[:IN_THE_FINDINGS]:
+        yield f"{phrases.compared(answer, leading[variable])}."
+    if rest := [change.variable for change in ranked[min(len(changed), IN_THE_FINDINGS) :]]:
+        names = some(list(dict.fromkeys(rest)), IN_THE_FINDINGS)
+        yield f"{'There is' if len(rest) == 1 else 'There are'} {count(len(rest), 'more change')}, in {names}."
 
 
 def _about_episodes(answer: Answer) -> Iterator[str]:
