@@ -101,3 +101,12 @@ def test_the_command_prints_the_suspects_and_writes_a_page(model, rng, tmp_path,
     main(["assign", str(tmp_path), str(file), "--json"])
     (episode,) = json.loads(capsys.readouterr().out)["episodes"]
     assert episode["suspects"][0].keys() == {"variable", "bits", "says"}
+
+
+def test_a_cause_that_barely_strays_does_not_clear_its_changed_effect(rng):
+    def table(a, offset=0):
+        other = rng.uniform(0, 100, len(a))
+        return pd.DataFrame({"a": a, "other": other, "b": a + 4 * other + offset + rng.normal(0, 1, len(a))})
+
+    model = Continent(tiers=[["a", "other"], ["b"]]).fit([table(rng.uniform(0, 100, 500))])
+    assert model.assign(table(rng.uniform(50, 100, 200), offset=-20)).suspects.variable[0] == "b"

@@ -118,7 +118,8 @@ class Examined:
 def ranked(examined: list[Examined], context: int) -> list[Suspect]:
     """Under a parent that has left its usual values, a mechanism is on trial for the first time, and so is its edge.
 
-    So a child that stayed as it was is no suspect. One that moved along may be the cause, unless the direction is firm.
+    So a child that stayed as it was is the less of a suspect, the further that parent has moved. One that moved along
+    may be the cause, unless the direction is firm.
     """
     findings, bits = examined[0].stream.findings, [own.given_parents.bits for own in examined]
     blamed = list(bits)
@@ -129,9 +130,9 @@ def ranked(examined: list[Examined], context: int) -> list[Suspect]:
                 bits[j] for j in moved if not ((j, own.column) in directions and directions[j, own.column].is_firm)
             ]
             shared = min(own.alone.bits, SHARED_BLAME * max(unsure, default=0))
-            blamed[own.column] = (
-                max(bits[own.column], shared) if own.alone.excess > 1 else min(bits[own.column], own.alone.bits)
-            )
+            unexplained = bits[own.column] / max(examined[parent].alone.excess for parent in moved)
+            stayed = max(min(bits[own.column], own.alone.bits), unexplained)
+            blamed[own.column] = max(bits[own.column], shared) if own.alone.excess > 1 else stayed
     order = sorted(range(len(examined)), key=lambda j: -blamed[j])
     return [Suspect(examined[j].name, round(float(blamed[j]), 1), examined[j].says(blamed[j])) for j in order]
 
