@@ -110,3 +110,12 @@ def test_a_cause_that_barely_strays_does_not_clear_its_changed_effect(rng):
 
     model = Continent(tiers=[["a", "other"], ["b"]]).fit([table(rng.uniform(0, 100, 500))])
     assert model.assign(table(rng.uniform(50, 100, 200), offset=-20)).suspects.variable[0] == "b"
+
+
+def test_an_effect_is_not_blamed_for_a_bend_beyond_the_known_range(rng):
+    def table(cause):
+        return pd.DataFrame({"cause": cause, "effect": np.sin(cause) + rng.normal(0, 0.05, len(cause))})
+
+    model = Continent(tiers=[["cause"], ["effect"]]).fit([table(rng.uniform(-1.5, 1.5, 1000))])
+    wider = rng.permutation([*rng.uniform(-1.5, 1.5, 14), *rng.uniform(3, 4, 6)])
+    assert model.assign(table(wider)).suspects.variable[0] == "cause"

@@ -48,14 +48,17 @@ class Examined:
 
     @cached_property
     def given_parents(self) -> Surprise:
-        """By the rows that have the parents, unless those are few."""
-        if not self.known.parents:
+        """By the rows whose parents are inside the known ranges; if those are few, by the rows that have them."""
+        known = self.known
+        if not known.parents:
             return self.alone
-        is_complete = ~np.isnan(self.rows[:, self.known.parents]).any(axis=1)
-        if is_complete.sum() <= MOSTLY * len(self.rows):
-            return min(self.alone, self._yardstick(self.known, False).surprise(self.rows), key=lambda own: own.bits)
-        found, places = self._yardstick(self.known, False).surprise(self.rows[is_complete]), np.flatnonzero(is_complete)
-        return found._replace(stretch=slice(places[found.stretch][0], places[found.stretch][-1] + 1))
+        is_complete = ~np.isnan(self.rows[:, known.parents]).any(axis=1)
+        is_tried = is_complete & ~np.any([known.outside(j, self.rows[:, j]) for j in known.parents], axis=0)
+        for counted in (is_tried, is_complete):
+            if counted.sum() > MOSTLY * len(self.rows):
+                found, places = self._yardstick(known, False).surprise(self.rows[counted]), np.flatnonzero(counted)
+                return found._replace(stretch=slice(places[found.stretch][0], places[found.stretch][-1] + 1))
+        return min(self.alone, self._yardstick(known, False).surprise(self.rows), key=lambda own: own.bits)
 
     @cached_property
     def _seen(self) -> Array:
