@@ -55,7 +55,9 @@ costs: setup
 docs: setup
 	$(BIN)/mkdocs build
 
+# The reports are tested in a browser. Where none can be had, those tests are skipped.
 test: setup
+	-command -v chromium || command -v chromium-browser || $(BIN)/playwright install --no-shell chromium
 	$(BIN)/pytest --numprocesses=logical --maxprocesses=8 --dist=loadfile
 
 test-cluster: setup

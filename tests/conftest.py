@@ -46,7 +46,10 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("chromium-browser"))
+        program = shutil.which("chromium") or shutil.which("chromium-browser") or playwright.chromium.executable_path
+        if not Path(program).exists():
+            pytest.skip("needs Chromium")
+        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture
