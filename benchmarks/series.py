@@ -102,13 +102,18 @@ def intervals():
     show("The 95% interval of an edge whose size is 1", rows)
 
 
-def order():
-    def fitted(streams, arranged):
-        found = [timed(lambda: Continent().fit(map(arranged, made.episodes)).graph_) for made in streams]  # noqa: B023
-        return np.mean([f1(made, graph) for made, (graph, _) in zip(streams, found)]), np.mean(
-            [own for _, own in found]
-        )
+def fitted(made, arranged):
+    """The F1, if the graph is known, and the seconds to the graph and the breaks."""
 
+    def fit():
+        model = Continent().fit(map(arranged, made.episodes))
+        return model.graph_, model.breaks_
+
+    (graph, _), seconds = timed(fit)
+    return np.nan if made.truth.overall is None else f1(made, graph), seconds
+
+
+def order():
     rng, rows = np.random.default_rng(FIRST_SEED), []
     experiments = compose_config("extended", (), None).experiment
     cases = {"Independent rows, sorted by a column": (list(simulated(12, 10)), lambda own: own[own[:, 3].argsort()])}
@@ -116,7 +121,8 @@ def order():
         streams = [series_stream(experiments[name], run)[0] for run in runs(experiments[name], FIRST_SEED)]
         cases[experiments[name].title] = streams, lambda own: own
     for name, (streams, arranged) in cases.items():
-        (in_order, seconds), (shuffled, others) = fitted(streams, arranged), fitted(streams, rng.permutation)
+        both = [[fitted(made, arranged), fitted(made, rng.permutation)] for made in streams]
+        (in_order, seconds), (shuffled, others) = np.mean(both, axis=0)
         rows.append({"Data": name, "F1": in_order, "F1, shuffled": shuffled, "Time over shuffled": seconds / others})
     show("The order of the rows", rows)
 
