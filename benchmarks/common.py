@@ -99,5 +99,5 @@ def mean_f1(streams, **settings):
 
 
 def show(title, rows):
-    cells = pd.DataFrame(rows).map(lambda value: f"{value:.3g}" if isinstance(value, float) else value)
+    cells = pd.DataFrame(rows).map(lambda value: f"{value:.3g}" if isinstance(value, float) else value, "ignore")
     print(f"{title}\n\n{Table('', cells.fillna(''), '').markdown()}", flush=True)
