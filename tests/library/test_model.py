@@ -73,7 +73,7 @@ def test_a_curve_is_as_wiggly_as_its_rows_and_no_more(rng):
     assert score_of(cause, cause + noise).mean(1, (0,), PLAIN, ()).solution.kept.tolist() == [1]
 
 
-@pytest.mark.parametrize("noise", [stats.norm(), stats.uniform(-1, 2), stats.t(3), stats.beta(0.7, 0.7)], ids=str)
+@pytest.mark.parametrize("noise", [stats.norm(), stats.uniform(-1, 2), stats.t(3), stats.beta(0.7, 0.7)])
 def test_noise_of_any_shape_costs_about_its_entropy(rng, noise):
     cause = rng.normal(size=10_000)
     effect = cause + noise.rvs(10_000, random_state=rng)
