@@ -20,8 +20,8 @@ from continent import Continent, InputWarning
 from continent_bench.answers import from_edges
 from continent_bench.figures.table import Table
 from continent_bench.methods._stream import load_kernels
+from continent_bench.running.config import load_config
 from continent_bench.scoring.metrics import edge_scores
-from continent_bench.settings.compose import compose_config
 from continent_bench.settings.schema import Experiment
 from continent_bench.sources.known import runs
 from continent_bench.sources.source import Run
@@ -85,7 +85,7 @@ def release():
 
 def workflow_streams(name, seeds, *overrides):
     """Those of an experiment of the workflow."""
-    chosen = compose_config("extended", overrides, None).experiment[name]
+    chosen = load_config("extended", overrides).experiment[name]
     return [stream(chosen, run) for seed in seeds for run in runs(chosen, seed)]
 
 
