@@ -58,7 +58,7 @@ docs: setup
 # The reports are tested in a browser. Where none can be had, those tests are skipped.
 test: setup
 	-command -v chromium || command -v chromium-browser || $(BIN)/playwright install --no-shell chromium
-	$(BIN)/pytest --numprocesses=logical --maxprocesses=8 --dist=loadfile
+	$(BIN)/pytest --numprocesses=logical --maxprocesses=8 --dist=loadfile --no-loadscope-reorder
 
 test-cluster: setup
 	bash tests/cluster/run.sh $(BIN)

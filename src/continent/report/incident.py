@@ -9,7 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from continent.answers.assignment import Assignment
 from continent.answers.suspects import Examined
 from continent.report.report import filled
-from continent.report.style import COLOURS, FONT, LINE_LETTERS, NARROW, TEXT, short
+from continent.report.style import COLOURS, LINE_LETTERS, NARROW, TEXT, short, size_numbers
 
 DRAWN = 4  # suspects of one episode
 LISTED = 10
@@ -54,7 +54,7 @@ def _draw(own: Examined) -> Figure:
         axes.set_ylabel("Above the usual" if own.known.parents else "Value", **TEXT)
     axes.plot(places, values, "o", ms=5 if len(rows) < 100 else 2, color=COLOURS[1], rasterized=True)
     axes.set_xlabel("Row", **TEXT)
-    axes.tick_params(labelsize=FONT)
+    size_numbers(axes)
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
     axes.use_sticky_edges = False
     axes.spines[["top", "right"]].set_visible(False)

@@ -15,7 +15,18 @@ from continent.answers.supported import Supported, Supports
 from continent.answers.wording import value_of
 from continent.core.network import SMALLEST, Array, Mask
 from continent.report.phrases import count
-from continent.report.style import FONT, NAME_LETTERS, NARROW, TEXT, colour, inches, mechanism_colour, short, wrapped
+from continent.report.style import (
+    FONT,
+    NAME_LETTERS,
+    NARROW,
+    TEXT,
+    colour,
+    inches,
+    mechanism_colour,
+    short,
+    size_numbers,
+    wrapped,
+)
 from continent.stream.stream import Stream
 
 PANEL_HEIGHT = 3.3  # inches
@@ -230,7 +241,7 @@ def _label(axes: Axes, cause: Hashable, effect: Hashable, effect_levels: Sequenc
     level = f" = {short(effect_levels[1])}" if len(effect_levels) == 2 else ""
     axes.set_xlabel(wrapped(cause, NAME_LETTERS), **TEXT)
     axes.set_ylabel(wrapped(f"share of {effect}{level}" if effect_levels else effect, NAME_LETTERS), **TEXT)
-    axes.tick_params(labelsize=FONT)
+    size_numbers(axes)
     axes.spines[["top", "right"]].set_visible(False)
 
 

@@ -8,7 +8,7 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 
 from continent.core.findings import Findings
-from continent.report.style import COLOURS, FONT, LINE_LETTERS, TEXT, short, wrapped
+from continent.report.style import COLOURS, LINE_LETTERS, TEXT, short, size_numbers, wrapped
 from continent.stream.stream import Stream
 
 PANEL_HEIGHT = 1.7  # inches
@@ -61,5 +61,5 @@ def _draw(axes: Axes, stream: Stream, variable: int, places: np.ndarray) -> None
     if levels := stream.columns.levels.get(name):
         axes.set_yticks(range(len(levels)), [short(level, LINE_LETTERS) for level in levels], **TEXT)
     axes.set_ylabel(wrapped(name), **TEXT)
-    axes.tick_params(labelsize=FONT)
+    size_numbers(axes)
     axes.spines[["top", "right"]].set_visible(False)

@@ -33,6 +33,13 @@ def mechanism_colour(number: int) -> str:
     return CHANGED[(number - 1) % len(CHANGED)] if number else "#000000"
 
 
+def size_numbers(axes: Axes) -> None:
+    """Also a factor such as 1e6, which would otherwise follow the user's Matplotlib settings."""
+    axes.tick_params(labelsize=FONT)
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.get_offset_text().set_fontsize(FONT)
+
+
 def ticks(count: int, most: int) -> range:
     return range(0, count, math.ceil(count / most))
 
