@@ -2,9 +2,13 @@
 
 import json
 import re
+from urllib.parse import urlparse
+from urllib.request import url2pathname
 
+import matplotlib as mpl
 import pandas as pd
 import pytest
+from PIL import Image
 
 from continent_bench.figures import claims, replication, report, roster, tables
 from continent_bench.figures.drawing import draw
@@ -52,6 +56,19 @@ def page(browser, folder):
 @pytest.mark.parametrize("width", [1280, 390])
 def test_the_page_can_be_read_at_any_width(folder, faults_of_page, width):
     assert faults_of_page(folder / "report.html", width) == []
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_no_picture_is_shown_with_text_under_11_pixels(folder, browser, width):
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    page.goto((folder / "report.html").as_uri())
+    shown = page.locator("figure img:visible").evaluate_all("all => all.map(own => [own.src, own.width])")
+    page.close()
+    assert shown
+    for address, pixels in shown:
+        with Image.open(url2pathname(urlparse(address).path)) as picture:
+            points = 72 * picture.width / picture.info["dpi"][0]
+        assert mpl.rcParams["font.size"] * pixels / points >= 11, address
 
 
 def test_the_claims_come_first_and_then_the_papers_figures_with_their_files(page):
