@@ -87,7 +87,8 @@ def page(model, tmp_path_factory):
 
 def test_the_findings_say_what_changed_where_and_against_what(model):
     (sentence,) = [sentence for sentence in text.findings(model.answer_) if sentence.startswith("In ")]
-    assert re.fullmatch(r"In Mar, level is .* higher under the same conditions, compared with Jan, Feb\.", sentence)
+    said = r"In Mar, level is .* higher at the same \w+ \[plain averages: .* higher\], compared with Jan, Feb\."
+    assert re.fullmatch(said, sentence)
 
 
 def test_the_findings_name_a_cause_only_where_the_direction_is_settled():

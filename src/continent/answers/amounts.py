@@ -27,11 +27,10 @@ class Clause(NamedTuple):
     amount: float | None
     says: str
     weight: float = np.inf  # how far it moves a typical row, in standard deviations of the noise
-    gist: str = ""  # if it can be said in fewer words
 
 
-def described(stream: Stream, column: int, part: int) -> tuple[Kind | Change, float | None, str, str]:
-    """The kind, the amount, the words and their gist for the mechanism that holds in this part."""
+def described(stream: Stream, column: int, part: int) -> tuple[Kind | Change, float | None, str]:
+    """The kind, the amount and the words for the mechanism that holds in this part."""
     supports = stream.derived(Supports)
     typical = stream.findings.typical(column)
     change = _Change(
@@ -40,9 +39,8 @@ def described(stream: Stream, column: int, part: int) -> tuple[Kind | Change, fl
     named = stream.findings.kind(column, part)
     clauses = change.clauses(named)
     kind, amount = named or clauses[0].kind, clauses[0].amount
-    largest, *_ = clauses = sorted(clauses, key=lambda clause: -clause.weight)
-    says, gist, caveat = ", and ".join(own.says for own in clauses), largest.gist or largest.says, change.caveat(named)
-    return kind, None if amount is None else kept(amount), says + caveat, gist + (" (a guess)" if caveat else "")
+    says = ", and ".join(clause.says for clause in sorted(clauses, key=lambda clause: -clause.weight))
+    return kind, None if amount is None else kept(amount), says + change.caveat(named)
 
 
 class _Change:
@@ -141,9 +139,8 @@ class _Sides:
 
     def _offset(self) -> Clause:
         shift = self.values.mean() - self.usual_mean.mean()
-        sides = self.usual.values, self.own.values
-        says, gist = higher_or_lower(self.change.stream, self.own, shift * self.unit, *sides)
-        return Clause("offset", shift * self.unit, says, abs(shift) / self.noise, gist)
+        says = higher_or_lower(self.change.stream, self.own, shift * self.unit, self.usual.values, self.own.values)
+        return Clause("offset", shift * self.unit, says, abs(shift) / self.noise)
 
     def _scale(self) -> Clause:
         picks = np.random.default_rng(0).integers(len(self.rows), size=DRAWS)
@@ -193,8 +190,8 @@ class _Sides:
         return values - values.mean()
 
 
-def higher_or_lower(stream: Stream, own: Supported, shift: float, before: Array, after: Array) -> tuple[str, str]:
-    """In full and in short. The shift is at equal parents; since those move too, the plain one stands beside it."""
+def higher_or_lower(stream: Stream, own: Supported, shift: float, before: Array, after: Array) -> str:
+    """The shift is at equal values of the parents. Since those move too, the plain difference stands beside it."""
 
     def amount(shift: float, baseline: float) -> str:
         """A percentage needs a variable that is never negative, and a baseline that is not next to nothing."""
@@ -205,10 +202,9 @@ def higher_or_lower(stream: Stream, own: Supported, shift: float, before: Array,
 
     says = f"{stream.variables[own.column]} is {amount(shift, after.mean() - shift)}"
     if not own.parents:
-        return says, says
+        return says
     held = listed([stream.variables[parent] for parent in own.parents])
-    plain = amount(after.mean() - before.mean(), before.mean())
-    return f"{says} at the same {held} [plain averages: {plain}]", f"{says} under the same conditions"
+    return f"{says} at the same {held} [plain averages: {amount(after.mean() - before.mean(), before.mean())}]"
 
 
 def times(ratio: float) -> str:

@@ -54,7 +54,6 @@ class ChangeAnswer(Frozen):
     episodes: list[str]
     amount: float | None = None  # of that kind: a difference in the variable's units, a ratio, or a held value
     says: str = ""  # the change against the usual mechanism, at the same values of the parents
-    gist: str = ""  # its largest side alone, in few words
 
 
 @dataclass(frozen=True)
@@ -68,7 +67,6 @@ class BreakAnswer(Frozen):
     kind: Kind
     amount: float | None  # as for a change
     says: str  # against the stretch before
-    gist: str = ""  # as for a change
 
 
 @dataclass(frozen=True)

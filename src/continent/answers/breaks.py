@@ -31,9 +31,9 @@ def breaks_of(stream: Stream) -> list[BreakAnswer]:
     answers = []
     for found in sorted(findings.breaks, key=lambda own: (episodes[own.row], own.row, own.variable)):
         name, variable = stream.episodes[episodes[found.row]].name, stream.variables[found.variable]
-        amount, says, *gist = _Stretches(stream, found).compared()
+        amount, says = _Stretches(stream, found).compared()
         when = int(places[found.row]), stamps.time(found.row)
-        answers.append(BreakAnswer(name, *when, variable, found.kind, kept(amount), says, gist[0] if gist else says))
+        answers.append(BreakAnswer(name, *when, variable, found.kind, kept(amount), says))
     return answers
 
 
@@ -53,8 +53,7 @@ class _Stretches:
         self.is_after: Mask = stretch[own.keep & is_near] == 1
         self.observed = own.observed()[is_near[own.keep]]
 
-    def compared(self) -> tuple[float, str] | tuple[float, str, str]:
-        """The amount and the words, with their gist if that is shorter."""
+    def compared(self) -> tuple[float, str]:
         own = self.supported
         if self.is_after.all() or not self.is_after.any():
             return np.nan, f"{self.name} changes"
@@ -69,7 +68,7 @@ class _Stretches:
             return ratio, f"the {'noise' if own.parents else 'spread'} of {self.name} is {times(ratio)} as large"
         before, after = self._sides(self.observed[:, 0])
         shift = float(np.diff([side.mean() for side in self._sides(residuals[:, 0])])[0])
-        return shift, *higher_or_lower(self.stream, own, shift, before, after)
+        return shift, higher_or_lower(self.stream, own, shift, before, after)
 
     def _sides(self, values: Array) -> tuple[Array, Array]:
         return values[~self.is_after], values[self.is_after]

@@ -21,9 +21,9 @@ def changes_of(stream: Stream) -> list[ChangeAnswer]:
     for j, numbers in enumerate(findings.changes[findings.parts].T):
         for number in range(1, numbers.max() + 1):
             own = np.flatnonzero(numbers == number).tolist()
-            kind, amount, says, gist = described(stream, j, int(findings.parts[own[0]]))
+            kind, amount, says = described(stream, j, int(findings.parts[own[0]]))
             episodes = [stream.episodes[k].name for k in own]
-            changes.append(ChangeAnswer(stream.variables[j], number, kind, episodes, amount, says, gist))
+            changes.append(ChangeAnswer(stream.variables[j], number, kind, episodes, amount, says))
     return changes
 
 

@@ -91,7 +91,7 @@ def compared(answer: Answer, found: ChangeAnswer, most: int = 2) -> str:
     """As in "In 2012, cnt is 63% higher, compared with 2011"."""
     baseline = usual(answer, found.variable, most)
     against = baseline if 0 < len(baseline) <= BASELINE_LETTERS else "the usual episodes"
-    return f"In {episodes(answer, found.episodes, most)}, {found.gist or change(found)}, compared with {against}"
+    return f"In {episodes(answer, found.episodes, most)}, {change(found)}, compared with {against}"
 
 
 def follows(answer: Answer, edges: Sequence[EdgeAnswer]) -> str:

@@ -150,7 +150,7 @@ def _about_breaks(answer: Answer) -> Iterator[str]:
     """The latest, since they still hold."""
     earlier, latest = answer.breaks[:-IN_THE_FINDINGS], answer.breaks[-IN_THE_FINDINGS:]
     for when, own in groupby(latest, lambda own: phrases.when(answer, own)):
-        yield f"From {when}: {', and '.join(found.gist or found.says for found in own)}."
+        yield f"From {when}: {', and '.join(found.says for found in own)}."
     if earlier:
         names = some(list(dict.fromkeys(own.variable for own in earlier)), NAMES_IN_A_FINDING)
         yield f"Before that, {names} had {count(len(earlier), 'lasting change')}."
