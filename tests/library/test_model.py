@@ -216,3 +216,11 @@ def test_a_wild_value_is_kept_and_named_and_bends_no_curve(rng):
 def test_a_cap_looks_alike_in_all_episodes(rng):
     """The nearest value below it differs by chance, and must not make the rows on it look selected."""
     assert not score_of(np.minimum(rng.normal(size=N), 0.3), episodes=6).selection.savings.any()
+
+
+def test_ties_in_a_score_do_not_give_the_episode_away():
+    """Tied rows that kept their order would lie episode by episode, as if each were a window of the score."""
+    for seed in range(5):
+        columns = np.random.default_rng(seed).choice(2, (3, 4 * N), p=[0.9, 0.1])
+        selection = score_of(*columns, episodes=4, categorical=range(3)).selection
+        assert not selection.savings.any()

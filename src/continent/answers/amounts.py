@@ -160,11 +160,11 @@ class _Sides:
         signal = self.usual_mean - self.usual_mean.mean()
         residuals = self.values - self.values.mean() - signal
 
-        extras = np.linalg.lstsq(curves, residuals)[0]
+        extras = np.linalg.lstsq(curves, residuals, rcond=None)[0]
         moved = curves * extras
         most = int(moved.std(axis=0).argmax())
         gain, shift, changed = 1 + extras[most], moved[:, most], [parents[most]]
-        extra = np.linalg.lstsq(signal[:, None], residuals)[0][0]
+        extra = np.linalg.lstsq(signal[:, None], residuals, rcond=None)[0][0]
         if np.var(extra * signal) >= ONE_GAIN * np.var(moved.sum(axis=1)):
             gain, shift, changed = 1 + extra, extra * signal, parents
 

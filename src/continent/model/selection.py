@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from continent.core.kernels import fast_kernel
-from continent.core.network import Array, Indices
+from continent.core.network import Array, Floats, Indices
 from continent.model.constants import CHANGE_BITS, RIDGE, SCORED_SHARE, SCORED_VARIABLES, TINY
 from continent.model.table import Table, normal_scores
 
@@ -25,7 +25,7 @@ class Selection:
         most_selected = np.argsort([-own.sum() for own in savings], kind="stable")[:SCORED_VARIABLES]
         variables, weights = _linear_score(table, most_selected)
         if len(variables) > 1:
-            ranks = np.argsort(np.argsort(weights.astype(np.float32) @ table.columns[table.first[variables]]))
+            ranks = _ranks(weights.astype(np.float32) @ table.columns[table.first[variables]])
             price = len(variables) * (np.log2(table.d) + np.log2(table.n) / 2)
             self.causes.append(tuple(sorted(variables.tolist())))
             savings.append(_savings(ranks, starts) - price / (len(starts) - 1))
@@ -69,6 +69,12 @@ def _linear_score(table: Table, variables: Indices) -> tuple[Indices, Array]:
         if len(kept) == 1 or shares.min() > SCORED_SHARE:
             return variables[kept], weights
         kept = np.delete(kept, shares.argmin())
+
+
+def _ranks(score: Floats) -> Indices:
+    """Ties are broken at random. In the order of the rows, they would give the episodes away."""
+    shuffled = np.random.default_rng(0).permutation(len(score))
+    return np.argsort(shuffled[np.argsort(score[shuffled], kind="stable")])
 
 
 def _savings(ranks: Indices, starts: Indices) -> Array:

@@ -83,7 +83,7 @@ class Stepping:
         self.features = np.ascontiguousarray(features)
         self.n, self._number_bits = len(target), np.log2(len(target)) / 2
         self._pasts = [_Term(np.atleast_2d(own), len(np.atleast_2d(own)) * self._number_bits) for own in pasts]
-        noise = target - np.linalg.lstsq(fixed @ fixed.T, fixed @ target)[0] @ fixed
+        noise = target - np.linalg.lstsq(fixed @ fixed.T, fixed @ target, rcond=None)[0] @ fixed
         self._drifts = []
         for fading in DRIFTS:
             level = pd.Series(noise).ewm(alpha=1 - fading).mean().shift().bfill().to_numpy() * (features[0] != 0)
