@@ -2,6 +2,7 @@
 # The paper's evaluation, and our harder streams, the time series, the incidents, the real data and the other rivals.
 # A method has all runs of a figure or none, so its `experiments` name whole figures.
 download: true
+added_max_d: 100 # on the 999 genes, most methods would just run into the timeout
 experiments:
   - iid
   - selection_bias

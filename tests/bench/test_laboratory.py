@@ -153,6 +153,29 @@ def test_a_new_baseline_and_a_new_metric_join_a_snapshot_and_nothing_else_runs(h
     assert [plan.to_run(*pair) for pair in plan.pairs()] == [[]] * 6
 
 
+def test_published_scores_are_taken_as_they_stand_unless_the_runs_or_the_metrics_differ(home, tmp_path):
+    reproduce(home, "--from=snapshot", "--out=same", "--snakemake=runs.csv")
+    assert [folder.name for folder in (home / "same/metrics").iterdir()] == ["published"]
+    for name in ("runs.csv", "steps.csv"):
+        assert (home / "same" / name).read_text() == (home / "results/mini" / name).read_text()
+
+    (tmp_path / "metrics").mkdir()
+    (tmp_path / "metrics/own.py").write_text(blocks("extend.md", "python")[0])
+    for change in ("seeds=1", f"plugin_folder={tmp_path}"):  # a rival's best variant depends on all its runs
+        plan = Request(overrides=[change], base=str(home), snapshot="snapshot").plan(home / "x")
+        assert plan.pairs() and not plan.scored_pairs()
+
+
+def test_an_added_method_is_spared_the_thousand_genes(home):
+    def studies(*settings):
+        overrides = ["method_folder=.", "experiments=[reged5,reged999]", "add_methods=[counted]", *settings]
+        plan = Request("extended", overrides, base=str(home)).plan(home / "x")
+        return [point for point in plan.points if plan.batches(point, "counted")]
+
+    assert studies() == ["reged5"]
+    assert studies("added_max_d=null") == studies("method.counted.max_d=1000") == ["reged5", "reged999"]
+
+
 def test_a_published_run_whose_method_or_rows_have_changed_is_made_again(home):
     before = calls(home)
     changes = ["methods=[counted]", "experiment.selection_bias.rows=90", "experiment.interventions.softness=9"]
@@ -194,6 +217,7 @@ def test_storing_a_part_of_a_grid_loses_no_other_seed(home, tmp_path):
     keep_runs(home / "part", tmp_path / "snapshot")
     plan = Request(overrides=["seeds=3"], base=str(home), snapshot=str(tmp_path / "snapshot")).plan(home / "x")
     assert [plan.to_run(point, "counted") for point in plan.points] == [["2-2"], []]
+    assert not plan.is_scored("interventions", "counted")  # the tables lack its third seed
     kept, before = (
         read_packed(folder / "snapshot/graphs/counted/interventions.json.gz") for folder in (tmp_path, home)
     )

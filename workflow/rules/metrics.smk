@@ -1,7 +1,7 @@
 import json
+from dataclasses import asdict
 
 from continent_bench.running.fingerprints import code, digest
-from continent_bench.running.stamps import metrics_stamp
 
 RECORD = plan.record()
 TABLES = [OUT / name for name in ("runs.csv", "steps.csv", "config.json", "manifest.json")]
@@ -14,7 +14,7 @@ rule metrics:
     output:
         OUT / "metrics/{method}/{study}.json",
     params:
-        stamp=metrics_stamp(plan.config.plugin_folder),
+        stamp=plan.metrics_stamp,
         order=lambda w: orders.scoring(plan, w.study, w.method),
         python=unnoted(lambda w: MODULE),
     log:
@@ -31,6 +31,28 @@ rule metrics:
     shell:
         "RAYON_NUM_THREADS={threads} {params.python:q} continent_bench.scoring.job {params.order:q} {output:q}"
         " > {log:q} 2>&1"
+
+
+if SCORED := plan.scored_pairs():
+
+    rule published_scores:
+        input:
+            DRIVER,
+            plan.published.folder / "runs.csv",
+        output:
+            [plan.metrics_file(*pair) for pair in SCORED],
+        params:
+            stamp=digest(f"{code('scoring/reuse.py')} {[plan.scores_stamp(*pair) for pair in SCORED]}".encode()),
+            request=unnoted(lambda w: json.dumps(asdict(request))),
+            python=unnoted(lambda w: MODULE),
+            folder=unnoted(lambda w: str(OUT)),
+        log:
+            OUT / "logs/metrics/published.log",
+        conda:
+            TOOLS
+        localrule: True
+        shell:
+            "{params.python:q} continent_bench.scoring.reuse {params.request:q} {params.folder:q} > {log:q} 2>&1"
 
 
 # A large grid has more inputs than a command line holds, so the shell's own printf pipes them in.

@@ -46,6 +46,9 @@ def _folder(key: str, given: str, base: Path) -> str:
 def _settle_lists(config: Config) -> None:
     config.add_experiments = _studies_named(config.add_experiments, config)
     config.experiments = _studies_named(config.experiments + config.add_experiments, config)
+    for added in (config.method[name] for name in config.add_methods if name not in config.methods):
+        if not (added.max_d or added.limit_d):
+            added.max_d = config.added_max_d
     config.methods = _without_repeats(config.methods + config.add_methods)
     require(config.experiments, "experiments", "at least one", [])
     require(config.methods, "methods", "at least one", [])

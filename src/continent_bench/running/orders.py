@@ -35,23 +35,24 @@ def terms(plan: Plan, point: str, name: str, seeds: str) -> str:
 
 def stamps(plan: Plan, point: str, name: str) -> dict[str, Any]:
     """As a snapshot's index holds them."""
-    return {"method": plan.method_stamp(name), "seeds": plan.stamps(point, name)}
+    return {
+        "method": plan.method_stamp(name),
+        "seeds": plan.stamps(point, name),
+        "scores": plan.scores_stamp(point, name),
+    }
 
 
 def scoring(plan: Plan, point: str, name: str) -> str:
-    """For the metrics job. It passes the `source` on to the manifest, with paths that start at the results folder."""
-    own, parts = plan.points[point], plan.parts(point, name)
+    """For the metrics job."""
+    order = {"columns": plan.columns(point, name), "parts": plan.parts(point, name)}
+    return json.dumps(order | {"plugin_folder": plan.config.plugin_folder, "source": source(plan, point, name)})
+
+
+def source(plan: Plan, point: str, name: str) -> dict[str, Any]:
+    """For the manifest: where the runs lie, by paths that start at the results folder."""
     out = plan.out.resolve()
-    source = {
-        "point": point,
-        "method": name,
-        "parts": [
-            [seeds, *(os.path.relpath(os.path.realpath(file), out) for file in files)] for seeds, *files in parts
-        ],
-        "stamps": stamps(plan, point, name),
-    }
-    columns = own.values | {"study": own.study, "point": own.label, "method": name}
-    columns |= {f"settings.{key}": value for key, [value] in plan.config.method[name].sweep.items()}
-    return json.dumps(
-        {"columns": columns, "parts": parts, "plugin_folder": plan.config.plugin_folder, "source": source}
-    )
+    parts = [
+        [seeds, *(os.path.relpath(os.path.realpath(file), out) for file in files)]
+        for seeds, *files in plan.parts(point, name)
+    ]
+    return {"point": point, "method": name, "parts": parts, "stamps": stamps(plan, point, name)}

@@ -10,7 +10,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import cache
+from functools import cache, cached_property
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
@@ -62,6 +62,7 @@ class Plan:
         self.data_stamp = cache(self._data_stamp)
         self.method_stamp = cache(self._method_stamp)
         self.stamps = cache(self._stamps)
+        self.scores_stamp = cache(self._scores_stamp)
         self.to_run = cache(self._to_run)
         self.has_data = cache(self._has_data)
 
@@ -161,7 +162,16 @@ class Plan:
         return [self.metrics_file(point, name) for point, name in self.pairs()]
 
     def metrics_file(self, point: str, name: str) -> str:
-        return str(self.out / f"metrics/{name}/{point}.json")
+        folder = "metrics/published" if self.is_scored(point, name) else "metrics"
+        return str(self.out / folder / name / f"{point}.json")
+
+    def scored_pairs(self) -> list[tuple[str, str]]:
+        return [pair for pair in self.pairs() if self.is_scored(*pair)]
+
+    def is_scored(self, point: str, name: str) -> bool:
+        """Whether the snapshot's tables hold the scores of just these runs, under the present metrics."""
+        entry = self.published.entry(point, name) or {}
+        return not self.to_run(point, name) and entry.get("scores") == self.scores_stamp(point, name)
 
     def outdated(self) -> list[str]:
         """A sentence for each method whose published runs cannot be taken as they stand."""
@@ -248,6 +258,13 @@ class Plan:
         data = self.data_stamp(point, f"{seed}-{seed}")
         return stamps.combined(method_stamp, data, self.is_watched(point, name, seed))
 
+    def _scores_stamp(self, point: str, name: str) -> str:
+        return stamps.combined(self.metrics_stamp, self.stamps(point, name), self.columns(point, name))
+
+    @cached_property
+    def metrics_stamp(self) -> str:
+        return stamps.metrics_stamp(self.config.plugin_folder)
+
     def is_watched(self, point: str, name: str, seed: int) -> bool:
         watched_seeds = self.points[point].design.watched_seeds
         return watched_seeds is None or seed < watched_seeds or not self.has_setting(name, "every_episode")
@@ -263,6 +280,12 @@ class Plan:
 
     def settings(self, name: str) -> str:
         return json.dumps(self.config.method[name].settings, sort_keys=True)
+
+    def columns(self, point: str, name: str) -> dict[str, object]:
+        """The cells that all of this pair's rows share."""
+        own = self.points[point]
+        swept = {f"settings.{key}": value for key, [value] in self.config.method[name].sweep.items()}
+        return own.values | {"study": own.study, "point": own.label, "method": name} | swept
 
     def parts(self, point: str, name: str) -> list[tuple[str, str, str]]:
         """For each of a method's batches: its seeds, the file with its graphs, and the file with their truth."""

@@ -10,7 +10,7 @@ INDEX = "index.json.gz"
 
 
 class Published:
-    """By point and method, the index has the stamps of the `method` and of its `seeds`, and the `failed` seeds."""
+    """By point and method, the index has stamps (`method`, `seeds`, `scores`), and the seeds that `failed`."""
 
     def __init__(self, folder: Path | None) -> None:
         self.folder = folder or Path()

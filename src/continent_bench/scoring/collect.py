@@ -3,8 +3,10 @@
 As a job, it reads the config from the first line of its input, and a metrics file's path from each further line.
 """
 
+import csv
 import io
 import json
+import math
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -23,7 +25,7 @@ COLUMNS = {  # those that are always there, even if every run has failed
     "runs": [*RUN, "status", *SCORES, "seconds", *CONTEXTS, *HELD_OUT, "f1_reversed", *VIEWS, "weight", "variant"],
     "steps": [*RUN, "episode", *SCORES, *CONTEXTS, *VIEWS],
 }
-FLOAT_FORMAT = "%.5g"  # more digits than any figure or table shows
+DIGITS = 5  # more than any figure or table shows
 MANIFEST = "manifest.json"  # where each run's graphs and truth lie, for a snapshot to take them
 
 
@@ -54,7 +56,17 @@ def _csv(name: str, jobs: list[dict[str, Any]], config: dict[str, Any]) -> str:
     measured = list(config.get("metrics", {})) if name == "runs" else []
     found = [key for row in rows for key in row]
     columns = list(dict.fromkeys([*COLUMNS[name], "point", *swept, *measured, *found]))
-    return pd.DataFrame(rows, columns=columns).to_csv(index=False, float_format=FLOAT_FORMAT)
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns, lineterminator="\n")
+    writer.writeheader()
+    writer.writerows({key: _cell(value) for key, value in row.items()} for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if not isinstance(value, float):
+        return value
+    return "" if math.isnan(value) else f"{value:.{DIGITS}g}"
 
 
 if __name__ == "__main__":

@@ -103,6 +103,7 @@ class Config:
     methods: list[str] = field(default_factory=list)
     add_experiments: list[str] = field(default_factory=list)
     add_methods: list[str] = field(default_factory=list)
+    added_max_d: int | None = None  # the `max_d` of those added methods that have no limit of their own
     stored_only: list[str] = field(default_factory=list)  # with a snapshot, these keep to the seeds that it holds
     experiment: dict[str, Experiment] = field(default_factory=dict)
     method: dict[str, Method] = field(default_factory=dict)
