@@ -66,6 +66,21 @@ def test_a_method_that_never_finishes_loses_and_spoils_no_other_comparison(scori
     assert [row["ges"] for row in leads.losses(few)] == ["failed"]
 
 
+@pytest.mark.parametrize(
+    ("rival", "counts"),
+    [([0.1, 0.2, 0.5, 0.6], [1, 0, 0]), (SCORES["ges"], [0, 1, 0]), ([0.3, 0.5, 0.7, 0.95], [0, 0, 1])],
+)
+def test_a_win_needs_a_lead_over_every_rival_and_pooling_is_counted_apart(scoring, rival, counts):
+    scores = SCORES | {"continent_pooled": [0.3, 0.5, 0.7, 0.9], "ges": rival, "resit": [0.1, 0.3, 0.5, 0.7]}
+    [row] = leads.scoreboard(scoring(scores))
+    assert list(row.values())[1:] == [1, *counts, "0, 0, 1"]
+
+
+def test_single_runs_are_counted_apart_by_their_scores(scoring):
+    [row] = leads.scoreboard(scoring({"continent_plus": [0.5], "ges": [0.4]}))
+    assert row["Data"].endswith("with no interval") and row["Wins"] == 1
+
+
 def test_a_small_lead_that_holds_is_shown(scoring):
     [found] = Contest(scoring({"continent_plus": [0.5] * 3, "ges": [0.5021, 0.502, 0.5019]}), "drift").leads
     assert str(found) == "-0.002 (-0.002 to -0.002) loss"

@@ -109,6 +109,7 @@ FIGURE_TITLES = {
 TABLE_TITLES = {
     "table1_held_out": "Table 1. Held-out episodes",
     "published_table1": "The published Table 1 beside ours",
+    "scoreboard": "Wins, ties and losses",
     "paper_leads": "CONTINENT against the paper's baselines",
     "published_continent": "CONTINENT's published scores beside ours",
     "published_baselines": "The baselines' published scores beside ours",

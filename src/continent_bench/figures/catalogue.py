@@ -31,9 +31,9 @@ OVER_TIME_STUDIES = ("selection_bias", "interventions")
 AUTHORS_STUDY = "authors_selection_bias"
 COST_STUDIES = ("sparse_changes", "selection_bias")  # the first of these that has run
 REPLICATION_TABLES = (
-    *("paper_leads", "default_leads", "stream_leads", "column_leads", "sweep_leads", "series_leads", "real_data"),
-    *("firm_edges", "losses", "published_table1", "published_continent", "published_baselines", "aggregates"),
-    *("pooling", "eq3_as_printed", "sorting_checks", "same_runs", "coverage"),
+    *("scoreboard", "paper_leads", "default_leads", "stream_leads", "column_leads", "sweep_leads", "series_leads"),
+    *("real_data", "firm_edges", "losses", "published_table1", "published_continent", "published_baselines"),
+    *("aggregates", "pooling", "eq3_as_printed", "sorting_checks", "same_runs", "coverage"),
 )
 
 

@@ -39,6 +39,11 @@ class Lead(NamedTuple):
         return "win" if self.lead > 0 else "loss"
 
     @property
+    def is_ahead(self) -> bool:
+        """After the correction, or on too few runs for a test."""
+        return self.lead >= ROUNDING and self.verdict != "tie"
+
+    @property
     def is_behind(self) -> bool:
         """Before any correction, which should not hide a loss."""
         return self.lead <= -ROUNDING and not self.p > LEVEL

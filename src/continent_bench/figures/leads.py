@@ -1,5 +1,6 @@
 """The tables that say who leads. They are centred on one method, the config's `focus`."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,13 +11,14 @@ from continent_bench.figures.captions import PROTOCOLS
 from continent_bench.figures.catalogue import BAR
 from continent_bench.figures.comparison import absence, by_size, scored
 from continent_bench.figures.contest import MAIN_PROTOCOL, Contest, Lead, corrected, lead
-from continent_bench.figures.means import Estimate, estimate, metric_named, tally, weighted
+from continent_bench.figures.means import FEWEST_RUNS, Estimate, estimate, metric_named, tally, weighted
 from continent_bench.figures.results import Results
 from continent_bench.figures.table import Table
 
 PAPERS = "continent"
 CLAIMED = ["authors_selection_bias", "selection_bias", "interventions"]  # where the paper's Q1 and Q2 are put
 SCORE_NAMES = {"f1": "F1", "direction_credit": "Direction", "tier_agreement": "Tiers", "break_rows_f1": "Breaks"}
+OUTCOMES = ("Wins", "Ties", "Losses")
 VERDICTS = (
     "A tie is a lead that does not hold at the 5% level after Holm's correction for all rivals on that experiment."
 )
@@ -120,6 +122,33 @@ def over_baselines(results: Results, study: str, protocol: str) -> Iterator[tupl
             yield d, own, corrected([lead(own, rows[rows.method == name], "f1", protocol) for name in baselines])
 
 
+def scoreboard(results: Results) -> Rows:
+    """In how many experiments {focus} wins, ties and loses. A win is a lead over every rival that holds after Holm's
+    correction. A loss is any rival ahead by more than the paired 95% interval, with no correction. With fewer than
+    three runs there is no interval, and the scores alone decide. Each point of a sweep counts as an experiment."""
+    groups = defaultdict(list)
+    for kind in KINDS:
+        for contest in _contests(results, kind):
+            groups[kind if len(contest.asked) >= FEWEST_RUNS else f"{kind}, with no interval"].append(contest)
+    for name, contests in groups.items():
+        over_rivals = Counter(_outcome(own, [each for each in own.leads if each.other != BAR]) for own in contests)
+        over_pooling = Counter(_outcome(own, [each for each in own.leads if each.other == BAR]) for own in contests)
+        row = {"Data": name, "Experiments": len(contests)} | {word: over_rivals[word] for word in OUTCOMES}
+        if any(found.other == BAR for own in contests for found in own.leads):
+            row["Wins, ties and losses against pooling"] = ", ".join(str(over_pooling[word]) for word in OUTCOMES)
+        yield row
+
+
+def _outcome(contest: Contest, found: list[Lead]) -> str:
+    """Empty where there is nothing to compare."""
+    wins, ties, losses = OUTCOMES
+    if absence(contest.asked) == "failed" or any(each.is_behind for each in found):
+        return losses
+    if not found:
+        return ""
+    return wins if all(each.is_ahead for each in found) else ties
+
+
 def default_leads(results: Results) -> Rows:
     """{focus} on the paper's kinds of stream, over all sizes. {how}"""
     return (_row(results, contest) for contest in _contests(results, AS_IN_PAPER))
@@ -194,7 +223,7 @@ def losses(results: Results) -> Rows:
 MAKERS = {
     make.__name__: make
     for make in (
-        *(paper_leads, default_leads, stream_leads, column_leads, sweep_leads, series_leads),
+        *(scoreboard, paper_leads, default_leads, stream_leads, column_leads, sweep_leads, series_leads),
         *(root_cause_leads, real_data, firm_edges, losses),
     )
 }
