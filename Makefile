@@ -5,7 +5,7 @@ PRESET ?= $(if $(findstring --from,$(ARGS)),,quick)
 ARGS ?=
 BIN := .venv/bin
 
-.PHONY: figures data redraw rivals publish snapshot keep-runs costs test
+.PHONY: figures data redraw publish snapshot keep-runs costs test
 .PHONY: docs test-cluster test-install test-extras test-lowest lint setup lock
 
 figures: setup
@@ -20,23 +20,12 @@ redraw: setup
 	cp -R results/snapshot/. results/redrawn
 	$(BIN)/python -m continent_bench.figures results/redrawn
 
-RIVALS := ges,resit,jci_pc,lingam,ges_pooled,resit_pooled,topic,cam,dagma,boss,flop,cdnod,cdnod_kernel,gnies,linc
-RIVALS := $(RIVALS),sort_variance,sort_r2,empty,pcmci,var_lingam,ruptures,ruptures_columns,changeforest
-RIVALS := $(RIVALS),dowhy,own_shift
-PUBLISHED := $(BIN)/continent reproduce --preset extended --from results/snapshot
-
-# The rivals' runs that the snapshot lacks. No change to the library reruns them. It can be stopped and repeated.
-rivals: setup
-	$(PUBLISHED) 'methods=[$(RIVALS)]' $(ARGS) --snakemake=runs
-	$(MAKE) keep-runs PRESET=extended
-
-# A new snapshot after a change to the default. The other methods keep to the seeds that are stored.
+# Make the runs that the snapshot lacks or that a change has outdated, and replace it.
 # RUNS limits the default's runs per experiment and size. In ARGS, put settings before options.
-RUNS ?= null
+FEWER = $(if $(RUNS),method.continent_plus.max_runs=$(RUNS) method.continent_pooled.max_runs=$(RUNS))
 publish: setup
-	$(PUBLISHED) 'stored_only=[continent,continent_eq3,globe,globe_pooled,$(RIVALS)]' \
-		method.continent_plus.max_runs=$(RUNS) method.continent_pooled.max_runs=$(RUNS) $(ARGS)
-	$(MAKE) snapshot keep-runs PRESET=extended
+	$(BIN)/continent reproduce --preset extended --from results/snapshot $(FEWER) $(ARGS)
+	$(MAKE) snapshot PRESET=extended
 
 snapshot keep-runs: PRESET = paper
 
