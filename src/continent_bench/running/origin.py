@@ -24,7 +24,14 @@ def commit() -> str:
 
 @cache
 def processor() -> str:
-    """On Linux, `platform` gives no more than the architecture."""
+    """On Linux, `platform` gives no more than the architecture.
+
+    A virtual machine may give several generations one name, although one is twice as fast. Their numbers differ.
+    """
     info = Path("/proc/cpuinfo")
-    found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    return found[1] if found else platform.processor()
+    return described(info.read_text() if info.exists() else "") or platform.processor()
+
+
+def described(cpuinfo: str) -> str | None:
+    found = re.search(r"cpu family\s*: (\d+)\nmodel\s*: (\d+)\nmodel name\s*: (.*)", cpuinfo)
+    return f"{found[3]} (family {found[1]}, model {found[2]})" if found else None
