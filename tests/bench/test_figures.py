@@ -21,6 +21,7 @@ from continent_bench.figures.means import estimate, mean_of, metric_named, tally
 from continent_bench.figures.results import KEYS, Results, plus_minus
 from continent_bench.figures.style import COLUMN, KNOWN, TWINS, look
 from continent_bench.figures.table import Table
+from continent_bench.running import origin
 from continent_bench.running.config import load_config
 from continent_bench.settings import plugins
 from continent_bench.settings.schema import CORE_METRICS
@@ -223,6 +224,12 @@ def test_times_from_different_processors_are_flagged(results, catalogue):
     runs = results.only(target.needs).runs
     mixed = Results(runs.assign(processor=np.where(runs.method == "topic", "B", "A")), results.steps, results.config)
     assert "; topic on B." in " ".join(drawn(mixed, target).notes)
+
+
+def test_two_generations_under_one_name_are_two_processors():
+    cpuinfo = "vendor_id\t: AuthenticAMD\ncpu family\t: {}\nmodel\t\t: 2\nmodel name\t: AMD EPYC\nstepping\t: 1\n"
+    names = [origin.described(cpuinfo.format(family)) for family in (25, 26)]
+    assert names == ["AMD EPYC (family 25, model 2)", "AMD EPYC (family 26, model 2)"]
 
 
 def test_each_method_has_a_look_of_its_own(invent):
