@@ -76,6 +76,12 @@ def test_a_win_needs_a_lead_over_every_rival_and_pooling_is_counted_apart(scorin
     assert list(row.values())[1:] == [1, *counts, "0, 0, 1"]
 
 
+def test_data_that_the_focus_cannot_take_is_a_loss(scoring, ending):
+    refused = ending(scoring(SCORES), "unsupported", "method == 'continent_plus'")
+    assert [row["Losses"] for row in leads.scoreboard(refused)] == [1]
+    assert [row["continent_plus"] for row in leads.losses(refused)] == ["unsupported"]
+
+
 def test_single_runs_are_counted_apart_by_their_scores(scoring):
     [row] = leads.scoreboard(scoring({"continent_plus": [0.5], "ges": [0.4]}))
     assert row["Data"].endswith("with no interval") and row["Wins"] == 1

@@ -1,5 +1,6 @@
 """The committed results, and what is made from them."""
 
+from itertools import product
 from pathlib import Path
 
 import nbformat
@@ -10,6 +11,10 @@ from continent_bench.cli.snapshot import with_tables
 from continent_bench.figures import replication, tables
 from continent_bench.figures.catalogue import REPLICATION_TABLES
 from continent_bench.figures.results import Results
+from continent_bench.running import status
+from continent_bench.running.config import load_config
+from continent_bench.running.plan import Job, Plan
+from continent_bench.running.store import read_packed
 
 ROOT = Path(__file__).parents[2]
 SNAPSHOT = ROOT / "results/snapshot"
@@ -20,6 +25,15 @@ def test_the_report_shows_what_the_snapshot_holds(tmp_path):
     for table in (*tables.tables(results), *(replication.table(stem, results) for stem in REPLICATION_TABLES)):
         table.save(tmp_path)
     assert "<!-- table" in page and with_tables(page, tmp_path) == page
+
+
+def test_every_planned_run_has_its_graph_or_a_named_failure():
+    plan = Plan(load_config("extended"), published=SNAPSHOT)
+    for point, name in product(plan.points, plan.config.method):
+        planned = [run for seeds in plan.batches(point, name) for run in plan.runs_of(Job(point, name, seeds))]
+        stored = read_packed(plan.published.graphs(point, name)) if planned else []
+        assert len(stored) == len(planned), (point, name)
+        assert all(record.get("answers") or record["status"] != status.OK for record in stored), (point, name)
 
 
 @pytest.mark.parametrize("name", ["results", "stream"])

@@ -66,5 +66,7 @@ def _panel(axes: Axes, results: Results, rows: pd.DataFrame, share: str, sizes: 
         estimates = [_share(own[own.d == d], share) for d in sizes]
         shifted = places + dodge(rank, len(methods), GROUP_WIDTH)
         error_bars(axes, list(shifted), estimates, ls="", **look(results, method))
+    if rows[share].isna().all():
+        axes.text(0.5, 0.5, "not watched", transform=axes.transAxes, ha="center", va="center", color="dimgrey")
     axes.set(xlim=(-0.6, len(sizes) - 0.4), ylim=UNIT_RANGE)
     axes.set_xticks(places, [str(d) for d in sizes])

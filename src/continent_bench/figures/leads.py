@@ -125,7 +125,8 @@ def over_baselines(results: Results, study: str, protocol: str) -> Iterator[tupl
 def scoreboard(results: Results) -> Rows:
     """In how many experiments {focus} wins, ties and loses. A win is a lead over every rival that holds after Holm's
     correction. A loss is any rival ahead by more than the paired 95% interval, with no correction. With fewer than
-    three runs there is no interval, and the scores alone decide. Each point of a sweep counts as an experiment."""
+    three runs there is no interval, and the scores alone decide. Data that it cannot take is a loss, and data that no
+    rival can take is none of the three. Each point of a sweep counts as an experiment."""
     groups = defaultdict(list)
     for kind in KINDS:
         for contest in _contests(results, kind):
@@ -142,7 +143,7 @@ def scoreboard(results: Results) -> Rows:
 def _outcome(contest: Contest, found: list[Lead]) -> str:
     """Empty where there is nothing to compare."""
     wins, ties, losses = OUTCOMES
-    if absence(contest.asked) == "failed" or any(each.is_behind for each in found):
+    if absence(contest.asked) or any(each.is_behind for each in found):
         return losses
     if not found:
         return ""
@@ -214,7 +215,7 @@ def losses(results: Results) -> Rows:
     runs for one. {how}"""
     for contest in _contests(results, *KINDS):
         ahead = [f"{contest.name(found)}: {found}" for found in contest.leads if found.is_behind]
-        if absence(contest.asked) == "failed":
+        if absence(contest.asked):
             ahead = ["Every method that finished"]
         if ahead:
             yield {"Experiment": contest.title, focus_label(results): contest.score(), "Behind": "; ".join(ahead)}
