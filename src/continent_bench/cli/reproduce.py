@@ -87,7 +87,8 @@ def _find_data(plan: Plan) -> list[str]:
     needs_data = any(by_figure.values())
     by_figure["fig1_ozone"] = {OZONE}
     names = sorted(set().union(*by_figure.values()))
-    if plan.config.download and (needs_data or not plan.published.index):  # Figure 1 alone is not worth going online
+    starts_afresh = plan.pairs() and not plan.published.index
+    if plan.config.download and (needs_data or starts_afresh):  # Figure 1 alone is not worth going online
         fetch(names)
     at_hand = [name for name in names if locate(name)]
     for name in at_hand:
