@@ -12,6 +12,7 @@ from continent.data.panel import Panel
 from continent.data.sample import Sample
 from continent.model import categories, curves, regression
 from continent.model.links import Censoring
+from continent.model.noise import rescale
 from continent.model.score import PLAIN, Score
 from continent.model.table import Table
 
@@ -84,6 +85,14 @@ def test_the_noises_scale_may_follow_a_parent(rng):
     cause, other, noise = rng.normal(size=(3, N))
     sd = np.exp(0.7 * other)
     assert bits_per_row(cause, other, 9 * cause + sd * noise) == pytest.approx(GAUSSIAN + np.log2(sd).mean(), abs=0.1)
+
+
+def test_rescaling_divides_exactly(rng):
+    ratios, bins = rng.uniform(0.2, 5, (50, 16)).astype(np.float32), np.arange(16, dtype=np.uint8)
+    residuals = np.ones_like(ratios)
+    for own, own_ratios in zip(residuals, ratios):
+        rescale(own, bins, own_ratios)
+    assert (residuals == 1 / ratios).all()
 
 
 def test_the_noises_scale_may_follow_the_mean(rng):

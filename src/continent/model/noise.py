@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from continent.core.kernels import fast_kernel
+from continent.core.kernels import fast_kernel, kernel
 from continent.core.network import Array, Floats
 from continent.model.constants import BANDWIDTHS, CLIPPED, HALF_WAY, ROWS_PER_NUMBER, SCALE_BINS, SHAPE_BINS, TAIL, TINY
 from continent.model.layout import dot, total
@@ -60,8 +60,9 @@ def scales(residuals: Floats, bins: Bins) -> tuple[Floats, float]:
     return ratios, saved - np.count_nonzero(counts) * np.log2(len(bins)) / 2
 
 
-@fast_kernel
+@kernel
 def rescale(residuals: Floats, bins: Bins, ratios: Floats) -> None:
+    """A fast kernel would estimate these few quotients or divide, depending on where the arrays lie in memory."""
     factors = np.float32(1) / ratios
     for row in range(len(bins)):
         residuals[row] *= factors[bins[row]]
