@@ -62,7 +62,7 @@ def test_the_tables_are_centred_on_any_method_and_a_positive_lead_is_better(scor
 def test_a_method_that_never_finishes_loses_and_spoils_no_other_comparison(scoring, ending):
     few = ending(scoring(SCORES, lead_metric="seconds"), "timeout", "method == 'ges'")
     assert {found.other for found in Contest(few, "drift").leads} == {"continent_pooled", "resit"}
-    few.config["focus"] = "ges"
+    few = Results(few.runs, few.steps, few.config | {"focus": "ges"})
     assert [row["ges"] for row in leads.losses(few)] == ["failed"]
 
 

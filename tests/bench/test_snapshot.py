@@ -9,6 +9,7 @@ from nbclient import NotebookClient
 
 from continent_bench.cli.snapshot import with_tables
 from continent_bench.figures import replication
+from continent_bench.figures.catalogue import REPLICATION_TABLES
 from continent_bench.figures.results import Results
 from continent_bench.running import status
 from continent_bench.running.config import load_config
@@ -26,7 +27,7 @@ def test_the_report_shows_the_snapshots_tables():
 
 def test_the_tables_follow_from_the_snapshots_runs(tmp_path):
     results = Results.read(SNAPSHOT)
-    for stem in ("paper_leads", "stream_leads", "firm_edges"):  # all of them would take minutes
+    for stem in (*REPLICATION_TABLES, "root_cause_leads"):
         replication.table(stem, results).save(tmp_path)
         assert (tmp_path / f"{stem}.md").read_bytes() == (SNAPSHOT / f"tables/{stem}.md").read_bytes()
 

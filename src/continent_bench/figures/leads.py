@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -68,10 +69,14 @@ def _kind(results: Results, study: str) -> str:
 
 
 def _contests(results: Results, *kinds: str) -> Iterator[Contest]:
+    return (contest for kind, contest in _all_contests(results) if kind in kinds)
+
+
+@lru_cache(maxsize=1)  # most tables here read the same contests
+def _all_contests(results: Results) -> list[tuple[str, Contest]]:
     own = results.runs[results.runs.method == results.config["focus"]]
-    for study in results.studies():
-        if _kind(results, study) in kinds:
-            yield from (Contest(results, study, point) for point in own.point[own.study == study].unique())
+    points = {study: own.point[own.study == study].unique() for study in results.studies()}
+    return [(_kind(results, study), Contest(results, study, point)) for study in points for point in points[study]]
 
 
 def _row(results: Results, contest: Contest, with_metric: bool = False) -> dict[str, Any]:
@@ -195,9 +200,8 @@ def firm_edges(results: Results) -> Rows:
     runs = results.pick()
     runs = runs[(runs.method == results.config["focus"]) & runs.firm_edges.notna()]
     kinds = {study: _kind(results, study) for study in results.studies()}
-    for study in runs.study[
-        runs.study.map(kinds).isin((SERIES, REAL))
-    ].unique():  # so that one large graph hides no other
+    listed_apart = runs.study[runs.study.map(kinds).isin((SERIES, REAL))]  # so that one large graph hides no other
+    for study in listed_apart.unique():
         has_tiers = runs.tier_edges[runs.study == study].notna().any()
         kinds[study] = "Tables with tiers" if has_tiers else results.title(study)
     for kind, own in runs.groupby(runs.study.map(kinds), sort=False):

@@ -24,7 +24,7 @@ KEYS = {"focus": DEFAULT, "lead_metric": "", "draw_metrics": [], "lower_is_bette
 COLUMNS = [*METRICS, "weight", "tier_edges", "firm_edges", "delay_edges"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Results:
     runs: pd.DataFrame
     steps: pd.DataFrame
