@@ -71,6 +71,11 @@ def test_the_summary_is_of_this_command_and_not_of_an_earlier_one(finished, tmp_
     )
 
 
+def test_one_job_can_be_asked_for_by_its_file(tmp_path):
+    messages = reproduce(tmp_path / "out", "experiments=[iid]", "seeds=2", "--snakemake=graphs/ges/iid/1-1.json")
+    assert messages.startswith("2 runs to make") and "\n2 runs, 0 failed." in messages  # one for each mechanism
+
+
 def test_progress_counts_the_runs_that_are_made(finished, tmp_path, monkeypatch, capsys):
     plan = Plan(load_config("mini"), tmp_path)
     first, *_ = jobs = plan.jobs()

@@ -60,12 +60,14 @@ def reproduce(request: dict[str, Any], out: Path | None, profile: str, retry: bo
 
 
 def _jobs_asked_for(plan: Plan, snakemake: Sequence[str]) -> list[Job]:
-    """All of them, unless some figures or tables are named."""
+    """All of them, unless some figures, tables or jobs' own files are named."""
     study = {name: point.study for name, point in plan.points.items()}
     known = targets(json.loads(plan.record()), {(study[point], method) for point, method in plan.pairs()})
     named = [target for target in known if set(target.files).intersection(snakemake)]
     needs = {pair for target in named for pair in target.needs}
-    return [job for job in plan.jobs() if not named or (study[job.point], job.method) in needs]
+    needed = [job for job in plan.jobs() if (study[job.point], job.method) in needs]
+    by_file = [job for job in plan.jobs() if str(plan.output(job).relative_to(plan.out)) in snakemake]
+    return list(dict.fromkeys(needed + by_file)) if named or by_file else plan.jobs()
 
 
 def _find_profile(profile: str) -> Path:

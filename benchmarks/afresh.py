@@ -1,0 +1,53 @@
+"""Make a random share of the paper's runs afresh, and compare their graphs with the snapshot's: [SHARE] [SEED]"""
+
+import random
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from common import show
+
+import pandas as pd
+
+from continent_bench.running.config import load_config
+from continent_bench.running.plan import Plan
+from continent_bench.scoring.job import records
+from continent_bench.settings.paths import workflow_root
+
+SHARE = float(sys.argv[1]) if sys.argv[1:] else 0.03
+SEED = int(sys.argv[2]) if sys.argv[2:] else 0
+SNAPSHOT = workflow_root() / "results/snapshot"
+SMALL_JOBS = [f"experiment.{study}.seeds_per_job=1" for study in load_config("paper").experiment]
+
+
+def sample(plan):
+    """Whole jobs, until they hold that share of each method's runs."""
+    jobs = plan.jobs()
+    random.Random(SEED).shuffle(jobs)
+    for method in plan.config.method:
+        own = [job for job in jobs if job.method == method]
+        wanted = SHARE * sum(len(plan.runs_of(job)) for job in own)
+        while wanted > 0:
+            yield (job := own.pop())
+            wanted -= len(plan.runs_of(job))
+
+
+def compared(plan, job, out):
+    """The answers hold the graphs and the contexts, after each episode if the method gives them then."""
+    afresh = records(str(out / plan.output(job)), job.seeds)
+    published = records(str(plan.published.graphs(job.point, job.method)), job.seeds)
+    for fresh, stored in zip(afresh, published, strict=True):
+        is_same = all(fresh.get(part) == stored.get(part) for part in ("status", "answers"))
+        if not is_same:
+            print(f"{job.method} differs on {job.point}, {stored['run']}, which was made on {stored['processor']}")
+        yield {"Method": plan.config.method[job.method].label, "Runs": 1, "The same": int(is_same)}
+
+
+plan = Plan(load_config("paper", SMALL_JOBS), published=SNAPSHOT)
+jobs = list(sample(plan))
+with tempfile.TemporaryDirectory() as out:
+    command = [Path(sys.executable).with_name("continent"), "reproduce", "--preset", "paper", "--out", out]
+    subprocess.run([*command, *SMALL_JOBS, *(f"--snakemake={plan.output(job)}" for job in jobs)], check=True)
+    runs = pd.DataFrame(row for job in jobs for row in compared(plan, job, Path(out)))
+show("Afresh", runs.groupby("Method", sort=False, as_index=False).sum().to_dict("records"))
