@@ -32,8 +32,8 @@ def test_the_tables_follow_from_the_snapshots_runs(tmp_path):
         assert (tmp_path / f"{stem}.md").read_bytes() == (SNAPSHOT / f"tables/{stem}.md").read_bytes()
 
 
-def test_every_run_of_the_paper_has_its_graph_or_a_named_failure():
-    plan = Plan(load_config("paper"), published=SNAPSHOT)
+def test_every_planned_run_has_its_graph_or_a_named_failure():
+    plan = Plan(load_config("extended"), published=SNAPSHOT)
     for point, name in product(plan.points, plan.config.method):
         planned = [run for seeds in plan.batches(point, name) for run in plan.runs_of(Job(point, name, seeds))]
         stored = read_packed(plan.published.graphs(point, name)) if planned else []
