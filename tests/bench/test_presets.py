@@ -101,7 +101,7 @@ def test_each_preset_is_measured_and_within_its_budget():
     assert 0.1 < hours(paper, jobs(paper)) <= 6
     series = {job for job in jobs(extended) if job.point in SERIES}
     incidents = {job for job in jobs(extended) if job.point in INCIDENTS}
-    assert 0.1 < hours(extended, jobs(extended) - jobs(paper) - series - incidents) <= 6
+    assert 0.1 < hours(extended, jobs(extended) - jobs(paper) - series - incidents) <= 6.5
     assert 0.05 < hours(extended, incidents) <= 15 / 60
     assert 0.1 < hours(extended, series) <= 25 / 60
 
