@@ -44,6 +44,7 @@ method:
   lingam: {everywhere: true}
   globe_pooled: {rival: true}
   ges_pooled: {rival: true}
+  topic: {rival: true}
   cam: {rival: true}
   boss: {rival: true}
   flop: {rival: true}
@@ -54,7 +55,6 @@ method:
     experiments:
       [reged5, reged15, sachs, chamber, chamber_interventions, chamber_all, tuebingen, reged999, stream_kinds,
        column_kinds, sweeps, real_tables, mixed_networks]
-  topic: *pooled
   dagma: *pooled
   # These use the episodes, and take up to a minute or two a run.
   cdnod_kernel: &slow
