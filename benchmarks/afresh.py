@@ -46,8 +46,9 @@ def compared(plan, job, out):
 
 plan = Plan(load_config("paper", SMALL_JOBS), published=SNAPSHOT)
 jobs = list(sample(plan))
+targets = " ".join(str(plan.output(job)) for job in jobs)
 with tempfile.TemporaryDirectory() as out:
     command = [Path(sys.executable).with_name("continent"), "reproduce", "--preset", "paper", "--out", out]
-    subprocess.run([*command, *SMALL_JOBS, *(f"--snakemake={plan.output(job)}" for job in jobs)], check=True)
+    subprocess.run([*command, *SMALL_JOBS, f"--snakemake={targets}"], check=True)
     runs = pd.DataFrame(row for job in jobs for row in compared(plan, job, Path(out)))
 show("Afresh", runs.groupby("Method", sort=False, as_index=False).sum().to_dict("records"))
