@@ -65,9 +65,11 @@ def _jobs_asked_for(plan: Plan, snakemake: Sequence[str]) -> list[Job]:
     known = targets(json.loads(plan.record()), {(study[point], method) for point, method in plan.pairs()})
     named = [target for target in known if set(target.files).intersection(snakemake)]
     needs = {pair for target in named for pair in target.needs}
-    needed = [job for job in plan.jobs() if (study[job.point], job.method) in needs]
-    by_file = [job for job in plan.jobs() if str(plan.output(job).relative_to(plan.out)) in snakemake]
-    return list(dict.fromkeys(needed + by_file)) if named or by_file else plan.jobs()
+    jobs = plan.jobs()
+    by_file = {job for job in jobs if str(plan.output(job).relative_to(plan.out)) in snakemake}
+    if not named and not by_file:
+        return jobs
+    return [job for job in jobs if job in by_file or (study[job.point], job.method) in needs]
 
 
 def _find_profile(profile: str) -> Path:
