@@ -1,40 +1,47 @@
-"""data -> graphs -> metrics -> figures. docs/how-to/regenerate.md is the manual.
+"""graph and rows -> episodes -> method -> metrics -> figures. docs/how-to/regenerate.md is the manual.
 
 snakemake --config preset=mini --cores 2 results/mini/figures/fig2_selection_bias.png
+
+A job runs again when its code changes, which is its `input`, or its settings do, which are its `params`.
+The params also hold a hash of that code, so an edit counts even where it leaves a file's time as it was.
 """
 
 import sys
 from pathlib import Path
 
 from continent_bench.running import costs, orders
-from continent_bench.running.driver import mark_driver
-from continent_bench.running.plan import MODULE, Job
+from continent_bench.running.notices import notices
 from continent_bench.running.request import Request
+from continent_bench.running.timers import keep_one_timer
 from continent_bench.settings.errors import ConfigError
+from continent_bench.settings.paths import PACKAGE, PYTHON, ROOT
 
 try:
     request = Request.from_snakemake(config)
-    # `continent reproduce` works inside the results folder.
-    OUT = Path() if "request" in config else Path("results", request.chosen_preset())
-    plan = request.plan(OUT)
+    plan = request.plan()  # the points, methods and seeds of the grid, and what a snapshot holds of them
 except ConfigError as error:
     sys.exit(f"error: {error}")
-DRIVER = mark_driver(OUT)
-if workflow.is_main_process:
-    for notice in plan.outdated() + plan.held_back() + plan.idle():
-        logger.warning(notice)
+for notice in notices(plan):
+    print(notice, file=sys.stderr)
+
+OUT = plan.out
+TOOLS = str(ROOT / "workflow/envs/tools.yaml")
+
+
+onstart:
+    keep_one_timer()
 
 
 report: "workflow/report/workflow.rst"
 
 
+# A study is an experiment, or one point of its sweep. A job takes a batch of seeds, such as 0-4.
 wildcard_constraints:
     method=r"\w+",
     study=r"\w+",
     seeds=r"\d+-\d+",
 
 
-include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/methods.smk"
 include: "workflow/rules/metrics.smk"
@@ -53,5 +60,6 @@ rule all:
 # Just the methods, with nothing scored or drawn.
 rule runs:
     input:
-        [plan.output(job) for job in plan.jobs() if not plan.is_published(job)],
+        RECORDS,
+        [plan.output(job) for pair in plan.pairs for job in plan.to_run(*pair)],
     localrule: True

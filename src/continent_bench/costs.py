@@ -8,9 +8,9 @@ from statistics import fmean
 
 from continent_bench.running import status
 from continent_bench.running.config import load_config
-from continent_bench.running.costs import Cost, costs_file, measured, wanted
+from continent_bench.running.costs import FILE, Cost, measured, wanted
+from continent_bench.running.files import read
 from continent_bench.running.plan import Plan
-from continent_bench.running.store import read_packed
 
 PRESET = "extended"  # it has every experiment and method
 
@@ -20,7 +20,7 @@ def renewed(plan: Plan) -> list[Cost]:
     times = defaultdict(list)
     for point, own in plan.points.items():
         for name in plan.published.index.get(point, {}):
-            for record in read_packed(plan.published.graphs(point, name)):
+            for record in read(plan.published.graphs(point, name)):
                 if record["status"] in (status.OK, status.TIMEOUT):
                     times[wanted(name, point, own.design, record["run"]["d"])].append(record["seconds"])
     lines = {cost._replace(seconds=0.0): cost.seconds for costs in measured().values() for cost in costs}
@@ -30,5 +30,5 @@ def renewed(plan: Plan) -> list[Cost]:
 
 if __name__ == "__main__":
     costs = renewed(Plan(load_config(PRESET), published=Path(sys.argv[1])))
-    with costs_file().open("w") as file:
+    with FILE.open("w") as file:
         csv.writer(file, lineterminator="\n").writerows([Cost._fields, *costs])

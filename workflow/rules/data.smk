@@ -1,82 +1,46 @@
-rule data:
+EPISODES = str(OUT / "episodes/{study}/{seeds}.npz")
+
+
+# Each run's true graph and its rows, simulated or read from a source.
+rule rows:
     input:
-        DRIVER,
+        code=lambda w: plan.data_code(w.study).modules,
     output:
-        episodes=EPISODES,
-        truth=OUT / "truth/{study}/{seeds}.json",
+        temp(OUT / "rows/{study}/{seeds}.pickle"),
     params:
-        stamp=lambda w: plan.data_stamp(w.study, w.seeds),
-        design=unnoted(lambda w: orders.design(plan, w.study)),
-        python=unnoted(lambda w: MODULE),
+        design=lambda w: orders.design(plan, w.study, w.seeds),
     log:
-        OUT / "logs/data/{study}/{seeds}.log",
+        OUT / "logs/rows/{study}/{seeds}.log",
     benchmark:
-        str(OUT / "benchmarks/data/{study}/{seeds}.tsv")
+        str(OUT / "benchmarks/rows/{study}/{seeds}.tsv")
     conda:
         TOOLS
     group:
         "data"
     resources:
         mem_mb=2000,
-        runtime=minutes(3),
+        runtime=costs.growing(2),
     shell:
-        "{params.python:q} continent_bench.streams.job {params.design:q} {wildcards.seeds} {output:q} > {log:q} 2>&1"
+        "{PYTHON:q} -m continent_bench.streams.job rows {params.design:q} {output:q} > {log:q} 2>&1"
 
 
-# Time series have a job of their own, so that a change to it makes no stream of episodes again.
-rule series:
-    wildcard_constraints:
-        study=plan.made_by("series"),
+# The rows are cut under the experiment's selection, and get its flaws. No method is given the truth.
+rule episodes:
     input:
-        DRIVER,
+        OUT / "rows/{study}/{seeds}.pickle",
     output:
         episodes=EPISODES,
         truth=OUT / "truth/{study}/{seeds}.json",
     params:
-        stamp=lambda w: plan.data_stamp(w.study, w.seeds),
-        design=unnoted(lambda w: orders.design(plan, w.study)),
-        python=unnoted(lambda w: MODULE),
+        design=lambda w: orders.design(plan, w.study, w.seeds),
     log:
-        OUT / "logs/data/{study}/{seeds}.log",
-    benchmark:
-        str(OUT / "benchmarks/data/{study}/{seeds}.tsv")
+        OUT / "logs/episodes/{study}/{seeds}.log",
     conda:
         TOOLS
     group:
         "data"
     resources:
         mem_mb=2000,
-        runtime=minutes(3),
+        runtime=costs.growing(1),
     shell:
-        "{params.python:q} continent_bench.streams.series {params.design:q} {wildcards.seeds} {output:q} > {log:q} 2>&1"
-
-
-# So have incidents.
-rule incidents:
-    wildcard_constraints:
-        study=plan.made_by("incidents"),
-    input:
-        DRIVER,
-    output:
-        episodes=EPISODES,
-        truth=OUT / "truth/{study}/{seeds}.json",
-    params:
-        stamp=lambda w: plan.data_stamp(w.study, w.seeds),
-        design=unnoted(lambda w: orders.design(plan, w.study)),
-        python=unnoted(lambda w: MODULE),
-    log:
-        OUT / "logs/data/{study}/{seeds}.log",
-    benchmark:
-        str(OUT / "benchmarks/data/{study}/{seeds}.tsv")
-    conda:
-        TOOLS
-    group:
-        "data"
-    resources:
-        mem_mb=2000,
-        runtime=minutes(3),
-    shell:
-        "{params.python:q} continent_bench.streams.incidents {params.design:q} {wildcards.seeds} {output:q} > {log:q} 2>&1"
-
-
-ruleorder: incidents > series > data
+        "{PYTHON:q} -m continent_bench.streams.job episodes {params.design:q} {input:q} {output:q} > {log:q} 2>&1"

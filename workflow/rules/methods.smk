@@ -1,24 +1,23 @@
-from continent_bench.streams.batches import seed_range
+import math
+
+from continent_bench.running.grid import Job
 
 
+# Each run has a process of its own, so a crash or a timeout is a result. Its limits are resources, and rerun nothing.
 rule method:
     wildcard_constraints:
         method=plan.names(),
     input:
         EPISODES,
+        code=lambda w: plan.method_code(w.method).modules,
     output:
         OUT / "graphs/{method}/{study}/{seeds}.json",
     params:
-        stamps=lambda w: [plan.stamp(w.study, w.method, seed) for seed in seed_range(w.seeds)],
-        python=unnoted(lambda w: MODULE),
-        settings=unnoted(lambda w: plan.settings(w.method)),
-        terms=unnoted(lambda w: orders.terms(plan, w.study, w.method, w.seeds)),
-        episodes=lambda w, input: input[0],
-        method=unnoted(lambda w: [str(plan.method_file(w.method))]),
+        terms=lambda w: orders.terms(plan, w.study, w.method, w.seeds),
         interpreter=[],
-        program=lambda w, input: input[1:2],
+        program=[],
         options=[],
-        scripts=lambda w, input: [file for file in input[2:] if file not in used_files(input)],
+        scripts=[],
     log:
         OUT / "logs/methods/{method}/{study}/{seeds}.log",
     benchmark:
@@ -29,61 +28,46 @@ rule method:
         lambda w: "runs" if costs.is_short(plan, Job(w.study, w.method, w.seeds)) else None
     threads: 1
     resources:
+        run_seconds=lambda w: math.ceil(plan.config.method[w.method].timeout),
+        run_mb=lambda w: plan.config.method[w.method].memory_mb,
         mem_mb=lambda w: plan.config.method[w.method].memory_mb + 500,
         runtime=lambda w, attempt: costs.minutes(plan, Job(w.study, w.method, w.seeds), attempt),
     shell:
         "NUMBA_NUM_THREADS={threads} RAYON_NUM_THREADS={threads}"  # Snakemake caps OpenMP and BLAS itself
-        " {params.python:q} continent_bench.running.job {params.settings:q} {params.terms:q} {params.episodes:q}"
-        " {output:q} {params.method:q} {params.interpreter:q} {params.program:q} {params.options:q}"
-        " {params.scripts:q} > {log:q} 2>&1"
+        " {PYTHON:q} -m continent_bench.running.job {params.terms:q} {resources.run_seconds} {resources.run_mb}"
+        " {input[0]:q} {output:q} {params.interpreter:q} {params.program:q} {params.options:q} {params.scripts:q}"
+        " > {log:q} 2>&1"
 
 
-# The pattern for a method in any language. Its command is `interpreter`, then its inputs after the episodes.
+def scripts(wildcards, input):
+    """The inputs after the program. Those under `uses` are only read by the script, and are no part of the command."""
+    used = input.get("uses", [])
+    return [file for file in input[2:] if file not in ([used] if isinstance(used, str) else used)]
+
+
+# A method in any language builds on this rule, as workflow/methods/example.smk does.
+# Its command is `interpreter`, the input after the episodes, `options`, and the further inputs.
 use rule method as external with:
     wildcard_constraints:
         method="(?!)",
     params:
-        method=["--"],
+        program=lambda w, input: input[1:2],
+        scripts=scripts,
 
 
-rule environment:
-    wildcard_constraints:
-        name=r"[\w.-]+",
-    input:
-        lambda w: requirements[w.name],
-    output:
-        OUT / "environments/{name}/bin/python",
-    params:
-        python=unnoted(lambda w: MODULE),
-        folder=lambda w, output: str(Path(output[0]).parents[1]),
-    log:
-        OUT / "logs/environments/{name}.log",
-    conda:
-        TOOLS
-    localrule: True
-    shell:
-        "{params.python:q} continent_bench.running.environments {input:q} {params.folder:q} > {log:q} 2>&1"
+include: "environments.smk"
 
 
-rule conda_environment:
-    wildcard_constraints:
-        name=r"[\w.-]+",
-        program=r"[\w.+-]+",
-    input:
-        lambda w: requirements[w.name, "conda"],
-    output:
-        OUT / "environments/conda/{name}/{program}",
-    params:
-        python=unnoted(lambda w: MODULE),
-    log:
-        OUT / "logs/environments/conda/{name}/{program}.log",
-    conda:
-        TOOLS
-    localrule: True
-    shell:
-        "{params.python:q} continent_bench.running.conda {input:q} {output:q} > {log:q} 2>&1"
+def beside(name):
+    """A file next to the rule that names it."""
+    return str(rule_file.parent / name)
 
 
-for file in plan.rule_files():
+def python_method(name):
+    """The file of one of our Python methods, for a rule whose script builds on it."""
+    return str(PACKAGE / "methods" / f"{name}.py")
 
-    include: file
+
+for rule_file in plan.rule_files():
+
+    include: rule_file

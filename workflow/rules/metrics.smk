@@ -1,22 +1,18 @@
-import json
-from dataclasses import asdict
-
-from continent_bench.running.fingerprints import code, digest
-
-RECORD = plan.record()
-TABLES = [OUT / name for name in ("runs.csv", "steps.csv", "config.json", "manifest.json")]
+CONFIG = OUT / "config.json"
+RECORDS = [CONFIG, OUT / "manifest.json"]
+TABLES = [OUT / "runs.csv", OUT / "steps.csv", *RECORDS]
 
 
+# One method at one point. Its graphs may be a snapshot's, after a change to the metrics.
 rule metrics:
     input:
-        DRIVER,
-        lambda w: sorted({file for _, *files in plan.parts(w.study, w.method) for file in files}),
+        graphs=lambda w: plan.graphs(w.study, w.method),
+        truth=lambda w: plan.truths(w.study, w.method),
+        code=plan.metrics_code.modules,
     output:
         OUT / "metrics/{method}/{study}.json",
     params:
-        stamp=plan.metrics_stamp,
         order=lambda w: orders.scoring(plan, w.study, w.method),
-        python=unnoted(lambda w: MODULE),
     log:
         OUT / "logs/metrics/{method}/{study}.log",
     benchmark:
@@ -27,50 +23,43 @@ rule metrics:
         "metrics"
     resources:
         mem_mb=1000,
-        runtime=minutes(1),
+        runtime=costs.growing(1),
     shell:
-        "RAYON_NUM_THREADS={threads} {params.python:q} continent_bench.scoring.job {params.order:q} {output:q}"
-        " > {log:q} 2>&1"
+        "RAYON_NUM_THREADS={threads} {PYTHON:q} -m continent_bench.scoring.job {params.order:q} {output:q}"
+        " --graphs {input.graphs:q} --truth {input.truth:q} > {log:q} 2>&1"
 
 
-if SCORED := plan.scored_pairs():
-
-    rule published_scores:
-        input:
-            DRIVER,
-            plan.published.folder / "runs.csv",
-        output:
-            [plan.metrics_file(*pair) for pair in SCORED],
-        params:
-            stamp=digest(f"{code('scoring/reuse.py')} {[plan.scores_stamp(*pair) for pair in SCORED]}".encode()),
-            request=unnoted(lambda w: json.dumps(asdict(request))),
-            python=unnoted(lambda w: MODULE),
-            folder=unnoted(lambda w: str(OUT)),
-        log:
-            OUT / "logs/metrics/published.log",
-        conda:
-            TOOLS
-        localrule: True
-        shell:
-            "{params.python:q} continent_bench.scoring.reuse {params.request:q} {params.folder:q} > {log:q} 2>&1"
-
-
-# A large grid has more inputs than a command line holds, so the shell's own printf pipes them in.
+# The metrics of this folder's runs, joined with a snapshot's tables.
 rule collect:
     input:
-        plan.metrics(),
+        **plan.scores(plan.pairs),
+        config=CONFIG,
+        code=PACKAGE / "scoring/collect.py",
     output:
-        TABLES,
-    params:
-        record=json.dumps(json.loads(RECORD) | {"request": request.grid()}),
-        code=code("scoring/collect.py"),
-        python=unnoted(lambda w: MODULE),
-        folder=unnoted(lambda w: str(OUT)),
+        OUT / "runs.csv",
+        OUT / "steps.csv",
     log:
         OUT / "logs/collect.log",
     conda:
         TOOLS
     localrule: True
     shell:
-        r"printf '%s\n' {params.record:q} {input:q}"
-        " | {params.python:q} continent_bench.scoring.collect {params.folder:q} > {log:q} 2>&1"
+        "{PYTHON:q} -m continent_bench.scoring.collect {input.config:q} --metrics {input.metrics:q}"
+        " --published {input.published:q} > {log:q} 2>&1"
+
+
+# Results carry their config, and say where each run lies and what it was made from.
+rule record:
+    wildcard_constraints:
+        record="config|manifest",
+    output:
+        OUT / "{record}.json",
+    params:
+        text=lambda w: orders.config(plan) if w.record == "config" else orders.manifest(plan, request.grid()),
+    log:
+        OUT / "logs/{record}.log",
+    conda:
+        TOOLS
+    localrule: True
+    shell:
+        "printf %s {params.text:q} > {output:q} 2> {log:q}"

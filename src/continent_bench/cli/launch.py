@@ -1,83 +1,102 @@
-"""Run Snakemake in a process of its own, and leave Ctrl-C to it: it has cluster jobs to cancel.
+"""Call the `snakemake` command, and see to it that nothing of it outlives a stop: no process, and no job on Slurm."""
 
-The terminal sends the signal to both processes. `run_snakemake` is the parent's side, and `_be_snakemake` the child's.
-"""
-
-import os
+import fcntl
+import re
 import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-INTERRUPTED = 128 + signal.SIGINT  # the exit code by which a shell knows Ctrl-C
+import psutil
+
+from continent_bench.settings.errors import ConfigError
+from continent_bench.settings.paths import PYTHON
+
+SNAKEMAKE = [*PYTHON, "-m", "snakemake"]
+STOPS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+SIGNALLED = 128  # plus the signal's number: the exit code by which a shell knows it
+GRACE_SECONDS = 15  # for Snakemake to cancel its jobs and to tidy up, before it is killed
+SLURM_NAME = re.compile(r"SLURM run ID: ([\w-]+)")  # all jobs of a run have this name
 
 
-def run_snakemake(options: Sequence[str], lock: int) -> int:
-    """Its exit code, once it has ended. It holds the lock too, in case it outlives this process."""
-    command = [sys.executable, "-m", "continent_bench.cli.launch", *options]
-    with _noting_ctrl_c() as interrupted:
-        with _delaying_ctrl_c():
-            process = subprocess.Popen(command, env=_environment(), pass_fds=[lock])
+def run_snakemake(options: Sequence[str], out: Path) -> int:
+    """Its exit code, once it has ended."""
+    with _alone_in(out) as (lock, was_killed), _noting_stops() as stops:
+        if was_killed:
+            subprocess.run([*SNAKEMAKE, *options, "--unlock"], capture_output=True)
+        process = psutil.Popen([*SNAKEMAKE, *options], stderr=subprocess.PIPE, errors="replace", pass_fds=[lock])
+        slurm_names: list[str] = []
+        relay = threading.Thread(target=_relay, args=(process, stops, slurm_names), daemon=True)
+        relay.start()
+        while relay.is_alive() and not stops:
+            relay.join(0.1)
+        if stops:
+            _stop(process, stops[0])
+            relay.join(1)
         code = process.wait()
-    return INTERRUPTED if interrupted.is_set() else code
+        if code or stops:  # the plugin goes on submitting after Ctrl-C, and may have lost track of some jobs
+            for name in slurm_names:
+                subprocess.run(["scancel", f"--name={name}"], start_new_session=True)
+        if code >= 0:  # Snakemake has ended by itself, and so has given up its own lock
+            (out / ".lock").write_text("")
+    return SIGNALLED + stops[0] if stops else code
 
 
-def _environment() -> dict[str, str]:
-    environment = dict(os.environ)
-    data_folder = environment.get("CONTINENT_DATA")
-    if data_folder:  # the jobs run in the results folder
-        environment["CONTINENT_DATA"] = str(Path(data_folder).resolve())
-    return environment
+def _relay(process: psutil.Popen, stops: list[int], slurm_names: list[str]) -> None:
+    """After a stop, all that it has to say is how its jobs were interrupted."""
+    for line in process.stderr:
+        slurm_names += SLURM_NAME.findall(line)
+        if not stops:
+            print(line, end="", file=sys.stderr, flush=True)
+
+
+def _stop(process: psutil.Popen, number: int) -> None:
+    """A terminal sends Ctrl-C to Snakemake and its jobs too. Any other stop is passed on to them as Ctrl-C."""
+    family = _family(process)
+    if number != signal.SIGINT:
+        _send(family, signal.SIGINT)
+    with suppress(psutil.TimeoutExpired):
+        process.wait(GRACE_SECONDS)
+    _send([*_family(process), *family], signal.SIGKILL)
+
+
+def _family(process: psutil.Popen) -> list[psutil.Process]:
+    try:
+        return [process, *process.children(recursive=True)]
+    except psutil.NoSuchProcess:
+        return []
+
+
+def _send(family: list[psutil.Process], number: int) -> None:
+    for member in family:
+        with suppress(psutil.NoSuchProcess):
+            member.send_signal(number)
 
 
 @contextmanager
-def _noting_ctrl_c() -> Iterator[threading.Event]:
-    """Ctrl-C only sets the event. Ignoring the signal would not do, since children inherit that."""
-    interrupted = threading.Event()
-    if threading.current_thread() is not threading.main_thread():  # only that one may set a handler
-        yield interrupted
-        return
-    previous = signal.signal(signal.SIGINT, lambda number, frame: interrupted.set())
+def _noting_stops() -> Iterator[list[int]]:
+    """The signals that have come. Under nohup, a hang-up is none."""
+    stops: list[int] = []
+    caught = [own for own in STOPS if own != signal.SIGHUP or signal.getsignal(own) != signal.SIG_IGN]
+    before = {own: signal.signal(own, lambda number, frame: stops.append(number)) for own in caught}
     try:
-        yield interrupted
+        yield stops
     finally:
-        signal.signal(signal.SIGINT, previous)
+        for own, handler in before.items():
+            signal.signal(own, handler)
 
 
 @contextmanager
-def _delaying_ctrl_c() -> Iterator[None]:
-    """A child that is started here gets no Ctrl-C until it says that it is ready."""
-    previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, previous)
-
-
-def _be_snakemake() -> None:
-    """As `python -m snakemake`, which prints a traceback for a Ctrl-C that comes before its first job."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # during the import there is nothing to clean up
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
-    from snakemake.cli import args_to_api, parse_args
-    from snakemake.exceptions import print_exception
-
-    try:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        parser, options = parse_args(sys.argv[1:])
-        # Snakemake 9.27's limit on jobs per second leaves a repeating timer behind for each job, until the scheduler
-        # takes a core from the runs. Local jobs need no limit, but no value of its flag says "none".
-        if options.executor in (None, "local"):
-            options.max_jobs_per_timespan = None
-        sys.exit(0 if args_to_api(options, parser) else 1)
-    except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
-    except Exception as error:
-        print_exception(error)
-        sys.exit(1)
-
-
-if __name__ == "__main__":
-    _be_snakemake()
+def _alone_in(out: Path) -> Iterator[tuple[int, bool]]:
+    """A lock that ends with its processes, unlike Snakemake's own. So it also tells if they were killed."""
+    with (out / ".lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ConfigError(f"another run is writing to {out}") from None
+        was_killed = lock.tell() > 0
+        print("running", file=lock, flush=True)
+        yield lock.fileno(), was_killed

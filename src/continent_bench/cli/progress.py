@@ -1,17 +1,16 @@
-"""What `continent reproduce` says: what the runs will cost, how far they have come, and how they ended."""
+"""What the runs will cost, and how far they have come."""
 
-import json
 import sys
 import threading
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from continent_bench.running import costs, orders, status
-from continent_bench.running.plan import Job, Plan
-from continent_bench.scoring.collect import MANIFEST
-from continent_bench.scoring.job import records
+from continent_bench.running import costs
+from continent_bench.running.files import read
+from continent_bench.running.grid import Job
+from continent_bench.running.plan import Plan
 
 PAUSE_SECONDS = 10  # between two looks at the jobs
 
@@ -20,8 +19,20 @@ def say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
-def estimate(plan: Plan, jobs: Sequence[Job]) -> str:
+def has_finished(plan: Plan, job: Job) -> bool:
+    """Whether its output is there, and says that it was made from the present code and data."""
+    try:
+        results = read(plan.output(job))
+    except FileNotFoundError:  # Snakemake may delete it at any moment, to make it again
+        return False
+    wanted = [list(plan.stamp(job.point, job.method, run.seed)) for run in plan.runs_of(job)]
+    return [result.get("stamp") for result in results] == wanted
+
+
+def estimate(plan: Plan, jobs: Sequence[Job], is_forced: bool = False) -> str:
     """Of the jobs that are yet to run."""
+    if is_forced:
+        return f"The forced jobs run again. Besides those: {estimate(plan, jobs)}"
     if not jobs:
         return "No method needs to run."
     times = {job: costs.seconds(plan, job) for job in jobs}
@@ -60,7 +71,7 @@ def _watch(plan: Plan, jobs: Sequence[Job], ended: threading.Event) -> None:
     work = {job: costs.seconds(plan, job) or costs.START_SECONDS for job in jobs}
     waiting = list(jobs)
     while waiting and not ended.wait(PAUSE_SECONDS):
-        before, waiting = waiting, [job for job in waiting if not plan.has_finished(job)]
+        before, waiting = waiting, [job for job in waiting if not has_finished(plan, job)]
         if len(waiting) == len(before):
             continue
         left = sum(work[job] for job in waiting)
@@ -71,33 +82,3 @@ def _watch(plan: Plan, jobs: Sequence[Job], ended: threading.Event) -> None:
 
 def _count(plan: Plan, jobs: Sequence[Job]) -> int:
     return sum(len(plan.runs_of(job)) for job in jobs)
-
-
-def summary(plan: Plan, jobs: Sequence[Job]) -> str:
-    """Of these jobs' own results. Whatever an earlier command has left in the folder has no part in it."""
-    endings: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for job in jobs:
-        if plan.is_published(job) or plan.has_finished(job):
-            graphs, _ = plan.files_of(job)
-            endings[job.method, job.point].update(record["status"] for record in records(graphs, job.seeds))
-    total = sum(endings.values(), Counter())
-    failed = sum(total[ending] for ending in status.FAILURES)
-    lines = [f"{total.total() - total[status.NOT_ASKED_FOR]} runs, {failed} failed."]
-    if _report_is_current(plan):
-        lines[0] += f" Open {plan.out / 'report.html'}"
-    if total[status.UNSUPPORTED]:
-        lines.append(f"In {total[status.UNSUPPORTED]} of the runs, the method cannot take the data.")
-    for (method, point), own in endings.items():
-        if failures := ", ".join(f"{own[ending]} {ending}" for ending in status.FAILURES if own[ending]):
-            lines.append(f"  {failures}: {plan.out}/logs/methods/{method}/{point}/")
-    if failed:
-        lines.append("--retry-failed runs them again.")
-    return "\n".join(lines)
-
-
-def _report_is_current(plan: Plan) -> bool:
-    report, manifest = plan.out / "report.html", plan.out / MANIFEST
-    if not (report.exists() and manifest.exists()) or report.stat().st_mtime < manifest.stat().st_mtime:
-        return False
-    shown = {(own["point"], own["method"]): own["stamps"] for own in json.loads(manifest.read_text())["sources"]}
-    return shown == {pair: orders.stamps(plan, *pair) for pair in plan.pairs()}

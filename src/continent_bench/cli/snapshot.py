@@ -15,10 +15,9 @@ import psutil
 
 from continent_bench.figures import report
 from continent_bench.running import origin, status
-from continent_bench.running.published import INDEX, graphs_file, truth_file
-from continent_bench.running.store import Record, pack, read_packed, write_packed
-from continent_bench.scoring.collect import MANIFEST
-from continent_bench.scoring.job import paired
+from continent_bench.running.files import Record, by_seed, pack, read, write
+from continent_bench.running.published import INDEX, Published, graphs_file, truth_file
+from continent_bench.settings.errors import require
 
 BYTES_PER_GIB = 2**30
 TABLE = re.compile(r"<!-- table (?P<name>\w+) -->.*?<!-- end -->", re.DOTALL)
@@ -32,8 +31,9 @@ def publish(results: Path, snapshot: Path, *pages: Path) -> None:
 
 
 def take(results: Path, snapshot: Path) -> None:
-    provenance = _provenance(_manifest(results)["request"])  # before the checkout is changed
-    _store(_manifest(results)["sources"], results, snapshot, keep_others=False)
+    manifest = read(results / "manifest.json")
+    provenance = _provenance(manifest["request"])  # before the checkout is changed
+    _store(manifest["sources"], results, snapshot, keep_others=False)
     for name in ("figures", "captions", "tables"):
         shutil.rmtree(snapshot / name, ignore_errors=True)
         shutil.copytree(results / name, snapshot / name)
@@ -50,68 +50,45 @@ def keep_runs(results: Path, snapshot: Path) -> None:
     for graphs in sorted(results.glob("graphs/*/*/*.json"), key=lambda file: file.stat().st_mtime):  # the newest wins
         method, point = graphs.parts[-3:-1]
         truth = results / "truth" / point / graphs.name
-        if not truth.exists() or truth.stat().st_mtime > graphs.stat().st_mtime:  # its data has been made anew
-            continue
-        part = graphs.stem, str(graphs.resolve()), str(truth.resolve())
-        pairs = list(paired([part]))
-        seeds = {str(known["run"]["seed"]): result["stamp"] for result, known in pairs}
-        stamps = {"method": pairs[0][0]["method_stamp"], "seeds": seeds}
-        sources.append({"point": point, "method": method, "parts": [part], "stamps": stamps})
+        if truth.exists() and truth.stat().st_mtime <= graphs.stat().st_mtime:  # or its data has been made anew
+            seeds = {str(record["run"]["seed"]): record["stamp"] for record in read(graphs)}
+            files = {"graphs": [graphs.resolve()], "truth": [truth.resolve()]}
+            sources.append({"point": point, "method": method, "seeds": seeds} | files)
     _store(sources, results, snapshot, keep_others=True)
 
 
-def _store(sources: list[dict[str, Any]], results: Path, snapshot: Path, keep_others: bool) -> None:
+def _store(sources: list[Record], results: Path, snapshot: Path, keep_others: bool) -> None:
     """Store the runs' graphs and truths. With `keep_others`, they join those that the snapshot already holds."""
-    index: dict[str, dict[str, Any]] = defaultdict(dict)
-    if keep_others and (snapshot / INDEX).exists():
-        index |= read_packed(snapshot / INDEX)
-    truths = {point: _by_seed(read_packed(truth_file(snapshot, point))) for point in index}
+    held = Published(snapshot if keep_others and (snapshot / INDEX).exists() else None)
+    index = defaultdict(dict, held.index)
+    is_old = any(held.is_of_format_1(point, method) for point in index for method in index[point])
+    require(not is_old, str(snapshot), "a snapshot with hashes of files; publish the whole grid once", "format 1")
 
     # Everything is read before anything is written, since some runs may come from this very snapshot.
-    files: dict[Path, list[Record]] = {}
+    files: dict[Path, dict[int, list[Record]]] = {}
     for source in sources:
         point, method = source["point"], source["method"]
-        parts = [(seeds, str(results / graphs), str(results / truth)) for seeds, graphs, truth in source["parts"]]
-        pairs = list(paired(parts))
-        file = graphs_file(snapshot, point, method)
-        records = _by_seed([_unstamped(result) | {"run": truth["run"]} for result, truth in pairs])
-        entry, held = source["stamps"], index[point].get(method)
-        if held and held["method"] == entry["method"]:  # a part with fewer seeds loses none of the others
-            records = _by_seed(files.get(file) or read_packed(file)) | records
-            entry = entry | {"seeds": held["seeds"] | entry["seeds"]}
-        files[file] = _in_order(records)
-        truths[point] = truths.get(point, {}) | _by_seed([truth for _, truth in pairs])
-        failed = {record["run"]["seed"] for record in files[file] if record["status"] in status.FAILURES}
-        index[point][method] = entry | {"failed": sorted(failed)}
-    for point, by_seed in truths.items():
-        files[truth_file(snapshot, point)] = _in_order(by_seed)
+        graphs, truth = graphs_file(snapshot, point, method), truth_file(snapshot, point)
+        for file, parts in ((graphs, source["graphs"]), (truth, source["truth"])):
+            if file not in files:
+                files[file] = by_seed([file] if keep_others and file.exists() else [])
+            found = by_seed(results / part for part in parts)
+            files[file] |= {int(seed): found[int(seed)] for seed in source["seeds"]}
+        seeds = index[point].get(method, {}).get("seeds", {}) | source["seeds"]
+        failed = [seed for seed, own in files[graphs].items() if any(run["status"] in status.FAILURES for run in own)]
+        index[point][method] = {"seeds": seeds, "failed": sorted(failed), "scores": source.get("scores")}
 
     if not keep_others:
         for name in ("graphs", "truth"):
             shutil.rmtree(snapshot / name, ignore_errors=True)
-    for path, content in files.items():
-        write_packed(path, content)
-    write_packed(snapshot / INDEX, index)
+    for file, by_own_seed in files.items():
+        write(file, [_as_published(record) for seed in sorted(by_own_seed) for record in by_own_seed[seed]])
+    write(snapshot / INDEX, index)
 
 
-def _unstamped(result: Record) -> Record:
-    """In a snapshot, the index holds the stamps."""
-    return {key: value for key, value in result.items() if key not in ("stamp", "method_stamp")}
-
-
-def _manifest(results: Path) -> dict[str, Any]:
-    return json.loads((results / MANIFEST).read_text())
-
-
-def _by_seed(records: list[Record]) -> dict[int, list[Record]]:
-    by_seed = defaultdict(list)
-    for record in records:
-        by_seed[record["run"]["seed"]].append(record)
-    return by_seed
-
-
-def _in_order(by_seed: dict[int, list[Record]]) -> list[Record]:
-    return [record for seed in sorted(by_seed) for record in by_seed[seed]]
+def _as_published(record: Record) -> Record:
+    """The index holds the stamps, the path and `run` say which run it is, and a command is of one machine."""
+    return {key: value for key, value in record.items() if key not in ("stamp", "name", "command", "scripts")}
 
 
 def _provenance(request: dict[str, Any]) -> dict[str, object]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from continent_bench.figures.captions import PROTOCOLS
+from continent_bench.figures.comparison import by_size, scored
 from continent_bench.figures.contest import Lead, corrected, lead
 from continent_bench.figures.leads import PAPERS, over_baselines
 from continent_bench.figures.means import FEWEST_RUNS, Estimate
@@ -92,9 +93,9 @@ def _beats_baselines(results: Results, studies: list[str]) -> Finding:
     for study in results.studies(studies):
         protocols_by_outcome = defaultdict(list)
         for key, protocol in PROTOCOLS.items():
-            by_size = {d: found for d, _, found in over_baselines(results, study, key) if found}
-            checks += map(_all_win, by_size.values())
-            if leads := [(d, found) for d in by_size for found in by_size[d]]:
+            by_d = {d: found for d, _, found in over_baselines(results, study, key) if found}
+            checks += map(_all_win, by_d.values())
+            if leads := [(d, found) for d in by_d for found in by_d[d]]:
                 protocols_by_outcome[_outcome(results, leads)].append(protocol.name)
             for _, found in leads:
                 unmet.pop(found.other, None)
@@ -132,7 +133,7 @@ def _own_runs(results: Results, study: str) -> pd.DataFrame:
 def _held_out(results: Results) -> Finding:
     evidence = []
     for study, published in PUBLISHED["table1"].items():
-        means = _own_runs(results, study).groupby("d").held_out_f1.mean().dropna()
+        means = scored(by_size(_own_runs(results, study)), "held_out_f1").groupby("d").held_out_f1.mean().dropna()
         beside = [
             f"{f1:.2f} at d = {d}" + (f" (published {published[str(d)][-1]:.2f})" if str(d) in published else "")
             for d, f1 in means.items()

@@ -15,6 +15,7 @@ from continent_bench.figures.contest import MAIN_PROTOCOL, Contest, Lead, correc
 from continent_bench.figures.means import FEWEST_RUNS, Estimate, estimate, metric_named, tally, weighted
 from continent_bench.figures.results import Results
 from continent_bench.figures.table import Table
+from continent_bench.running import status
 
 PAPERS = "continent"
 CLAIMED = ["authors_selection_bias", "selection_bias", "interventions"]  # where the paper's Q1 and Q2 are put
@@ -198,7 +199,9 @@ def firm_edges(results: Results) -> Rows:
     """How often an edge that {focus} calls firm is right. With tiers, an edge is right if it runs forwards.
     The pairs' share is by weight. An edge that several runs find counts once in each."""
     runs = results.pick()
-    runs = runs[(runs.method == results.config["focus"]) & runs.firm_edges.notna()]
+    runs = runs[runs.method == results.config["focus"]]
+    runs = runs[runs.groupby("study").firm_edges.transform("count") > 0]
+    runs = runs[runs.firm_edges.notna() | runs.status.isin(status.FAILURES)].assign(place="")
     kinds = {study: _kind(results, study) for study in results.studies()}
     listed_apart = runs.study[runs.study.map(kinds).isin((SERIES, REAL))]  # so that one large graph hides no other
     for study in listed_apart.unique():
@@ -210,7 +213,7 @@ def firm_edges(results: Results) -> Rows:
             "Runs": len(own),
             "Firm edges that are right": tally(own, "firm_right"),
             "Share": format(Estimate(weighted(own, "firm_right").value)),
-            "True edges called firm": format(Estimate(weighted(own, "firm_recall").value)),
+            "True edges called firm": format(Estimate(weighted(scored(own, "firm_recall"), "firm_recall").value)),
         }
 
 

@@ -48,10 +48,10 @@ METRICS = {
     **{column: Metric("Normalised SHD") for column in ("model_shd_norm", "running_shd_norm", "merged_shd_norm")},
     **{column: Metric("Edges", most=np.inf) for column in ("delay_edges", "firm_edges", "tier_edges")},
     **{f"{view}_exact": Metric(f"Exact partition, {view}") for view in ("running", "merged")},
-    "f1_reversed": Metric("F1 with every edge reversed"),
-    "held_out_f1": Metric("Held-out F1"),
-    "held_out_shd_norm": Metric("Held-out SHD"),
-    "held_out_sid_norm": Metric("Held-out SID"),
+    "f1_reversed": Metric("F1 with every edge reversed", worst=0.0),
+    "held_out_f1": Metric("Held-out F1", worst=0.0),
+    "held_out_shd_norm": Metric("Held-out SHD", worst=1.0),
+    "held_out_sid_norm": Metric("Held-out SID", worst=1.0),
 }
 
 

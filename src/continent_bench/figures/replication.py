@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from continent_bench.figures import leads
-from continent_bench.figures.comparison import absence
-from continent_bench.figures.means import estimate
+from continent_bench.figures.comparison import absence, scored
+from continent_bench.figures.means import Estimate, estimate
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.table import Table
 from continent_bench.figures.tables import METRICS
@@ -63,8 +63,14 @@ def _where(runs: pd.DataFrame, **values: Any) -> pd.DataFrame:
 def _mean(runs: pd.DataFrame, column: str = "f1") -> str:
     if absence(runs) == "unsupported":
         return "unsupported"
-    missing = int((runs.status != status.OK).sum())
-    return format(estimate(runs, column)) + (f" ({missing} missing)" if missing else "")
+    endings = {"failed": runs.status.isin(status.FAILURES).sum(), "missing": (runs.status == status.UNSUPPORTED).sum()}
+    remarks = "".join(f" ({count} {ending})" for ending, count in endings.items() if count)
+    return format(_estimate(runs, column)) + remarks
+
+
+def _estimate(runs: pd.DataFrame, column: str) -> Estimate:
+    """A failed run counts as in the figures."""
+    return estimate(scored(runs.assign(place=""), column), column)
 
 
 def _side_by_side(results: Results, runs: pd.DataFrame, studies: list[str], methods: list[str]) -> Rows:
@@ -128,10 +134,10 @@ def aggregates(results: Results) -> Rows:
     for study in results.studies([*NEAREST, "authors_selection_bias"]):
         runs = results.drawn(_where(results.runs, study=study))
         for method in results.methods(runs[runs["aggregate"] != "union"]):
-            means = {
-                name.title(): _mean(_where(runs, method=method, aggregate=name))
-                for name in ("union", "majority", "best")
-            }
+            own = _where(runs, method=method)
+            has_failed = own.status.isin(status.FAILURES)  # such a run has one row, which stands for every way
+            ways = [name for name in ("union", "majority", "best") if name in set(own["aggregate"])]
+            means = {name.title(): _mean(own[(own["aggregate"] == name) | has_failed]) for name in ways}
             yield {"Experiment": results.title(study), "Method": results.label(method)} | means
 
 
@@ -160,7 +166,7 @@ def sorting_checks(results: Results) -> Rows:
     for (study, d), rows in checks.groupby(["study", "d"]):
         means = {}
         for method, own in rows.groupby("method"):
-            means[results.label(str(method))] = f"{_mean(own)}; {own.shd_norm.mean():.2f}"
+            means[results.label(str(method))] = f"{_mean(own)}; {_estimate(own, 'shd_norm').mean:.2f}"
         yield {"Experiment": results.title(str(study)), "d": d} | means
 
 

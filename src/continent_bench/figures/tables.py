@@ -24,7 +24,10 @@ SERIES = {
     "seconds": "CPU seconds",
 }
 ROOT_CAUSES = {"origin_first": "First", "origin_top3": "First three", "seconds": "CPU seconds"}
-OWN_RUNS = "Means with 95% intervals over each method's finished runs."
+OWN_RUNS = (
+    "Means with 95% intervals over each method's runs. As in the figures, a failed run gets the worst score or, where"
+    " there is none, is left out for every method."
+)
 
 
 def tables(results: Results) -> Iterator[Table]:
@@ -74,9 +77,7 @@ def root_causes(results: Results) -> Table:
 
 
 def against_pooled(results: Results) -> Table:
-    runs = results.pick("majority")
-    runs = runs.assign(place=runs.study + "/" + runs.point + "/" + runs.d.astype(str))
-    runs = scored(runs, "f1")
+    runs = scored(_by_line(results.pick("majority")), "f1")
     bar = runs.loc[runs.method == BAR, [*RUN, "f1"]]
     paired = runs[runs.method != BAR].merge(bar, on=RUN, suffixes=("", "_bar"))
     paired = paired.assign(difference=paired.f1 - paired.f1_bar)
@@ -113,6 +114,10 @@ def _with_settings(table: Table, results: Results) -> Table:
     )
 
 
+def _by_line(runs: pd.DataFrame) -> pd.DataFrame:
+    return runs.assign(place=runs.study + "/" + runs.point + "/" + runs.d.astype(str))
+
+
 def _groups(results: Results, runs: pd.DataFrame) -> Iterator[tuple[dict[str, Any], dict[str, Any], pd.DataFrame]]:
     """For each row of a table: its first cells for a reader, the same for the CSV, and its runs."""
     for study in results.studies():
@@ -127,17 +132,20 @@ def _groups(results: Results, runs: pd.DataFrame) -> Iterator[tuple[dict[str, An
 def _means(stem: str, results: Results, headings: dict[str, str], caption: str) -> Table:
     cells = []
     numbers = []
-    for shown, keys, own in _groups(results, results.pick()):
+    runs = _by_line(results.pick())
+    counted = {column: scored(runs, column) for column in headings}
+    for shown, keys, own in _groups(results, runs):
         done = int((own.status == status.OK).sum())
         failed = int(own.status.isin(status.FAILURES).sum())
         unsupported = len(own) - done - failed
         keys |= {"runs": done, "missing": failed, "unsupported": unsupported}
         reason = absence(own)
         for column, heading in headings.items():
-            value = estimate(own, column)
+            scores = counted[column].loc[own.index.intersection(counted[column].index)]
+            value = estimate(scores, column)
             shown[heading] = reason or format(value)
-            if metric_named(column).is_yes_or_no and own[column].count():
-                shown[heading] = f"{own[column].sum():.0f} of {own[column].count()}"
+            if metric_named(column).is_yes_or_no and scores[column].count():
+                shown[heading] = f"{scores[column].sum():.0f} of {scores[column].count()}"
             keys |= {column: value.mean, f"{column}_low": value.low, f"{column}_high": value.high}
         cells.append(shown | {"Runs": done, "Missing": failed})
         numbers.append(keys)

@@ -1,7 +1,6 @@
 """Feed a stream to a Continent model, and report on it in the benchmark's terms."""
 
 import warnings
-from collections.abc import Callable
 
 import numpy as np
 
@@ -22,13 +21,11 @@ def feed(model: Continent, rows: Rows) -> None:
         raise Unsupported(str(refusal)) from refusal
 
 
-def describe(
-    contexts: list[Context], episode: int | None = None, assign: Callable[[Rows], int] | None = None
-) -> Answer:
+def describe(contexts: list[Context], episode: int | None = None) -> Answer:
     label_of = {member: label for label, context in enumerate(contexts) for member in context.episodes}
     labels = [label_of[member] for member in range(len(label_of))]
     graphs = [from_edges(list(context.graph.edges), len(context.graph)) for context in contexts]
-    return Answer(graphs, episode, labels=labels, assign=assign)
+    return Answer(graphs, episode, labels=labels)
 
 
 def firm_edges(model: Continent) -> Graph:

@@ -1,21 +1,27 @@
-"""CONTINENT as the paper gives it. It answers with its running models, and at last with their final merge."""
+"""CONTINENT as the paper gives it. It answers with its running models, and at last with their final merge.
+
+This is the loop behind `Continent.paper()`. It is called directly, so that its runs outlast any work on the default.
+"""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
-from continent import Continent
 from continent.core.network import Network
-from continent.paper.model import Model
+from continent.core.threads import one_thread
+from continent.paper.algorithms import Loop
+from continent.paper.globe import Globe
+from continent.paper.model import Model, code_lengths
 from continent.paper.plugins import Gain, Learner
-from continent_bench.answers import Answer, Rows
-from continent_bench.methods._stream import describe, feed, load_kernels
+from continent.paper.tests import PlainGain, ResidualTest, SelectionGain
+from continent_bench.answers import Answer, Rows, Unsupported, from_edges
 
 Order = tuple[int, ...]
 
-load_kernels(Continent.paper())
+LEAST_ROWS = 10  # of an episode, as `Continent.paper()` asks for
 
 
 def run(
@@ -28,25 +34,30 @@ def run(
     every_episode: bool = True,
 ) -> Iterator[Answer]:
     """With `every_episode`, each step also shows the contexts that a final merge would give then."""
-    model = Continent.paper(alpha=alpha, period=period, selection_aware=selection_aware)
-    remember(model)
-    for seen, rows in enumerate(episodes, 1):
-        feed(model, rows)
-        running = describe(model.models_, seen)
-        merged = describe(model.contexts_, seen) if every_episode else None
-        yield replace(running, running=running, merged=merged)
-    merged = describe(model.contexts_)
-    yield replace(merged, assign=model.predict, running=replace(running, episode=None), merged=merged)
+    if min(map(len, episodes)) < LEAST_ROWS:
+        raise Unsupported(f"it needs {LEAST_ROWS} rows in every episode")
+    learner, gain = _once_per_table(Globe()), _once_per_pair(SelectionGain() if selection_aware else PlainGain())
+    loop = Loop(learner, ResidualTest(alpha), gain, Globe(), period, relearn=False, max_rows=None, max_models=None)
+    with one_thread():
+        for seen, rows in enumerate(episodes, 1):
+            loop = loop.with_episode(rows, seen - 1)
+            running = _described(loop.models, seen)
+            merged = _described(loop.findings.models, seen) if every_episode else None
+            yield replace(running, running=running, merged=merged)
+        contexts = loop.findings.models
+        merged = _described(contexts)
+    final = replace(merged, assign=lambda rows: int(code_lengths(contexts, rows).argmin()))
+    yield replace(final, running=replace(running, episode=None), merged=merged)
 
 
-def remember(model: Continent) -> None:
-    """Successive final merges pool the same models again and again. Each then costs once, and no result changes."""
-    assert callable(model.learner) and model.gain
-    model.learner = _once_per_table(model.learner)
-    model.gain = _once_per_pair(model.gain)
+def _described(models: Sequence[Model], episode: int | None = None) -> Answer:
+    label_of = {member: label for label, model in enumerate(models) for member in model.episodes}
+    graphs = [from_edges(model.network.edges, model.rows.shape[1]) for model in models]
+    return Answer(graphs, episode, labels=[label_of[member] for member in sorted(label_of)])
 
 
 def _once_per_table(learn: Learner) -> Learner:
+    """Successive final merges pool the same models again and again. Each then costs once, and no result changes."""
     known: dict[bytes, Network] = {}
 
     def remembering(rows: Rows) -> Network:
@@ -74,3 +85,6 @@ def _once_per_pair(gain: Gain) -> Gain:
 def _order(model: Model) -> Order:
     """The episodes as they are stacked. The paper's models keep all their rows, so this determines those."""
     return tuple(pd.unique(model.sample.origins).tolist())
+
+
+list(run(list(np.random.default_rng(0).random((2, 50, 2)).cumsum(axis=2)), 0))  # load the compiled code before any run

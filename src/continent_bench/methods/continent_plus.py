@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Literal
 
-from continent import Continent
+from continent import Continent, Splines
 from continent_bench.answers import Answer, Break, Link, Rows
+from continent_bench.methods._parts import switched_off
 from continent_bench.methods._stream import describe, feed, firm_edges, load_kernels
+
+USUAL = Continent()
 
 load_kernels(Continent())
 
@@ -14,11 +18,44 @@ def run(
     episodes: list[Rows],
     seed: int,
     *,
+    size: int = Splines.size,
+    min_bits: float = Splines.min_bits,
+    min_effect: float = Splines.min_effect,
+    shaped: bool = Splines.shaped,
+    scaled: bool = Splines.scaled,
+    sensitivity: float = USUAL.sensitivity,
+    lags: int | None = USUAL.lags,
+    max_rows: int | None = USUAL.max_rows,
+    max_models: int | None = USUAL.max_models,
+    without: Literal[
+        "nothing",
+        "noise_shape",
+        "noise_scale",
+        "links",
+        "caps",
+        "products",
+        "autocorrelation",
+        "wild_values",
+        "departures",
+        "new_curves",
+        "selection",
+        "other_networks",
+        "hints",
+        "restarts",
+    ] = "nothing",
     categorical: Sequence[int] = (),
     every_episode: bool = True,
     task: str = "episodes",
 ) -> Iterator[Answer]:
-    model = Continent(categorical=categorical)
+    """The settings are those of `Splines` and of `Continent`, and a part to do `without`."""
+    learner = Splines(size, min_bits, min_effect, shaped, scaled)
+    limits = {"max_rows": max_rows, "max_models": max_models}
+    model = Continent(learner, sensitivity=sensitivity, lags=lags, categorical=categorical).set_params(**limits)
+    with switched_off(without):
+        yield from _answers(model, episodes, every_episode, task)
+
+
+def _answers(model: Continent, episodes: list[Rows], every_episode: bool, task: str) -> Iterator[Answer]:
     if task == "suspects":
         yield _with_suspects(model, *episodes)
         return

@@ -3,16 +3,17 @@
 import csv
 import math
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from continent_bench.running.plan import Job, Plan
-from continent_bench.settings.paths import workflow_root
+from continent_bench.running.grid import Grid, Job
+from continent_bench.settings.paths import ROOT
 from continent_bench.settings.schema import Experiment
 from continent_bench.streams.batches import seed_range
 
+FILE = ROOT / "workflow/costs.csv"
 START_SECONDS = 2.0  # for a job to start and to import its method
 GROWTH_WITH_D = 2  # the power: most methods look at all pairs of variables
 
@@ -34,21 +35,18 @@ class Cost(NamedTuple):
     seconds: float
 
 
-def costs_file() -> Path:
-    return workflow_root() / "workflow/costs.csv"
-
-
 @cache
 def measured() -> dict[str, list[Cost]]:
     """By method."""
     costs = defaultdict(list)
-    _, *lines = csv.reader(costs_file().read_text().splitlines())
+    _, *lines = csv.reader(FILE.read_text().splitlines())
     for method, point, source, d, episodes, rows, seconds in lines:
         costs[method].append(Cost(method, point, source, int(d), int(episodes), int(rows), float(seconds)))
     return dict(costs)
 
 
-def seconds(plan: Plan, job: Job) -> float | None:
+@cache
+def seconds(plan: Grid, job: Job) -> float | None:
     """The CPU time that the job should take, or None if its method was never measured."""
     method = plan.config.method[job.method]
     known = next((name for name in (job.method, method.swept_from, method.module) if name in measured()), None)
@@ -82,16 +80,21 @@ def _run_seconds(run: Cost) -> float:
     return fmean(scaled(cost) for cost in costs if distance(cost) == least)
 
 
-def is_short(plan: Plan, job: Job) -> bool:
+def is_short(plan: Grid, job: Job) -> bool:
     """Short jobs share a cluster job. One of unknown length does not, as it might need many attempts."""
     estimate = seconds(plan, job)
     return estimate is not None and MARGIN * estimate <= 60 * SHORT_MINUTES
 
 
-def minutes(plan: Plan, job: Job, attempt: int = 1) -> int:
+def minutes(plan: Grid, job: Job, attempt: int = 1) -> int:
     """A job that runs out of time keeps its finished runs, and its next attempt goes on from there."""
     needed = math.ceil(MARGIN * (seconds(plan, job) or 0) / 60)
     return on_attempt(SHORT_MINUTES if is_short(plan, job) else max(needed, LEAST_MINUTES), attempt)
+
+
+def growing(first_minutes: int) -> Callable[..., int]:
+    """A rule's `runtime`."""
+    return lambda wildcards, attempt: on_attempt(first_minutes, attempt)
 
 
 def on_attempt(first_minutes: int, attempt: int) -> int:

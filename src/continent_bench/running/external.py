@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shlex
 import signal
 import subprocess
 import sys
@@ -14,6 +15,7 @@ import numpy as np
 
 from continent_bench.answers import Answer, Graph, Rows, Unsupported, from_edges
 
+ARGUMENTS = ("episodes.csv", "graph.csv", "settings.json")
 EXACT_FORMAT = "%.17g"  # 17 digits give back the same double
 SEEDS = 2**31  # many languages take a signed 32-bit integer
 # The system kills a program when memory runs out. A shell reports a signal as 128 plus its number.
@@ -73,20 +75,25 @@ def _graph(named_edges: list[list[str]], names: list[str]) -> Graph:
     return from_edges(edges, len(names))
 
 
+def write_inputs(folder: Path, episodes: list[Rows], seed: int, settings: dict[str, Any]) -> list[str]:
+    """episodes.csv and settings.json. Returns the variables' names."""
+    names = write_episodes(episodes, folder / "episodes.csv")
+    if isinstance(settings.get("categorical"), list):
+        settings = settings | {"categorical": [names[j] for j in settings["categorical"]]}
+    (folder / "settings.json").write_text(json.dumps({"seed": seed % SEEDS} | settings))
+    return names
+
+
 def run(command: list[str], episodes: list[Rows], seed: int, /, **settings: Any) -> Graph | list[Answer]:
     with tempfile.TemporaryDirectory() as folder:
-        episodes_file = Path(folder, "episodes.csv")
-        graph_file = Path(folder, "graph.csv")
-        settings_file = Path(folder, "settings.json")
-        names = write_episodes(episodes, episodes_file)
-        if isinstance(settings.get("categorical"), list):
-            settings["categorical"] = [names[j] for j in settings["categorical"]]
-        settings_file.write_text(json.dumps({"seed": seed % SEEDS} | settings))
+        names = write_inputs(Path(folder), episodes, seed, settings)
+        episodes_file, graph_file, settings_file = (Path(folder, name) for name in ARGUMENTS)
         program = sys.executable if command[0] in PYTHON else command[0]
-        done = subprocess.run([program, *command[1:], episodes_file, graph_file, settings_file])
-        if done.returncode in KILLED_CODES:
-            raise MemoryError(f"{command} was killed")
-        if done.returncode == UNSUPPORTED_CODE:
+        code = subprocess.call([program, *command[1:], episodes_file, graph_file, settings_file])
+        if code in KILLED_CODES:
+            raise MemoryError(f"{shlex.join(map(str, command))} was killed")
+        if code == UNSUPPORTED_CODE:
             raise Unsupported("the program says so")
-        done.check_returncode()
+        if code or not graph_file.exists():
+            raise RuntimeError(f"{shlex.join(map(str, command))} ended with the exit code {code}, and gave no answer")
         return read_answers(graph_file, names)

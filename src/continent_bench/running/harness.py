@@ -1,11 +1,14 @@
 """Call a method on one stream.
 
-This file is part of every method's fingerprint, so an edit here reruns them all.
+This file is part of every method's code, so an edit here reruns them all.
 """
 
 import random
+import runpy
+import sys
 import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,6 +17,18 @@ from continent_bench.answers import Answer, Rows, Unsupported
 from continent_bench.running.records import as_record
 
 LEAST_COMPLETE_ROWS = 10  # of an episode with gaps: with fewer, no method could fit a mechanism
+
+
+def load(file: str) -> Callable[..., Any]:
+    """A method's `run`. It may import the files beside it, though an installed package of the same name comes first."""
+    sys.path.append(str(Path(file).parent))
+    return runpy.run_path(file)["run"]
+
+
+def seed_of(episodes: list[Rows]) -> int:
+    """It follows from the data, so it gives nothing else away."""
+    rounded = episodes[0].astype(np.float32)  # another processor may simulate other last digits
+    return zlib.crc32(rounded.tobytes())
 
 
 def answers(run: Callable[..., Any], episodes: list[Rows], held_out: list[Rows]) -> list[dict[str, Any]]:
@@ -41,8 +56,7 @@ def complete_rows(rows: Rows) -> Rows:
 
 
 def _call(run: Callable[..., Any], episodes: list[Rows]) -> list[Answer]:
-    rounded = episodes[0].astype(np.float32)  # another processor may simulate other last digits
-    seed = zlib.crc32(rounded.tobytes())  # it follows from the data, so it gives nothing else away
+    seed = seed_of(episodes)
     random.seed(seed)  # for the methods that draw from the global generators
     np.random.seed(seed)
     copies = [rows.copy() for rows in episodes]

@@ -33,6 +33,7 @@ class Outcome:
     status: str  # one of those in status.py
     seconds: float  # CPU time
     value: Any = None
+    reason: str = ""  # why there is none
 
 
 def isolated(function: Callable[[], Any], timeout: float, memory_mb: float) -> Outcome:
@@ -43,27 +44,34 @@ def isolated(function: Callable[[], Any], timeout: float, memory_mb: float) -> O
         if pid == 0:
             _child(function, channel)
         ending = _watch(pid, timeout, memory_mb)
-        if ending.status != status.OK:
-            return ending
-        has_answered = os.fstat(channel.fileno()).st_size > 0
-        if not has_answered:
-            return Outcome(status.ERROR, ending.seconds)
         channel.seek(0)
-        return Outcome(status.OK, ending.seconds, json.load(channel))
+        said = channel.read()
+    if ending.status == status.OK and said:
+        return Outcome(status.OK, ending.seconds, json.loads(said))
+    if ending.status in (status.OK, status.ERROR):
+        return Outcome(status.ERROR, ending.seconds, reason=said or "its process ended without an answer")
+    return Outcome(ending.status, ending.seconds, reason=said if ending.status == status.UNSUPPORTED else "")
+
+
+def last_line(error: BaseException) -> str:
+    """Of its traceback, without any further lines of its message."""
+    return f"{type(error).__name__}: {error}".splitlines()[0]
 
 
 def _child(function: Callable[[], Any], channel: IO[str]) -> NoReturn:
+    """It writes the value to the channel, or else why there is none."""
     code = 0
     try:
-        json.dump(function(), channel)
-        channel.flush()
+        channel.write(json.dumps(function()))
     except Unsupported as reason:
-        print(f"unsupported: {reason}")
+        channel.write(str(reason))
         code = CANNOT_TAKE
     except BaseException as error:
         traceback.print_exc()
+        channel.write(last_line(error))
         code = OUT_OF_MEMORY if isinstance(error, MemoryError) else 1
     finally:
+        channel.flush()
         sys.stdout.flush()
         os._exit(code)
 

@@ -7,19 +7,27 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from continent_bench.settings.paths import workflow_root
+from continent_bench.settings.paths import ROOT
 
 
 @cache
 def commit() -> str:
     """Outside a checkout, the package's version stands in for it."""
-    if not (workflow_root() / ".git").exists():
-        return version("continent-causal")
+    return ((ROOT / ".git").exists() and _commit_at(ROOT)) or version("continent-causal")
+
+
+@cache
+def commits_of(*folders: str) -> str:
+    """Of the repositories that hold these folders, if any do."""
+    return " ".join(sorted({_commit_at(Path(folder)) for folder in folders} - {""}))
+
+
+def _commit_at(folder: Path) -> str:
     describe = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
     try:
-        return subprocess.check_output(describe, cwd=workflow_root(), text=True).strip()
+        return subprocess.check_output(describe, cwd=folder, text=True, stderr=subprocess.DEVNULL).strip()
     except (OSError, subprocess.CalledProcessError):  # a cluster's nodes may have no git
-        return version("continent-causal")
+        return ""
 
 
 @cache

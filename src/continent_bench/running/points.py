@@ -10,7 +10,7 @@ from typing import Any, cast
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from continent_bench.running.fingerprints import digest
+from continent_bench.running.code import digest
 from continent_bench.settings.errors import ConfigError, require, require_among
 from continent_bench.settings.schema import Experiment
 from continent_bench.streams.checks import complete_and_check

@@ -1,4 +1,4 @@
-"""Check what a method returned, and put it in a form that suits JSON. That changes no answer, so it reruns nothing."""
+"""Check what a method returned, and put it in a form that suits JSON."""
 
 from collections.abc import Sequence
 from math import inf

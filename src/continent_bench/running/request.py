@@ -1,6 +1,7 @@
 """What a user has asked of the workflow, whether through `continent reproduce` or through Snakemake's own options."""
 
 import json
+import os
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,6 @@ from continent_bench.settings.compose import Override
 from continent_bench.settings.errors import require
 
 DEFAULT_PRESET = "quick"
-REQUEST_FILE = "request.json"  # in the results folder
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Request:
     preset: str = ""  # by default, the snapshot's if there is one
     overrides: list[Override] = field(default_factory=list)
     file: str = ""
-    base: str = "."  # the user's paths are relative to it
+    out: str = ""  # the results folder; by default, results/PRESET
     snapshot: str = ""  # whose runs are taken
     retry: bool = False
     trusted: list[str] = field(default_factory=list)  # methods whose answers the user knows to be as published
@@ -28,12 +28,12 @@ class Request:
     def from_snakemake(cls, config: dict[str, Any]) -> "Request":
         """What `continent reproduce` wrote, or else the keys of --config and --configfile."""
         settings = dict(config)
-        written = settings.pop("request", {"base": str(Path.cwd())})
-        request = cls(**written)
+        request = cls(**settings.pop("request", {}))
+        out = str(settings.pop("out", request.out))
         preset = str(settings.pop("preset", request.preset))
         snapshot = str(settings.pop("from", request.snapshot))
         overrides = [*request.overrides, _typed(settings)] if settings else request.overrides
-        return replace(request, preset=preset, snapshot=snapshot, overrides=overrides)
+        return replace(request, out=out, preset=preset, snapshot=snapshot, overrides=overrides)
 
     def chosen_preset(self) -> str:
         return self.preset or self._provenance().get("preset", DEFAULT_PRESET)
@@ -47,17 +47,24 @@ class Request:
         """What a snapshot records, so that its grid can be planned again."""
         return {"preset": self.chosen_preset(), "overrides": self.all_overrides(), "trusted": self.trusted}
 
-    def plan(self, out: Path) -> Plan:
-        config = load_config(self.chosen_preset(), self.all_overrides(), self.file, self.base)
-        snapshot = Path(self.base, self.snapshot) if self.snapshot else None
+    def plan(self) -> Plan:
+        config = load_config(self.chosen_preset(), self.all_overrides(), self.file)
+        out = _as_snakemake_knows_it(Path(self.out or f"results/{self.chosen_preset()}"))
+        snapshot = _as_snakemake_knows_it(Path(self.snapshot)) if self.snapshot else None
         return Plan(config, out, snapshot, self.retry, self.trusted)
 
     def _provenance(self) -> dict[str, Any]:
         if not self.snapshot:
             return {}
-        file = Path(self.base, self.snapshot, "provenance.json")
+        file = Path(self.snapshot, "provenance.json")
         require(file.is_file(), "from", "the folder of a snapshot", self.snapshot)
         return json.loads(file.read_text())
+
+
+def _as_snakemake_knows_it(folder: Path) -> Path:
+    """It keeps its records by path, so a folder has one spelling: relative to the working directory, if inside it."""
+    whole = Path(os.path.abspath(folder))
+    return whole.relative_to(Path.cwd()) if whole.is_relative_to(Path.cwd()) else whole
 
 
 def _typed(value: Any) -> Any:

@@ -1,40 +1,50 @@
-"""What decides each job's result, as short hashes. Snakemake reruns a job when its stamp changes."""
+"""What decides a run: its method and its data, each as a hash of code and settings."""
 
 import json
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
-from continent_bench.running.fingerprints import code, digest, fingerprint, method_fingerprint
+from continent_bench.running.code import Code, code_of, code_of_rule, digest
 from continent_bench.running.points import PRESENTATION
 from continent_bench.settings import plugins
-from continent_bench.settings.schema import EPISODIC, SUSPECTS, Experiment, Method
-from continent_bench.sources.downloads import catalogue
+from continent_bench.settings.paths import PACKAGE
+from continent_bench.settings.schema import Experiment, Method
 from continent_bench.sources.known import plugin_files, source_of
 
 
-def data_job(design: Experiment) -> str:
-    """The module in streams/ that makes its data."""
-    return {EPISODIC: "job", SUSPECTS: "incidents"}.get(design.task, "series")
+class Stamp(NamedTuple):
+    """Each stored run has one, and so has each planned run. The run is out of date if they differ."""
+
+    method: str
+    data: str
+    is_watched: bool  # it gives a full answer after every episode
 
 
-def data_stamp(design: Experiment, public_files: list[str]) -> str:
-    """The settings, the code that makes the streams, and the files that it reads."""
-    settings = {key: value for key, value in asdict(design).items() if key not in PRESENTATION}
-    own_code = [code(f"streams/{data_job(design)}.py"), *map(fingerprint, plugin_files(design))]
-    own_data = [digest(Path(file).read_bytes()) for file in source_of(design).own_files(design)]
-    checksums = [catalogue()[name].checksum for name in public_files]
-    return combined(settings, own_code, own_data, checksums)
+def method_code(file: Path) -> Code:
+    harness = code_of(PACKAGE / "running/harness.py")
+    if file.suffix == ".smk":
+        return code_of_rule(file) | code_of(PACKAGE / "running/external.py") | harness
+    return code_of(file) | harness
 
 
-def method_stamp(method: Method, file: Path) -> str:
+def data_code(design: Experiment) -> Code:
+    """With the user's own files of data."""
+    own_files = frozenset(map(Path, source_of(design).own_files(design)))
+    return code_of(PACKAGE / "streams/make.py", *plugin_files(design)) | Code(own_files)
+
+
+def metrics_code(plugin_folder: str) -> Code:
+    return code_of(PACKAGE / "scoring/job.py", *plugins.files("metrics", plugin_folder).values())
+
+
+def method_settings(method: Method) -> list[object]:
     """The limits on time and memory have no part in it: raising one reruns nothing."""
-    reach = [method.gaps, method.max_d, method.limit_d, method.limit_episodes]
-    return combined(method_fingerprint(file), method.settings, reach)
+    return [method.module, method.settings, method.gaps, method.max_d, method.limit_d, method.limit_episodes]
 
 
-def metrics_stamp(plugin_folder: str) -> str:
-    files = plugins.files("metrics", plugin_folder)
-    return combined(code("scoring/job.py"), {name: fingerprint(file) for name, file in files.items()})
+def data_settings(design: Experiment) -> dict[str, object]:
+    return {key: value for key, value in asdict(design).items() if key not in PRESENTATION}
 
 
 def combined(*parts: object) -> str:

@@ -1,63 +1,89 @@
-"""Gather every job's metrics into runs.csv and steps.csv, and record beside them how they came about.
-
-As a job, it reads the config from the first line of its input, and a metrics file's path from each further line.
-"""
+"""Join the metrics jobs' rows and a snapshot's into runs.csv and steps.csv."""
 
 import csv
+import gzip
 import io
-import json
 import math
-import sys
-from collections.abc import Iterable
+from argparse import ArgumentParser
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from continent.storage.atomic import write_atomically
+from continent_bench.running.files import Record, read
+
+Rows = dict[tuple[str, str, str], list[Record]]  # by study, point and method
 
 RUN = ["study", "experiment", "source", "mechanism", "noise", "d", "seed", "method", "aggregate"]
 SCORES = ["shd_norm", "sid_norm", "f1", "models"]
 CONTEXTS = ["true_models", "exact_partition", "model_shd_norm"]
 HELD_OUT = ["held_out_shd_norm", "held_out_sid_norm", "held_out_f1"]
 VIEWS = [f"{view}_{score}" for view in ("running", "merged") for score in ("models", "shd_norm", "exact")]
+ORIGIN = ["variant", "run", "reason", "commit", "method_commit", "processor"]
 COLUMNS = {  # those that are always there, even if every run has failed
-    "runs": [*RUN, "status", *SCORES, "seconds", *CONTEXTS, *HELD_OUT, "f1_reversed", *VIEWS, "weight", "variant"],
+    "runs": [*RUN, "status", *SCORES, "seconds", *CONTEXTS, *HELD_OUT, "f1_reversed", *VIEWS, "weight", *ORIGIN],
     "steps": [*RUN, "episode", *SCORES, *CONTEXTS, *VIEWS],
 }
 DIGITS = 5  # more than any figure or table shows
-MANIFEST = "manifest.json"  # where each run's graphs and truth lie, for a snapshot to take them
 
 
-def tables(metrics: Iterable[str], config: dict[str, Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The runs and the steps of these files, exactly as they would be read from the CSV files."""
-    jobs = _read(metrics)
-    runs, steps = (pd.read_csv(io.StringIO(_csv(name, jobs, config)), low_memory=False) for name in COLUMNS)
-    return runs, steps
+def joined(
+    config: Record, metrics: Iterable[str], published: Sequence[str] = (), pairs: Collection[Any] | None = None
+) -> dict[str, str]:
+    """The two tables as CSV, for all studies and methods or for these `pairs` of them.
+
+    The snapshot's tables give the rows that no file of `metrics` has.
+    """
+    jobs = [read(path) for path in metrics]
+    wanted = [
+        (study, point, method)
+        for study, points in config["points"].items()
+        for point, methods in points.items()
+        for method in methods
+        if pairs is None or (study, method) in pairs
+    ]
+    tables = {}
+    for number, name in enumerate(COLUMNS):
+        stored = _by_pair(_stored_rows(Path(published[number]))) if published else {}
+        fresh = {_pair(job["runs"][0]): job[name] for job in jobs if job["runs"]}
+        rows = stored | fresh
+        tables[name] = _csv(name, [row for pair in wanted for row in rows.get(pair, [])], config)
+    return tables
 
 
-def collect(metrics: Iterable[str], record: str, folder: Path) -> None:
-    jobs, config = _read(metrics), json.loads(record)
-    manifest = {"request": config.pop("request", {}), "sources": [job["source"] for job in jobs if "source" in job]}
-    for name in COLUMNS:
-        write_atomically(folder / f"{name}.csv", _csv(name, jobs, config).encode())
-    write_atomically(folder / "config.json", json.dumps(config, indent=1).encode())
-    write_atomically(folder / MANIFEST, json.dumps(manifest).encode())
+def frames(tables: dict[str, str]) -> list[pd.DataFrame]:
+    """Exactly as they would be read from their files."""
+    return [pd.read_csv(io.StringIO(text), low_memory=False) for text in tables.values()]
 
 
-def _read(metrics: Iterable[str]) -> list[dict[str, Any]]:
-    return [json.loads(Path(path).read_text()) for path in metrics]
+def _stored_rows(table: Path) -> Iterable[Record]:
+    """The cells stay text, so they are written again just as they were."""
+    content = gzip.decompress(table.read_bytes()) if table.suffix == ".gz" else table.read_bytes()
+    return csv.DictReader(io.StringIO(content.decode()))
 
 
-def _csv(name: str, jobs: list[dict[str, Any]], config: dict[str, Any]) -> str:
+def _pair(row: Record) -> tuple[str, str, str]:
+    return row["study"], row["point"], row["method"]
+
+
+def _by_pair(rows: Iterable[Record]) -> Rows:
+    found: Rows = defaultdict(list)
+    for row in rows:
+        found[_pair(row)].append(row)
+    return found
+
+
+def _csv(name: str, rows: list[Record], config: Record) -> str:
     """No cell of a row is dropped: a key that is not foreseen gets a column at the end."""
-    rows = [row for job in jobs for row in job[name]]
     swept = [key for design in config["experiment"].values() for key in design.get("sweep", {})]
     measured = list(config.get("metrics", {})) if name == "runs" else []
-    found = [key for row in rows for key in row]
+    found = [key for row in rows for key, cell in row.items() if cell not in ("", None)]
     columns = list(dict.fromkeys([*COLUMNS[name], "point", *swept, *measured, *found]))
     text = io.StringIO()
-    writer = csv.DictWriter(text, columns, lineterminator="\n")
+    writer = csv.DictWriter(text, columns, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()
     writer.writerows({key: _cell(value) for key, value in row.items()} for row in rows)
     return text.getvalue()
@@ -69,6 +95,16 @@ def _cell(value: object) -> object:
     return "" if math.isnan(value) else f"{value:.{DIGITS}g}"
 
 
+def arguments() -> ArgumentParser:
+    """Those of every job that reads scores. It writes into the folder of the config."""
+    parser = ArgumentParser()
+    parser.add_argument("config", type=Path)
+    parser.add_argument("--metrics", nargs="*", default=[])
+    parser.add_argument("--published", nargs="*", default=[])
+    return parser
+
+
 if __name__ == "__main__":
-    record, *files = sys.stdin.read().splitlines()
-    collect(files, record, Path(sys.argv[1]))
+    given = arguments().parse_args()
+    for name, text in joined(read(given.config), given.metrics, given.published).items():
+        write_atomically(given.config.with_name(f"{name}.csv"), text.encode())

@@ -23,6 +23,9 @@ FIXED_COLUMNS = {
     *("study", "experiment", "source", "mechanism", "noise", "d", "seed", "method", "aggregate"),
     *(
         "status",
+        "run",
+        "reason",
+        "method_commit",
         "seconds",
         "weight",
         "variant",
@@ -99,7 +102,7 @@ def _cases(answer: Record, truth: Record, true_graphs: list[Graph]) -> dict[str,
 
 def _timing(answer: Record, truth: Record) -> Record:
     """The fields of a `Case` that only a time series has."""
-    if "timing" not in truth:
+    if not truth.get("timing"):
         return {}
     fields: Record = {"is_series": True, "tolerance": truth["timing"]["tolerance"]}
     for prefix, record in (("", answer), ("true_", truth["timing"])):

@@ -5,16 +5,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, cast
 
-from hydra import compose, initialize_config_dir
+from hydra import compose, initialize, initialize_config_dir
 from hydra.core.config_store import ConfigStore
-from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.errors import HydraException
+from hydra.errors import ConfigCompositionException, HydraException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 from yaml import YAMLError
 
 from continent_bench.settings.errors import ConfigError, require, require_among
-from continent_bench.settings.paths import workflow_root
+from continent_bench.settings.paths import ROOT
 from continent_bench.settings.schema import Config, Experiment, Method
 
 ENTRIES = {"experiment": Experiment, "method": Method}  # the folders of config/ of which every file is loaded
@@ -29,7 +28,7 @@ def compose_config(preset: str, overrides: Sequence[Override], user_file: Path |
     require_among("preset", [preset], _files_in("preset"))
     every_file = [f"{group}=[{','.join(_files_in(group))}]" for group in ENTRIES]
     try:
-        with initialize_config_dir(str(workflow_root() / "config"), version_base="1.3"):
+        with initialize_config_dir(str(ROOT / "config"), version_base="1.3"):
             composed = compose("config", [f"preset={preset}", *every_file])
         OmegaConf.set_struct(composed, False)  # a user may add entries; `_merge` checks the keys
         if user_file:
@@ -50,7 +49,7 @@ def compose_config(preset: str, overrides: Sequence[Override], user_file: Path |
 
 
 def _files_in(group: str) -> list[str]:
-    folder = workflow_root() / "config" / group
+    folder = ROOT / "config" / group
     return sorted(file.stem for file in folder.glob("*.yaml"))
 
 
@@ -62,19 +61,21 @@ def _drop_namesakes(composed: DictConfig, layer: Any) -> None:
 
 
 def _apply(composed: DictConfig, text: str) -> None:
-    """An override in Hydra's grammar. Hydra itself would refuse the settings of a method that has no entry yet."""
-    [override] = OverridesParser.create().parse_overrides([text])
-    require(not override.is_sweep_override(), text, "one value; to try several, set sweep.KEY=[...]", text)
-    *path, last = override.key_or_group.split(".")
-    if override.is_delete():
-        parent = OmegaConf.select(composed, ".".join(path)) or {}
+    """An override in Hydra's grammar. It is read alone, as Hydra would refuse a method that has no entry."""
+    if text.startswith("~"):
+        path, _, last = text[1:].partition("=")[0].rpartition(".")
+        parent = OmegaConf.select(composed, path) or {}
         require_among(text, [last], parent)
         del parent[last]
         return
-    layer = {last: override.value()}
-    for key in reversed(path):
-        layer = {key: layer}
-    _merge(composed, layer)
+    try:
+        with initialize(config_path=None, version_base="1.3"):
+            layer = compose(overrides=[f"++{text.lstrip('+')}"])
+    except ConfigCompositionException:
+        raise ConfigError(f"{text}: expected one value; to try several, set sweep.KEY=[...]") from None
+    except HydraException as error:
+        raise ConfigError(f"{text}: {str(error).splitlines()[0]}") from None
+    _merge(composed, OmegaConf.to_container(layer))
 
 
 def _merge(composed: DictConfig, layer: Any) -> None:

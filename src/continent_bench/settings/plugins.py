@@ -49,6 +49,7 @@ def load(kind: Kind, name: str, plugin_folder: str = "") -> ModuleType:
     file = files(kind, plugin_folder)[name]
     if file.is_relative_to(PACKAGE):
         return import_module(".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts))
+    sys.path.append(str(file.parent))  # it may import the files beside it
     spec = spec_from_file_location(f"user_{kind}_{name}", file)
     assert spec and spec.loader
     module = sys.modules[spec.name] = module_from_spec(spec)  # dataclasses look their module up there

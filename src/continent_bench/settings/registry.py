@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from continent_bench.settings.errors import ConfigError
-from continent_bench.settings.paths import PACKAGE, workflow_root
+from continent_bench.settings.paths import PACKAGE, ROOT
 
 MODULES = "[!_]*.py"  # a leading underscore marks code that methods share
 RULES = "*.smk"
@@ -14,7 +14,7 @@ RULES = "*.smk"
 @cache
 def methods(folder: str = "") -> dict[str, Path]:
     """Each method's file: a Python module, or a Snakemake rule (.smk). `folder` is the user's."""
-    places = [(PACKAGE / "methods", MODULES), (workflow_root() / "workflow/methods", RULES)]
+    places = [(PACKAGE / "methods", MODULES), (ROOT / "workflow/methods", RULES)]
     if folder:
         places += [(Path(folder), MODULES), (Path(folder), RULES)]
     # Of two files with one stem the later wins, so a rule's own script gives way to the rule.

@@ -1,7 +1,7 @@
 """The file in which a batch's streams reach the methods. It holds none of their truth."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +20,9 @@ class Given(NamedTuple):
     categorical: list[int]
 
 
-def write_streams(batch: list[Stream], path: Path) -> None:
-    arrays: dict[str, Any] = {}
+def write_streams(batch: list[Stream], path: Path, stamps: Sequence[str] = ()) -> None:
+    """The stamps say what they were made from."""
+    arrays: dict[str, Any] = {"stamps": np.array(stamps)}
     for number, stream in enumerate(batch):
         arrays |= {f"{number}/episode/{k}": rows for k, rows in enumerate(stream.episodes)}
         arrays |= {f"{number}/held_out/{k}": rows for k, rows in enumerate(stream.held_out)}
@@ -31,10 +32,15 @@ def write_streams(batch: list[Stream], path: Path) -> None:
     write_atomically(path, buffer.getvalue())
 
 
+def read_stamps(path: str | Path) -> list[str]:
+    with np.load(path) as arrays:
+        return arrays["stamps"].tolist() if "stamps" in arrays else []
+
+
 def read_streams(path: str) -> Iterator[Given]:
     """One stream at a time."""
     with np.load(path) as arrays:
-        numbers = dict.fromkeys(name.split("/")[0] for name in arrays)
+        numbers = dict.fromkeys(name.split("/")[0] for name in arrays if "/" in name)
         for number in numbers:
             episodes = [arrays[name] for name in arrays if name.startswith(f"{number}/episode/")]
             held_out = [arrays[name] for name in arrays if name.startswith(f"{number}/held_out/")]

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from continent_bench.streams.stream import Stream
+from continent_bench.answers import Break, Link
+from continent_bench.streams.stream import Stream, Timing
 
 
 def with_columns_shuffled(stream: Stream, rng: Generator) -> Stream:
@@ -20,7 +21,15 @@ def with_columns_shuffled(stream: Stream, rng: Generator) -> Stream:
         selected=[None if column is None else place[column] for column in truth.selected],
         changes=truth.changes and np.array(truth.changes)[:, order].tolist(),
         tiers=truth.tiers and [[place[column] for column in tier] for tier in truth.tiers],
+        timing=truth.timing and _moved(truth.timing, place),
+        origins=truth.origins and sorted(place[column] for column in truth.origins),
     )
     episodes = [rows.take(order, axis=1) for rows in stream.episodes]
     held_out = [rows.take(order, axis=1) for rows in stream.held_out]
     return Stream(episodes, moved, held_out, sorted(place[column] for column in stream.categorical))
+
+
+def _moved(timing: Timing, place: list[int]) -> Timing:
+    links = timing.links and [Link(place[cause], place[effect], lag) for cause, effect, lag in timing.links]
+    breaks = timing.breaks and [Break(episode, row, place[variable]) for episode, row, variable in timing.breaks]
+    return replace(timing, links=links, breaks=breaks)

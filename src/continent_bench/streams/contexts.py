@@ -1,6 +1,7 @@
 """Streams whose contexts are known: one context from given rows, or several that are simulated."""
 
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -47,33 +48,58 @@ def one_context(rows: Rows, graph: Graph, design: Experiment, rng: Generator) ->
     return Stream(episodes, truth)
 
 
+@dataclass(frozen=True)
+class Context:
+    """The graph and the rows of one regime, which are yet to be cut into episodes."""
+
+    graph: Graph
+    rows: Rows
+    held_out: list[Rows]
+    rng: Generator  # from which the cut draws
+
+
+@dataclass(frozen=True)
+class Simulation:
+    contexts: list[Context]
+    overall: Graph | None
+    changes: list[list[int]] | None  # by context and variable
+    categorical: list[int]
+
+
 def simulate(draw: Callable[[], System], design: Experiment, rng: Generator) -> Stream:
-    """One context per entry of `design.episodes`, interleaved at random."""
+    return interleaved(sample_contexts(draw, design, rng), design, rng)
+
+
+def sample_contexts(draw: Callable[[], System], design: Experiment, rng: Generator) -> Simulation:
+    """One context per entry of `design.episodes`."""
     regimes = _regimes(draw, design, rng)
-    episodes: list[tuple[int, Rows]] = []  # each with its context's label
-    held_out: list[tuple[int, Rows]] = []
-    selected = []
-    for label, (regime, count) in enumerate(zip(regimes, design.episodes)):
+    contexts = []
+    for regime, count in zip(regimes, design.episodes):
         rows = regime.sample((count + design.held_out) * design.rows, design.constant, rng)
         streamed, spare = np.split(rows, [count * design.rows])
-        parts, column = cut(streamed, count, design, rng)
-        spare_parts = spare.reshape(design.held_out, design.rows, rows.shape[1])
-        episodes += [(label, part) for part in parts]
-        held_out += [(label, part) for part in spare_parts]
-        selected.append(column)
-    episodes = shuffled(episodes, rng)
+        held_out = list(spare.reshape(design.held_out, design.rows, rows.shape[1]))
+        contexts.append(Context(regime.graph(), streamed, held_out, deepcopy(rng)))
+        cut(streamed, count, design, rng)  # in the published streams, the next context draws after this one's cut
+    usual = regimes[0].system
+    overall = None if design.change == "networks" else usual.graph
+    return Simulation(contexts, overall, _changes(regimes, design), usual.categorical())
 
-    changes = _changes(regimes, design)
+
+def interleaved(simulation: Simulation, design: Experiment, rng: Generator) -> Stream:
+    """Each context is cut into episodes, and these arrive in random order."""
+    contexts, changes = simulation.contexts, simulation.changes
+    cuts = [cut(context.rows, count, design, context.rng) for context, count in zip(contexts, design.episodes)]
+    episodes = shuffled([(label, rows) for label, (parts, _) in enumerate(cuts) for rows in parts], rng)
+    held_out = [(label, rows) for label, context in enumerate(contexts) for rows in context.held_out]
     truth = Truth(
-        graphs=[regime.graph() for regime in regimes],
+        graphs=[context.graph for context in contexts],
         labels=[label for label, _ in episodes],
-        overall=None if design.change == "networks" else regimes[0].system.graph,
+        overall=simulation.overall,
         held_out=[label for label, _ in held_out],
-        selected=selected,
+        selected=[column for _, column in cuts],
         changes=None if changes is None else [changes[label] for label, _ in episodes],
     )
-    categorical = regimes[0].system.categorical()
-    return Stream([rows for _, rows in episodes], truth, [rows for _, rows in held_out], categorical)
+    return Stream([rows for _, rows in episodes], truth, [rows for _, rows in held_out], simulation.categorical)
 
 
 def _changes(regimes: list[Regime], design: Experiment) -> list[list[int]] | None:

@@ -1,40 +1,81 @@
-"""Make the stream of one run."""
+"""Make the stream of one run, in two stages: its graph and rows, and then its episodes.
+
+Both draw from one generator, so one draw more or less in either changes the stream.
+"""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from numpy.random import Generator
 
-from continent_bench.settings.schema import Experiment
+from continent_bench.settings.schema import EPISODIC, SUSPECTS, Experiment
+from continent_bench.sources.incidents import Incident
 from continent_bench.sources.known import source_named
+from continent_bench.sources.series import Series
 from continent_bench.sources.source import Pool, Recording, Run, Simulator
 from continent_bench.streams.columns import with_columns_shuffled
-from continent_bench.streams.contexts import one_context, simulate
+from continent_bench.streams.contexts import Simulation, interleaved, one_context, sample_contexts
 from continent_bench.streams.flaws import with_flaws
 from continent_bench.streams.fresh import draw_afresh, is_drawn_afresh
 from continent_bench.streams.selection import shuffled
-from continent_bench.streams.stream import Stream, Truth
+from continent_bench.streams.stream import Stream, Timing, Truth
+
+
+class Drawn(NamedTuple):
+    """A run's graph and rows."""
+
+    run: Run
+    data: Pool | Recording | Simulation | Stream  # a stream, if each episode's rows are drawn on their own
+    rng: Generator  # as it stands after that
+    is_public: bool
 
 
 def stream(design: Experiment, run: Run) -> Stream:
-    """The source and the cuts share one generator, so one draw more or less in either changes the stream."""
+    return episodes(design, graph_and_rows(design, run))
+
+
+def graph_and_rows(design: Experiment, run: Run) -> Drawn:
     rng = run.generator()
     source = source_named(run.source, design.plugin_folder)
-    made = with_flaws(_in_episodes(source.load(design, run, rng), design, rng), design, rng)
-    is_public = source.public_files(design, run)
-    return with_columns_shuffled(made, rng) if is_public else made
+    data = source.load(design, run, rng)
+    forms = {EPISODIC: (Pool, Recording, Simulator), SUSPECTS: (Incident,)}.get(design.task, (Series,))
+    if not isinstance(data, forms):
+        expected = " or ".join(form.__name__ for form in forms)
+        raise TypeError(f"expected {expected} from the source, got {type(data).__name__}")
+    is_public = bool(source.public_files(design, run))
+    if not isinstance(data, Simulator):
+        return Drawn(run, data, rng, is_public)
+    if is_drawn_afresh(design):
+        return Drawn(run, draw_afresh(data.draw(), design, rng), rng, is_public)
+    return Drawn(run, sample_contexts(data.draw, design, rng), rng, is_public)
 
 
-def _in_episodes(data: Pool | Recording | Simulator, design: Experiment, rng: Generator) -> Stream:
+def episodes(design: Experiment, drawn: Drawn) -> Stream:
+    """Public data, series and incidents have their columns shuffled, so that a tie favours none."""
+    rng = drawn.rng
+    made = _in_episodes(drawn.data, design, rng)
+    if design.task != EPISODIC:
+        return with_flaws(with_columns_shuffled(made, rng), design, rng)
+    flawed = with_flaws(made, design, rng)
+    return with_columns_shuffled(flawed, rng) if drawn.is_public else flawed
+
+
+def _in_episodes(data: Pool | Recording | Simulation | Stream, design: Experiment, rng: Generator) -> Stream:
     match data:
-        case Simulator(draw) if is_drawn_afresh(design):
-            return draw_afresh(draw(), design, rng)
-        case Simulator(draw):
-            return simulate(draw, design, rng)
+        case Simulation():
+            return interleaved(data, design, rng)
         case Pool(rows, graph, categorical):
             return replace(one_context(rows, graph, design, rng), categorical=categorical)
+        case Incident():
+            truth = Truth([], None, None, weight=data.weight, origins=data.origins)
+            return Stream(data.episodes, truth, categorical=data.categorical)
+        case Series():
+            timing = Timing(data.links, data.breaks, data.break_rows, data.tolerance)
+            truth = Truth([] if data.graph is None else [data.graph], None, data.graph, weight=data.weight)
+            return Stream(data.episodes, replace(truth, timing=timing), categorical=data.categorical)
         case Recording():
             return _replayed(data, rng)
-    raise TypeError(f"expected a Pool, a Recording or a Simulator from the source, got {type(data).__name__}")
+    return data
 
 
 def _replayed(recording: Recording, rng: Generator) -> Stream:

@@ -2,7 +2,17 @@
 
 from dataclasses import dataclass, field
 
-from continent_bench.answers import Graph, Rows
+from continent_bench.answers import Break, Graph, Link, Rows
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The part of the truth that only a series has. `Series` describes the fields."""
+
+    links: list[Link] | None
+    breaks: list[Break] | None
+    break_rows: list[tuple[int, int]] | None
+    tolerance: int
 
 
 @dataclass(frozen=True)
@@ -15,6 +25,8 @@ class Truth:
     changes: list[list[int]] | None = None  # by episode and variable: which mechanism holds there; 0 is the usual one
     tiers: list[list[int]] | None = None  # variables, earliest first; no true edge runs to an earlier tier
     weight: float = 1.0  # of this stream in a mean over streams
+    timing: Timing | None = None
+    origins: list[int] | None = None  # of an incident: a suspect is right if it is one of these
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ cores: 1 # per Slurm job: the members of a group run one after another
 scheduler: greedy
 keep-going: true
 rerun-incomplete: true
-nolock: true # `continent reproduce` holds a lock that a kill releases
 latency-wait: 60
+slurm-status-attempts: 100 # once so many calls of sacct have failed in a row, the plugin loses track of its jobs
 retries: 3 # each with four times the time
 # So many short jobs share a Slurm job, which then asks for 15 minutes.
 group-components:
