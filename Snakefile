@@ -42,7 +42,9 @@ wildcard_constraints:
     seeds=r"\d+-\d+",
 
 
+include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
+include: "workflow/rules/environments.smk"
 include: "workflow/rules/methods.smk"
 include: "workflow/rules/metrics.smk"
 include: "workflow/rules/figures.smk"
@@ -60,6 +62,6 @@ rule all:
 # Just the methods, with nothing scored or drawn.
 rule runs:
     input:
-        RECORDS,
+        CONFIG,
         [plan.output(job) for pair in plan.pairs for job in plan.to_run(*pair)],
     localrule: True

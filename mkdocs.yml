@@ -26,6 +26,7 @@ nav:
   - How to:
       - how-to/regenerate.md
       - how-to/baseline.md
+      - how-to/own-repository.md
       - how-to/cluster.md
       - how-to/extend.md
       - how-to/own-files.md

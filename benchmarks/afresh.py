@@ -11,13 +11,14 @@ from common import show
 import pandas as pd
 
 from continent_bench.running.config import load_config
+from continent_bench.running.files import records
 from continent_bench.running.plan import Plan
-from continent_bench.scoring.job import records
-from continent_bench.settings.paths import workflow_root
+from continent_bench.settings.paths import ROOT
+from continent_bench.streams.batches import seed_range
 
 SHARE = float(sys.argv[1]) if sys.argv[1:] else 0.03
 SEED = int(sys.argv[2]) if sys.argv[2:] else 0
-SNAPSHOT = workflow_root() / "results/snapshot"
+SNAPSHOT = ROOT / "results/snapshot"
 SMALL_JOBS = [f"experiment.{study}.seeds_per_job=1" for study in load_config("paper").experiment]
 
 
@@ -35,8 +36,8 @@ def sample(plan):
 
 def compared(plan, job, out):
     """The answers hold the graphs and the contexts, after each episode if the method gives them then."""
-    afresh = records(str(out / plan.output(job)), job.seeds)
-    published = records(str(plan.published.graphs(job.point, job.method)), job.seeds)
+    afresh = records([out / plan.output(job)], seed_range(job.seeds))
+    published = records([plan.published.graphs(job.point, job.method)], seed_range(job.seeds))
     for fresh, stored in zip(afresh, published, strict=True):
         is_same = all(fresh.get(part) == stored.get(part) for part in ("status", "answers"))
         if not is_same:

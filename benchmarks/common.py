@@ -94,10 +94,6 @@ def timed(function, *arguments):
     return function(*arguments), time.process_time() - start
 
 
-def mean_f1(streams, **settings):
-    return np.mean([f1(made, Continent(**settings).fit(made.episodes).graph_) for made in streams])
-
-
 def show(title, rows):
     cells = pd.DataFrame(rows).map(lambda value: f"{value:.3g}" if isinstance(value, float) else value, "ignore")
     print(f"{title}\n\n{Table('', cells.fillna(''), '').markdown()}", flush=True)

@@ -11,7 +11,7 @@ from scipy.signal import lfilter
 from continent import Continent
 from continent_bench.settings.compose import compose_config
 from continent_bench.sources.known import runs
-from continent_bench.streams.series import series_stream
+from continent_bench.streams.make import stream
 
 RUNS = 40
 TIME = np.arange(3000)
@@ -118,7 +118,7 @@ def order():
     experiments = compose_config("extended", (), None).experiment
     cases = {"Independent rows, sorted by a column": (list(simulated(12, 10)), lambda own: own[own[:, 3].argsort()])}
     for name in ("delays", "breaks"):
-        streams = [series_stream(experiments[name], run)[0] for run in runs(experiments[name], FIRST_SEED)]
+        streams = [stream(experiments[name], run) for run in runs(experiments[name], FIRST_SEED)]
         cases[experiments[name].title] = streams, lambda own: own
     for name, (streams, arranged) in cases.items():
         both = [[fitted(made, arranged), fitted(made, rng.permutation)] for made in streams]

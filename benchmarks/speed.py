@@ -14,11 +14,11 @@ import numpy as np
 from continent_bench.methods import flop
 from continent_bench.running import environments, external, status
 from continent_bench.running.isolation import isolated
-from continent_bench.settings.paths import workflow_root
+from continent_bench.settings.paths import ROOT
 
 PATIENCE = 120  # seconds for a rival's run, which is over twice our slowest
 MEMORY_MB = 8000
-RULES = workflow_root() / "workflow/methods"
+RULES = ROOT / "workflow/methods"
 SCRATCH = tempfile.TemporaryDirectory()
 CURVES = 15  # of each variable at 10,000 rows: the Gram product of so many is the least that a fit could take
 

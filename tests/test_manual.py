@@ -91,8 +91,8 @@ def laboratory(monkeypatch):
     Path("results/snapshot").symlink_to(ROOT / "results/snapshot")
     planned = []
     monkeypatch.setattr(reproduce, "fetch", lambda names: None)
-    monkeypatch.setattr(reproduce, "estimate", lambda plan, waiting: planned.extend(plan.jobs()) or "")
-    monkeypatch.setattr(reproduce, "run_snakemake", lambda options, lock: 0)
+    monkeypatch.setattr(reproduce, "estimate", lambda plan, waiting, is_forced: planned.extend(plan.jobs()) or "")
+    monkeypatch.setattr(reproduce, "run_snakemake", lambda options, out: 0)
     return planned
 
 

@@ -45,12 +45,12 @@ def test_a_bad_setting_gets_one_line(tmp_path, capsys, override, named):
 def test_top_level_keys_reach_every_experiment_that_does_not_set_them():
     config = load_config("paper", ["seeds=2", "reged_rows=20000"])
     assert (config.experiment["iid"].seeds, config.experiment["reged5"].seeds) == (2, 20)
-    assert "reged/reged0_test.data" in Plan(config).files("reged5")
+    assert "reged/reged0_test.data" in Plan(config).public_files("reged5")
 
 
 def test_the_paper_grid_takes_all_the_authors_files():
     plan = Plan(load_config("paper"))
-    assert len(plan.files("authors_iid")) == 2 * 61
+    assert len(plan.public_files("authors_iid")) == 2 * 61
     assert plan.batches("mechanism_change", "ges") == []
 
 

@@ -17,19 +17,20 @@ from continent_bench.figures.catalogue import targets
 from continent_bench.figures.drawing import plate
 from continent_bench.figures.results import KEYS, Results
 from continent_bench.methods import continent_plus, own_shift
-from continent_bench.running import environments, external, fingerprints, job, orders
+from continent_bench.running import environments, external, job, orders
 from continent_bench.running.config import load_config
 from continent_bench.running.harness import answers
 from continent_bench.running.plan import Plan
 from continent_bench.running.records import as_record
-from continent_bench.scoring.collect import tables as collected
+from continent_bench.scoring.collect import frames, joined
 from continent_bench.scoring.job import score
 from continent_bench.scoring.rows import score_run
 from continent_bench.settings import registry
 from continent_bench.settings.errors import ConfigError
 from continent_bench.sources.downloads import verified
-from continent_bench.sources.known import runs
-from continent_bench.streams import incidents
+from continent_bench.sources.known import runs, source_of
+from continent_bench.streams import job as data_job
+from continent_bench.streams import make
 from continent_bench.streams.archive import read_streams
 
 needs_data = pytest.mark.skipif(not os.environ.get("CONTINENT_DATA"), reason="needs the public data")
@@ -39,15 +40,15 @@ NO_GRAPH = [from_edges([], 5)]
 
 def made(study, seed=0, **changes):
     design = replace(extended().experiment[study], **changes)
-    stream, origins = incidents.incident_stream(design, runs(design, seed)[0])
-    return *stream.episodes, origins
+    stream = make.stream(design, runs(design, seed)[0])
+    return *stream.episodes, stream.truth.origins
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_just_the_origins_mechanism_departs(seed, monkeypatch):
     """A linear system's whole Kullback-Leibler divergence then lies in the origin, given the variables that stay."""
     design = replace(extended().experiment["incidents"], sizes=[4])
-    monkeypatch.setitem(incidents.source_of(design).load.__globals__, "INCIDENT_ROWS", 20_000)
+    monkeypatch.setitem(source_of(design).load.__globals__, "INCIDENT_ROWS", 20_000)
     healthy, incident, [origin] = made("incidents", seed, sizes=[4], mechanisms=["linear"], rows=20_000)
 
     def spread(rows, columns):
@@ -67,7 +68,9 @@ def test_just_the_origins_mechanism_departs(seed, monkeypatch):
 
 def test_the_data_job_gives_the_methods_two_episodes_and_keeps_the_origin_apart(tmp_path):
     design = replace(extended().experiment["incidents"], mechanisms=["mild"], noises=["uniform"])
-    incidents.main(json.dumps(asdict(design)), "0-1", str(tmp_path / "rows.npz"), str(tmp_path / "truth"))
+    order = {"settings": asdict(design), "seeds": "0-1", "stamps": []}
+    data_job.rows(order, tmp_path / "rows")
+    data_job.episodes(order, tmp_path / "rows", tmp_path / "rows.npz", tmp_path / "truth")
     truths = json.loads((tmp_path / "truth").read_text())
     for seed, (given, truth) in enumerate(zip(read_streams(str(tmp_path / "rows.npz")), truths, strict=True)):
         _, incident, origins = made("incidents", seed, mechanisms=["mild"], noises=["uniform"])
@@ -91,7 +94,7 @@ def test_the_shops_origin_is_the_labelled_services_average_latency(seed, folder)
 @needs_data
 def test_the_shop_has_14_incidents_and_all_are_of_latency():
     design = extended().experiment["petshop"]
-    source = incidents.source_of(design)
+    source = source_of(design)
     labels = {source.public_files(design, run)[-1] for seed in range(20) for run in runs(design, seed)}
     assert [json.loads(verified(name).read_text())["target"]["metric"] for name in labels] == ["latency"] * 14
 
@@ -153,20 +156,18 @@ def test_invalid_suspects_are_refused(suspects):
 
 
 def test_from_the_answers_to_the_figure_and_the_table(tmp_path):
-    """Two alternatives are first equally often, and the first three decide. A failed run is a miss in the figure."""
+    """Two alternatives are first equally often, and the first three decide. A failed run is a miss."""
     results = [
         result_of([1, 2, 3], keen=[0, 1, 2], steady=[0, 1, 2]),
         result_of([1, 2, 3], keen=[1, 2, 3], steady=[1, 2, 0]),
         {"status": "error", "seconds": 0, "answers": None},
     ]
-    (tmp_path / "graphs").write_text(json.dumps(results))
-    (tmp_path / "truth").write_text(json.dumps([truth_of([0], seed) for seed in range(3)]))
-    part = ("0-2", str(tmp_path / "graphs"), str(tmp_path / "truth"))
-    studies = ["petshop", "chemical_plant"]
+    truths, studies = [truth_of([0], seed) for seed in range(3)], ["petshop", "chemical_plant"]
     for study in studies:
-        (tmp_path / study).write_text(json.dumps(score({"study": study, "method": "dowhy"}, [part])))
-    config = KEYS | asdict(extended()) | {"studies": studies}
-    results = Results(*collected([str(tmp_path / study) for study in studies], config), config)
+        scored = score({"study": study, "point": "", "method": "dowhy"}, results, truths)
+        (tmp_path / study).write_text(json.dumps(scored))
+    config = KEYS | asdict(extended()) | {"studies": studies, "points": {study: {"": ["dowhy"]} for study in studies}}
+    results = Results(*frames(joined(config, [tmp_path / study for study in studies])), config)
     catalogue = {target.name: target for target in targets(config, results.pairs())}
     assert catalogue["root_causes"].figures == {"root_causes": ""} and "series" not in catalogue["tables"].tables
     grids = plate(catalogue["root_causes"], results, "").figure.axes
@@ -175,9 +176,9 @@ def test_from_the_answers_to_the_figure_and_the_table(tmp_path):
         "The origin is among the first three": "0.67",
     }
     assert grids[0].texts[1].get_text() == ".06–.79"  # Wilson's interval for 1 of 3
-    assert tables.root_causes(results).cells["First"].tolist() == ["1 of 2"] * 2
+    assert tables.root_causes(results).cells["First"].tolist() == ["1 of 3"] * 2
     numbers = tables.root_causes(results).numbers[["origin_first", "origin_top3", "missing", "variant"]]
-    assert numbers.to_numpy().tolist() == [[0.5, 1, 1, "steady"]] * 2
+    assert numbers.to_numpy().tolist() == [[1 / 3, 2 / 3, 1, "steady"]] * 2
 
 
 def chain():
@@ -203,7 +204,7 @@ def test_only_a_method_that_asks_is_told_the_task():
         job.Terms(**json.loads(orders.terms(plan, "incidents", name, "0-2")))
         for name in ("continent_plus", "own_shift")
     ]
-    assert [terms.task for terms in told] == ["suspects", ""]
+    assert [terms.settings for terms in told] == [{"task": "suspects"}, {}]
 
 
 def test_own_shift_ranks_by_each_of_its_measures():
@@ -219,13 +220,6 @@ def test_own_shift_ranks_by_each_of_its_measures():
     assert own_shift.run([healthy, incident], 0).suspects[0] == 3
     with pytest.raises(Unsupported, match="one incident"):
         own_shift.run([healthy], 0)
-
-
-def test_a_rule_that_builds_on_a_python_method_changes_with_it(monkeypatch):
-    rules = [registry.methods()[name] for name in ("dowhy", "dagma")]
-    before = list(map(fingerprints._rule_fingerprint, rules))
-    monkeypatch.setattr(fingerprints, "code", lambda module: "edited")
-    assert [fingerprints._rule_fingerprint(rule) == old for rule, old in zip(rules, before)] == [False, True]
 
 
 @pytest.mark.extras

@@ -13,9 +13,10 @@ import pandas as pd
 import pytest
 
 from continent_bench.cli.snapshot import keep_runs, take
-from continent_bench.running.conda import TOOLS
+from continent_bench.running import notices
+from continent_bench.running.environments import CONDAS
+from continent_bench.running.files import read
 from continent_bench.running.request import Request
-from continent_bench.running.store import read_packed
 from continent_bench.settings.errors import ConfigError
 
 ROOT = Path(__file__).parents[2]
@@ -57,6 +58,17 @@ def snakemake(folder, *arguments, code=0):
 
 def reproduce(folder, *arguments):
     return call(folder, BIN / "continent", "reproduce", *arguments)
+
+
+def planned(home, *overrides, snapshot="snapshot", **request):
+    overrides = [*overrides, f"method_folder={home}"]
+    return Request(
+        overrides=overrides, out=str(home / "x"), snapshot=snapshot and str(home / snapshot), **request
+    ).plan()
+
+
+def to_run(plan, point, method):
+    return [job.seeds for job in plan.to_run(point, method)]
 
 
 def jobs(results):
@@ -127,7 +139,7 @@ def test_text_from_snakemakes_command_line_gets_its_type():
 
 
 def test_a_snapshot_holds_every_graph_with_its_origin(home):
-    records = read_packed(home / "snapshot/graphs/counted/selection_bias.json.gz")
+    records = read(home / "snapshot/graphs/counted/selection_bias.json.gz")
     assert [record["answers"][-1]["graphs"] for record in records] == [[[[0, 3]]]] * 4
     assert all(record["commit"] and record["processor"] for record in records)
 
@@ -136,7 +148,7 @@ def test_a_new_baseline_and_a_new_metric_join_a_snapshot_and_nothing_else_runs(h
     (home / "pc.py").write_text(blocks("baseline.md", "python")[0])
     (home / "mine/metrics").mkdir(parents=True)
     (home / "mine/metrics/own.py").write_text(blocks("extend.md", "python")[0])
-    settings = ["add_methods=[pc]", "method.pc.settings.alpha=0.01", "plugin_folder=mine", "focus=pc"]
+    settings = ["add_methods=[pc]", "method.pc.settings.alpha=0.01", f"plugin_folder={home}/mine", "focus=pc"]
     reproduce(home, "--from", "snapshot", "--out", "joined", *settings)
     runs, published = pd.read_csv(home / "joined/runs.csv"), pd.read_csv(home / "snapshot/runs.csv")
     assert jobs(home / "joined") == {"pc/selection_bias", "pc/interventions"}
@@ -149,27 +161,27 @@ def test_a_new_baseline_and_a_new_metric_join_a_snapshot_and_nothing_else_runs(h
 
     take(home / "joined", home / "second")
     keep_runs(home / "results/mini", home / "second")
-    plan = Request(base=str(home), snapshot="second").plan(home / "nowhere")
-    assert [plan.to_run(*pair) for pair in plan.pairs()] == [[]] * 6
+    plan = planned(home, snapshot="second")
+    assert [to_run(plan, *pair) for pair in plan.pairs] == [[]] * 6
 
 
 def test_published_scores_are_taken_as_they_stand_unless_the_runs_or_the_metrics_differ(home, tmp_path):
     reproduce(home, "--from=snapshot", "--out=same", "--snakemake=runs.csv")
-    assert [folder.name for folder in (home / "same/metrics").iterdir()] == ["published"]
+    assert not (home / "same/metrics").exists()
     for name in ("runs.csv", "steps.csv"):
         assert (home / "same" / name).read_text() == (home / "results/mini" / name).read_text()
 
     (tmp_path / "metrics").mkdir()
     (tmp_path / "metrics/own.py").write_text(blocks("extend.md", "python")[0])
     for change in ("seeds=1", f"plugin_folder={tmp_path}"):  # a rival's best variant depends on all its runs
-        plan = Request(overrides=[change], base=str(home), snapshot="snapshot").plan(home / "x")
-        assert plan.pairs() and not plan.scored_pairs()
+        plan = planned(home, change)
+        assert plan.pairs and not any(plan.is_scored(*pair) for pair in plan.pairs)
 
 
 def test_an_added_method_is_spared_the_thousand_genes(home):
     def studies(*settings):
-        overrides = ["method_folder=.", "experiments=[reged5,reged999]", "add_methods=[counted]", *settings]
-        plan = Request("extended", overrides, base=str(home)).plan(home / "x")
+        overrides = ["experiments=[reged5,reged999]", "add_methods=[counted]", *settings]
+        plan = planned(home, *overrides, preset="extended", snapshot="")
         return [point for point in plan.points if plan.batches(point, "counted")]
 
     assert studies() == ["reged5"]
@@ -183,9 +195,9 @@ def test_a_published_run_whose_method_or_rows_have_changed_is_made_again(home):
     assert "counted: the code or the settings of its data have changed" in said
     assert calls(home) == before + 4  # without soft selection, the softness changes no row of the interventions
 
-    plan = Request(overrides=["method.counted.settings.cause=1"], base=str(home), snapshot="snapshot").plan(home / "x")
-    assert {method for point, method in plan.pairs() if plan.to_run(point, method)} == {"counted"}
-    assert plan.outdated()[0].startswith("counted: its code or its settings have changed")
+    plan = planned(home, "method.counted.settings.cause=1")
+    assert {method for point, method in plan.pairs if to_run(plan, point, method)} == {"counted"}
+    assert notices.outdated(plan)[0].startswith("counted: its code or its settings are not")
 
 
 def test_a_trusted_method_keeps_its_published_runs_unless_their_rows_have_changed(home):
@@ -196,18 +208,18 @@ def test_a_trusted_method_keeps_its_published_runs_unless_their_rows_have_change
     assert "reused on trust" in said
     assert calls(home) == before + 4
 
-    plan = Request(overrides=changes[:2], base=str(home), snapshot="snapshot", trusted=["counted"]).plan(home / "x")
-    assert [plan.to_run(*pair) for pair in plan.pairs()] == [[], []]
+    plan = planned(home, *changes[:2], trusted=["counted"])
+    assert [to_run(plan, *pair) for pair in plan.pairs] == [[], []]
     with pytest.raises(ConfigError, match="did you mean counted"):
-        Request(base=str(home), snapshot="snapshot", trusted=["countd"]).plan(home / "x")
+        planned(home, trusted=["countd"])
 
 
 def test_a_method_can_be_kept_to_its_stored_runs(home):
     settings = ["seeds=3", "stored_only=[counted]", "add_experiments=[iid]"]
-    plan = Request(overrides=settings, base=str(home), snapshot="snapshot").plan(home / "x")
-    assert [plan.to_run("interventions", name) for name in ("counted", "example")] == [[], ["2-2"]]
-    assert plan.to_run("iid", "counted") == ["0-0", "1-1", "2-2"]
-    assert "lacks some runs of counted." in plan.held_back()[0]
+    plan = planned(home, *settings)
+    assert [to_run(plan, "interventions", name) for name in ("counted", "example")] == [[], ["2-2"]]
+    assert to_run(plan, "iid", "counted") == ["0-0", "1-1", "2-2"]
+    assert "lacks some runs of counted." in notices.held_back(plan)[0]
 
 
 def test_storing_a_part_of_a_grid_loses_no_other_seed(home, tmp_path):
@@ -215,12 +227,10 @@ def test_storing_a_part_of_a_grid_loses_no_other_seed(home, tmp_path):
     reproduce(home, "--from=snapshot", "--out=part", "--snakemake=runs", "seeds=3", "methods=[counted]")
     (home / "part/graphs/counted/selection_bias/2-2.json").unlink()  # as if that job were still running
     keep_runs(home / "part", tmp_path / "snapshot")
-    plan = Request(overrides=["seeds=3"], base=str(home), snapshot=str(tmp_path / "snapshot")).plan(home / "x")
-    assert [plan.to_run(point, "counted") for point in plan.points] == [["2-2"], []]
+    plan = planned(home, "seeds=3", snapshot=str(tmp_path / "snapshot"))
+    assert [to_run(plan, point, "counted") for point in plan.points] == [["2-2"], []]
     assert not plan.is_scored("interventions", "counted")  # the tables lack its third seed
-    kept, before = (
-        read_packed(folder / "snapshot/graphs/counted/interventions.json.gz") for folder in (tmp_path, home)
-    )
+    kept, before = (read(folder / "snapshot/graphs/counted/interventions.json.gz") for folder in (tmp_path, home))
     assert kept[:4] == before and [record["answers"][-1]["graphs"] for record in kept[4:]] == [[[[0, 3]]]] * 2
 
 
@@ -278,7 +288,7 @@ def test_a_rule_can_be_online_and_report_contexts_and_changes(tmp_path, environm
         rule = rule.replace('conda_with("online.yaml", "gawk"),', "").replace(
             'options=["-f"]', 'interpreter=["awk", "-f"]'
         )
-    elif not any(map(shutil.which, TOOLS)):
+    elif not any(map(shutil.which, CONDAS)):
         pytest.skip("needs micromamba, mamba or conda")
     (tmp_path / "online.smk").write_text(rule)
     (tmp_path / "online.yaml").write_text(blocks("baseline.md", "yaml")[1])

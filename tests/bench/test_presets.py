@@ -9,10 +9,11 @@ import yaml
 
 from continent_bench.cli.progress import estimate
 from continent_bench.figures.catalogue import Kind, targets
-from continent_bench.running import costs
+from continent_bench.running import costs, orders
 from continent_bench.running.config import load_config
-from continent_bench.running.plan import Job, Plan
-from continent_bench.settings.paths import workflow_root
+from continent_bench.running.grid import Job
+from continent_bench.running.plan import Plan
+from continent_bench.settings.paths import ROOT
 
 PAPERS = {"continent", "globe", "ges", "resit", "jci_pc", "lingam"}
 OURS = {"continent_plus", "continent_pooled"}
@@ -70,7 +71,7 @@ def test_every_figure_is_one_rectangle_of_methods_by_runs(preset):
     seeds = defaultdict(set)
     for job in jobs(plan):
         seeds[plan.points[job.point].study, job.method].add((job.point, job.seeds))
-    config = json.loads(plan.record()) | {"studies": list(plan.config.experiment)}
+    config = json.loads(orders.config(plan)) | {"studies": list(plan.config.experiment)}
     figures = [target for target in targets(config, set(seeds)) if target.kind not in (Kind.TABLES, Kind.OZONE)]
     assert len(figures) > 10
     for target in figures:
@@ -83,7 +84,7 @@ def test_every_figure_is_one_rectangle_of_methods_by_runs(preset):
 
 def test_figures_4_and_5_follow_every_run():
     plan = planned("paper")
-    assert all(plan.is_watched(point, "continent", 4) for point in ("selection_bias", "interventions"))
+    assert all(plan.stamp(point, "continent", 4).is_watched for point in ("selection_bias", "interventions"))
 
 
 def test_what_left_the_paper_preset_can_still_be_named_there():
@@ -111,8 +112,10 @@ def measured(monkeypatch):
     """GES took 10 seconds a run on `iid` at d = 10, and nothing else is known."""
     monkeypatch.setattr(costs, "measured", lambda: {"ges": [costs.Cost("ges", "iid", "simulated", 10, 10, 1000, 10.0)]})
     costs._run_seconds.cache_clear()
+    costs.seconds.cache_clear()
     yield
     costs._run_seconds.cache_clear()
+    costs.seconds.cache_clear()
 
 
 def test_an_estimate_scales_a_measurement_and_names_what_was_never_measured(measured):
@@ -124,7 +127,7 @@ def test_an_estimate_scales_a_measurement_and_names_what_was_never_measured(meas
 
 def test_a_cluster_job_asks_for_ten_times_its_cost_at_most_or_for_15_minutes():
     plan = planned("extended")
-    profile = yaml.safe_load((workflow_root() / "workflow/profiles/slurm/config.yaml").read_text())
+    profile = yaml.safe_load((ROOT / "workflow/profiles/slurm/config.yaml").read_text())
     for job in jobs(plan):
         members = profile["group-components"]["runs"] if costs.is_short(plan, job) else 1
         asked, needed = members * costs.minutes(plan, job), members * costs.seconds(plan, job) / 60

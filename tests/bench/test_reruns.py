@@ -1,4 +1,4 @@
-"""What an edit reruns, and what the store finds again."""
+"""What an edit reruns, and what a method's job is told."""
 
 import json
 import os
@@ -10,23 +10,28 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from continent_bench.methods import continent_plus
+from continent_bench.methods._parts import SWITCHES, switched_off
 from continent_bench.running import job
+from continent_bench.running.code import code_of_rule
 from continent_bench.running.config import load_config
 from continent_bench.running.plan import Plan
-from continent_bench.running.store import Store, write_packed
+from continent_bench.running.sketches import are_alike, sketch
+from continent_bench.settings import registry
 from continent_bench.settings.errors import ConfigError
 from continent_bench.streams.archive import Given, write_streams
+from continent_bench.streams.make import stream
 from continent_bench.streams.stream import Stream, Truth
 
 ROOT = Path(__file__).parents[2]
-METHODS = {"ges", "globe", "continent_plus", "example"}
+METHODS = {"ges", "globe", "continent", "continent_plus", "example", "dowhy"}
 STAMPS = f"""
 import json
 from continent_bench.running.config import load_config
 from continent_bench.running.plan import Plan
 plan = Plan(load_config("mini", ["methods=[{",".join(METHODS)}]", "mechanisms=[osc]"]))
 stamps = {{name: plan.method_stamp(name) for name in plan.config.method}}
-print(json.dumps(stamps | {{"data": plan.data_stamp("selection_bias", "0-0")}}))
+print(json.dumps(stamps | {{"data": plan.data_stamp("selection_bias", 0)}}))
 """
 NEW_CODE = "\n\ndef unused():\n    return 1\n"
 
@@ -61,17 +66,19 @@ def append(text):
                 "src/continent_bench/sources/functions/new.py": append(NEW_CODE),
                 "src/continent_bench/sources/functions/poly.py": append(NEW_CODE),
                 "src/continent_bench/sources/downloads.py": lambda old: old.replace("urlopen(", "other("),
-                "src/continent_bench/methods/ges.py": lambda old: "# a comment\n" + old.replace("alone", "by itself"),
-                "src/continent/core/network.py": append(NEW_CODE),
-                "src/continent/report/plots.py": append(NEW_CODE),
-                "src/continent_bench/running/records.py": append(NEW_CODE),
-                "src/continent_bench/answers.py": lambda old: old.replace("    firm:", "    new: int = 0\n    firm:"),
+                "src/continent_bench/figures/style.py": append(NEW_CODE),
+                "src/continent_bench/running/job.py": append(NEW_CODE),
             },
             set(),
             id="code that is not used",
         ),
+        ({"src/continent_bench/methods/ges.py": append("# a comment\n")}, {"ges"}),
+        ({"src/continent_bench/methods/cam.py": append(NEW_CODE)}, {"dowhy"}),
         ({"src/continent_bench/running/harness.py": append(NEW_CODE)}, METHODS),
         ({"src/continent_bench/sources/functions/osc.py": append(NEW_CODE)}, {"data"}),
+        ({"src/continent/paper/mars.py": append(NEW_CODE)}, {"globe", "continent", "continent_plus"}),
+        ({"src/continent/data/clocks.py": lambda old: old.replace(" = 8", " = 10")}, {"continent_plus"}),
+        ({"src/continent/answers/effects.py": lambda old: old.replace("expected", "wanted")}, {"continent_plus"}),
         (
             {
                 "src/continent/model/constants.py": lambda old: old.replace("BINS = 256", "BINS = 128"),
@@ -93,18 +100,35 @@ def test_an_edit_reruns_just_what_it_can_change(copy, before, edits, rerun):
             (copy / name).write_text(text)
 
 
-def test_a_published_run_is_found_despite_rounding_but_not_after_an_edit(tmp_path, rng):
+def test_a_rule_with_its_own_environment_follows_a_package_that_is_installed_with_e(tmp_path):
+    files = {"a.smk": 'python_with("a.txt"), beside("a.py")', "a.txt": "-e ./own\n", "a.py": "import mine"}
+    files |= {"own/src/mine/__init__.py": "", "own/src/mine/weights.json": "[]", "unused.py": ""}
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert code_of_rule(tmp_path / "a.smk").files == {tmp_path / name for name in files if name != "unused.py"}
+
+
+def test_rows_are_known_again_despite_rounding_but_not_after_an_edit(rng):
     rows = rng.normal(size=(5000, 3)) * [1e-6, 1, 1e6]
-    record = Store(None).keep("key", Given([rows], [], []), {"status": "ok"})
-    write_packed(tmp_path / "runs.json.gz", [record])
-    store = Store(None, tmp_path / "runs.json.gz")
+    known = sketch(Given([rows], [], []))
     edited = rows.copy()
     edited[77, 0] *= 1.001
-    assert store.find("key", Given([np.nextafter(rows, np.inf)], [], [])) == record
-    assert store.find("another", Given([rows], [], [])) is None
+    assert are_alike(sketch(Given([np.nextafter(rows, np.inf)], [], [])), known)
     for other in ([edited], [rows[::-1]], [rows * [2, 1, 1]], np.split(rows, 2)):
-        assert store.find("key", Given(other, [], [])) is None
-    assert store.find("key", Given([rows], [], [1])) is None
+        assert not are_alike(sketch(Given(other, [], [])), known)
+    assert not are_alike(sketch(Given([rows], [], [1])), known)
+
+
+def run_job(folder, streams, method, made_from="data", **terms):
+    """The first run is not watched."""
+    write_streams(streams, folder / "streams.npz", [made_from])
+    (folder / "own.py").write_text(method)
+    labels = [{"name": f"run {k}", "stamp": ["method", "data", k > 0]} for k in range(len(streams))]
+    terms = json.dumps(terms | {"file": str(folder / "own.py"), "labels": labels})
+    files = [folder / "streams.npz", folder / "graphs/own/study/0-0.json"]
+    subprocess.run([sys.executable, "-m", job.__name__, terms, "60", "9000", *files], check=True)
+    return json.loads(files[1].read_text())
 
 
 TOLD = """
@@ -123,24 +147,39 @@ def test_a_method_is_told_what_it_asks_for_and_may_decline(tmp_path, rng, gaps, 
     table = rng.normal(size=(30, 4))
     table[0, 0] = np.nan
     truth = Truth([], None, None)
-    write_streams([Stream([table[:, :d]], truth, categorical=[1]) for d in (3, 2, 4)], tmp_path / "streams.npz")
-    (tmp_path / "told.py").write_text(TOLD)
-    terms = {"timeout": 60, "memory_mb": 9000, "limit_d": 3, "gaps": gaps, "categorical": True, "unwatched": [0]}
-    files = [str(tmp_path / name) for name in ("streams.npz", "out.json", "told.py")]
-    subprocess.run([sys.executable, "-m", job.__name__, "{}", json.dumps(terms), *files], check=True)
-    results = json.loads((tmp_path / "out.json").read_text())
+    streams = [Stream([table[:, :d]], truth, categorical=[1]) for d in (3, 2, 4)]
+    results = run_job(tmp_path, streams, TOLD, limit_d=3, gaps=gaps, categorical=True)
+    assert [result["reason"] for result in results] == ["", "too few", "it takes at most 3 variables"]
     assert [result["status"] for result in results] == ["ok", "unsupported", "unsupported"]
     assert results[0]["answers"][0]["changes"] == [[rows, 1, 0]]
 
 
 def test_a_stream_of_too_many_episodes_is_unsupported(tmp_path, rng):
     episodes = list(rng.normal(size=(3, 30, 3)))
-    write_streams([Stream(episodes[:count], Truth([], None, None)) for count in (2, 3)], tmp_path / "streams.npz")
-    (tmp_path / "empty.py").write_text("def run(episodes, seed):\n    return episodes[0][:3] * 0\n")
-    terms = {"timeout": 60, "memory_mb": 9000, "limit_episodes": 2}
-    files = [str(tmp_path / name) for name in ("streams.npz", "out.json", "empty.py")]
-    subprocess.run([sys.executable, "-m", job.__name__, "{}", json.dumps(terms), *files], check=True)
-    assert [result["status"] for result in json.loads((tmp_path / "out.json").read_text())] == ["ok", "unsupported"]
+    streams = [Stream(episodes[:count], Truth([], None, None)) for count in (2, 3)]
+    results = run_job(
+        tmp_path, streams, "def run(episodes, seed, **_):\n    return episodes[0][:3] * 0\n", limit_episodes=2
+    )
+    assert [result["status"] for result in results] == ["ok", "unsupported"]
+
+
+def test_episodes_from_other_settings_are_refused(tmp_path):
+    with pytest.raises(subprocess.CalledProcessError):
+        run_job(tmp_path, [Stream([np.eye(3)], Truth([], None, None))], TOLD, made_from="other data")
+
+
+def test_the_defaults_settings_and_parts_can_be_swept():
+    plan = Plan(load_config("mini", ["methods=[continent_plus]", "method.continent_plus.sweep.min_bits=[8,1e9]"]))
+    made = stream(plan.points["selection_bias"].design, plan.runs["selection_bias"][0][0])
+    settings = [method.settings | {"every_episode": False} for method in plan.config.method.values()]
+    answers = [next(continent_plus.run(made.episodes, 0, **own)) for own in settings]
+    assert [answer.graphs[0].any() for answer in answers] == [True, False]
+    assert registry.settings(registry.methods()["continent_plus"])["without"] == list(SWITCHES)
+    ablation = Plan(load_config("ablation")).config.method.values()
+    assert [method.settings["without"] for method in ablation] == list(SWITCHES)
+    for part in SWITCHES:
+        with switched_off(part):  # it raises if the library has lost that name
+            pass
 
 
 def test_a_stem_stands_for_its_experiments_and_a_method_can_take_their_first_seeds():

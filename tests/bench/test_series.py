@@ -16,17 +16,18 @@ from continent_bench.figures import tables
 from continent_bench.figures.catalogue import targets
 from continent_bench.figures.drawing import plate
 from continent_bench.figures.results import KEYS, Results
+from continent_bench.running import notices
 from continent_bench.running.config import load_config
 from continent_bench.running.plan import Plan
 from continent_bench.running.records import as_record
-from continent_bench.scoring.collect import tables as collected
+from continent_bench.scoring.collect import frames, joined
 from continent_bench.scoring.job import score
 from continent_bench.scoring.measures._time import matched_f1
 from continent_bench.scoring.rows import score_run
 from continent_bench.settings.errors import ConfigError
 from continent_bench.sources.downloads import verified
-from continent_bench.sources.known import runs
-from continent_bench.streams import series
+from continent_bench.sources.known import runs, source_of
+from continent_bench.streams import make
 
 needs_data = pytest.mark.skipif(not os.environ.get("CONTINENT_DATA"), reason="needs the public data")
 extended = cache(lambda: load_config("extended", ["experiments=[delays,breaks,rivers,pump]"]))
@@ -35,9 +36,9 @@ NO_GRAPH = [from_edges([], 4)]
 
 def made(study, seed=0, **changes):
     design = replace(extended().experiment[study], **changes)
-    stream, timing = series.series_stream(design, runs(design, seed)[0])
+    stream = make.stream(design, runs(design, seed)[0])
     [rows] = stream.episodes
-    return rows, stream.truth, timing
+    return rows, stream.truth, stream.truth.timing
 
 
 def least_squares(columns, values):
@@ -73,7 +74,7 @@ def test_a_mechanism_breaks_just_where_the_truth_says():
     """A regression on the true parents gains from a cut only there."""
     design = replace(extended().experiment["breaks"], mechanisms=["linear"])
     run = runs(design, 0)[0]
-    source = series.source_of(design)
+    source = source_of(design)
     system, loaded = source.system(design, run, run.generator()), source.load(design, run, run.generator())
     [rows] = loaded.episodes
     assert rows.shape == (3000, 10) and np.diff([0, *(found.row for found in loaded.breaks), 3000]).min() >= 300
@@ -204,12 +205,11 @@ def test_from_the_answers_to_the_figures_and_the_table(tmp_path):
         ),
     }
     for (study, method), (answer, truth) in cases.items():
-        (tmp_path / "graphs").write_text(json.dumps([result_of(answer)]))
-        (tmp_path / "truth").write_text(json.dumps([truth]))
-        part = ("0-0", str(tmp_path / "graphs"), str(tmp_path / "truth"))
-        (tmp_path / study).write_text(json.dumps(score({"study": study, "method": method}, [part])))
+        scored = score({"study": study, "point": "", "method": method}, [result_of(answer)], [truth])
+        (tmp_path / study).write_text(json.dumps(scored))
     config = KEYS | asdict(extended()) | {"studies": ["delays", "breaks"]}
-    results = Results(*collected([str(tmp_path / study) for study, _ in cases], config), config)
+    config["points"] = {study: {"": [method]} for study, method in cases}
+    results = Results(*frames(joined(config, [tmp_path / study for study, _ in cases])), config)
     catalogue = {target.name: target for target in targets(config, set(cases))}
     drawn = {study: plate(catalogue[study], results.only([(study, method)]), "") for study, method in cases}
     assert {study: [axes.get_xlabel() for axes in own.figure.axes] for study, own in drawn.items()} == {
@@ -222,5 +222,5 @@ def test_from_the_answers_to_the_figures_and_the_table(tmp_path):
 
 def test_a_method_that_has_none_of_the_tasks_is_named():
     plan = Plan(load_config("extended", ["experiments=[delays]", "methods=[ges,pcmci]"]))
-    assert plan.pairs() == [("delays", "pcmci")]
-    assert plan.idle() == ["These experiments ask for delays, which the `tasks` of ges lack."]
+    assert plan.pairs == [("delays", "pcmci")]
+    assert notices.idle(plan) == ["These experiments ask for delays, which the `tasks` of ges lack."]

@@ -13,8 +13,9 @@ from continent_bench.figures.catalogue import REPLICATION_TABLES
 from continent_bench.figures.results import Results
 from continent_bench.running import status
 from continent_bench.running.config import load_config
-from continent_bench.running.plan import Job, Plan
-from continent_bench.running.store import read_packed
+from continent_bench.running.files import read
+from continent_bench.running.grid import Job
+from continent_bench.running.plan import Plan
 
 ROOT = Path(__file__).parents[2]
 SNAPSHOT = ROOT / "results/snapshot"
@@ -36,7 +37,7 @@ def test_every_planned_run_has_its_graph_or_a_named_failure():
     plan = Plan(load_config("extended"), published=SNAPSHOT)
     for point, name in product(plan.points, plan.config.method):
         planned = [run for seeds in plan.batches(point, name) for run in plan.runs_of(Job(point, name, seeds))]
-        stored = read_packed(plan.published.graphs(point, name)) if planned else []
+        stored = read(plan.published.graphs(point, name)) if planned else []
         assert len(stored) == len(planned), (point, name)
         assert all(record.get("answers") or record["status"] != status.OK for record in stored), (point, name)
 

@@ -2,8 +2,8 @@
 
 import os
 import re
+import shlex
 import shutil
-import signal
 import subprocess
 import sys
 import time
@@ -17,13 +17,32 @@ from continent_bench.cli import progress
 from continent_bench.running.config import load_config
 from continent_bench.running.plan import Plan
 
-COMMAND = [str(Path(sys.executable).with_name("continent")), "reproduce", "--preset", "mini"]
+ROOT = Path(__file__).parents[2]
+BIN = Path(sys.executable).parent
+COMMAND = [BIN / "continent", "reproduce", "--preset", "mini"]
+PILE = """
+import threading
+from continent_bench.running.timers import keep_one_timer
+onstart: keep_one_timer()
+onsuccess: print(max(counts[-2:]))
+counts = []
+def counted(wildcards, attempt):
+    counts.append(sum(isinstance(own, threading.Timer) for own in threading.enumerate()))
+    return 1
+rule all:
+    input: expand("{k}.done", k=range(20))
+rule job:
+    output: touch("{k}.done")
+    resources: counted=counted
+    shell: "sleep 0.3"
+"""
 
 
-def reproduce(out, *arguments):
+def reproduce(out, *arguments, code=0):
     offline = os.environ | {"CONTINENT_DATA": "", "XDG_CACHE_HOME": str(out.parent / "cache")}
-    done = subprocess.run([*COMMAND, "--out", out, *arguments], env=offline, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    command = [*COMMAND, "--out", out, *arguments]
+    done = subprocess.run(command, cwd=out.parent, env=offline, capture_output=True, text=True)
+    assert done.returncode == code, done.stderr
     return done.stderr
 
 
@@ -59,7 +78,7 @@ def test_every_output_is_written(finished):
 def test_the_cost_is_told_first_and_the_summary_last(finished):
     out, messages = finished
     assert re.match(r"8 runs to make, in about \d+ s of CPU time", messages)
-    assert f"8 runs, 0 failed. Open {out / 'report.html'}" in messages
+    assert f"8 runs, 0 failed. Open {out.name}/report.html" in messages
 
 
 def test_the_summary_is_of_this_command_and_not_of_an_earlier_one(finished, tmp_path):
@@ -88,66 +107,26 @@ def test_progress_counts_the_runs_that_are_made(finished, tmp_path, monkeypatch,
                 break
             time.sleep(0.01)
     assert re.match(r"2 of 8 runs made; about \d+ s to go", said)
-    assert not Plan(load_config("mini", ["rows=90"]), tmp_path).has_finished(first)
+    assert not progress.has_finished(Plan(load_config("mini", ["rows=90"]), tmp_path), first)
 
 
-def test_local_jobs_leave_no_timer_running(tmp_path):
-    (tmp_path / "Snakefile").write_text(
-        "import threading\n"
-        "onsuccess: print('timers:', sum(isinstance(own, threading.Timer) for own in threading.enumerate()))\n"
-        "rule:\n    output: touch('done')\n"
-    )
-    command = [sys.executable, "-m", "continent_bench.cli.launch", "--cores", "1", "--scheduler", "greedy"]
-    assert "timers: 0" in subprocess.check_output(command, cwd=tmp_path, text=True)
+def test_snakemakes_timers_do_not_pile_up(tmp_path):
+    (tmp_path / "Snakefile").write_text(PILE)
+    said = subprocess.check_output([BIN / "snakemake", "--cores=1", "--scheduler=greedy"], cwd=tmp_path, text=True)
+    assert int(said.split()[-1]) <= 8  # one for each job that has finished would be about 20
+
+
+def test_plain_snakemake_finds_nothing_to_do_after_the_launcher(tmp_path):
+    grid = tmp_path / "grid.yaml"
+    grid.write_text("preset: mini\nrequest: {overrides: ['methods=[example]', 'experiments=[iid]']}")
+    subprocess.run([*COMMAND, "methods=[example]", "experiments=[iid]"], cwd=tmp_path, check=True)
+    command = [BIN / "snakemake", "-n", "--snakefile", ROOT / "Snakefile", "--configfile", grid]
+    assert "Nothing to be done" in subprocess.check_output(command, cwd=tmp_path, text=True, stderr=subprocess.STDOUT)
 
 
 def test_the_numbers_do_not_depend_on_the_core_count(finished, tmp_path):
     reproduce(tmp_path / "out", "--cores", "1", "--snakemake=runs.csv")
     pd.testing.assert_frame_equal(numbers(tmp_path / "out"), numbers(finished[0]))
-
-
-def test_a_killed_workflow_is_finished_by_the_same_command(finished, tmp_path):
-    out = tmp_path / "out"
-    process = subprocess.Popen([*COMMAND, "--out", out, "--snakemake=runs.csv"], start_new_session=True)
-    while process.poll() is None and not list(out.glob("graphs/*/*/*.json")):
-        time.sleep(0.1)
-    os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
-    reproduce(out, "--snakemake=runs.csv")
-    pd.testing.assert_frame_equal(numbers(out), numbers(finished[0]))
-
-
-SLEEPER = """
-import time
-from pathlib import Path
-
-def run(episodes, seed):
-    Path("asleep").touch()
-    time.sleep(600)
-"""
-
-
-@pytest.mark.parametrize("sign", ["request.json", ".snakemake/log", "asleep"], ids=["starting", "planning", "running"])
-def test_ctrl_c_ends_the_workflow_without_a_traceback(tmp_path, sign):
-    (tmp_path / "sleeper.py").write_text(SLEEPER)
-    out = tmp_path / "out"
-    command = [*COMMAND, "--out", out, f"method_folder={tmp_path}", "methods=[sleeper]", "experiments=[iid]"]
-    process = subprocess.Popen(
-        command,
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's background jobs ignore it
-    )
-    while process.poll() is None and not (out / sign).exists():
-        time.sleep(0.05)
-    os.killpg(process.pid, signal.SIGINT)  # as a terminal does
-    _, messages = process.communicate(timeout=120)
-    assert process.returncode == 130
-    assert "Traceback" not in messages
-    assert not list(out.glob("graphs/*/*/*.json"))  # an interrupted run is not recorded as a failed one
-    if sign == "asleep":
-        assert "Terminating processes on user request" in messages
 
 
 MINE = """
@@ -184,18 +163,18 @@ def test_adding_editing_and_retrying_run_only_what_they_must(tmp_path, monkeypat
         pd.DataFrame(chain(50), columns=["start", "b", "c", "alone"]).to_csv(f"month{k}.csv", index=False)
     out, stamps = tmp_path / "out", {}
 
-    def ran(*arguments, target="runs.csv"):
-        reproduce(out, "--config=my.yaml", f"--snakemake={target}", *arguments)
+    def ran(*arguments, target="runs.csv", code=0):
+        reproduce(out, "--config=my.yaml", f"--snakemake={target}", *arguments, code=code)
         before = dict(stamps)
         stamps.update({"/".join(f.parts[-3:])[:-5]: f.stat().st_mtime_ns for f in out.glob("graphs/*/*/*.json")})
         return {job for job, stamp in stamps.items() if before.get(job) != stamp}
 
-    assert len(ran(target="report.html")) == 5
+    assert len(ran(target="report.html", code=1)) == 5
     assert list(numbers(out).query("status == 'error'").method) == ["unlucky"] * 2
     assert "out of luck" in (out / "logs/methods/unlucky/iid/0-0.log").read_text()
     assert re.search("unlucky.*2 of 2.*Failed with an error", (out / "report.html").read_text("utf-8"))
     assert "| mine |" in (out / "tables/summary.md").read_text()
-    (out / "mended").touch()
+    Path("mended").touch()
     assert ran("--retry-failed", "method.other.settings.edge=0", "timeout=99") == {"unlucky/iid/0-0", "other/iid/0-0"}
     assert set(numbers(out).status) == {"ok"}
     more = ("method.other.settings.edge=0", "seeds=2", "add_experiments=[own]")
@@ -203,3 +182,75 @@ def test_adding_editing_and_retrying_run_only_what_they_must(tmp_path, monkeypat
     assert numbers(out).query("study == 'own'").set_index("method").f1[["mine", "unlucky"]].tolist() == [1, 0]
     Path("mine.py").write_text(MINE.replace("luck", "time"))
     assert {job.split("/")[0] for job in ran(*more)} == {"mine", "other", "unlucky", "small"}
+
+
+FICKLE = """
+import time
+from pathlib import Path
+import numpy as np
+
+def run(episodes, seed):
+    with open({folder!r} + "/calls", "a") as log:
+        log.write("call\\n")
+    if episodes[0].shape[1] == 4 and seed % 2 and Path({folder!r}, "raises").exists():
+        raise ValueError("an odd seed")
+    if episodes[0].shape[1] == 5 and Path({folder!r}, "hangs").exists():
+        time.sleep(60)
+    return np.triu(np.ones((episodes[0].shape[1],) * 2), 1)
+"""
+
+
+@pytest.fixture
+def fickle(tmp_path):
+    (tmp_path / "fickle.py").write_text(FICKLE.format(folder=str(tmp_path)))
+    return ["method_folder=.", "methods=[fickle]", "experiments=[iid]"]
+
+
+def calls(folder):
+    return len((folder / "calls").read_text().split())
+
+
+def test_an_error_is_named_with_its_replay_counts_alike_everywhere_and_is_retried_alone(tmp_path, fickle):
+    (tmp_path / "raises").touch()
+    out, grid = tmp_path / "out", [*fickle, "seeds=3", "experiment.iid.seeds_per_job=3"]
+    said = reproduce(out, *grid, code=1)
+    runs = numbers(out)
+    failed = runs[runs.status == "error"]
+    assert 0 < len(failed) < len(runs) and set(failed.reason) == {"ValueError: an odd seed"}
+    assert re.search(f"fickle, in {len(failed)} runs?: ValueError: an odd seed", said)
+    assert all(f"{name}:" in (out / "logs/methods/fickle/iid/0-2.log").read_text() for name in runs.run)
+
+    in_figure = pd.read_csv(out / "figures/appendix_iid.csv").query("metric == 'f1'")["mean"].item()
+    in_table = pd.read_csv(out / "tables/summary.csv").f1.item()
+    assert [in_figure, in_table] == pytest.approx([runs.f1.fillna(0).mean()] * 2, abs=1e-3)
+
+    _, *arguments = shlex.split(re.search("continent replay .*", said)[0])
+    command = [BIN / "continent", *arguments, "--pdb"]
+    replayed = subprocess.run(command, cwd=tmp_path, input="p seed % 2\n", capture_output=True, text=True)
+    assert replayed.returncode == 1 and "an odd seed" in replayed.stderr and "(Pdb) 1" in replayed.stdout
+
+    (tmp_path / "raises").unlink()
+    before = calls(tmp_path)
+    assert "6 runs, 0 failed" in reproduce(out, "--retry-failed", "--snakemake=runs.csv", *grid)
+    assert calls(tmp_path) == before + len(failed)
+
+
+def test_a_timeout_is_a_result(tmp_path, fickle):
+    (tmp_path / "hangs").touch()
+    said = reproduce(tmp_path / "out", "--snakemake=runs.csv", *fickle, "sizes=[5]", "mechanisms=[osc]", "timeout=1")
+    assert "fickle, in 1 run: timeout" in said and numbers(tmp_path / "out").status.tolist() == ["timeout"]
+
+
+@pytest.mark.parametrize("option", ["--forceall", "--forcerun method"])
+def test_forced_jobs_call_the_method_again(tmp_path, fickle, option):
+    reproduce(tmp_path / "out", "--snakemake=runs.csv", *fickle)
+    assert "forced" in reproduce(tmp_path / "out", f"--snakemake=runs.csv {option}", *fickle)
+    assert calls(tmp_path) == 4
+
+
+def test_a_folder_of_which_snakemake_has_no_record_keeps_no_stale_result(tmp_path, fickle):
+    reproduce(tmp_path / "out", "--snakemake=runs.csv", *fickle)
+    shutil.rmtree(tmp_path / ".snakemake", ignore_errors=True)
+    reproduce(tmp_path / "out", "--snakemake=runs.csv", *fickle, "sizes=[6]", "note=new")
+    assert numbers(tmp_path / "out").d.tolist() == [6, 6]
+    assert '"note": "new"' in (tmp_path / "out/config.json").read_text()

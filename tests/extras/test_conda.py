@@ -26,4 +26,4 @@ def test_use_conda_works_with_the_programs_of_environment_yml(tmp_path):
     command += ["--snakemake=runs.csv --use-conda", "methods=[example]", "experiments=[iid]"]
     subprocess.run(command, cwd=tmp_path, env=os.environ | {"PATH": f"{tmp_path}/env/bin:/usr/bin:/bin"}, check=True)
     assert set(pd.read_csv(tmp_path / "out/runs.csv").status) == {"ok"}
-    assert list(tmp_path.glob("out/.snakemake/conda/*/bin/gawk"))
+    assert list(tmp_path.glob(".snakemake/conda/*/bin/gawk"))

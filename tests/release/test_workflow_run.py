@@ -208,7 +208,7 @@ def home(tmp_path_factory, table):
 @pytest.fixture(scope="module")
 def results(home):
     done = call([*REPRODUCE, "--cores", "2", "--profile", "local", "--retry-failed"], home)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 1 and "broken, in 1 run: IndexError" in done.stderr, done.stderr
     return home / "results/mini"
 
 

@@ -1,6 +1,3 @@
-EPISODES = str(OUT / "episodes/{study}/{seeds}.npz")
-
-
 # Each run's true graph and its rows, simulated or read from a source.
 rule rows:
     input:
@@ -8,6 +5,7 @@ rule rows:
     output:
         temp(OUT / "rows/{study}/{seeds}.pickle"),
     params:
+        python=PYTHON,
         design=lambda w: orders.design(plan, w.study, w.seeds),
     log:
         OUT / "logs/rows/{study}/{seeds}.log",
@@ -21,7 +19,7 @@ rule rows:
         mem_mb=2000,
         runtime=costs.growing(2),
     shell:
-        "{PYTHON:q} -m continent_bench.streams.job rows {params.design:q} {output:q} > {log:q} 2>&1"
+        "{params.python:q} -m continent_bench.streams.job rows {params.design:q} {output:q} > {log:q} 2>&1"
 
 
 # The rows are cut under the experiment's selection, and get its flaws. No method is given the truth.
@@ -32,6 +30,7 @@ rule episodes:
         episodes=EPISODES,
         truth=OUT / "truth/{study}/{seeds}.json",
     params:
+        python=PYTHON,
         design=lambda w: orders.design(plan, w.study, w.seeds),
     log:
         OUT / "logs/episodes/{study}/{seeds}.log",
@@ -43,4 +42,4 @@ rule episodes:
         mem_mb=2000,
         runtime=costs.growing(1),
     shell:
-        "{PYTHON:q} -m continent_bench.streams.job episodes {params.design:q} {input:q} {output:q} > {log:q} 2>&1"
+        "{params.python:q} -m continent_bench.streams.job episodes {params.design:q} {input:q} {output:q} > {log:q} 2>&1"

@@ -1,19 +1,5 @@
 # For a method whose packages clash with ours. Unlike `conda:`, these need no option, and the first needs no conda.
 
-requirements = {}  # by environment: the file that it is built from
-
-
-def python_with(name):
-    """The Python of a virtual environment that is built from this requirements file, next to the rule."""
-    requirements[Path(name).stem] = beside(name)
-    return str(OUT / "environments" / Path(name).stem / "bin" / "python")
-
-
-def conda_with(name, program):
-    """A program in a conda environment that is built from this environment file, next to the rule."""
-    requirements[Path(name).stem, "conda"] = beside(name)
-    return str(OUT / "environments" / "conda" / Path(name).stem / program)
-
 
 rule environment:
     wildcard_constraints:
@@ -22,13 +8,15 @@ rule environment:
         lambda w: requirements[w.name],
     output:
         OUT / "environments/{name}/bin/python",
+    params:
+        python=PYTHON,
     log:
         OUT / "logs/environments/{name}.log",
     conda:
         TOOLS
     localrule: True
     shell:
-        "{PYTHON:q} -m continent_bench.running.environments {input:q} {output:q} > {log:q} 2>&1"
+        "{params.python:q} -m continent_bench.running.environments {input:q} {output:q} > {log:q} 2>&1"
 
 
 use rule environment as conda_environment with:

@@ -27,6 +27,7 @@ for target in targets(json.loads(orders.config(plan)), set(PAIRS.values())):
             [report(file, caption="../report/caption.rst", category=category) for file in shown],
             copies,
         params:
+            python=PYTHON,
             name=target.name,
             caption=re.sub(r"([\\*`|_<>:\[\]])", r"\\\1", target.caption),  # reStructuredText, in which it stays text
         log:
@@ -39,7 +40,7 @@ for target in targets(json.loads(orders.config(plan)), set(PAIRS.values())):
             mem_mb=2000,
             runtime=costs.growing(3),
         shell:
-            "{PYTHON:q} -m continent_bench.figures.job {input.config:q} {params.name} --metrics {input.metrics:q}"
+            "{params.python:q} -m continent_bench.figures.job {input.config:q} {params.name} --metrics {input.metrics:q}"
             " --published {input.published:q} > {log:q} 2>&1"
 
 
@@ -50,10 +51,12 @@ rule report_page:
         config=CONFIG,
     output:
         OUT / "report.html",
+    params:
+        python=PYTHON,
     log:
         OUT / "logs/figures/report.log",
     conda:
         TOOLS
     localrule: True
     shell:
-        "{PYTHON:q} -m continent_bench.figures.job {input.config:q} report > {log:q} 2>&1"
+        "{params.python:q} -m continent_bench.figures.job {input.config:q} report > {log:q} 2>&1"

@@ -13,7 +13,9 @@ rule method:
     output:
         OUT / "graphs/{method}/{study}/{seeds}.json",
     params:
+        python=PYTHON,
         terms=lambda w: orders.terms(plan, w.study, w.method, w.seeds),
+        episodes=lambda w, input: input[0],
         interpreter=[],
         program=[],
         options=[],
@@ -34,15 +36,9 @@ rule method:
         runtime=lambda w, attempt: costs.minutes(plan, Job(w.study, w.method, w.seeds), attempt),
     shell:
         "NUMBA_NUM_THREADS={threads} RAYON_NUM_THREADS={threads}"  # Snakemake caps OpenMP and BLAS itself
-        " {PYTHON:q} -m continent_bench.running.job {params.terms:q} {resources.run_seconds} {resources.run_mb}"
-        " {input[0]:q} {output:q} {params.interpreter:q} {params.program:q} {params.options:q} {params.scripts:q}"
+        " {params.python:q} -m continent_bench.running.job {params.terms:q} {resources.run_seconds} {resources.run_mb}"
+        " {params.episodes:q} {output:q} {params.interpreter:q} {params.program:q} {params.options:q} {params.scripts:q}"
         " > {log:q} 2>&1"
-
-
-def scripts(wildcards, input):
-    """The inputs after the program. Those under `uses` are only read by the script, and are no part of the command."""
-    used = input.get("uses", [])
-    return [file for file in input[2:] if file not in ([used] if isinstance(used, str) else used)]
 
 
 # A method in any language builds on this rule, as workflow/methods/example.smk does.
@@ -53,19 +49,6 @@ use rule method as external with:
     params:
         program=lambda w, input: input[1:2],
         scripts=scripts,
-
-
-include: "environments.smk"
-
-
-def beside(name):
-    """A file next to the rule that names it."""
-    return str(rule_file.parent / name)
-
-
-def python_method(name):
-    """The file of one of our Python methods, for a rule whose script builds on it."""
-    return str(PACKAGE / "methods" / f"{name}.py")
 
 
 for rule_file in plan.rule_files():

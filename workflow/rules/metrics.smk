@@ -1,6 +1,5 @@
 CONFIG = OUT / "config.json"
-RECORDS = [CONFIG, OUT / "manifest.json"]
-TABLES = [OUT / "runs.csv", OUT / "steps.csv", *RECORDS]
+TABLES = [OUT / "runs.csv", OUT / "steps.csv", CONFIG]
 
 
 # One method at one point. Its graphs may be a snapshot's, after a change to the metrics.
@@ -12,6 +11,7 @@ rule metrics:
     output:
         OUT / "metrics/{method}/{study}.json",
     params:
+        python=PYTHON,
         order=lambda w: orders.scoring(plan, w.study, w.method),
     log:
         OUT / "logs/metrics/{method}/{study}.log",
@@ -25,7 +25,7 @@ rule metrics:
         mem_mb=1000,
         runtime=costs.growing(1),
     shell:
-        "RAYON_NUM_THREADS={threads} {PYTHON:q} -m continent_bench.scoring.job {params.order:q} {output:q}"
+        "RAYON_NUM_THREADS={threads} {params.python:q} -m continent_bench.scoring.job {params.order:q} {output:q}"
         " --graphs {input.graphs:q} --truth {input.truth:q} > {log:q} 2>&1"
 
 
@@ -38,28 +38,40 @@ rule collect:
     output:
         OUT / "runs.csv",
         OUT / "steps.csv",
+    params:
+        python=PYTHON,
     log:
         OUT / "logs/collect.log",
     conda:
         TOOLS
     localrule: True
     shell:
-        "{PYTHON:q} -m continent_bench.scoring.collect {input.config:q} --metrics {input.metrics:q}"
+        "{params.python:q} -m continent_bench.scoring.collect {input.config:q} --metrics {input.metrics:q}"
         " --published {input.published:q} > {log:q} 2>&1"
 
 
-# Results carry their config, and say where each run lies and what it was made from.
-rule record:
-    wildcard_constraints:
-        record="config|manifest",
+# Where each run lies, and what it is made from.
+rule manifest:
     output:
-        OUT / "{record}.json",
+        OUT / "manifest.json",
     params:
-        text=lambda w: orders.config(plan) if w.record == "config" else orders.manifest(plan, request.grid()),
+        text=lambda w: orders.manifest(plan, request.grid()),
     log:
-        OUT / "logs/{record}.log",
+        OUT / "logs/manifest.log",
     conda:
         TOOLS
     localrule: True
     shell:
         "printf %s {params.text:q} > {output:q} 2> {log:q}"
+
+
+# Results carry their config. The manifest comes along, but a change to it alone redraws nothing.
+use rule manifest as settings with:
+    input:
+        ancient(OUT / "manifest.json"),
+    output:
+        CONFIG,
+    params:
+        text=lambda w: orders.config(plan),
+    log:
+        OUT / "logs/settings.log",

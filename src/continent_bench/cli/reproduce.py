@@ -51,7 +51,7 @@ def reproduce(request: Request, profile: str, snakemake: Sequence[str]) -> int:
     with tempfile.TemporaryDirectory(dir=plan.out, prefix=".") as folder, showing_progress(plan, waiting):
         write(file := Path(folder, "request.json"), {"request": asdict(request)})  # where a cluster's nodes see it
         options = ["--snakefile", SNAKEFILE, "--configfile", str(file), "--profile", str(profile_folder)]
-        code = run_snakemake([*options, *_forcing(_outdated(plan, waiting), given)], plan.out)
+        code = run_snakemake([*options, *_forcing(_outdated(request, plan, waiting), given)], plan.out)
     if code or is_dry:
         return code
     results = results_of(plan, jobs)
@@ -88,7 +88,7 @@ def _retried(plan: Plan, jobs: list[Job], is_dry: bool) -> list[Job]:
     return retried
 
 
-def _outdated(plan: Plan, waiting: list[Job]) -> list[str]:
+def _outdated(request: Request, plan: Plan, waiting: list[Job]) -> list[str]:
     """The files that are there, and say themselves that they were made from something else.
 
     Snakemake trusts a file of which it has no record, as after a copy, or when it starts in another folder.
@@ -98,9 +98,10 @@ def _outdated(plan: Plan, waiting: list[Job]) -> list[str]:
         episodes = plan.out / f"episodes/{point}/{seeds}.npz"
         if episodes.exists() and read_stamps(episodes) != plan.data_stamps(point, seeds):
             files.append(episodes)
-    config = plan.out / "config.json"
-    if config.exists() and config.read_text("utf-8") != orders.config(plan):
-        files.append(config)
+    records = {"config.json": orders.config(plan), "manifest.json": orders.manifest(plan, request.grid())}
+    for name, text in records.items():
+        if (file := plan.out / name).exists() and file.read_text("utf-8") != text:
+            files.append(file)
     return [str(file) for file in files if file.exists()]
 
 

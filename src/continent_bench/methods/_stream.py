@@ -2,15 +2,11 @@
 
 import warnings
 
-import numpy as np
-
 from continent import Context, Continent
 from continent.core.errors import InputError, InputWarning
 from continent.core.work import on_cores
 from continent_bench.answers import Answer, Graph, Rows, Unsupported, from_edges
-
-TOY_ROWS = 200  # per episode
-TOY_AUTOCORRELATION = 0.8
+from continent_bench.methods._toy import toy_stream
 
 
 def feed(model: Continent, rows: Rows) -> None:
@@ -38,22 +34,7 @@ def firm_edges(model: Continent) -> Graph:
 
 
 def load_kernels(model: Continent) -> None:
-    """Run a toy stream at import, so that no timed run pays for compiling code, or for loading it."""
-    episodes = _toy_stream()
+    episodes = toy_stream()
     with warnings.catch_warnings(action="ignore", category=InputWarning):
         model.fit(episodes).predict(episodes[0])
     firm_edges(model)
-
-
-def _toy_stream() -> list[Rows]:
-    """It has selection, a mechanism that departs, autocorrelated noise, a column with ties, and gaps."""
-    x, shocks, noise = np.random.default_rng(0).standard_normal((3, 3, TOY_ROWS))
-    low, _, high = np.sort(x, axis=None).reshape(x.shape)
-    causes = [low, high, x[0]]  # so that episodes are compared both where they overlap and where they do not
-    episodes = []
-    for cause, own_shocks, own_noise, scale in zip(causes, shocks, noise, (0.1, 0.1, 0.5)):
-        series = np.convolve(own_shocks, TOY_AUTOCORRELATION ** np.arange(20), "same")
-        capped = np.maximum(cause + own_noise / 2, 0)
-        episodes.append(np.column_stack([cause, 3 * cause**2 + scale * series, capped, series[::-1]]))
-    episodes[1][::20, 2] = np.nan
-    return episodes

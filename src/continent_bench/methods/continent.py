@@ -18,6 +18,7 @@ from continent.paper.model import Model, code_lengths
 from continent.paper.plugins import Gain, Learner
 from continent.paper.tests import PlainGain, ResidualTest, SelectionGain
 from continent_bench.answers import Answer, Rows, Unsupported, from_edges
+from continent_bench.methods._toy import toy_stream
 
 Order = tuple[int, ...]
 
@@ -35,7 +36,7 @@ def run(
 ) -> Iterator[Answer]:
     """With `every_episode`, each step also shows the contexts that a final merge would give then."""
     if min(map(len, episodes)) < LEAST_ROWS:
-        raise Unsupported(f"it needs {LEAST_ROWS} rows in every episode")
+        raise Unsupported(f"too few rows: it needs {LEAST_ROWS} in every episode")
     learner, gain = _once_per_table(Globe()), _once_per_pair(SelectionGain() if selection_aware else PlainGain())
     loop = Loop(learner, ResidualTest(alpha), gain, Globe(), period, relearn=False, max_rows=None, max_models=None)
     with one_thread():
@@ -87,4 +88,4 @@ def _order(model: Model) -> Order:
     return tuple(pd.unique(model.sample.origins).tolist())
 
 
-list(run(list(np.random.default_rng(0).random((2, 50, 2)).cumsum(axis=2)), 0))  # load the compiled code before any run
+list(run([np.nan_to_num(rows) for rows in toy_stream()], 0))  # it loads the compiled code
