@@ -29,3 +29,4 @@ use rule environment as conda_environment with:
         OUT / "environments/conda/{name}/{program}",
     log:
         OUT / "logs/environments/conda/{name}/{program}.log",
+    localrule: True

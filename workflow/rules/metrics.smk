@@ -75,3 +75,4 @@ use rule manifest as settings with:
         text=lambda w: orders.config(plan),
     log:
         OUT / "logs/settings.log",
+    localrule: True
