@@ -5,11 +5,15 @@ PRESET ?= $(if $(findstring --from,$(ARGS)),,quick)
 ARGS ?=
 BIN := .venv/bin
 
-.PHONY: figures data redraw publish snapshot keep-runs costs test
+.PHONY: figures develop data redraw publish snapshot keep-runs costs test
 .PHONY: docs test-cluster test-install test-extras test-lowest lint setup lock
 
 figures: setup
 	$(BIN)/continent reproduce $(if $(PRESET),--preset $(PRESET)) $(ARGS)
+
+# The default on the development data, beside the stored runs of its rivals.
+develop: setup
+	$(BIN)/continent reproduce --preset development --from results/snapshot $(ARGS)
 
 data: setup
 	$(BIN)/python -m continent_bench.downloads

@@ -7,7 +7,7 @@ sparse_changes:
     noises: [gaussian]
     episodes: [20]
     rows: 250
-    seeds: 3
+    seeds: 6
     seeds_per_job: 3
     watched_seeds: 0
   title: Sparse changes

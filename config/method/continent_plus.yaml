@@ -4,6 +4,6 @@ continent_plus:
   contexts: true
   gaps: true
 continent_pooled:
-  label: Our learner, pooled
+  label: CONTINENT+, pooled
   everywhere: true
   gaps: true

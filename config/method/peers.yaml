@@ -14,6 +14,25 @@ boss:
   limit_d: 100
 flop:
   label: FLOP
+flop_ranks:
+  module: flop
+  label: FLOP, normal scores
+  settings: {normal_scores: true}
+flop_bagged:
+  label: FLOP, bagged
+direct_lingam:
+  label: DirectLiNGAM
+  limit_d: 100
+tabu:
+  label: Tabu search
+  limit_d: 100
+gies:
+  label: GIES, told the targets
+  limit_d: 50
+ut_igsp:
+  label: UT-IGSP
+  settings: {targets: true}
+  limit_d: 50
 cam:
   label: CAM
   limit_d: 50

@@ -1,6 +1,6 @@
 # @package _global_
 # The paper's evaluation, and our harder streams, the time series, the incidents, the real data and the other rivals.
-# A method has all runs of a figure or none, so its `experiments` name whole figures.
+# A method has all runs of a figure or none, so its `experiments` and `seeds_in` name whole figures.
 download: true
 added_max_d: 100 # on the 999 genes, most methods would just run into the timeout
 experiments:
@@ -32,33 +32,51 @@ experiments:
   - real_tables
   - mixed_networks
   - root_causes
+  - families
+  - families_bias
+  - families_interventions
+  - sockshop
 methods:
   [continent_plus, continent_pooled, continent, globe, ges, resit, jci_pc, lingam, globe_pooled, ges_pooled,
    resit_pooled, topic, cam, dagma, boss, flop, cdnod, cdnod_kernel, gnies, linc, continent_eq3, sort_variance,
-   sort_r2, empty, pcmci, var_lingam, ruptures, ruptures_columns, changeforest, dowhy, own_shift]
+   sort_r2, empty, pcmci, var_lingam, ruptures, ruptures_columns, changeforest, dowhy, own_shift,
+   flop_ranks, flop_bagged, direct_lingam, tabu, gies, ut_igsp]
 method:
-  globe: {everywhere: true}
-  ges: {everywhere: true}
-  resit: {everywhere: true}
-  jci_pc: {everywhere: true}
-  lingam: {everywhere: true}
+  # The paper's baselines keep out of the families. On the harder streams they are far behind, and have half the seeds.
+  globe: &papers
+    everywhere: true
+    seeds_in: &few {stream_kinds: 3, families: 0, families_bias: 0, families_interventions: 0}
+  ges: *papers
+  resit: *papers
+  lingam: *papers
+  jci_pc: *papers
   globe_pooled: {rival: true}
-  ges_pooled: {rival: true}
   topic: {rival: true}
   cam: {rival: true}
-  boss: {rival: true}
   flop: {rival: true}
-  cdnod: {rival: true}
+  boss: {rival: true, seeds_in: {families: 0, families_bias: 0, families_interventions: 0}} # FLOP does its job, faster
+  ges_pooled: {rival: true, seeds_in: *few}
+  cdnod: {rival: true, seeds_in: *few}
   # These take seconds a run, so they keep to the harder streams and the real data.
   resit_pooled: &pooled
     rival: true
+    seeds_in: {stream_kinds: 3}
     experiments:
       [reged5, reged15, sachs, chamber, chamber_interventions, chamber_all, tuebingen, reged999, stream_kinds,
        column_kinds, sweeps, real_tables, mixed_networks]
   dagma: *pooled
   # These use the episodes, and take up to a minute or two a run.
-  cdnod_kernel: &slow
+  cdnod_kernel: {rival: true, seeds_in: {stream_kinds: 3}, experiments: [stream_kinds, reged5, reged15, sachs]}
+  gnies: {rival: true, seeds_in: {stream_kinds: 3}, experiments: [stream_kinds, reged5, reged15, sachs, interventions]}
+  linc: {rival: true, experiments: [stream_kinds, reged5, reged15, sachs, interventions, mechanism_change]}
+  # These are made for the kinds of data in the families.
+  flop_ranks: &families
     rival: true
-    experiments: [stream_kinds, reged5, reged15, sachs]
-  gnies: *slow
-  linc: *slow
+    experiments: [families, families_bias, families_interventions, sachs]
+  flop_bagged: *families
+  direct_lingam: *families
+  tabu: {rival: true, experiments: [families, families_bias, families_interventions, sachs, mixed_networks]}
+  gies: &targets
+    rival: true
+    experiments: [families_interventions, interventions, sachs, chamber_interventions]
+  ut_igsp: *targets

@@ -58,6 +58,10 @@ class Answer:
     # The results of other settings, by name. On each experiment, the one that does best is scored.
     alternatives: "dict[str, Answer] | None" = None
 
+    # By cause and effect, so that all pairs can be ranked.
+    scores: Rows | None = None  # higher is likelier
+    probabilities: Rows | None = None  # that the edge is there, and runs this way
+
 
 def each_episode(learn: Callable[[Rows], Graph], episodes: list[Rows]) -> Iterator[Answer]:
     """Learn every episode alone. A column that is constant in an episode gets no edges there."""

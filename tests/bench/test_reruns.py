@@ -148,19 +148,19 @@ def test_a_method_is_told_what_it_asks_for_and_may_decline(tmp_path, rng, gaps, 
     table[0, 0] = np.nan
     truth = Truth([], None, None)
     streams = [Stream([table[:, :d]], truth, categorical=[1]) for d in (3, 2, 4)]
-    results = run_job(tmp_path, streams, TOLD, limit_d=3, gaps=gaps, categorical=True)
-    assert [result["reason"] for result in results] == ["", "too few", "it takes at most 3 variables"]
-    assert [result["status"] for result in results] == ["ok", "unsupported", "unsupported"]
+    results = run_job(tmp_path, streams, TOLD, limit_d=3, gaps=gaps, told=["categorical"])
+    assert [result["reason"] for result in results] == ["", "too few", "the config allows it at most 3 variables"]
+    assert [result["status"] for result in results] == ["ok", "unsupported", "skipped"]
     assert results[0]["answers"][0]["changes"] == [[rows, 1, 0]]
 
 
-def test_a_stream_of_too_many_episodes_is_unsupported(tmp_path, rng):
+def test_a_stream_of_too_many_episodes_is_skipped(tmp_path, rng):
     episodes = list(rng.normal(size=(3, 30, 3)))
     streams = [Stream(episodes[:count], Truth([], None, None)) for count in (2, 3)]
     results = run_job(
         tmp_path, streams, "def run(episodes, seed, **_):\n    return episodes[0][:3] * 0\n", limit_episodes=2
     )
-    assert [result["status"] for result in results] == ["ok", "unsupported"]
+    assert [result["status"] for result in results] == ["ok", "skipped"]
 
 
 def test_episodes_from_other_settings_are_refused(tmp_path):

@@ -9,7 +9,7 @@ from nbclient import NotebookClient
 
 from continent_bench.cli.snapshot import with_tables
 from continent_bench.figures import replication
-from continent_bench.figures.catalogue import REPLICATION_TABLES
+from continent_bench.figures.listing import REPLICATION_TABLES
 from continent_bench.figures.results import Results
 from continent_bench.running import status
 from continent_bench.running.config import load_config

@@ -39,6 +39,8 @@ def summary(plan: Plan, results: list[Record], has_report: bool) -> str:
         lines[0] += f" Open {plan.out / 'report.html'}"
     if total[status.UNSUPPORTED]:
         lines.append(f"In {total[status.UNSUPPORTED]} of the runs, the method cannot take the data.")
+    if total[status.SKIPPED]:
+        lines.append(f"{total[status.SKIPPED]} of the runs are skipped, as they pass a limit of size in the config.")
     alike = defaultdict(list)
     for result in failed:
         method = result["name"].partition("/")[0]

@@ -13,6 +13,7 @@ from itertools import product
 from typing import Any
 
 from continent_bench.figures import captions
+from continent_bench.figures.listing import table_stems
 from continent_bench.settings.schema import SERIES_TASKS, SUSPECTS
 
 Config = dict[str, Any]
@@ -21,7 +22,6 @@ Pair = tuple[str, str]  # a study and a method
 REPORT = "report"  # the job that gathers the targets' files; no target takes its name
 PAPER_STEM = re.compile(r"(fig\d|appendix)_")
 OZONE_STEM = "fig1_ozone"
-BAR = "continent_pooled"  # our learner with the episodes ignored: what knowing them must improve on
 
 # Folders in figures/, which so keeps one file for each figure.
 VARIANTS = "variants"
@@ -30,11 +30,6 @@ BY_METRIC = "metrics"
 OVER_TIME_STUDIES = ("selection_bias", "interventions")
 AUTHORS_STUDY = "authors_selection_bias"
 COST_STUDIES = ("sparse_changes", "selection_bias")  # the first of these that has run
-REPLICATION_TABLES = (
-    *("scoreboard", "paper_leads", "default_leads", "stream_leads", "column_leads", "sweep_leads", "series_leads"),
-    *("real_data", "firm_edges", "losses", "published_table1", "published_continent", "published_baselines"),
-    *("aggregates", "pooling", "eq3_as_printed", "sorting_checks", "same_runs", "coverage"),
-)
 
 
 class Kind(Enum):
@@ -219,15 +214,8 @@ def _tables(config: Config) -> Iterator[Target]:
     needs = tuple(product(held_out, finders))
     yield Target("table1_held_out", Kind.TABLES, captions.HELD_OUT, needs, tables=("table1_held_out",))
 
-    stems = ["summary", "metrics", "leads"]
-    if BAR in config["method"]:
-        stems.append("against_pooled")
-    if any(is_series(config["experiment"][study]) for study in studies):
-        stems.append("series")
-    if any(is_incident(config["experiment"][study]) for study in studies):
-        stems += ["root_causes", "root_cause_leads"]
     everything = tuple(product(studies, config["method"]))
-    yield Target("tables", Kind.TABLES, captions.TABLES, everything, tables=(*stems, *REPLICATION_TABLES))
+    yield Target("tables", Kind.TABLES, captions.TABLES, everything, tables=table_stems(config))
 
 
 def _studies(config: Config) -> list[str]:

@@ -25,7 +25,7 @@ def by_study(results: Results, rows: pd.DataFrame) -> pd.DataFrame:
 
 def scored(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
     """The runs that count. A method takes no part at a place where it never gives the metric."""
-    rows = rows[rows.status != status.UNSUPPORTED]
+    rows = rows[~rows.status.isin(status.UNTRIED)]
     values_given = rows[metric].where(rows.status == status.OK).groupby([rows.place, rows.method]).transform("count")
     rows = rows[values_given > 0]
     failed = rows.status != status.OK

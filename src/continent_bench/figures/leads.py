@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from continent_bench.figures.captions import PROTOCOLS
-from continent_bench.figures.catalogue import BAR
 from continent_bench.figures.comparison import absence, by_size, scored
 from continent_bench.figures.contest import MAIN_PROTOCOL, Contest, Lead, corrected, lead
+from continent_bench.figures.listing import BAR
 from continent_bench.figures.means import FEWEST_RUNS, Estimate, estimate, metric_named, tally, weighted
 from continent_bench.figures.results import Results
 from continent_bench.figures.table import Table

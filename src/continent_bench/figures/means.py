@@ -32,6 +32,7 @@ METRICS = {
     "direction_credit": Metric("Credit for the direction", worst=0.0),
     "tier_agreement": Metric("Edges that agree with the tiers", counted_by="tier_edges"),
     "firm_right": Metric("Firm directions that are right", counted_by="firm_edges"),
+    "auprc": Metric("Area under the precision-recall curve", worst=0.0),
     "skeleton_f1": Metric("Skeleton F1", worst=0.0),
     "cpdag_shd": Metric("Normalised CPDAG SHD", worst=1.0),
     "sid_best": Metric("Normalised SID, at best", worst=1.0),

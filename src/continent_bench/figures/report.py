@@ -10,9 +10,10 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from continent_bench.figures import roster
-from continent_bench.figures.captions import FIGURE_TITLES, PROTOCOLS, TABLE_TITLES
+from continent_bench.figures.captions import FIGURE_TITLES, PROTOCOLS
 from continent_bench.figures.catalogue import OZONE_STEM, Kind, Target, targets
 from continent_bench.figures.claims import claims
+from continent_bench.figures.listing import TABLE_TITLES
 from continent_bench.figures.means import Estimate, metric_named
 from continent_bench.figures.results import Results
 from continent_bench.figures.table import Table

@@ -10,6 +10,7 @@ import pandas as pd
 
 from continent_bench.figures.captions import PROTOCOLS
 from continent_bench.figures.catalogue import is_incident, is_series
+from continent_bench.figures.data import Data, data_of
 from continent_bench.figures.means import METRICS, plus_minus
 from continent_bench.running import status
 from continent_bench.settings.schema import DEFAULT, Method
@@ -60,6 +61,13 @@ class Results:
     def design(self, study: str) -> dict[str, Any]:
         return self.config["experiment"][study]
 
+    def data(self, study: str) -> Data:
+        return data_of(self.design(study))
+
+    def is_family(self, study: str) -> bool:
+        """Each seed is another data set, so its sizes are not shown apart. A stored config may lack the key."""
+        return self.design(study).get("is_family", False)
+
     def is_series(self, study: str) -> bool:
         return is_series(self.design(study))
 
@@ -71,8 +79,10 @@ class Results:
         return [study for study in among or self.config["experiment"] if study in present]
 
     def methods(self, rows: pd.DataFrame) -> list[str]:
+        """The focus comes first."""
         present = set(rows.method.unique())
-        return [method for method in self.config["method"] if method in present]
+        listed = [method for method in self.config["method"] if method in present]
+        return sorted(listed, key=lambda method: method != self.config["focus"])
 
     def drawn(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Without the methods that are for the tables only."""

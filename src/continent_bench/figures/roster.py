@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from continent_bench.figures.catalogue import BAR
 from continent_bench.figures.leads import PAPERS
+from continent_bench.figures.listing import BAR
 from continent_bench.figures.results import Results
 from continent_bench.running import status
 from continent_bench.settings.schema import DEFAULT

@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 
 from continent_bench.figures import captions
-from continent_bench.figures.catalogue import BAR, targets
+from continent_bench.figures.catalogue import targets
 from continent_bench.figures.comparison import absence, scored
 from continent_bench.figures.leads import leads
+from continent_bench.figures.listing import BAR
 from continent_bench.figures.means import estimate, metric_named, weighted
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.table import Table

@@ -2,16 +2,20 @@
 
 import numpy as np
 from flopsearch import flop
+from scipy.special import ndtri
+from scipy.stats import rankdata
 from sklearn.preprocessing import scale
 
 from continent_bench.answers import Graph, Rows, Unsupported, pooled
 
 
-def run(episodes: list[Rows], seed: int, *, penalty: float = 2.0, restarts: int = 200) -> Graph:
+def run(
+    episodes: list[Rows], seed: int, *, penalty: float = 2.0, restarts: int = 200, normal_scores: bool = False
+) -> Graph:
     """The penalty is its makers' advice. The library takes no seed: only enough restarts make its answer the same."""
 
     def learn(rows: Rows) -> Graph:
-        standardised = scale(rows)
+        standardised = scale(ndtri(rankdata(rows, axis=0) / (len(rows) + 1)) if normal_scores else rows)
         if np.linalg.matrix_rank(standardised) < rows.shape[1]:
             raise Unsupported("it needs more rows than variables, and no variable that is a sum of others")
         return flop(standardised, penalty, restarts=restarts) != 0

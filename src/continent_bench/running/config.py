@@ -78,6 +78,7 @@ def _settle_methods(config: Config) -> None:
         method.label = method.label or name
         if method.experiments:
             method.experiments = _studies_named(method.experiments, config)
+        method.seeds_in = {own: n for stem, n in method.seeds_in.items() for own in _studies_named([stem], config)}
         check_method(name, config)
     chosen = [variants(name, config.method[name]) for name in config.methods]
     config.method = {name: method for own in chosen for name, method in own.items()}

@@ -57,6 +57,8 @@ def _answer(fields: dict[str, Any], names: list[str]) -> Answer:
         "graphs": lambda graphs: [_graph(edges, names) for edges in graphs],
         "firm": lambda edges: _graph(edges, names),
         "changes": np.array,
+        "scores": np.array,
+        "probabilities": np.array,
         "running": lambda view: _answer(view, names),
         "merged": lambda view: _answer(view, names),
         "alternatives": lambda others: {name: _answer(other, names) for name, other in others.items()},
@@ -80,6 +82,8 @@ def write_inputs(folder: Path, episodes: list[Rows], seed: int, settings: dict[s
     names = write_episodes(episodes, folder / "episodes.csv")
     if isinstance(settings.get("categorical"), list):
         settings = settings | {"categorical": [names[j] for j in settings["categorical"]]}
+    if isinstance(settings.get("targets"), list):
+        settings = settings | {"targets": [[names[j] for j in own] for own in settings["targets"]]}
     (folder / "settings.json").write_text(json.dumps({"seed": seed % SEEDS} | settings))
     return names
 

@@ -43,7 +43,9 @@ class Grid:
 
     def batches(self, point: str, name: str, most_seeds: int | None = None) -> list[str]:
         """The method's batches at this point. `max_runs` is rounded up to whole ones."""
-        seeds = range(len(self.runs[point]))[: self.config.method[name].max_seeds][:most_seeds]
+        method = self.config.method[name]
+        seeds = range(len(self.runs[point]))[: method.max_seeds][: method.seeds_in.get(self.points[point].study)]
+        seeds = seeds[:most_seeds]
         per_job = self.points[point].design.seeds_per_job
         first_seeds = seeds[: self._seeds_wanted(point, name) : per_job]
         return [batch_name(seeds[first : first + per_job]) for first in first_seeds]

@@ -45,6 +45,14 @@ def answers(run: Callable[..., Any], episodes: list[Rows], held_out: list[Rows])
     return records
 
 
+def whole_episodes(episodes: list[Rows]) -> list[int]:
+    """Those in which every variable has some value."""
+    whole = [number for number, rows in enumerate(episodes) if not np.isnan(rows).all(axis=0).any()]
+    if not whole:
+        raise Unsupported("it takes no gaps, and every episode lacks a variable")
+    return whole
+
+
 def complete_rows(rows: Rows) -> Rows:
     """What a method that takes no gaps is given of an episode."""
     is_complete = ~np.isnan(rows).any(axis=1)

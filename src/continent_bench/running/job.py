@@ -17,7 +17,7 @@ from typing import Any
 
 from continent_bench.running import external, origin, status
 from continent_bench.running.files import Record, read, unfinished_file, write
-from continent_bench.running.harness import answers, complete_rows, load
+from continent_bench.running.harness import answers, complete_rows, load, whole_episodes
 from continent_bench.running.isolation import Outcome, isolated, last_line
 from continent_bench.running.sketches import are_alike, sketch
 from continent_bench.streams.archive import Given, read_stamps, read_streams
@@ -31,7 +31,7 @@ class Terms:
     labels: list[Record]  # for each run: its `name`, its identity as a `run`, and its `stamp`
     settings: dict[str, Any] = field(default_factory=dict)
     gaps: bool = False  # the method takes them
-    categorical: bool = False  # it wants to be told which columns are
+    told: list[str] = field(default_factory=list)  # the fields of `Given` that it asks for
     max_d: int | None = None
     limit_d: int | None = None
     limit_episodes: int | None = None
@@ -65,14 +65,18 @@ class Method:
     def settings(self, label: Record, given: Given) -> dict[str, Any]:
         *_, is_watched = label["stamp"]
         unwatched = {} if is_watched else {"every_episode": False}
-        categorical = {"categorical": given.categorical} if self.terms.categorical else {}
-        return self.terms.settings | unwatched | categorical
+        return self.terms.settings | unwatched | {fact: getattr(given, fact) for fact in self.terms.told}
 
     def answers(self, label: Record, given: Given) -> list[Record]:
-        run = partial(self.run, **self.settings(label, given))
+        """A method that takes no gaps gets the complete rows, and no episode that lacks a whole column."""
         if self.terms.gaps:
-            return answers(run, given.episodes, given.held_out)
-        return answers(run, list(map(complete_rows, given.episodes)), list(map(complete_rows, given.held_out)))
+            return answers(partial(self.run, **self.settings(label, given)), given.episodes, given.held_out)
+        kept = whole_episodes(given.episodes)
+        given = given._replace(targets=given.targets and [given.targets[k] for k in kept])
+        episodes = [complete_rows(given.episodes[k]) for k in kept]
+        run = partial(self.run, **self.settings(label, given))
+        records = answers(run, episodes, list(map(complete_rows, given.held_out)))
+        return records if len(kept) == len(given.episodes) else [record | {"kept": kept} for record in records]
 
 
 def main(terms: Terms, timeout: float, memory_mb: float, episodes: str, output: Path, command: list[str]) -> None:
@@ -113,7 +117,7 @@ def _refusal(method: Method, given: Given) -> Outcome | None:
     sizes = {"variables": (d, terms.limit_d), "episodes": (len(given.episodes), terms.limit_episodes)}
     for unit, (size, limit) in sizes.items():
         if limit and size > limit:
-            return Outcome(status.UNSUPPORTED, 0, reason=f"it takes at most {limit} {unit}")
+            return Outcome(status.SKIPPED, 0, reason=f"the config allows it at most {limit} {unit}")
     try:
         _ = method.run  # here, so that every run's process inherits it
     except (Exception, SystemExit) as error:

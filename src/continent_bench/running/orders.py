@@ -35,7 +35,7 @@ def terms(plan: Plan, point: str, name: str, seeds: str) -> str:
         "file": str(plan.method_file(name)),
         "settings": method.settings | task,
         "labels": labels,
-        "categorical": plan.has_setting(name, "categorical"),
+        "told": [fact for fact in ("categorical", "targets") if plan.has_setting(name, fact)],
         "folders": sorted({str(file.parent) for file in foreign}),
         "published": str(plan.published.graphs(point, name)) if plan.may_reuse(job) else "",
     }
@@ -48,7 +48,7 @@ def scoring(plan: Plan, point: str, name: str) -> str:
     own = plan.points[point]
     swept = {f"settings.{key}": value for key, [value] in plan.config.method[name].sweep.items()}
     columns = own.values | {"study": own.study, "point": own.label, "method": name} | swept
-    order = {"columns": columns, "folder": point, "seeds": plan.seeds(point, name)}
+    order = {"columns": columns, "folder": point, "is_family": own.design.is_family, "seeds": plan.seeds(point, name)}
     return json.dumps(order | {"plugin_folder": plan.config.plugin_folder, "stamp": plan.scores_stamp(point, name)})
 
 

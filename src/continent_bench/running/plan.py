@@ -19,6 +19,7 @@ from continent_bench.streams.batches import seed_range
 
 Pair = tuple[str, str]  # a point and a method
 
+MENDED_SINCE_FORMAT_1 = {"sachs"}  # these sources give other rows under the same settings
 NO_NAME = "(?!)"  # a pattern that matches nothing
 
 
@@ -118,6 +119,7 @@ class Plan(Grid):
         is_same_method = stamps.method_settings(method) == stamps.method_settings(self.config.method[name])
         is_same_design = stamps.data_settings(design) == stamps.data_settings(self.config.experiment[study])
         is_same_method &= _comes_with_the_benchmark(self.method_code(name))
+        is_same_design &= design.source not in MENDED_SINCE_FORMAT_1
         is_same_design &= _comes_with_the_benchmark(self.data_code(point)) and seed < len(self.runs[point])
         return Stamp(
             self.method_stamp(name) if is_same_method else "",

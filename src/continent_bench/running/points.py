@@ -16,7 +16,9 @@ from continent_bench.settings.schema import Experiment
 from continent_bench.streams.checks import complete_and_check
 
 # These keys say how an experiment is shown, batched or posed. They change no seed's data, so none can be swept.
-PRESENTATION = {"title", "figure", "seeds", "seeds_per_job", "sweep", "watched_seeds", "plugin_folder", "task"}
+PRESENTATION = {
+    *("title", "figure", "seeds", "seeds_per_job", "sweep", "watched_seeds", "plugin_folder", "task", "is_family"),
+}
 TAG_DIGITS = 6  # they keep values such as 0.5 and -0.5 apart in a folder's name
 
 

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from continent_bench.answers import Answer, Graph, to_edges
+from continent_bench.answers import Answer, Graph, Rows, to_edges
+
+DIGITS = 6  # of a score: enough to keep the ranks, and few enough for a snapshot
 
 
 def as_record(answer: Answer, d: int, seen: int) -> dict[str, Any]:
@@ -28,6 +30,9 @@ def as_record(answer: Answer, d: int, seen: int) -> dict[str, Any]:
             record[name] = _whole_numbers(name, entries, limits)
     if answer.suspects is not None:
         record["suspects"] = _suspects(answer.suspects, d)
+    for name, (least, most) in (("scores", (-inf, inf)), ("probabilities", (0, 1))):
+        if (matrix := getattr(answer, name)) is not None:
+            record[name] = _by_pair(name, matrix, d, least, most)
     for name, view in (("running", answer.running), ("merged", answer.merged)):
         if view is not None:
             record[name] = as_record(view, d, seen)
@@ -42,6 +47,24 @@ def _edges(graph: Graph, d: int) -> list[list[int]]:
     if not is_adjacency_matrix or graph.diagonal().any():
         raise ValueError(f"expected a {d} by {d} matrix of 0 and 1 with an empty diagonal, got\n{graph}")
     return to_edges(graph)
+
+
+def _by_pair(name: str, matrix: Rows, d: int, least: float, most: float) -> list[tuple[int, int, float]]:
+    """The cause, the effect and the value of each pair whose value is not 0. The diagonal is no pair."""
+    values = np.array(matrix, dtype=float)
+    if values.shape == (d, d):
+        np.fill_diagonal(values, 0)
+    if values.shape != (d, d) or not (np.isfinite(values) & (least <= values) & (values <= most)).all():
+        raise ValueError(f"expected as {name} a {d} by {d} matrix of numbers from {least} to {most}, got\n{matrix}")
+    return [(i, j, float(f"{values[i, j]:.{DIGITS}g}")) for i, j in to_edges(values != 0)]
+
+
+def as_matrix(pairs: Sequence[Sequence[Any]], d: int) -> Rows:
+    """Scores or probabilities, back from their record."""
+    matrix = np.zeros((d, d))
+    for cause, effect, value in pairs:
+        matrix[cause, effect] = value
+    return matrix
 
 
 def _whole_numbers(name: str, entries: Sequence[Sequence[int]], limits: Sequence[float]) -> list[list[int]]:

@@ -13,6 +13,7 @@ from continent_bench.running.files import Record, by_seed, read, run_name
 from continent_bench.running.job import Method, Terms
 from continent_bench.running.plan import Plan
 from continent_bench.running.published import graphs_file
+from continent_bench.running.records import as_matrix
 from continent_bench.running.sketches import are_alike, sketch
 from continent_bench.settings import schema
 from continent_bench.settings.errors import require, require_among
@@ -59,7 +60,7 @@ def load_run(results: str | Path, name: str) -> StoredRun:
     require(record, name, "a run that has been made", "none")
 
     made = stream(plan.points[point].design, run)
-    given = Given(made.episodes, made.held_out, made.categorical)
+    given = Given(made.episodes, made.held_out, made.categorical, made.targets)
     is_same = "data" not in record or are_alike(record["data"], sketch(given))
     require(is_same, name, "the rows of the stored run", "others, as their code or their files have changed")
     terms = Terms(**json.loads(orders.terms(plan, point, method, f"{run.seed}-{run.seed}")))
@@ -95,11 +96,13 @@ def _answer(record: Record, d: int) -> Answer:
         "graphs": lambda graphs: [from_edges(edges, d) for edges in graphs],
         "firm": lambda edges: from_edges(edges, d),
         "changes": np.array,
+        "scores": lambda pairs: as_matrix(pairs, d),
+        "probabilities": lambda pairs: as_matrix(pairs, d),
         "links": lambda links: [Link(*link) for link in links],
         "breaks": lambda breaks: [Break(*found) for found in breaks],
         "running": lambda view: _answer(view, d),
         "merged": lambda view: _answer(view, d),
         "alternatives": lambda others: {name: _answer(other, d) for name, other in others.items()},
     }
-    given = {key: value for key, value in record.items() if key not in ("best", "held_out")}
+    given = {key: value for key, value in record.items() if key not in ("best", "held_out", "kept")}
     return Answer(**{key: readers[key](value) if key in readers else value for key, value in given.items()})

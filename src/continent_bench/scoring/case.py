@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from continent_bench.answers import Break, Graph, Link
+from continent_bench.answers import Break, Graph, Link, Rows
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Case:
     graphs: list[Graph] = field(default_factory=list)  # before they were combined
     true_graphs: list[Graph] = field(default_factory=list)
 
-    # In a time series the graphs may have cycles, and an edge that is set both ways is two edges.
+    # In a time series, or where the truth has a cycle, an edge that is set both ways is two edges.
     is_series: bool = False
     links: list[Link] | None = None
     true_links: list[Link] | None = None
@@ -35,6 +35,9 @@ class Case:
 
     suspects: list[int] | None = None  # of an incident, the likeliest origin first
     origins: list[int] | None = None  # a suspect is right if it is one of these
+
+    scores: Rows | None = None  # by cause and effect; higher is likelier
+    probabilities: Rows | None = None
 
     @property
     def pairs(self) -> list[tuple[Graph, Graph]]:

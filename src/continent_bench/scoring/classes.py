@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from graphlib import CycleError, TopologicalSorter
 from math import prod
 from statistics import fmean
 from typing import NamedTuple
@@ -144,3 +145,14 @@ def _either(spreads: list[Spread]) -> Spread:
     """Of ways that exclude each other."""
     members, means, leasts, mosts = zip(*spreads)
     return Spread(sum(members), fmean(means, members), min(leasts), max(mosts))
+
+
+def has_cycle(edges: list[list[int]]) -> bool:
+    sorter: TopologicalSorter[int] = TopologicalSorter()
+    for cause, effect in edges:
+        sorter.add(effect, cause)
+    try:
+        sorter.prepare()
+    except CycleError:
+        return True
+    return False

@@ -11,12 +11,17 @@ from continent_bench.scoring.variants import best_variants, with_variant
 
 
 def score(
-    columns: Record, results: list[Record], truths: list[Record], folder: str = "", plugin_folder: str = ""
+    columns: Record,
+    results: list[Record],
+    truths: list[Record],
+    folder: str = "",
+    plugin_folder: str = "",
+    is_family: bool = False,
 ) -> dict[str, list[Record]]:
     """The rows of runs.csv and of steps.csv. Each begins with the given `columns`. `folder` names the point."""
     paired = zip(results, truths, strict=True)
     asked = [(result, truth) for result, truth in paired if result["status"] != status.NOT_ASKED_FOR]
-    variants = best_variants(asked)
+    variants = best_variants(asked, is_family)
     runs: list[Record] = []
     steps: list[Record] = []
     for result, truth in asked:
@@ -38,4 +43,7 @@ if __name__ == "__main__":
     given = parser.parse_args()
     order = given.order
     results, truths = (records(files, order["seeds"]) for files in (given.graphs, given.truth))
-    write(given.output, score(order["columns"], results, truths, order["folder"], order["plugin_folder"]))
+    write(
+        given.output,
+        score(order["columns"], results, truths, order["folder"], order["plugin_folder"], order["is_family"]),
+    )

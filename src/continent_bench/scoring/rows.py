@@ -6,9 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from continent_bench.answers import Break, Graph, Link, from_edges
+from continent_bench.answers import Break, Graph, Link, from_edges, to_edges
 from continent_bench.running import status
+from continent_bench.running.records import as_matrix
 from continent_bench.scoring.case import Case
+from continent_bench.scoring.claims import calibration
+from continent_bench.scoring.classes import has_cycle
 from continent_bench.scoring.metrics import edge_scores, f1, same_partition, scores, shd
 from continent_bench.settings import plugins
 from continent_bench.settings.errors import ConfigError
@@ -16,6 +19,7 @@ from continent_bench.settings.errors import ConfigError
 Record = dict[str, Any]
 
 MAJORITY = 0.5  # the share of the episodes that must have an edge; a tie keeps it
+LARGEST_EXAMPLE = 15  # variables: more would not fit a column of a paper
 VIEW_COLUMNS = {"models": "models", "model_shd_norm": "shd_norm", "exact_partition": "exact"}  # each after its view
 
 # No metric's file may take the name of a column that runs.csv has anyway.
@@ -25,6 +29,8 @@ FIXED_COLUMNS = {
         "status",
         "run",
         "reason",
+        "edges",
+        "true_edges",
         "method_commit",
         "seconds",
         "weight",
@@ -54,10 +60,14 @@ def score_run(result: Record, truth: Record, plugin_folder: str = "") -> tuple[l
     """A row per way of combining the final graphs, and such rows for every answer on the way."""
     outcome = {"status": result["status"], "seconds": result.get("seconds"), "weight": truth.get("weight", 1.0)}
     run = truth["run"] | outcome
+    if result["status"] == status.UNSUPPORTED and "data" not in result:  # as format 1 stored it
+        run["status"] = status.SKIPPED
     if result["status"] != status.OK:
         return [run | {"aggregate": "union"}], []
 
     true_graphs = _graphs(truth, truth["run"]["d"])
+    if kept := result["answers"][-1].get("kept"):  # the method got just these episodes
+        truth = truth | {key: [truth[key][k] for k in kept] for key in ("labels", "changes") if truth.get(key)}
     steps = []
     for answer in result["answers"]:
         cases = _cases(answer, truth, true_graphs)
@@ -65,7 +75,16 @@ def score_run(result: Record, truth: Record, plugin_folder: str = "") -> tuple[l
         rows = [{"aggregate": name} | _score_graph(case) | facts for name, case in cases.items()]
         if answer["episode"]:
             steps += [truth["run"] | {"episode": answer["episode"]} | row for row in rows]
-    return [run | row | _measure(cases[row["aggregate"]], plugin_folder) for row in rows], steps
+    finals = [(row, cases[row["aggregate"]]) for row in rows]
+    return [run | row | _measure(case, plugin_folder) | _example(run, case) for row, case in finals], steps
+
+
+def _example(run: Record, case: Case) -> Record:
+    """The edges of a first seed's small graphs, such as "0>1 2>1", so that they can be drawn from the table."""
+    if run["seed"] or run["d"] > LARGEST_EXAMPLE or case.truth is None:
+        return {}
+    graphs = {"true_edges": case.truth, "edges": case.graph}
+    return {name: " ".join(f"{i}>{j}" for i, j in to_edges(graph)) or "none" for name, graph in graphs.items()}
 
 
 def _graphs(record: Record, d: int) -> list[Graph]:
@@ -77,6 +96,7 @@ def _cases(answer: Record, truth: Record, true_graphs: list[Graph]) -> dict[str,
     d = truth["run"]["d"]
     graphs = _graphs(answer, d)
     seen = answer["episode"]
+    rankings: Record = {name: as_matrix(answer[name], d) for name in ("scores", "probabilities") if name in answer}
     aggregates = _aggregates(answer, graphs)
     if truth["overall"] is None and true_graphs:  # each episode's own graph is scored, so none are combined
         aggregates = {"union": aggregates["union"]}
@@ -94,6 +114,7 @@ def _cases(answer: Record, truth: Record, true_graphs: list[Graph]) -> dict[str,
             true_graphs=true_graphs,
             suspects=answer.get("suspects"),
             origins=truth.get("origins"),
+            **rankings,
             **_timing(answer, truth),
         )
         for name, graph in aggregates.items()
@@ -101,9 +122,9 @@ def _cases(answer: Record, truth: Record, true_graphs: list[Graph]) -> dict[str,
 
 
 def _timing(answer: Record, truth: Record) -> Record:
-    """The fields of a `Case` that only a time series has."""
+    """The fields of a `Case` that only a time series has. A truth with a cycle is scored as its graph would be."""
     if not truth.get("timing"):
-        return {}
+        return {"is_series": has_cycle(truth["overall"] or [])}
     fields: Record = {"is_series": True, "tolerance": truth["timing"]["tolerance"]}
     for prefix, record in (("", answer), ("true_", truth["timing"])):
         for name, typed in (("links", Link._make), ("breaks", Break._make), ("break_rows", tuple)):
@@ -121,7 +142,7 @@ def _changes_if_given(changes: list[list[int]] | None, seen: int | None) -> NDAr
 
 
 def _measure(case: Case, plugin_folder: str) -> Record:
-    values = {}
+    values: Record = dict(calibration(case))
     for name in metric_names(plugin_folder):
         value = plugins.load("metrics", name, plugin_folder).score(case)
         values[name] = None if value is None else float(value)  # NumPy's numbers do not suit JSON

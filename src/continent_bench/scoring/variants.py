@@ -13,8 +13,10 @@ from continent_bench.scoring.rows import Record, score_run
 MAIN = ""  # names the answer itself
 
 
-def best_variants(runs: list[tuple[Record, Record]]) -> dict[int, str]:
-    """By size, from each run's result and truth. A tie goes to the answer itself."""
+def best_variants(runs: list[tuple[Record, Record]], is_family: bool = False) -> dict[int, str]:
+    """By size, from each run's result and truth. A tie goes to the answer itself. A family has one for all sizes."""
+    if is_family:
+        return dict.fromkeys((truth["run"]["d"] for _, truth in runs), _best_variant(runs))
     by_size = defaultdict(list)
     for result, truth in runs:
         by_size[truth["run"]["d"]].append((result, truth))

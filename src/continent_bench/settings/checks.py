@@ -18,6 +18,8 @@ def check_method(name: str, config: Config) -> None:
     if name in config.methods and file.suffix == ".py":  # a rule does not declare its settings
         _check_settings(key, method, file)
     require_among(f"{key}.experiments", method.experiments or [], config.experiment)
+    require_among(f"{key}.seeds_in", method.seeds_in, config.experiment)
+    require(min(method.seeds_in.values(), default=0) >= 0, f"{key}.seeds_in", "counts of seeds", method.seeds_in)
     require_among(f"{key}.tasks", method.tasks, TASKS)
     if method.colour or method.marker:
         _check_look(key, method)

@@ -48,6 +48,8 @@ class Experiment:
     episodes: list[int] = field(default_factory=lambda: [10])  # how many there are of each context
     held_out: int = 0  # further episodes of each context, which no method learns from
     dataset: str = ""  # which one, for a source that has several
+    set_aside: bool = False  # of a family of data sets: the third that is kept for a blind test, and not the rest
+    is_family: bool = False  # filled in by the source: each seed is another data set, with a size of its own
     shifts: list[str] = field(default_factory=list)  # the ways in which an effect departs in single episodes
     shifted: list[int] = field(default_factory=lambda: [1])  # how many effects do so; each episode draws one count
     roots: str = "still"  # how the roots' means move from one episode to the next
@@ -90,8 +92,9 @@ class Method:
     experiments: list[str] | None = None
     max_runs: int | None = None
     max_seeds: int | None = None  # unlike `max_runs`, it may end a job early
+    seeds_in: dict[str, int] = field(default_factory=dict)  # the same for single experiments; 0 keeps it out
     max_d: int | None = None  # larger streams are not asked of it
-    limit_d: int | None = None  # it cannot take larger ones, and their runs are recorded as unsupported
+    limit_d: int | None = None  # larger ones would take too long, and their runs are recorded as skipped
     limit_episodes: int | None = None  # the same for longer streams
     timeout: float = INHERIT["timeout"]
     memory_mb: int = INHERIT["memory_mb"]

@@ -13,7 +13,7 @@ from urllib.request import urlopen
 
 from continent.storage.atomic import write_atomically
 
-LISTINGS = ("downloads_authors.toml", "downloads.toml")
+LISTINGS = ("downloads_authors.toml", "downloads.toml", "downloads_families.toml")
 OZONE = "tuebingen/pair0049.txt"  # Figure 1 draws it
 REGED_FILES = {500: "reged/reged0_train.data", 20000: "reged/reged0_test.data"}  # by their number of rows
 PATIENCE_SECONDS = 60  # for a server that has gone silent, not for the whole download

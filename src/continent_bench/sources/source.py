@@ -12,6 +12,7 @@ from numpy.random import Generator
 
 from continent_bench.answers import Graph, Rows
 from continent_bench.settings.schema import Experiment
+from continent_bench.sources.networks import Network
 from continent_bench.sources.system import System
 
 
@@ -61,13 +62,14 @@ class Recording:
     changes: list[list[int]] | None = None  # by episode and variable: which mechanism holds there; 0 is the usual one
     weight: float = 1.0  # in a mean over streams
     in_order: bool = False  # the episodes arrive as listed; if not, each run shuffles them
+    targets: list[list[int]] = field(default_factory=list)  # by episode, if they are known: those intervened on
 
 
 @dataclass(frozen=True)
 class Simulator:
     """A supply of random systems, which can be sampled and intervened on."""
 
-    draw: Callable[[], System]
+    draw: Callable[[], System | Network]
 
 
 class Source(ABC):

@@ -18,6 +18,7 @@ class Given(NamedTuple):
     episodes: list[Rows]
     held_out: list[Rows]
     categorical: list[int]
+    targets: Sequence[list[int]] = ()  # by episode, if they are known: the variables that were intervened on
 
 
 def write_streams(batch: list[Stream], path: Path, stamps: Sequence[str] = ()) -> None:
@@ -27,6 +28,7 @@ def write_streams(batch: list[Stream], path: Path, stamps: Sequence[str] = ()) -
         arrays |= {f"{number}/episode/{k}": rows for k, rows in enumerate(stream.episodes)}
         arrays |= {f"{number}/held_out/{k}": rows for k, rows in enumerate(stream.held_out)}
         arrays[f"{number}/categorical"] = np.array(stream.categorical, dtype=int)
+        arrays |= {f"{number}/targets/{k}": np.array(own, dtype=int) for k, own in enumerate(stream.targets)}
     buffer = io.BytesIO()
     np.savez(buffer, **arrays)
     write_atomically(path, buffer.getvalue())
@@ -44,4 +46,5 @@ def read_streams(path: str) -> Iterator[Given]:
         for number in numbers:
             episodes = [arrays[name] for name in arrays if name.startswith(f"{number}/episode/")]
             held_out = [arrays[name] for name in arrays if name.startswith(f"{number}/held_out/")]
-            yield Given(episodes, held_out, arrays[f"{number}/categorical"].tolist())
+            targets = [arrays[name].tolist() for name in arrays if name.startswith(f"{number}/targets/")]
+            yield Given(episodes, held_out, arrays[f"{number}/categorical"].tolist(), targets)

@@ -26,7 +26,8 @@ def with_columns_shuffled(stream: Stream, rng: Generator) -> Stream:
     )
     episodes = [rows.take(order, axis=1) for rows in stream.episodes]
     held_out = [rows.take(order, axis=1) for rows in stream.held_out]
-    return Stream(episodes, moved, held_out, sorted(place[column] for column in stream.categorical))
+    categorical, *targets = (sorted(place[column] for column in own) for own in (stream.categorical, *stream.targets))
+    return Stream(episodes, moved, held_out, categorical, targets)
 
 
 def _moved(timing: Timing, place: list[int]) -> Timing:

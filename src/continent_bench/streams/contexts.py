@@ -9,6 +9,7 @@ from numpy.random import Generator
 
 from continent_bench.answers import Graph, Rows
 from continent_bench.settings.schema import Experiment
+from continent_bench.sources.networks import Network
 from continent_bench.sources.system import System
 from continent_bench.streams.selection import cut, shuffled
 from continent_bench.streams.stream import Stream, Truth
@@ -24,7 +25,7 @@ USUAL_ROWS = 2000  # to estimate those quantiles, with 50 rows beyond each
 class Regime:
     """What generates one context: a system, and the variables that are intervened on."""
 
-    system: System
+    system: System | Network
     targets: list[int] = field(default_factory=list)
 
     def graph(self) -> Graph:
@@ -33,11 +34,13 @@ class Regime:
         return graph
 
     def sample(self, n: int, constant: bool, rng: Generator) -> Rows:
-        """Each target is drawn uniformly: once if it is `constant`, or else afresh for every row."""
+        """Each target is drawn uniformly from its range or its levels: once if it is `constant`, or for every row."""
         usual = self.system.sample(USUAL_ROWS, rng)
         low, high = np.quantile(usual, USUAL_QUANTILES, axis=0)
         draws = 1 if constant else n
         do = {target: rng.uniform(low[target], high[target], draws) for target in self.targets}
+        for target in set(self.targets).intersection(self.system.categorical()):
+            do[target] = rng.choice(np.unique(usual[:, target]), draws)
         return self.system.sample(n, rng, do)
 
 
@@ -55,6 +58,7 @@ class Context:
     graph: Graph
     rows: Rows
     held_out: list[Rows]
+    targets: list[int]
     rng: Generator  # from which the cut draws
 
 
@@ -66,11 +70,11 @@ class Simulation:
     categorical: list[int]
 
 
-def simulate(draw: Callable[[], System], design: Experiment, rng: Generator) -> Stream:
+def simulate(draw: Callable[[], System | Network], design: Experiment, rng: Generator) -> Stream:
     return interleaved(sample_contexts(draw, design, rng), design, rng)
 
 
-def sample_contexts(draw: Callable[[], System], design: Experiment, rng: Generator) -> Simulation:
+def sample_contexts(draw: Callable[[], System | Network], design: Experiment, rng: Generator) -> Simulation:
     """One context per entry of `design.episodes`."""
     regimes = _regimes(draw, design, rng)
     contexts = []
@@ -78,7 +82,7 @@ def sample_contexts(draw: Callable[[], System], design: Experiment, rng: Generat
         rows = regime.sample((count + design.held_out) * design.rows, design.constant, rng)
         streamed, spare = np.split(rows, [count * design.rows])
         held_out = list(spare.reshape(design.held_out, design.rows, rows.shape[1]))
-        contexts.append(Context(regime.graph(), streamed, held_out, deepcopy(rng)))
+        contexts.append(Context(regime.graph(), streamed, held_out, regime.targets, deepcopy(rng)))
         cut(streamed, count, design, rng)  # in the published streams, the next context draws after this one's cut
     usual = regimes[0].system
     overall = None if design.change == "networks" else usual.graph
@@ -99,7 +103,10 @@ def interleaved(simulation: Simulation, design: Experiment, rng: Generator) -> S
         selected=[column for _, column in cuts],
         changes=None if changes is None else [changes[label] for label, _ in episodes],
     )
-    return Stream([rows for _, rows in episodes], truth, [rows for _, rows in held_out], simulation.categorical)
+    targets = [sorted(contexts[label].targets) for label, _ in episodes] if design.change == "interventions" else []
+    return Stream(
+        [rows for _, rows in episodes], truth, [rows for _, rows in held_out], simulation.categorical, targets
+    )
 
 
 def _changes(regimes: list[Regime], design: Experiment) -> list[list[int]] | None:
@@ -114,7 +121,7 @@ def _changes(regimes: list[Regime], design: Experiment) -> list[list[int]] | Non
     return changes.tolist()
 
 
-def _regimes(draw: Callable[[], System], design: Experiment, rng: Generator) -> list[Regime]:
+def _regimes(draw: Callable[[], System | Network], design: Experiment, rng: Generator) -> list[Regime]:
     """The first is a system left alone. The others intervene on it, or are systems of their own."""
     first = draw()
     further = len(design.episodes) - 1

@@ -4,7 +4,7 @@ Both draw from one generator, so one draw more or less in either changes the str
 """
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from numpy.random import Generator
 
@@ -13,6 +13,7 @@ from continent_bench.sources.incidents import Incident
 from continent_bench.sources.known import source_named
 from continent_bench.sources.series import Series
 from continent_bench.sources.source import Pool, Recording, Run, Simulator
+from continent_bench.sources.system import System
 from continent_bench.streams.columns import with_columns_shuffled
 from continent_bench.streams.contexts import Simulation, interleaved, one_context, sample_contexts
 from continent_bench.streams.flaws import with_flaws
@@ -46,7 +47,7 @@ def graph_and_rows(design: Experiment, run: Run) -> Drawn:
     if not isinstance(data, Simulator):
         return Drawn(run, data, rng, is_public)
     if is_drawn_afresh(design):
-        return Drawn(run, draw_afresh(data.draw(), design, rng), rng, is_public)
+        return Drawn(run, draw_afresh(cast(System, data.draw()), design, rng), rng, is_public)
     return Drawn(run, sample_contexts(data.draw, design, rng), rng, is_public)
 
 
@@ -90,4 +91,5 @@ def _replayed(recording: Recording, rng: Generator) -> Stream:
         tiers=recording.tiers,
         weight=recording.weight,
     )
-    return Stream([recording.episodes[k] for k in order], truth, categorical=recording.categorical)
+    targets = recording.targets and [recording.targets[k] for k in order]
+    return Stream([recording.episodes[k] for k in order], truth, [], recording.categorical, targets)

@@ -37,3 +37,4 @@ class Stream:
     truth: Truth
     held_out: list[Rows] = field(default_factory=list)
     categorical: list[int] = field(default_factory=list)  # the columns whose numbers are codes of unordered levels
+    targets: list[list[int]] = field(default_factory=list)  # by episode, if they are known: those intervened on

@@ -36,7 +36,8 @@ class Tunnel:
         for episode, intervention in enumerate(interventions, 1):
             numbers_so_far = changes[:, intervention.changed].max(axis=0)
             changes[episode, intervention.changed] = numbers_so_far + 1
-        return Recording(episodes, self.graph, changes=changes.tolist())
+        targets = [[], *(intervention.changed for intervention in interventions)]
+        return Recording(episodes, self.graph, changes=changes.tolist(), targets=targets)
 
 
 def read_tunnel() -> Tunnel:

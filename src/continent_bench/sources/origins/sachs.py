@@ -9,6 +9,8 @@ from continent_bench.sources.origins._public import PublicSource
 from continent_bench.sources.source import Recording, Run
 
 SACHS_TRUTH = "sachs/sachs.csv"
+TARGETS = [[], [], ["Akt"], ["PKC"], ["PIP2"], ["Mek"], ["Akt"], ["PKC"], ["PKA"]]  # of each condition's reagent
+COPIED, COPIED_IN = ["Raf", "Mek"], "sachs/7_cd3cd28_ly_849.csv"  # there, they repeat the third condition's values
 
 
 class Sachs(PublicSource):
@@ -22,10 +24,12 @@ class Sachs(PublicSource):
         conditions = [name for name in self.public_files(design, run) if name != SACHS_TRUTH]
         episodes = []
         for name in conditions:
-            table = pd.read_csv(verified(name))
-            levels = table[truth.columns].to_numpy(float)
-            episodes.append(np.log(levels))
-        return Recording(episodes, truth.to_numpy() > 0)
+            table = pd.read_csv(verified(name))[truth.columns].astype(float)
+            if name == COPIED_IN:
+                table[COPIED] = np.nan
+            episodes.append(np.log(table.to_numpy()))
+        targets = [[truth.columns.tolist().index(protein) for protein in own] for own in TARGETS]
+        return Recording(episodes, truth.to_numpy() > 0, targets=targets)
 
 
 SOURCE = Sachs()

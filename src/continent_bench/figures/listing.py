@@ -1,0 +1,55 @@
+"""Which tables a grid has, and their titles. It imports nothing heavy, as the workflow's plan is made from it."""
+
+from typing import Any
+
+from continent_bench.settings.schema import SERIES_TASKS, SUSPECTS
+
+BAR = "continent_pooled"  # our learner with the episodes ignored: what knowing them must improve on
+
+REPLICATION_TABLES = (
+    *("scoreboard", "paper_leads", "default_leads", "stream_leads", "column_leads", "sweep_leads", "series_leads"),
+    *("real_data", "firm_edges", "losses", "published_table1", "published_continent", "published_baselines"),
+    *("aggregates", "pooling", "eq3_as_printed", "sorting_checks", "same_runs", "coverage"),
+)
+TABLE_TITLES = {
+    "table1_held_out": "Table 1. Held-out episodes",
+    "published_table1": "The published Table 1 beside ours",
+    "scoreboard": "Wins, ties and losses",
+    "paper_leads": "CONTINENT against the paper's baselines",
+    "published_continent": "CONTINENT's published scores beside ours",
+    "published_baselines": "The baselines' published scores beside ours",
+    "aggregates": "Union, majority and best model",
+    "pooling": "Against GLOBE on the pooled rows",
+    "eq3_as_printed": "Our merge against Eq. 3 as printed",
+    "sorting_checks": "What sorting alone gives away",
+    "same_runs": "The paper's methods on the same runs",
+    "default_leads": "Leads on the paper's kinds of stream",
+    "stream_leads": "Leads by kind of stream",
+    "column_leads": "Leads by kind of column",
+    "sweep_leads": "Leads along the sweeps",
+    "series_leads": "Leads on time series",
+    "root_cause_leads": "Leads on root causes",
+    "real_data": "Leads on public data",
+    "losses": "Where another method is ahead",
+    "firm_edges": "How often a firm edge is right",
+    "series": "Scores on time series",
+    "root_causes": "Scores on root causes",
+    "against_pooled": "Every method against our pooled learner",
+    "leads": "Every lead",
+    "summary": "The main scores of every method",
+    "metrics": "The further scores of every method",
+    "coverage": "Runs by method and experiment",
+}
+
+
+def table_stems(config: dict[str, Any]) -> tuple[str, ...]:
+    """Of the tables that need every run."""
+    tasks = {config["experiment"][study].get("task") for study in config["studies"]}
+    stems = ["summary", "metrics", "leads"]
+    if BAR in config["method"]:
+        stems.append("against_pooled")
+    if tasks.intersection(SERIES_TASKS):
+        stems.append("series")
+    if SUSPECTS in tasks:
+        stems += ["root_causes", "root_cause_leads"]
+    return (*stems, *REPLICATION_TABLES)
