@@ -11,9 +11,14 @@ import numpy as np
 from numpy.random import Generator
 
 from continent_bench.answers import Graph, Rows
+from continent_bench.settings.errors import require
 from continent_bench.settings.schema import Experiment
 from continent_bench.sources.networks import Network
 from continent_bench.sources.system import System
+
+# How many contexts a kind of change allows; the others allow any number. A system is sure of two non-roots only,
+# and so of two different interventions.
+CONTEXT_COUNTS = {"none": [1], "interventions": [2, 3]}
 
 
 @dataclass(frozen=True)
@@ -78,6 +83,7 @@ class Source(ABC):
     sizes: Collection[int] | None = None  # the numbers of variables that it offers, or None for any
     least_size = 3  # two different interventions need two non-roots
     mechanisms: Collection[str] | None = None  # the names that an experiment may list, or None for every plug-in's
+    sets_aside = False  # it follows the key `set_aside`
     simulates = False  # it returns a `Simulator`, and follows the keys that shape a system
 
     @abstractmethod
@@ -113,3 +119,11 @@ def draw_pool(rows: Rows, graph: Graph, design: Experiment, rng: Generator) -> P
     """As many random rows as the design's episodes hold, or all of them if there are fewer."""
     wanted = sum(design.episodes) * design.rows
     return Pool(rng.permutation(rows)[:wanted], graph)
+
+
+def check_contexts(key: str, design: Experiment) -> None:
+    """For a source that returns a `Simulator`."""
+    if design.change in CONTEXT_COUNTS:
+        allowed = CONTEXT_COUNTS[design.change]
+        expected = " or ".join(map(str, allowed)) + " contexts"
+        require(len(design.episodes) in allowed, f"{key}.episodes", expected, design.episodes)

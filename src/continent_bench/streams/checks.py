@@ -117,6 +117,7 @@ def _check_combinations(key: str, design: Experiment, source: Source) -> None:
     kind = next((name for own, name in OTHER_KINDS.items() if isinstance(source, own)), "")
     expected = f"{EPISODIC}, as it is no time series and no incident"
     require(kind or design.task == EPISODIC, f"{key}.task", expected, design.task)
+    require(source.sets_aside or not design.set_aside, f"{key}.set_aside", "false, as none of it is", True)
     if not source.simulates:
         reason = f"as the source {design.source} is {kind or 'not simulated'}"
         plain = Experiment()

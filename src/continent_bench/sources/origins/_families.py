@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 import numpy as np
 
 from continent_bench.answers import Rows
-from continent_bench.settings.errors import require
 from continent_bench.settings.schema import Experiment
 from continent_bench.sources.downloads import verified
 from continent_bench.sources.source import Cell, Run, Source
@@ -41,7 +40,6 @@ class Family(Source):
         return [Cell("real", "real", d) for _, d in self.members(design)[seed : seed + 1]]
 
     def complete(self, key: str, design: Experiment, base: Path) -> None:
-        require(self.sets_aside or not design.set_aside, f"{key}.set_aside", "false, as none of it is", True)
         design.sizes = sorted({d for _, d in self.members(design)})
         design.is_family = True
 

@@ -2,11 +2,11 @@
 
 from numpy.random import Generator
 
-from continent_bench.settings.errors import require, require_among
+from continent_bench.settings.errors import require_among
 from continent_bench.settings.schema import Experiment
 from continent_bench.sources.networks import from_bnlearn
 from continent_bench.sources.origins._families import Family, from_r
-from continent_bench.sources.source import Run, Simulator
+from continent_bench.sources.source import Run, Simulator, check_contexts
 
 SIZES = {
     "categories": {
@@ -42,7 +42,6 @@ SIZES = {
         "turbine2.rda": 16,
     },
 }
-CONTEXT_COUNTS = {"none": [1], "interventions": [2, 3]}
 
 
 class Fitted(Family):
@@ -59,11 +58,8 @@ class Fitted(Family):
         return [f"fitted/{design.dataset}/{self.member(design, run)}"]
 
     def check(self, key: str, design: Experiment) -> None:
-        require_among(f"{key}.change", [design.change], CONTEXT_COUNTS)
-        allowed = CONTEXT_COUNTS[design.change]
-        require(
-            len(design.episodes) in allowed, f"{key}.episodes", f"a number of contexts in {allowed}", design.episodes
-        )
+        require_among(f"{key}.change", [design.change], ("none", "interventions"))
+        check_contexts(key, design)
 
 
 SOURCE = Fitted()

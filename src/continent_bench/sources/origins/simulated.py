@@ -6,14 +6,9 @@ from itertools import product
 
 from numpy.random import Generator
 
-from continent_bench.settings.errors import require
 from continent_bench.settings.schema import Experiment
 from continent_bench.sources.simulation import Traits, random_system
-from continent_bench.sources.source import Cell, Run, Simulator, Source
-
-# How many contexts a kind of change allows; the others allow any number. A system is sure of two non-roots only,
-# and so of two different interventions.
-CONTEXT_COUNTS = {"none": [1], "interventions": [2, 3]}
+from continent_bench.sources.source import Cell, Run, Simulator, Source, check_contexts
 
 
 class Simulated(Source):
@@ -30,10 +25,7 @@ class Simulated(Source):
         return [Cell(*values) for values in product(design.mechanisms, design.noises, design.sizes)]
 
     def check(self, key: str, design: Experiment) -> None:
-        if design.change in CONTEXT_COUNTS:
-            allowed = CONTEXT_COUNTS[design.change]
-            expected = " or ".join(map(str, allowed)) + " contexts"
-            require(len(design.episodes) in allowed, f"{key}.episodes", expected, design.episodes)
+        check_contexts(key, design)
 
 
 SOURCE = Simulated()

@@ -16,6 +16,7 @@ REPEATS = (4, 5)  # the authors' numbers of each fault's last two runs
 
 class SockShop(IncidentSource):
     sizes = (26,)
+    sets_aside = True
 
     def load(self, design: Experiment, run: Run, rng: Generator) -> Incident:
         """The variables are each service's use of the processor and of memory. Both of the faulty one are right."""
