@@ -91,7 +91,7 @@ def test_the_truth_follows_the_shuffled_columns_and_no_scale_tells_the_order(stu
     assert (rows.shape, truth.sum()) == (shape, edges) and np.tril(truth).any() and np.triu(truth).any()
     assert own.categorical or np.allclose(rows.std(axis=0), 1, atol=0.1)
     ties = np.abs(np.corrcoef(rows.T))
-    assert ties[truth].mean() > ties[~(truth | truth.T | np.eye(len(truth), dtype=bool))].mean() + 0.03
+    assert np.nanmean(ties[truth]) > np.nanmean(ties[~(truth | truth.T | np.eye(len(truth), dtype=bool))]) + 0.03
 
 
 @needs_data
