@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from continent_bench.figures.comparison import absence, metrics_that_apply, scored
-from continent_bench.figures.means import Estimate, holm, mean_of, metric_named, tally, weighted
+from continent_bench.figures.means import SHARED, Estimate, holm, mean_of, metric_named, tally, weighted
 from continent_bench.figures.results import RUN, Results
 from continent_bench.running import status
 
@@ -61,7 +61,8 @@ def lead(own: pd.DataFrame, other: pd.DataFrame, metric: str, protocol: str, sig
     differences = sign * (paired[metric] - paired[f"{metric}_other"]).dropna()
     if differences.empty:
         return None
-    mean = mean_of(differences, paired.weight[differences.index].fillna(1.0))
+    known = paired.loc[differences.index]
+    mean = mean_of(differences, known.weight.fillna(1.0), known[SHARED])
     widest = metric_named(metric).most - metric_named(metric).least
     return Lead(other.method.iloc[0], protocol, len(differences), *mean.within(-widest, widest), mean.p_value)
 

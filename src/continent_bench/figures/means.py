@@ -4,10 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri, stdtr, stdtrit
 
 UPPER_QUANTILE = 0.975  # of a two-sided 95% interval
 FEWEST_RUNS = 3  # for an interval or a test: two runs say next to nothing of their spread
+SHARED = "shared_rows"  # the column that names the rows which a run shares with others, and is empty if they are its own
+
+Floats = NDArray[np.float64]
 
 
 class Metric(NamedTuple):
@@ -105,17 +109,27 @@ class Mean(NamedTuple):
         return Estimate(self.value, *np.clip([self.value - self.half, self.value + self.half], least, most))
 
 
-def mean_of(values: pd.Series, weights: pd.Series | None = None) -> Mean:
-    """Unequal weights make the runs worth fewer: Kish's effective number takes the place of their count."""
-    numbers = values.to_numpy(dtype=float)
-    shares = np.ones(len(numbers)) if weights is None else weights.to_numpy(dtype=float)
+def observations(values: ArrayLike, weights: ArrayLike = 1.0, shared: ArrayLike = np.nan) -> tuple[Floats, Floats]:
+    """The known values and their weights. Runs with the same name in `shared` become one, with their mean weight."""
+    numbers, shares, names = np.broadcast_arrays(np.asarray(values, float), np.asarray(weights, float), shared)
     known = ~np.isnan(numbers) & (shares > 0)
-    numbers, shares = numbers[known], shares[known]
-    mean = float(np.average(numbers, weights=shares)) if len(numbers) else np.nan
+    numbers, shares, names = numbers[known], shares[known], names[known]
+    is_alone = pd.isna(names)
+    if is_alone.all():
+        return numbers, shares
+    groups, _ = pd.factorize(np.where(is_alone, np.arange(len(names)), names))
+    totals = np.bincount(groups, shares)
+    return np.bincount(groups, shares * numbers) / totals, totals / np.bincount(groups)
+
+
+def mean_of(values: ArrayLike, weights: ArrayLike = 1.0, shared: ArrayLike = np.nan) -> Mean:
+    """Unequal weights make the runs worth fewer: Kish's effective number takes the place of their count."""
+    numbers, shares = observations(values, weights, shared)
+    mean = float(shares @ numbers / shares.sum()) if len(numbers) else np.nan
     if len(numbers) < FEWEST_RUNS:
         return Mean(mean)
     effective = shares.sum() ** 2 / (shares**2).sum()
-    variance = np.average((numbers - mean) ** 2, weights=shares)
+    variance = shares @ (numbers - mean) ** 2 / shares.sum()
     degrees_of_freedom = max(effective - 1, 1)  # below 1, the quantile grows without bound
     return Mean(mean, np.sqrt(variance / (effective - 1)), degrees_of_freedom)
 
@@ -125,7 +139,7 @@ def weighted(rows: pd.DataFrame, column: str) -> Mean:
     weights = rows.weight.astype(float).fillna(1.0)
     if counted_by := metric_named(column).counted_by:
         weights = weights * rows[counted_by].astype(float)
-    return mean_of(rows[column], weights)
+    return mean_of(rows[column], weights, rows.get(SHARED, np.nan))
 
 
 def holm(p_values: list[float]) -> list[float]:
@@ -139,13 +153,14 @@ def estimate(rows: pd.DataFrame, column: str) -> Estimate:
     """With its interval cut to the metric's range."""
     metric = metric_named(column)
     if metric.is_yes_or_no and rows.weight.nunique() <= 1:
-        return wilson(rows[column].astype(float))
+        return wilson(rows[column], rows.get(SHARED, np.nan))
     return weighted(rows, column).within(metric.least, metric.most)
 
 
-def wilson(values: pd.Series) -> Estimate:
+def wilson(values: ArrayLike, shared: ArrayLike = np.nan) -> Estimate:
     """For values between 0 and 1. Unlike a t-interval, it keeps a width when every run is right."""
-    count, mean = values.count(), values.mean()
+    numbers, _ = observations(values, shared=shared)
+    count, mean = len(numbers), mean_of(numbers).value
     if count < FEWEST_RUNS:
         return Estimate(mean)
     z_squared = ndtri(UPPER_QUANTILE) ** 2

@@ -11,7 +11,7 @@ import pandas as pd
 from continent_bench.figures.captions import PROTOCOLS
 from continent_bench.figures.catalogue import is_incident, is_series
 from continent_bench.figures.data import Data, data_of
-from continent_bench.figures.means import METRICS, plus_minus
+from continent_bench.figures.means import METRICS, SHARED, plus_minus
 from continent_bench.running import status
 from continent_bench.settings.schema import DEFAULT, Method
 
@@ -32,8 +32,9 @@ class Results:
     config: dict[str, Any]
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "runs", _completed(self.runs))
-        object.__setattr__(self, "steps", _completed(self.steps))
+        sharing = [study for study in self.config["experiment"] if self.data(study).shares_rows]
+        object.__setattr__(self, "runs", _completed(self.runs, sharing))
+        object.__setattr__(self, "steps", _completed(self.steps, sharing))
 
     @classmethod
     def read(cls, folder: Path, *, steps: bool = True) -> "Results":
@@ -126,7 +127,8 @@ def _read_table(folder: Path, name: str) -> pd.DataFrame:
     return pd.read_csv(plain if plain.exists() else folder / f"{name}.csv.gz", low_memory=False)
 
 
-def _completed(table: pd.DataFrame) -> pd.DataFrame:
+def _completed(table: pd.DataFrame, sharing: list[str]) -> pd.DataFrame:
     absent = {column: float("nan") for column in COLUMNS if column not in table}
     point = table.point.astype(object).where(table.point.notna(), "") if "point" in table else ""
-    return table.assign(point=point, **absent)
+    shared = table.study.astype(object).where(table.study.isin(sharing))
+    return table.assign(point=point, **{SHARED: shared}, **absent)
