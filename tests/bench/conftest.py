@@ -29,6 +29,7 @@ METHODS = {
     "boss": {"rival": True},
 }
 SEEDS = 4
+DESIGN = {"sizes": [5], "seeds": SEEDS, "rows": 100, "reged_rows": 500}  # what a config would hand down
 
 
 def invented(studies=STUDIES, methods=METHODS):
@@ -36,7 +37,7 @@ def invented(studies=STUDIES, methods=METHODS):
     config = KEYS | {"note": "", "studies": list(studies), "ozone": False}
     config |= {"metrics": {"mine": "A user's metric"}, "draw_metrics": ["mine"]}
     config["experiment"] = {
-        name: asdict(Experiment(**{"title": name, "figure": name, "sizes": [5]} | own)) for name, own in studies.items()
+        name: asdict(Experiment(**{"title": name, "figure": name} | DESIGN | own)) for name, own in studies.items()
     }
     config["method"] = {name: asdict(Method(**{"module": name, "label": name} | own)) for name, own in methods.items()}
     rng = np.random.default_rng(0)

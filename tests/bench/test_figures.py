@@ -10,16 +10,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.colors import rgb_to_hsv, to_hex, to_rgb
 from matplotlib.text import Text
 from scipy import stats
 
 from continent_bench.figures import tables
 from continent_bench.figures.catalogue import Kind, targets
-from continent_bench.figures.comparison import by_size, coverage, scored
+from continent_bench.figures.comparison import absence, by_size, coverage, scored
 from continent_bench.figures.drawing import draw, plate
+from continent_bench.figures.looks import KNOWN, TWINS, look
 from continent_bench.figures.means import estimate, mean_of, metric_named, tally, wilson
 from continent_bench.figures.results import KEYS, Results, plus_minus
-from continent_bench.figures.style import COLUMN, KNOWN, TWINS, look
+from continent_bench.figures.style import COLUMN, marker_widths
 from continent_bench.figures.table import Table
 from continent_bench.running import origin
 from continent_bench.running.config import load_config
@@ -41,6 +43,11 @@ def catalogue(results):
 
 def drawn(results, target):
     return plate(target, results.only(target.needs), next(iter(target.figures.values())))
+
+
+def lines_of(panels, method=None):
+    """Those that show a method's means."""
+    return [line for axes in panels for line in axes.lines if line.get_gid() and method in (None, line.get_gid())]
 
 
 def biased(results):
@@ -101,9 +108,9 @@ def test_other_pairs_change_no_figure(results, catalogue, tmp_path):
 
 def test_a_sparse_method_neither_cuts_the_others_runs_nor_doubles_the_panels(results, catalogue):
     made = drawn(results, catalogue["fig2_selection_bias"])
-    _, right = made.figure.axes
+    *sizes, _shd, _sid = made.figure.axes
     expected = biased(results).query("method == 'continent_plus'").groupby("d").f1.mean()
-    assert right.lines[0].get_ydata() == pytest.approx(expected.to_numpy())
+    assert [line.get_xdata()[0] for line in lines_of(sizes, "continent_plus")] == pytest.approx(expected.to_numpy())
     assert made.notes[:3] == ["A mean is over 4 runs.", "resit has only 2.", "topic is absent at d = 10."]
 
 
@@ -125,10 +132,10 @@ def test_the_other_rivals_join_a_papers_figure_only_in_a_variant(catalogue):
 
 
 def test_a_users_metric_is_drawn_on_its_own_scale(results, catalogue):
-    [axes] = drawn(results, catalogue["fig2_selection_bias_mine"]).figure.axes
-    low, high = axes.get_ylim()
-    assert (axes.get_ylabel(), list(axes.lines[0].get_ydata())) == ("mine", [7, 7])
-    assert low < 7 < high
+    figure = drawn(results, catalogue["fig2_selection_bias_mine"]).figure
+    assert [line.get_xdata()[0] for line in lines_of(figure.axes, "continent_plus")] == [7, 7]
+    assert figure.subfigs[0].get_supxlabel() == "mine"
+    assert all(low < 7 < high for low, high in (axes.get_xlim() for axes in figure.axes))
     assert "7.00" in [text.get_text() for text in drawn(results, catalogue["streams_mine"]).figure.axes[0].texts]
 
 
@@ -145,6 +152,16 @@ def test_a_method_that_cannot_take_a_size_is_said_to_be_absent_there(results, en
     assert "resit is absent at d = 10, as it cannot take the data." in coverage(refused, biased(refused), "f1")
     assert refused.failures(refused.runs) == ""
     assert set(tables.summary(refused).cells.query("Method == 'resit' and d == 10").F1) == {"unsupported"}
+
+
+def test_a_run_that_a_limit_skipped_is_not_blamed_on_the_method(results, ending):
+    limited = ending(results, "skipped", "method == 'resit' and d == 10 or method == 'ges' and seed == 0")
+    rows = biased(limited)
+    caption = " ".join(coverage(limited, rows, "f1"))
+    assert "resit is absent at d = 10, as a limit in the config skipped its runs." in caption
+    assert "has only 3, as a limit in the config skipped its runs." in caption
+    assert "cannot take" not in caption and "Failed" not in caption
+    assert absence(rows.query("method == 'resit' and d == 10")) == "skipped"
 
 
 def test_an_interval_is_students_and_stays_in_range():
@@ -168,10 +185,9 @@ def test_every_metric_of_ours_has_a_range():
 )
 def test_a_figure_draws_its_numbers_and_can_be_read_on_a_phone(results, catalogue, name):
     made = drawn(results, catalogue[name])
-    lines = [line for axes in made.figure.axes for line in axes.lines if line.get_marker() != "None"]
-    heights = np.concatenate([line.get_ydata() for line in lines]).astype(float)
-    listed = pd.concat(made.numbers).query("metric not in ('sid_norm', 'seconds')")  # these two run along x
-    assert np.sort(heights[~np.isnan(heights)]) == pytest.approx(np.sort(listed["mean"]))
+    is_by_method = catalogue[name].kind in (Kind.STUDY, Kind.COST)
+    means = np.concatenate([line.get_data()[not is_by_method] for line in lines_of(made.figure.axes)]).astype(float)
+    assert np.sort(means[~np.isnan(means)]) == pytest.approx(np.sort(pd.concat(made.numbers)["mean"]))
 
     points = min(text.get_fontsize() for text in made.figure.findobj(Text) if text.get_text())
     assert points / 72 / made.figure.get_figwidth() * 390 >= 11  # pixels, where it fills a phone's width
@@ -187,17 +203,21 @@ def test_runs_count_by_their_weights_and_shares_by_their_edges():
 
 def test_figure_5_draws_both_counts_of_both_methods_on_the_watched_runs(results, catalogue):
     first, *_ = drawn(results, catalogue["fig5_model_count"]).figure.axes
-    curves = [list(line.get_ydata()) for line in first.lines if line.get_marker() != "None"]
+    curves = [list(line.get_ydata()) for line in lines_of([first])]
     assert curves == [[1, 2, 3], [1, 1, 1], [1]] * 2
+    assert {tuple(line.get_xdata()) for line in lines_of([first]) if len(line.get_xdata()) > 1} == {(1, 2, 3)}
 
 
 def test_a_sweep_has_a_curve_per_method_and_a_panel_per_other_value(results, catalogue):
     assert catalogue["my_sweep"].kind is Kind.SWEEP
-    hard, soft = drawn(results, catalogue["my_sweep"]).figure.axes
+    panels = drawn(results, catalogue["my_sweep"]).figure.axes
+    hard, soft = ([axes for axes in panels if axes.get_title().endswith(value)] for value in ("hard", "soft"))
     expected = results.runs.query("method == 'continent_plus' and selection == 'soft'").groupby("rows").f1.mean()
-    assert len(hard.lines) == len(soft.lines) == len(results.config["method"])
-    assert [label.get_text() for label in soft.get_xticklabels()] == ["50", "200", "1000"]
-    assert soft.lines[0].get_ydata() == pytest.approx(expected.to_numpy())
+    assert len(lines_of(hard)) == len(lines_of(soft)) == len(results.config["method"])
+    assert max(len(lines_of([axes])) for axes in panels) <= 4
+    assert [label.get_text() for label in soft[0].get_xticklabels()] == ["50", "200", "1000"]
+    assert soft[0].get_xlabel() == "Rows per episode"
+    assert soft[0].lines[0].get_ydata() == pytest.approx(expected.to_numpy())
 
 
 def test_a_methods_sweep_has_a_curve_along_its_setting(invent):
@@ -233,13 +253,39 @@ def test_two_generations_under_one_name_are_two_processors():
 
 
 def test_each_method_has_a_look_of_its_own(invent):
-    names = [*KNOWN, *TWINS, *(f"mine{number}" for number in range(10))]
-    crowd = invent({"drift": {}}, {name: {"contexts": True} for name in names})
-    assert len({str(look(crowd, name)) for name in names}) == len(names)
+    """Even among more methods than there are spare looks, and where the config sets one that is taken."""
+    methods = {name: {} for name in [*KNOWN, *TWINS, *(f"mine{number}" for number in range(40))]}
+    methods |= {name: {"colour": "black", "marker": "P"} for name in ("like_jci_pc", "and_again")}
+    alone = invent({"drift": {}}, {"continent": {"contexts": True}})
+    entry = alone.config["method"]["continent"]
+    crowd = Results(alone.runs, alone.steps, alone.config | {"method": {n: entry | own for n, own in methods.items()}})
+    looks = [look(crowd, name) for name in methods]
+    assert len({(to_hex(own["color"]), own["marker"]) for own in looks}) == len(methods)
+
+
+def test_a_sweeps_values_are_shades_of_one_look(invent):
+    swept = {f"ges{k}": {"swept_from": "ges", "sweep": {"penalty": [k]}} for k in range(14)}
+    results = invent({"drift": {}}, swept | {"continent": {"contexts": True}})
+    looks = [look(results, name) for name in swept]
+    colours = np.array([to_rgb(own["color"]) for own in looks])
+    assert {own["marker"] for own in looks} == {KNOWN["ges"][1]}
+    assert (np.diff(colours.sum(axis=1)) > 0).all()
+    assert rgb_to_hsv(colours)[:, 0] == pytest.approx(rgb_to_hsv(to_rgb(KNOWN["ges"][0]))[0], abs=0.01)
+
+
+@pytest.mark.parametrize("focus", ["boss", "continent_pooled"])
+def test_the_focus_comes_first_and_stands_out_even_if_it_is_a_rival(results, focus):
+    focused = Results(results.runs, results.steps, results.config | {"focus": focus})
+    known = {target.name: target for target in targets(focused.config, focused.pairs())}
+    for name in ("fig2_selection_bias", "streams"):
+        first, *others = drawn(focused, known[name]).figure.axes[0].get_yticklabels()
+        assert (first.get_text(), first.get_fontweight()) == (focus, "bold")
+        assert {label.get_fontweight() for label in others} == {"normal"}
+    assert max(focused.config["method"], key=lambda method: marker_widths(focused, [method])[0]) == focus
 
 
 def test_a_look_is_the_same_among_other_methods_and_can_be_set(results, invent):
-    alone = invent({"drift": {}}, {"ges": {}, "mine": {"colour": "teal", "marker": "x"}})
+    alone = invent({"drift": {}}, {"ges": {"contexts": True}, "mine": {"colour": "teal", "marker": "x"}})
     assert look(alone, "ges") == look(results, "ges")
     assert look(alone, "mine").items() >= {"color": "teal", "marker": "x"}.items()
     assert set(load_config("extended").methods) - {*KNOWN, *TWINS} == {

@@ -37,6 +37,8 @@ PROTOCOLS = {
 BY_EPISODE = "Where the networks differ, each episode's model is scored against that episode's graph."
 PAPER_ONLY = "With only the paper's methods"
 WITH_RIVALS = "With the other rivals too"
+RIVALS_APART = "The other rivals are in a variant of this figure."
+FEWER_SEEDS = "Left out, as they have only some of these runs"
 
 OZONE = (
     "Daily ozone against temperature in Switzerland in 2009 (Tübingen pair 49; Mooij et al., 2016; data: BAFU)."
@@ -64,9 +66,9 @@ INCIDENTS = (
     " incidents, and its interval is Wilson's. DoWhy gets a graph that a rival has learned from the healthy rows, and"
     " each rival has the best of a grid of settings."
 )
-OVERVIEW = "A row per experiment and a column per method. Means with 95% intervals over runs."
-SETTINGS = "A panel per experiment, with the swept values evenly spaced. Means with 95% intervals over runs."
-SWEEP = "A curve per method, with the swept values evenly spaced. Means with 95% intervals over runs."
+OVERVIEW = "A row per method and a column per experiment. Means with 95% intervals over runs."
+SETTINGS = f"A panel per experiment, with the swept values evenly spaced, each in a shade of its own. {MEANS}"
+SWEEP = f"A curve per method. The swept values are evenly spaced, with the methods side by side at each. {MEANS}"
 _TWO_COUNTS = (
     "Running models are those that a method keeps as episodes arrive. Merged contexts are what the final merge"
     " would make of them at that moment."
@@ -86,11 +88,21 @@ RECOVERY = (
     " Wilson intervals over runs. The counts are of the runs that were watched on the way."
 )
 COST = (
-    "Mean run time against F1, with 95% intervals. A method that is a rule also pays for its start, an online one for"
-    " its answers on the way, and one with alternatives for all of them."
+    "Mean run time per stream, and F1, with 95% intervals. A method that is a rule also pays for its start, an"
+    " online one for its answers on the way, and one with alternatives for all of them."
+)
+EXAMPLE = (
+    "A true graph beside its estimate. The run is chosen by a rule that sees no score: the config's first experiment"
+    " that recorded edges, its seed 0, the size nearest to 10 variables, and the first functions and noise by name."
+    " The rule is applied once to the data that shaped the default, and once to the data that did not."
+    " A reversed edge points as it was estimated. The numbers are those of the columns, from 0."
+)
+CALIBRATION = (
+    "Claimed against observed probability. The ordered pairs of all runs are pooled, in bins of equal width. A point is"
+    " a bin's mean claim, and the share of its pairs that are true edges. Below the diagonal, a method claims too much."
 )
 HELD_OUT = "Normalised SHD and SID, and orientation F1, of the model that best compresses a held-out episode."
-TABLES = "Every method on every experiment, and the published numbers beside ours."
+TABLES = "Every method on every experiment, and the published numbers beside those measured here."
 
 # By stem. Any other figure takes the title of its experiment, or else its stem in words.
 FIGURE_TITLES = {
@@ -105,4 +117,31 @@ FIGURE_TITLES = {
     "stream_kinds": "Kinds of stream",
     "column_kinds": "Kinds of column",
     "mixed_networks": "Networks with categories",
+    "families": "Other people's networks and systems",
+    "families_bias": "Published networks under selection bias",
+    "families_interventions": "Published networks under interventions",
+    "example_graph": "A true graph beside an estimate",
+    "calibration": "Claimed against observed probability",
 }
+MECHANISMS = {"linear": "Linear", "mild": "Mildly bent", "osc": "Oscillating", "poly": "Polynomial", "kinked": "Kinked"}
+SWEPT = {  # the keys that do not explain themselves
+    "rows": "Rows per episode",
+    "reged_rows": "Rows in the file",
+    "sizes": "Variables",
+    "noise_size": "Size of the noise",
+    "selection_strength": "Strength of selection",
+    "softness": "Softness of selection",
+    "edges_per_node": "Edges per variable",
+    "gaps": "Share of missing cells",
+    "outliers": "Share of outlying cells",
+    "hidden": "Hidden causes",
+    "products": "Chance of a product",
+    "shifted": "Changes per episode",
+    "summed": "Variables selected on",
+    "column_share": "Share of such columns",
+}
+
+
+def in_words(key: str) -> str:
+    """A swept setting, as the label of an axis."""
+    return SWEPT.get(key, key.replace("_", " ").capitalize())

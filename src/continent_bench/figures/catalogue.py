@@ -14,7 +14,7 @@ from typing import Any
 
 from continent_bench.figures import captions
 from continent_bench.figures.listing import table_stems
-from continent_bench.settings.schema import SERIES_TASKS, SUSPECTS
+from continent_bench.settings.schema import EPISODIC, SERIES_TASKS, SUSPECTS
 
 Config = dict[str, Any]
 Pair = tuple[str, str]  # a study and a method
@@ -30,6 +30,8 @@ BY_METRIC = "metrics"
 OVER_TIME_STUDIES = ("selection_bias", "interventions")
 AUTHORS_STUDY = "authors_selection_bias"
 COST_STUDIES = ("sparse_changes", "selection_bias")  # the first of these that has run
+BY_MECHANISM = "stream_kinds"  # this figure shows the families of functions apart, as the leads differ so much by them
+NARROW_GRID = 3  # so many experiments fit side by side in a column
 
 
 class Kind(Enum):
@@ -41,6 +43,8 @@ class Kind(Enum):
     OVER_TIME = auto()
     RECOVERY = auto()
     COST = auto()
+    EXAMPLE = auto()
+    CALIBRATION = auto()
     TABLES = auto()
 
 
@@ -87,9 +91,13 @@ def is_incident(design: dict[str, Any]) -> bool:
     return design.get("task") == SUSPECTS
 
 
+def is_by_mechanism(design: dict[str, Any]) -> bool:
+    return design["figure"] == BY_MECHANISM
+
+
 def possible_targets(config: Config) -> list[Target]:
     """As if every method had run on every study."""
-    fixed = [*_fixed_figures(config), *_tables(config)]
+    fixed = [*_fixed_figures(config), *_figures_of_edges(config), *_tables(config)]
     names = {REPORT}
     found = []
     for target in [*fixed, *_study_figures(config), *_settings_figures(config)]:
@@ -129,20 +137,36 @@ def _study_figure(config: Config, stem: str, kind: Kind, studies: list[str]) -> 
         protocol, *others = "union", "majority", "best"
     else:
         protocol, *others = "majority", "union"  # a union over many episodes is hard on the baselines
-    needs = tuple(product(studies, _drawn_methods(config)))
-    whole = Target(stem, kind, f"{titles}. {text}", needs, {stem: protocol}, is_narrow=kind is not Kind.OVERVIEW)
+    needs, left_out = _on_the_same_runs(config, studies)
+    is_narrow = len(studies) <= (NARROW_GRID if kind is Kind.OVERVIEW else 1)
+    whole = Target(stem, kind, f"{titles}. {text}{left_out}", needs, {stem: protocol}, is_narrow=is_narrow)
     main, *versions = _versions(config, whole)
     yield replace(main, figures=main.figures | {f"{VARIANTS}/{stem}_{other}": other for other in others})
     yield from versions
-    yield from _by_metric(config, main, titles)
+    yield from _by_metric(config, main, titles, left_out)
 
 
-def _by_metric(config: Config, main: Target, titles: str) -> Iterator[Target]:
+def _on_the_same_runs(config: Config, studies: list[str]) -> tuple[tuple[Pair, ...], str]:
+    """The pairs to draw, and a sentence on the methods that are left out for having fewer seeds, if any are."""
+    seeds = {study: design["seeds"] for study in studies if is_by_mechanism(design := config["experiment"][study])}
+
+    def has_fewer(method: str) -> bool:
+        own = config["method"][method].get("seeds_in", {})  # a stored config may lack the key
+        return any(0 < own.get(study, most) < most for study, most in seeds.items())
+
+    drawn = _drawn_methods(config)
+    fewer = [method for method in drawn if has_fewer(method) and method != config["focus"]]
+    labels = "; ".join(config["method"][method]["label"] for method in fewer)
+    needs = tuple(product(studies, [method for method in drawn if method not in fewer]))
+    return needs, f" {captions.FEWER_SEEDS}: {labels}." if fewer else ""
+
+
+def _by_metric(config: Config, main: Target, titles: str, left_out: str = "") -> Iterator[Target]:
     [(stem, protocol)] = main.figures.items()
     for metric in config["draw_metrics"]:
         name = f"{main.name}_{metric}"
         description = config["metrics"].get(metric, metric).rstrip(".")
-        caption = f"{titles}. {description}. Means with 95% intervals over runs."
+        caption = f"{titles}. {description}. {captions.MEANS}{left_out}"
         figures = {f"{BY_METRIC}/{name}": protocol}
         version = replace(main, name=name, version_of=stem, version=f"By the metric {metric}")
         yield replace(version, caption=caption, figures=figures, metric=metric)
@@ -154,7 +178,9 @@ def _settings_figures(config: Config) -> Iterator[Target]:
     for origin in dict.fromkeys(origins.values()):
         needs = tuple(product(_studies(config), [name for name in origins if origins[name] == origin]))
         stem, title = f"settings_{origin}", f"The settings of {origin}"
-        main = Target(stem, Kind.SETTINGS, f"{title}. {captions.SETTINGS}", needs, {stem: "majority"})
+        is_narrow = len(_studies(config)) <= NARROW_GRID
+        caption = f"{title}. {captions.SETTINGS}"
+        main = Target(stem, Kind.SETTINGS, caption, needs, {stem: "majority"}, is_narrow=is_narrow)
         yield main
         yield from _by_metric(config, main, title)
 
@@ -182,8 +208,33 @@ def _fixed_figures(config: Config) -> Iterator[Target]:
     stem, needs = "context_recovery", tuple(product(simulated, finders))
     yield Target(stem, Kind.RECOVERY, captions.RECOVERY, needs, {stem: ""})
     for study in timed:
-        stem, caption = "time_against_accuracy", f"{config['experiment'][study]['title']}. {captions.COST}"
-        yield Target(stem, Kind.COST, caption, tuple(product(timed, drawn)), {stem: "majority"})
+        needs, left_out = _on_the_same_runs(config, [study])
+        stem, caption = "time_against_accuracy", f"{config['experiment'][study]['title']}. {captions.COST}{left_out}"
+        yield Target(stem, Kind.COST, caption, needs, {stem: "majority"})
+
+
+def _figures_of_edges(config: Config) -> Iterator[Target]:
+    """The example, and the probabilities on each figure of families, or else on the first figure's data."""
+    designs = {study: config["experiment"][study] for study in _studies(config)}
+    one_graph = [
+        study for study, own in designs.items() if own.get("task", EPISODIC) == EPISODIC and own["change"] != "networks"
+    ]
+    stem, needs = "example_graph", tuple(product(one_graph, [config["focus"]]))
+    yield Target(stem, Kind.EXAMPLE, captions.EXAMPLE, needs, {stem: "majority"})
+
+    groups = {
+        stem: own for stem, studies in _by_stem(config).items() if (own := [s for s in studies if s in one_graph])
+    }
+    families = [stem for stem, studies in groups.items() if any(designs[study].get("is_family") for study in studies)]
+    for rank, figure in enumerate(families or list(groups)[:1]):
+        needs, left_out = _on_the_same_runs(config, groups[figure])
+        titles = "; ".join(designs[study]["title"] for study in groups[figure])
+        stem = "calibration"
+        target = Target(stem, Kind.CALIBRATION, f"{titles}. {captions.CALIBRATION}{left_out}", needs, {stem: ""})
+        if rank:
+            name = f"{stem}_{figure}"
+            target = replace(target, name=name, figures={f"{VARIANTS}/{name}": ""}, version_of=stem, version=titles)
+        yield target
 
 
 def _versions(config: Config, whole: Target) -> Iterator[Target]:
@@ -192,8 +243,8 @@ def _versions(config: Config, whole: Target) -> Iterator[Target]:
         yield whole
         return
 
-    def among(key: str, value: bool) -> tuple[Pair, ...]:
-        return tuple((study, method) for study, method in whole.needs if config["method"][method][key] == value)
+    def among(key: str) -> tuple[Pair, ...]:
+        return tuple((study, method) for study, method in whole.needs if config["method"][method][key])
 
     def variant(suffix: str, title: str, needs: tuple[Pair, ...], is_narrow: bool) -> Target:
         name = f"{whole.name}_{suffix}"
@@ -201,9 +252,13 @@ def _versions(config: Config, whole: Target) -> Iterator[Target]:
         version = replace(whole, name=name, version_of=whole.name, version=title, caption=f"{whole.caption} {title}.")
         return replace(version, needs=needs, figures=figures, is_narrow=is_narrow)
 
-    yield replace(whole, needs=among("rival", False))
-    yield variant("paper", captions.PAPER_ONLY, among("in_paper", True), is_narrow=True)
-    if whole.kind is not Kind.OVER_TIME and among("rival", True):
+    needs = tuple(
+        (study, own) for study, own in whole.needs if own == config["focus"] or not config["method"][own]["rival"]
+    )
+    has_variant = whole.kind is not Kind.OVER_TIME and bool(among("rival"))
+    yield replace(whole, needs=needs, caption=whole.caption + f" {captions.RIVALS_APART}" * has_variant)
+    yield variant("paper", captions.PAPER_ONLY, among("in_paper"), is_narrow=True)
+    if has_variant:
         yield variant("rivals", captions.WITH_RIVALS, whole.needs, is_narrow=False)
 
 
@@ -230,4 +285,4 @@ def _by_stem(config: Config) -> dict[str, list[str]]:
 
 
 def _drawn_methods(config: Config) -> list[str]:
-    return [name for name, method in config["method"].items() if method["figures"]]
+    return [name for name, method in config["method"].items() if method["figures"] or name == config["focus"]]

@@ -3,16 +3,19 @@
 The tables here have a row per run and method, and a column `place` that names where it is drawn, such as "d = 5".
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 
 import pandas as pd
 
+from continent_bench.figures.captions import MECHANISMS
 from continent_bench.figures.means import METRICS, Estimate, estimate, metric_named
 from continent_bench.figures.results import RUN, Results
 from continent_bench.running import status
 from continent_bench.scoring.metrics import main_metrics
 
 MOST_PLACES_NAMED = 6  # in a sentence; more are counted
+REASONS = {status.UNSUPPORTED: "it cannot take the data", status.SKIPPED: "a limit in the config skipped its runs"}
 
 
 def by_size(rows: pd.DataFrame) -> pd.DataFrame:
@@ -21,6 +24,15 @@ def by_size(rows: pd.DataFrame) -> pd.DataFrame:
 
 def by_study(results: Results, rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(place=rows.study.map({study: results.title(study) for study in results.studies()}))
+
+
+def mechanism_named(mechanism: str) -> str:
+    return f"{MECHANISMS.get(mechanism, mechanism)} functions"
+
+
+def listed(results: Results, methods: list[str]) -> str:
+    """Labels may hold commas."""
+    return "; ".join(map(results.label, methods))
 
 
 def scored(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
@@ -50,7 +62,7 @@ def metrics_that_apply(rows: pd.DataFrame) -> list[str]:
     """For one study, the main one first."""
     candidates = [*main_metrics(rows.d.max()), "changes_f1", "delay_right", "breaks_f1", "origin_top3"]
     if (rows.mechanism == "real").all():
-        candidates.append("firm_right")
+        candidates += ["firm_right", "auprc"]
     given = [metric for metric in candidates if rows[metric].notna().any()]
     return given or ["f1"]
 
@@ -59,7 +71,9 @@ def absence(own: pd.DataFrame) -> str:
     """Why a method has no score at all on these runs of its own, or nothing if it finished one."""
     if own.empty or (own.status == status.OK).any():
         return ""
-    return "unsupported" if (own.status == status.UNSUPPORTED).all() else "failed"
+    if not own.status.isin(status.UNTRIED).all():
+        return "failed"
+    return status.SKIPPED if (own.status == status.SKIPPED).any() else status.UNSUPPORTED
 
 
 def run_counts(rows: pd.DataFrame, metric: str) -> pd.DataFrame:
@@ -78,16 +92,20 @@ def coverage(results: Results, rows: pd.DataFrame, metric: str) -> list[str]:
         return [results.failures(rows)]
     most = counts.max(axis=1)
     sentences = [f"A mean is over {_span(most)} {'run' if most.max() == 1 else 'runs'}."]
+    fewer, absent = defaultdict(list), defaultdict(list)  # by what is said of them: the methods
     for method in results.methods(rows):
-        own, label = counts[method], results.label(method)
-        if (fewer := own[(own > 0) & (own < most)]).any():
-            sentences.append(f"{label} has only {_span(fewer)}{_where(fewer.index, counts.index)}.")
-        endings = rows[rows.method == method].groupby("place").status.agg(set).reindex(counts.index)
-        cannot_run = endings.isna() | (endings == {status.UNSUPPORTED})
-        if cannot_run.any():
-            sentences.append(
-                f"{label} is absent{_where(counts.index[cannot_run], counts.index)}{_why(endings[cannot_run])}."
-            )
+        own, asked = counts[method], rows[rows.method == method]
+        if len(few := own[(own > 0) & (own < most)]):
+            fewer[f"only {_span(few)}{_where(few.index, counts.index)}{_why(asked, few.index)}"].append(method)
+        tried = asked.place[~asked.status.isin(status.UNTRIED)]
+        if len(untried := counts.index[~counts.index.isin(tried)]):
+            absent[f"absent{_where(untried, counts.index)}{_why(asked, untried)}"].append(method)
+    for verb, remarks in (("has", fewer), ("is", absent)):
+        for remark, methods in remarks.items():
+            if len(methods) == 1:
+                sentences.append(f"{listed(results, methods)} {verb} {remark}.")
+            else:
+                sentences.append(f"Each of these {verb} {remark}: {listed(results, methods)}.")
     if failures := results.failures(rows):
         treatment = "is left out for every method" if metric_named(metric).worst is None else "gets the worst score"
         sentences.append(f"{failures} A failed run {treatment}, and a method that finished none has no mean.")
@@ -106,5 +124,7 @@ def _where(places: pd.Index, every: pd.Index) -> str:
     )
 
 
-def _why(endings: pd.Series) -> str:
-    return ", as it cannot take the data" if endings.notna().all() else ""
+def _why(asked: pd.DataFrame, places: pd.Index) -> str:
+    endings = set(asked.status[asked.place.isin(places)])
+    reasons = [reason for ending, reason in REASONS.items() if ending in endings]
+    return f", as {' or '.join(reasons)}" if reasons else ""

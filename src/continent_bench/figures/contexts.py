@@ -1,6 +1,6 @@
 """Context recovery: is the partition of the episodes right at the end, and is their count right on the way?"""
 
-import textwrap
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,18 @@ from matplotlib.axes import Axes
 from continent_bench.figures.comparison import coverage, numbers, scored
 from continent_bench.figures.means import Estimate, wilson
 from continent_bench.figures.results import RUN, Results
-from continent_bench.figures.style import UNIT_RANGE, Plate, dodge, error_bars, look, method_legend, panels
+from continent_bench.figures.style import (
+    LINE,
+    UNIT_RANGE,
+    Y_AXIS,
+    Plate,
+    error_bars,
+    in_groups,
+    method_legend,
+    panels,
+    side_by_side,
+    wrapped,
+)
 from continent_bench.figures.views import VIEWS, by_study_and_size, lacking_views, steps_by_view
 
 SHARES = {
@@ -18,21 +29,28 @@ SHARES = {
     "merged_right": "Right count of\nmerged contexts",
 }
 PANEL_HEIGHT = 1.0  # inches
-GROUP_WIDTH = 0.6  # of the space between two sizes
-TITLE_LETTERS = 16  # as many as fit beside a panel
+GROUP_WIDTH = 0.85  # of the space between two sizes
 
 
 def draw(results: Results, rows: pd.DataFrame, width: float) -> Plate:
-    """A row of panels per study, and a column per share."""
+    """A row of panels per study and every few methods, and a column per share."""
     steps = steps_by_view(results)
     runs = by_study_and_size(results, _with_shares(rows, steps))
-    studies = results.studies()
     counted = {share: scored(runs, share) for share in SHARES}
-    figure, grid = panels(len(studies), len(SHARES), width, PANEL_HEIGHT, sharey=True, sharex="row")
-    for row, study in zip(grid, studies):
+    room = (width - 2 * Y_AXIS) / len(SHARES) / runs.groupby("study").d.nunique().max()
+    groups = in_groups(results, results.methods(runs), GROUP_WIDTH * room)
+    lines = [
+        (study, methods)
+        for study, methods in product(results.studies(), groups)
+        if runs.method[runs.study == study].isin(methods).any()
+    ]
+    figure, grid = panels(len(lines), len(SHARES), width, PANEL_HEIGHT, sharey=True, sharex="row")
+    figure.set_figheight(figure.get_figheight() + Y_AXIS)  # for the titles, and the label of the lowest axis
+    for row, (study, methods) in zip(grid, lines):
+        sizes = sorted(set(runs.d[runs.study == study]))
         for axes, (share, own) in zip(row, counted.items()):
-            _panel(axes, results, own[own.study == study], share, sorted(set(runs.d[runs.study == study])))
-        row[0].set_ylabel(textwrap.fill(results.title(study), TITLE_LETTERS, max_lines=3, placeholder="…"))
+            _panel(axes, results, own[(own.study == study) & own.method.isin(methods)], share, sizes)
+        row[0].set_ylabel(wrapped(results.title(study), PANEL_HEIGHT - LINE))
     for top, bottom, label in zip(grid[0], grid[-1], SHARES.values()):
         top.set_title(label)
         bottom.set_xlabel("Variables d")
@@ -59,14 +77,11 @@ def _share(rows: pd.DataFrame, share: str) -> Estimate:
 
 
 def _panel(axes: Axes, results: Results, rows: pd.DataFrame, share: str, sizes: list[int]) -> None:
-    methods = results.methods(results.runs)
-    places = np.arange(len(sizes))
-    for rank, method in enumerate(methods):
+    places = range(len(sizes))
+    for method, style in side_by_side(axes, results, results.methods(rows)).items():
         own = rows[rows.method == method]
-        estimates = [_share(own[own.d == d], share) for d in sizes]
-        shifted = places + dodge(rank, len(methods), GROUP_WIDTH)
-        error_bars(axes, list(shifted), estimates, ls="", **look(results, method))
+        error_bars(axes, places, [_share(own[own.d == d], share) for d in sizes], ls="", **style)
     if rows[share].isna().all():
         axes.text(0.5, 0.5, "not watched", transform=axes.transAxes, ha="center", va="center", color="dimgrey")
-    axes.set(xlim=(-0.6, len(sizes) - 0.4), ylim=UNIT_RANGE)
+    axes.set(xlim=(-0.5, len(sizes) - 0.5), ylim=UNIT_RANGE)
     axes.set_xticks(places, [str(d) for d in sizes])

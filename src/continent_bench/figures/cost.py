@@ -1,35 +1,35 @@
 """Run time against accuracy."""
 
 import pandas as pd
-from matplotlib.axes import Axes
-from matplotlib.ticker import NullLocator, StrMethodFormatter
+from matplotlib.ticker import LogLocator, NullLocator, StrMethodFormatter
 
+from continent_bench.figures import by_method
 from continent_bench.figures.comparison import by_size, coverage, numbers, scored
-from continent_bench.figures.means import estimate
 from continent_bench.figures.results import Results
-from continent_bench.figures.style import UNIT_RANGE, Plate, look, method_legend, panels
+from continent_bench.figures.style import Plate
 from continent_bench.running import status
 
-PANEL_HEIGHT = 1.8  # inches
+METRICS = ("seconds", "f1")
 SHORTEST = 0.01  # seconds: a logarithmic axis has no place for 0
-ROOM = 2.0  # the axis reaches this factor beyond the fastest and the slowest run
+ROOM = 3.2  # the axis reaches this factor beyond the fastest and the slowest run, and so spans a power of ten
 
 
 def draw(results: Results, rows: pd.DataFrame, width: float) -> Plate:
-    """A panel per graph size."""
+    """A row of panels per graph size."""
     finished_in = rows.seconds.astype(float).where(rows.status == status.OK)
     rows = by_size(rows).assign(seconds=finished_in.clip(lower=SHORTEST))
     timed = scored(rows, "seconds")
-    sizes = sorted(set(rows.d))
+    shown = pd.concat([timed, rows[~rows.method.isin(timed.method)]])
     times = rows.seconds.dropna().tolist() or [1.0]
 
-    figure, column = panels(len(sizes), 1, width, PANEL_HEIGHT)
-    for [axes], d in zip(column, sizes):
-        axes.set(xscale="log", xlim=(min(times) / ROOM, max(times) * ROOM), title=f"d = {d}")
-        _panel(axes, results, timed[timed.d == d])
-    method_legend(figure, results, results.methods(rows))
+    grid = [[by_method.Panel(own, metric, f"d = {d}") for metric in METRICS] for d, own in shown.groupby("d")]
+    figure = by_method.figure(results, grid, width)
+    for axes in figure.axes[:: len(METRICS)]:
+        axes.set(xlim=(min(times) / ROOM, max(times) * ROOM), xscale="log")
+        axes.xaxis.set(major_locator=LogLocator(numticks=5), minor_locator=NullLocator())
+        axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     swept = "All points of the sweep are pooled." if rows.point.any() else ""
-    drawn = [numbers(timed, metric, ["d"]) for metric in ("seconds", "f1")]
+    drawn = [numbers(timed, metric, ["d"]) for metric in METRICS]
     return Plate(figure, [*coverage(results, rows, "seconds"), _processors(results, rows), swept], drawn)
 
 
@@ -43,12 +43,3 @@ def _processors(results: Results, runs: pd.DataFrame) -> str:
         return f"All were timed on {next(iter(groups))}."
     parts = [f"{', '.join(map(results.label, results.methods(own)))} on {name}" for name, own in groups.items()]
     return f"The times do not compare, as their processors differ: {'; '.join(parts)}."
-
-
-def _panel(axes: Axes, results: Results, rows: pd.DataFrame) -> None:
-    for method in results.methods(rows):
-        own = rows[rows.method == method]
-        f1 = estimate(own, "f1")
-        axes.errorbar(estimate(own, "seconds").mean, f1.mean, f1.bar, elinewidth=0.6, **look(results, method))
-    axes.set(xlabel="CPU seconds per stream", ylabel="Orientation F1", ylim=UNIT_RANGE)
-    axes.xaxis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_locator=NullLocator())

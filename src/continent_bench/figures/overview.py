@@ -1,17 +1,21 @@
-"""Experiments that share a figure: for each metric, a grid with a row per experiment and a column per method."""
+"""Experiments that share a figure: for each metric, a grid with a row per method and a column per experiment."""
 
-import textwrap
-from typing import Any
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
+from matplotlib.patches import Rectangle
 
+from continent_bench.figures.catalogue import is_by_mechanism
 from continent_bench.figures.comparison import (
     absence,
     by_study,
     coverage,
+    mechanism_named,
     metrics_that_apply,
     numbers,
     run_counts,
@@ -19,77 +23,106 @@ from continent_bench.figures.comparison import (
 )
 from continent_bench.figures.means import METRICS, Estimate, estimate, metric_named, tally
 from continent_bench.figures.results import Results
-from continent_bench.figures.style import GREY, Plate, panels
+from continent_bench.figures.style import GREY, LINE, NAMES, Plate, in_rows, name_methods, panels, text_height, wrapped
 
-KEY = (
-    "Below a mean is its interval, or the edges counted over all runs. Darker is better."
-    " n/a: the method cannot take the data. †: it has fewer runs than the others in its row."
-)
-MARKS = {"unsupported": "n/a", "failed": "failed"}
+KEY = "Below a mean is its interval, or the edges counted over all runs. Darker is better."
+MARKS = {"unsupported": "n/a", "skipped": "skipped", "failed": "failed"}
+FEWER = "†"
+MEANINGS = {"n/a": "the method cannot take the data", FEWER: "it has fewer runs than the others in its column"}
 DARK = 0.6  # above this shade, a cell needs white text
-LABEL_LETTERS = 18
 
 # In inches.
-ROW_HEIGHT = 0.27
-HEADER = 1.0  # a grid's heading, and its slanted names
+NARROWEST = 0.62  # of a column: its name has room for a word of twelve letters
+ROW_HEIGHT = 0.225  # of two lines in a cell
+HEADING = 0.19
+
+
+class Grid(NamedTuple):
+    heading: str
+    metric: str
+    rows: pd.DataFrame
 
 
 def draw(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -> Plate:
-    """With a `metric`, it shows just that one."""
+    """With a `metric`, it shows just that one. Columns that do not fit go on in a further block of grids."""
     rows = by_study(results, rows)
-    grids = {metric: rows} if metric else _grids(results, rows)
-    lines = [own.study.nunique() for own in grids.values()]
-    height = HEADER + ROW_HEIGHT * float(np.mean(lines))
-    figure, column = panels(len(grids), 1, width, height, height_ratios=lines)
-    for [axes], (name, own) in zip(column, grids.items()):
-        _fill(axes, results, own, name)
-        axes.set_xlim(-0.5, rows.method.nunique() - 0.5)  # so that the cells of all grids are as wide
-    drawn = [numbers(scored(own, name), name, []) for name, own in grids.items()]
-    return Plate(figure, [KEY, *coverage(results, rows, next(iter(grids)))], drawn)
+    by = ["mechanism"] * is_by_mechanism(results.design(rows.study.iloc[0]))
+    by_metric = {metric: rows} if metric else _by_metric(results, rows)
+    grids = [grid for name, own in by_metric.items() for grid in _grids(own, name, by)]
+    blocks = in_rows(list(dict.fromkeys(map(results.title, results.studies()))), int((width - NAMES) / NARROWEST))
+    shown = [(places, grid) for places, grid in product(blocks, grids) if grid.rows.place.isin(places).any()]
+
+    room = (width - NAMES) / len(blocks[0])
+    heads = {place: wrapped(place, room, whole_words=True) for places in blocks for place in places}
+    names = {method: wrapped(results.label(method), NAMES) for method in results.methods(rows)}
+    row_height = max(ROW_HEIGHT, text_height(list(names.values())) - LINE / 4)
+    lines = [grid.rows.method.nunique() for _, grid in shown]
+    height = row_height * sum(lines) + HEADING * len(shown) + text_height(list(heads.values())) * len(blocks)
+
+    figure, column = panels(len(shown), 1, width, height / len(shown), height_ratios=lines)
+    named = []
+    for [axes], (places, grid) in zip(column, shown):
+        _fill(axes, results, grid, places)
+        name_methods(axes, results, {method: names[method] for method in results.methods(grid.rows)})
+        axes.set_xticks(range(len(places)), [heads[place] for place in places])
+        axes.tick_params(length=0, labelbottom=False, labeltop=places not in named)
+        named.append(places)
+    drawn = [numbers(scored(grid.rows, grid.metric), grid.metric, by) for grid in grids]
+    cells = " ".join(text.get_text() for [axes] in column for text in axes.texts)
+    marks = [f"{mark}: {meaning}." for mark, meaning in MEANINGS.items() if mark in cells]
+    if by:
+        rows = rows.assign(place=rows.place + ", " + rows.mechanism)
+    return Plate(figure, [KEY, *marks, *coverage(results, rows, grids[0].metric)], drawn)
 
 
-def _grids(results: Results, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """By metric: its runs. A study's main metric lists every method, so that those without a result are seen."""
+def _by_metric(results: Results, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """A study's main metric lists every method, so that those without a result are seen."""
     applying = {study: metrics_that_apply(rows[rows.study == study]) for study in results.studies()}
     leading = {metrics[0] for metrics in applying.values()}
-    grids = {}
+    found = {}
     for metric in METRICS:
         own = rows[rows.study.isin([study for study, metrics in applying.items() if metric in metrics])]
         if len(own):
-            grids[metric] = own if metric in leading else own[own.method.isin(own.method[own[metric].notna()])]
-    return grids
+            found[metric] = own if metric in leading else own[own.method.isin(own.method[own[metric].notna()])]
+    return found
 
 
-def _fill(axes: Axes, results: Results, rows: pd.DataFrame, metric: str) -> None:
-    places, methods = list(map(results.title, results.studies(list(rows.study.unique())))), results.methods(rows)
+def _grids(rows: pd.DataFrame, metric: str, by: list[str]) -> Iterator[Grid]:
+    label = metric_named(metric).label
+    if not by:
+        yield Grid(label, metric, rows)
+        return
+    for mechanism, own in rows.groupby("mechanism"):
+        yield Grid(f"{label}: {mechanism_named(str(mechanism)).lower()}", metric, own)
+
+
+def _fill(axes: Axes, results: Results, grid: Grid, places: list[str]) -> None:
+    heading, metric, rows = grid
+    methods = results.methods(rows)
     counted, asked = (dict(iter(own.groupby(["place", "method"]))) for own in (scored(rows, metric), rows))
     counts = run_counts(rows, metric)
     values = {pair: estimate(own, metric) for pair, own in counted.items()}
-    means = np.array([[values.get((place, method), [np.nan])[0] for method in methods] for place in places])
+    means = np.array([[values.get((place, method), [np.nan])[0] for place in places] for method in methods])
     shades = _shades(results, means, metric)
 
     for line, column in np.ndindex(means.shape):
-        place, method = pair = places[line], methods[column]
+        place, method = pair = places[column], methods[line]
+        style: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
         if not np.isnan(means[line, column]):
-            mark = "†" if counts.loc[place, method] < counts.loc[place].max() else ""
-            colour = "white" if shades[line, column] > DARK else "black"
-            style: dict[str, Any] = {"ha": "center", "color": colour, "in_layout": False}
-            axes.text(column, line + 0.03, f"{means[line, column]:.2f}{mark}", fontsize=6, **style)
-            axes.text(column, line + 0.35, _detail(counted[pair], metric, values[pair]), fontsize=4.4, **style)
-        elif pair in asked:
-            axes.text(column, line, MARKS.get(absence(asked[pair]), ""), ha="center", va="center", size=6, color=GREY)
+            mark = FEWER * int(counts.loc[place, method] < counts.loc[place].max())
+            detail = _detail(counted[pair], metric, values[pair])
+            style["color"] = "white" if shades[line, column] > DARK else "black"
+            axes.text(column, line - 0.22 * bool(detail), f"{means[line, column]:.2f}{mark}", weight="bold", **style)
+            axes.text(column, line + 0.22, detail, **style)
+        else:
+            axes.text(column, line, MARKS.get(absence(asked.get(pair, rows[:0])), "–"), color=GREY, **style)
 
-    edges = [np.arange(count + 1) - 0.5 for count in (len(methods), len(places))]
+    edges = [np.arange(count + 1) - 0.5 for count in (len(places), len(methods))]
     axes.pcolormesh(*edges, shades, cmap="Blues", vmin=0, vmax=1, edgecolors="white", lw=0.5)
-    axes.invert_yaxis()
-    axes.xaxis.tick_top()
+    if methods[0] == results.config["focus"]:
+        axes.add_patch(Rectangle((-0.5, -0.5), len(places), 1, fill=False, lw=1, clip_on=False, in_layout=False))
     axes.xaxis.set_label_position("top")
-    axes.set_xlabel(metric_named(metric).label, loc="left", weight="bold", size=8)
-    names = [results.label(method) for method in methods]
-    axes.set_xticks(range(len(names)), names, rotation=45, ha="left", rotation_mode="anchor", fontsize=6.5)
-    labels = [textwrap.fill(place, LABEL_LETTERS + len(place) // 5, max_lines=2, placeholder="…") for place in places]
-    axes.set_yticks(range(len(labels)), labels, fontsize=6.5)
-    axes.tick_params(length=0)
+    axes.set_xlabel(heading, loc="left", weight="bold", wrap=True)
     axes.grid(False)
     axes.spines[:].set_visible(False)
 

@@ -1,63 +1,42 @@
-"""One look for all figures: a colour-blind-safe palette (Okabe and Ito, then Tol), one colour and marker per method."""
+"""What all figures share: their sizes, their type, and the ways in which markers are kept apart."""
 
-import zlib
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
+from matplotlib.transforms import ScaledTranslation
 
+from continent_bench.figures.looks import look
 from continent_bench.figures.means import Estimate, metric_named
 from continent_bench.figures.results import Results
 
-KNOWN = {
-    "continent_plus": ("#D55E00", "*"),
-    "continent": ("#0072B2", "o"),
-    "globe": ("#009E73", "s"),
-    "ges": ("#E69F00", "^"),
-    "resit": ("#CC79A7", "v"),
-    "jci_pc": ("#000000", "P"),
-    "lingam": ("#888888", "X"),
-    "cdnod": ("#999933", ">"),
-    "cdnod_kernel": ("#117733", "<"),
-    "topic": ("#332288", "d"),
-    "boss": ("#56B4E9", "D"),
-    "gnies": ("#882255", "p"),
-    "linc": ("#44AA99", "h"),
-    "cam": ("#CC3311", "H"),
-    "dagma": ("#997700", "8"),
-    "flop": ("#004488", ">"),
-    "pcmci": ("#0072B2", "s"),
-    "var_lingam": ("#888888", "D"),
-    "ruptures": ("#332288", "^"),
-    "ruptures_columns": ("#56B4E9", "v"),
-    "changeforest": ("#117733", "o"),
-    "dowhy": ("#332288", "s"),
-    "own_shift": ("#888888", "o"),
-}
-# A pooled twin looks like its method, but hollow.
-TWINS = {"continent_pooled": "continent_plus", "globe_pooled": "globe", "ges_pooled": "ges", "resit_pooled": "resit"}
-SPARE = list(product(["#661100", "#AA4499", "#6699CC", "#EE3377", "#555555"], "osD^vP"))  # for a user's methods
+Item = TypeVar("Item")
 
 GREY = "#555555"
-UNIT_RANGE = (-0.04, 1.04)  # with room for a marker at 0 or 1
+UNIT_RANGE = (-0.04, 1.04)
 DOTS = 1200  # across a PNG, whatever its width
+POINTS = 72  # in an inch
 
 # In inches. The widths are those of ACM's proceedings, in which the paper appeared.
 COLUMN = 3.33
 PAGE = 7.0
-LEGEND_LINE = 0.14
-LEGEND_LETTER = 0.057
+LINE = 0.125  # of text, with the space below it
+LETTER = 0.057
+NAMES = 1.25  # the methods' names beside a panel; a longer name takes more lines
+Y_AXIS = 0.45  # its ticks and its label
 LEGEND_MARKER = 0.2
+MARKER_GAP = 0.005  # between two that stand side by side
 
 mpl.rcParams.update(
     {
@@ -109,6 +88,12 @@ def panels(rows: int, columns: int, width: float, height: float, **options: Any)
     return figure, figure.subplots(rows, columns, squeeze=False, **options)
 
 
+def stack(width: float, heights: Sequence[float]) -> tuple[Figure, list[SubFigure]]:
+    """Bands of these heights, each for a row with its own number of panels."""
+    figure = Figure(figsize=(width, sum(heights)), layout="constrained")
+    return figure, list(figure.subfigures(len(heights), 1, squeeze=False, height_ratios=heights).flat)
+
+
 def blank(text: str, width: float) -> Figure:
     """In the place of a figure that has nothing to show."""
     figure = Figure(figsize=(width, 0.6))
@@ -121,56 +106,89 @@ def limits(metric: str) -> tuple[float | None, float | None]:
     return UNIT_RANGE if metric_named(metric).most == 1 else (None, None)
 
 
-def look(results: Results, method: str) -> dict[str, Any]:
-    entry = results.config["method"][method]
-    colour, marker = KNOWN.get(TWINS.get(method, method)) or _spare_looks(results)[method]
-    colour, marker = entry["colour"] or colour, entry["marker"] or marker
-    size = 6.5 if marker == "*" else 3.6  # a star fills less of its box
-    style = {"color": colour, "marker": marker, "markersize": size, "markeredgewidth": 0.3}
-    if method in TWINS:
-        style |= {"markerfacecolor": "white", "markeredgewidth": 0.7}
-    return style
+def wrapped(text: str, width: float, *, whole_words: bool = False) -> str:
+    """In lines that fit so many inches."""
+    return textwrap.fill(text, max(1, round(width / LETTER)), break_long_words=not whole_words)
 
 
-def _spare_looks(results: Results) -> dict[str, tuple[str, str]]:
-    """A name chooses its own look, and takes the next one only if another method of the config has it."""
-    looks: dict[str, tuple[str, str]] = {}
-    for method in sorted(set(results.config["method"]) - set(KNOWN) - set(TWINS)):
-        start = zlib.crc32(method.encode()) % len(SPARE)
-        candidates = SPARE[start:] + SPARE[:start]
-        looks[method] = next((spare for spare in candidates if spare not in looks.values()), candidates[0])
-    return looks
+def text_height(texts: Sequence[str]) -> float:
+    """Of the tallest, in inches."""
+    return LINE * max((len(text.splitlines()) for text in texts), default=0)
 
 
-def dodge(rank: int, count: int, width: float) -> float:
-    """The offset of one of `count` points that stand side by side within `width`."""
-    return width * ((rank + 0.5) / count - 0.5)
+def in_rows(items: Sequence[Item], most: int) -> list[list[Item]]:
+    """As few rows as hold them, of about the same length."""
+    places = np.array_split(range(len(items)), ceil(len(items) / most))
+    return [[items[place] for place in row] for row in places]
+
+
+def marker_widths(results: Results, methods: Sequence[str]) -> np.ndarray:
+    """In inches, with the gap to the next one."""
+    widths = []
+    for method in methods:
+        style = look(results, method)
+        shape = MarkerStyle(style["marker"])
+        points = style["markersize"] * shape.get_path().get_extents(shape.get_transform()).width
+        widths.append(points / POINTS + MARKER_GAP)
+    return np.array(widths)
+
+
+def in_groups(results: Results, methods: Sequence[str], room: float) -> list[list[str]]:
+    """As few groups as it takes for the markers of each to stand side by side within so many inches."""
+    for most in range(len(methods), 1, -1):
+        groups = in_rows(methods, most)
+        if all(marker_widths(results, group).sum() <= room for group in groups):
+            return groups
+    return in_rows(methods, 1)
+
+
+def side_by_side(axes: Axes, results: Results, methods: Sequence[str]) -> dict[str, dict[str, Any]]:
+    """By method: its look, moved sideways so that it touches no other. This is for an axis of categories only."""
+    widths = marker_widths(results, methods)
+    offsets = widths.cumsum() - (widths + widths.sum()) / 2
+    inches = axes.figure.dpi_scale_trans
+    return {
+        method: look(results, method) | {"gid": method, "transform": axes.transData + ScaledTranslation(dx, 0, inches)}
+        for method, dx in zip(methods, offsets)
+    }
 
 
 def error_bars(axes: Axes, places: Sequence[float], estimates: Sequence[Estimate], **style: Any) -> None:
     """Upright intervals, whose means are joined by a line unless `ls` is empty."""
     means, lows, highs = zip(*estimates)
-    axes.vlines(places, lows, highs, color=style["color"], lw=0.6, alpha=0.6)
-    axes.plot(places, means, **style)
+    transform = style.get("transform", axes.transData)
+    axes.vlines(places, lows, highs, color=style["color"], lw=0.6, alpha=0.6, transform=transform)
+    axes.plot(places, means, clip_on=False, **style)
+    axes.update_datalim([*zip(places, means), *zip(places, lows), *zip(places, highs)])  # a moved line sets no limits
 
 
-def method_legend(figure: Figure, results: Results, methods: list[str], extra: Sequence[Artist] = ()) -> None:
+def name_methods(axes: Axes, results: Results, names: dict[str, str]) -> None:
+    """Down the left side, a line for each method, with the focus in bold."""
+    axes.set_yticks(range(len(names)), list(names.values()))
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    for method, label in zip(names, axes.get_yticklabels()):
+        label.set_fontweight("bold" if method == results.config["focus"] else "normal")
+
+
+def method_legend(host: Figure | SubFigure, results: Results, methods: list[str], extra: Sequence[Artist] = ()) -> None:
     handles = [Line2D([], [], ls="", label=results.label(method), **look(results, method)) for method in methods]
-    legend(figure, [*handles, *extra])
+    legend(host, [*handles, *extra])
+    for method, text in zip(methods, host.legends[-1].get_texts()):
+        text.set_fontweight("bold" if method == results.config["focus"] else "normal")
 
 
-def legend(figure: Figure, handles: Sequence[Artist]) -> None:
+def legend(host: Figure | SubFigure, handles: Sequence[Artist]) -> None:
     """Below the panels, in as few lines as fit. The figure grows by those."""
-    if not handles:
-        return
+    figure = host.figure
     width, height = figure.get_size_inches()
-    entries = [LEGEND_MARKER + LEGEND_LETTER * len(str(handle.get_label())) for handle in handles]
+    labels = [wrapped(str(handle.get_label()), width - 2 * LEGEND_MARKER) for handle in handles]
+    entries = [LEGEND_MARKER + LETTER * len(label) for label in labels]
 
     def fits(columns: int) -> bool:
         return sum(map(max, np.array_split(entries, columns))) <= width
 
     lines = ceil(len(handles) / max(filter(fits, range(1, len(handles) + 1)), default=1))
     columns = ceil(len(handles) / lines)
-    figure.set_figheight(height + LEGEND_LINE * lines)
+    figure.set_figheight(height + text_height(labels) * lines)
     spacing = {"handlelength": 1.2, "handletextpad": 0.3, "columnspacing": 0.7, "labelspacing": 0.3, "borderpad": 0}
-    figure.legend(handles=handles, loc="outside lower center", ncols=columns, borderaxespad=0.1, **spacing)
+    host.legend(handles, labels, loc="outside lower center", ncols=columns, borderaxespad=0.1, **spacing)

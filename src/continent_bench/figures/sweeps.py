@@ -1,26 +1,44 @@
 """Curves along a swept setting, which may be an experiment's or a method's."""
 
-import textwrap
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import SubFigure
+from matplotlib.lines import Line2D
 
-from continent_bench.figures.comparison import coverage, metrics_that_apply, numbers, scored
-from continent_bench.figures.means import estimate, metric_named
+from continent_bench.figures import by_method
+from continent_bench.figures.captions import in_words
+from continent_bench.figures.comparison import by_study, coverage, metrics_that_apply, numbers, scored
+from continent_bench.figures.looks import TWINS, look
+from continent_bench.figures.means import Estimate, estimate, metric_named
 from continent_bench.figures.results import Results
-from continent_bench.figures.style import TWINS, Plate, dodge, error_bars, legend, limits, look, method_legend, panels
+from continent_bench.figures.style import (
+    COLUMN,
+    GREY,
+    Y_AXIS,
+    Plate,
+    error_bars,
+    in_groups,
+    in_rows,
+    limits,
+    method_legend,
+    side_by_side,
+    stack,
+    wrapped,
+)
 
-PANEL_HEIGHT = 1.8  # inches
-GAP = 0.08  # between the panels, so that no title reads as the label of the axis above it
-GROUP_WIDTH = 0.35  # of the space between two values: enough to tell the intervals apart
-TITLE_LETTERS = 55  # as many as fit over a panel
+PANEL_HEIGHT = 1.25  # inches, with its labels
+ACROSS = 4  # panels, on the width of a page
+GROUP_WIDTH = 0.8  # of the space between two values
+MOST_CURVES = 4  # in a panel: more cannot be followed where they cross
+ECHO: dict[str, Any] = {"lw": 2.5, "alpha": 0.25, "zorder": 1}  # the focus, behind the curves of other methods
 
 
 class Curves(NamedTuple):
-    """What one panel shows. Its rows say on which `curve` they lie, and at which `value`."""
+    """What a column of panels shows. Its rows say at which `value` they lie."""
 
     title: str
     setting: str
@@ -28,13 +46,36 @@ class Curves(NamedTuple):
     metric: str
     rows: pd.DataFrame
 
+    def estimates(self, rows: pd.DataFrame) -> list[Estimate]:
+        return [estimate(rows[rows.value == value], self.metric) for value in self.values]
+
 
 def of_experiments(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -> Plate:
-    """A curve per method."""
+    """A curve per method, and a row of panels for every few methods."""
     sets = [own for study in results.studies() for own in _experiment(results, rows[rows.study == study], metric)]
-    plate = _plate(results, sets, width)
-    method_legend(plate.figure, results, results.methods(rows))
-    return plate
+    blocks = in_rows(sets, ACROSS if width > COLUMN else 1)
+    room = (width - Y_AXIS) / len(blocks[0]) / max(len(curves.values) for curves in sets)
+    few = in_rows(results.methods(rows), MOST_CURVES)
+    fitting = in_groups(results, results.methods(rows), GROUP_WIDTH * room)
+    groups = max(fitting, few, key=len)
+    focus = results.config["focus"]
+
+    figure, bands = stack(width, [PANEL_HEIGHT] * len(blocks) * len(groups))
+    for band, (block, methods) in zip(bands, product(blocks, groups)):
+        echoed = [focus] * (focus in groups[0] and focus not in methods)
+        for axes, curves in zip(_panels(band, block, width), block):
+            counted = scored(curves.rows, curves.metric)
+            places = range(len(curves.values))
+            for method, style in side_by_side(axes, results, methods).items():
+                line = {"ls": "--" if method in TWINS else "-", "lw": 1.4 if method == focus else 0.8}
+                error_bars(axes, places, curves.estimates(counted[counted.method == method]), **line, **style)
+            for method in echoed:
+                means = [own.mean for own in curves.estimates(counted[counted.method == method])]
+                axes.plot(places, means, color=look(results, method)["color"], **ECHO)
+            axes.set_ylim(*limits(curves.metric))
+        keys = [Line2D([], [], color=look(results, own)["color"], label=results.label(own), **ECHO) for own in echoed]
+        method_legend(band, results, methods, keys)
+    return Plate(figure, *_notes_and_numbers(results, sets))
 
 
 def _experiment(results: Results, rows: pd.DataFrame, metric: str) -> Iterator[Curves]:
@@ -44,25 +85,43 @@ def _experiment(results: Results, rows: pd.DataFrame, metric: str) -> Iterator[C
     setting, rows = _along_longest(rows, {key: rows[key] for key in sweep})
     values = _in_order(list(rows.value.unique()), sweep[setting])
     for held, own in rows.groupby("held"):
-        title = results.title(study, str(held))
-        own = own.assign(curve=own.method, place=f"{title}, {setting}=" + own.value)
+        title = results.title(study, _spelt_out(str(held)))
+        where = title if title == in_words(setting) else f"{title}, {in_words(setting).lower()}"
+        own = own.assign(place=f"{where} = " + own.value)
         yield Curves(title, setting, values, metric or metrics_that_apply(rows)[0], own)
 
 
 def of_a_method(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -> Plate:
-    """A panel per experiment, and a curve for each combination of the other swept settings."""
+    """A panel per experiment and combination of the other settings. Numbers get a curve, and words a line each."""
     entries = {method: results.config["method"][method]["sweep"] for method in results.methods(rows)}
     keys = next(iter(entries.values()))
     columns = {key: rows.method.map({name: str(own[key][0]) for name, own in entries.items()}) for key in keys}
-    setting, rows = _along_longest(rows, columns)
+    setting, rows = _along_longest(by_study(results, rows), columns)
     values = _in_order(list(rows.value.unique()), [own[setting][0] for own in entries.values()])
     sets = []
     for study in results.studies():
-        own = rows[rows.study == study].assign(curve=rows.held, place=results.title(study))
-        sets.append(Curves(results.title(study), setting, values, metric or metrics_that_apply(own)[0], own))
-    plate = _plate(results, sets, width)
-    legend(plate.figure, plate.figure.axes[0].get_legend_handles_labels()[0])
-    return plate
+        for held, own in rows[rows.study == study].groupby("held"):
+            title = results.title(study, _spelt_out(str(held)))
+            sets.append(Curves(title, setting, values, metric or metrics_that_apply(own)[0], own))
+
+    if pd.to_numeric(rows.value, errors="coerce").isna().any():
+        names = dict(zip(rows.method, (f"{in_words(setting)} " + rows.value).str.replace("_", " ")))
+        alike = [[curves for curves in sets if curves.rows.held.iloc[0] == held] for held in rows.held.unique()]
+        blocks = [block for own in alike for block in in_rows(own, ACROSS if width > COLUMN else 2)]
+        grid = [[by_method.Panel(own.rows, own.metric, own.title) for own in block] for block in blocks]
+        return Plate(by_method.figure(results, grid, width, names.__getitem__), *_notes_and_numbers(results, sets))
+
+    blocks = in_rows(sets, ACROSS if width > COLUMN else 1)
+    figure, bands = stack(width, [PANEL_HEIGHT] * len(blocks))
+    for band, block in zip(bands, blocks):
+        for axes, curves in zip(_panels(band, block, width), block):
+            estimates = curves.estimates(scored(curves.rows, curves.metric))
+            axes.plot([own.mean for own in estimates], color=GREY, lw=0.6)
+            for method, value in dict(zip(curves.rows.method, curves.rows.value)).items():
+                place = values.index(value)
+                error_bars(axes, [place], [estimates[place]], gid=method, **look(results, method))
+            axes.set_ylim(*limits(curves.metric))
+    return Plate(figure, *_notes_and_numbers(results, sets))
 
 
 def _along_longest(rows: pd.DataFrame, columns: dict[str, pd.Series]) -> tuple[str, pd.DataFrame]:
@@ -78,6 +137,10 @@ def _as_text(value: Any) -> str:
     return str(value).removesuffix(".0")
 
 
+def _spelt_out(held: str) -> str:
+    return held.replace("_", " ").replace("=", " ")
+
+
 def _in_order(values: list[str], listed: list[Any]) -> list[str]:
     """Numbers rise. Text keeps the order in which the sweep lists it."""
     try:
@@ -87,28 +150,24 @@ def _in_order(values: list[str], listed: list[Any]) -> list[str]:
         return sorted(values, key=lambda value: ranks.get(value, len(ranks)))
 
 
-def _plate(results: Results, sets: list[Curves], width: float) -> Plate:
-    figure, column = panels(len(sets), 1, width, PANEL_HEIGHT, gridspec_kw={"hspace": GAP})
+def _panels(band: SubFigure, block: list[Curves], width: float) -> list[Axes]:
+    """Labelled, but empty. A title that only repeats the axis is left out."""
+    is_one_metric = len({curves.metric for curves in block}) == 1
+    [row] = band.subplots(1, len(block), sharey=is_one_metric, squeeze=False)
+    room = (width - Y_AXIS) / len(block)
+    for axes, curves in zip(row, block):
+        label = in_words(curves.setting)
+        axes.set(title=wrapped(curves.title, room) * (curves.title != label), xlabel=wrapped(label, room))
+        axes.set_xticks(range(len(curves.values)), [value.replace("_", "\n") for value in curves.values])
+        axes.set_xlim(-0.5, len(curves.values) - 0.5)
+        if axes is row[0] or not is_one_metric:
+            axes.set_ylabel(wrapped(metric_named(curves.metric).label, PANEL_HEIGHT))
+    return list(row)
+
+
+def _notes_and_numbers(results: Results, sets: list[Curves]) -> tuple[list[str], list[pd.DataFrame]]:
     drawn = []
-    for [axes], curves in zip(column, sets):
-        _panel(axes, results, curves)
+    for curves in sets:
         counted = scored(curves.rows, curves.metric).assign(setting=curves.setting)
         drawn.append(numbers(counted, curves.metric, ["held", "setting", "value"]))
-    return Plate(figure, coverage(results, pd.concat([curves.rows for curves in sets]), sets[0].metric), drawn)
-
-
-def _panel(axes: Axes, results: Results, curves: Curves) -> None:
-    counted = scored(curves.rows, curves.metric)
-    by_curve = counted.groupby("curve")
-    places = np.arange(len(curves.values))
-    drawn = {counted.curve[counted.method == method].iloc[0]: method for method in results.methods(counted)}
-    for rank, (curve, method) in enumerate(drawn.items()):
-        own = by_curve.get_group(curve)
-        estimates = [estimate(own[own.value == value], curves.metric) for value in curves.values]
-        shifted = places + dodge(rank, len(drawn), GROUP_WIDTH)
-        line = {"ls": "--" if method in TWINS else "-", "lw": 0.8, "zorder": 3 - rank / len(drawn), "label": curve}
-        error_bars(axes, list(shifted), estimates, **line, **look(results, method))
-    axes.set_title(textwrap.fill(curves.title, TITLE_LETTERS))
-    axes.set(xlabel=curves.setting, ylabel=metric_named(curves.metric).label)
-    axes.set_ylim(*limits(curves.metric))
-    axes.set_xticks(places, curves.values)
+    return coverage(results, pd.concat([curves.rows for curves in sets]), sets[0].metric), drawn
