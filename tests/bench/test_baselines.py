@@ -62,6 +62,12 @@ def test_too_few_rows_are_unsupported_and_no_failure(rng, method):
         list(method.run([rng.normal(size=(5, 8))], 0))
 
 
+def test_flop_takes_a_column_that_copies_another(rng):
+    rows = rng.normal(size=(200, 3))
+    graph = flop.run([np.c_[rows, rows[:, 0]]], 0)
+    assert to_edges(graph) == [[0, 3], [3, 0]]
+
+
 @pytest.mark.parametrize(("added", "given"), [(1, []), (1, [2]), (1, [2, 3]), (3, []), (3, [1])])
 def test_jcis_test_is_the_f_test_of_a_regression(rng, added, given):
     episode = np.repeat(np.arange(4), 25)

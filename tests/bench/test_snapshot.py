@@ -14,8 +14,8 @@ from continent_bench.figures.results import Results
 from continent_bench.running import status
 from continent_bench.running.config import load_config
 from continent_bench.running.files import read
-from continent_bench.running.grid import Job
 from continent_bench.running.plan import Plan
+from continent_bench.settings.paths import LIBRARY
 
 ROOT = Path(__file__).parents[2]
 SNAPSHOT = ROOT / "results/snapshot"
@@ -36,10 +36,18 @@ def test_the_tables_follow_from_the_snapshots_runs(tmp_path):
 def test_every_planned_run_has_its_graph_or_a_named_failure():
     plan = Plan(load_config("extended"), published=SNAPSHOT)
     for point, name in product(plan.points, plan.config.method):
-        planned = [run for seeds in plan.batches(point, name) for run in plan.runs_of(Job(point, name, seeds))]
+        planned = [run for job in plan.jobs_of(point, name) for run in plan.runs_of(job)]
         stored = read(plan.published.graphs(point, name)) if planned else []
         assert len(stored) == len(planned), (point, name)
         assert all(record.get("answers") or record["status"] != status.OK for record in stored), (point, name)
+
+
+def test_no_rival_runs_again_and_no_score_is_made_again():
+    """After an edit that outdates them, `make publish` renews the snapshot. Our own methods may wait for a release."""
+    plan = Plan(load_config("extended"), published=SNAPSHOT)
+    for point, name in product(plan.points, plan.config.method):
+        is_ours = any(file.is_relative_to(LIBRARY) for file in plan.method_code(name).files)
+        assert is_ours or not plan.jobs_of(point, name) or plan.is_scored(point, name), (point, name)
 
 
 @pytest.mark.parametrize("name", ["results", "stream"])

@@ -7,6 +7,7 @@ from scipy.stats import rankdata
 from sklearn.preprocessing import scale
 
 from continent_bench.answers import Graph, Rows, Unsupported, pooled
+from continent_bench.methods._rows import JITTER
 
 
 def run(
@@ -15,9 +16,11 @@ def run(
     """The penalty is its makers' advice. The library takes no seed: only enough restarts make its answer the same."""
 
     def learn(rows: Rows) -> Graph:
+        if len(rows) <= rows.shape[1]:
+            raise Unsupported("it needs more rows than variables")
         standardised = scale(ndtri(rankdata(rows, axis=0) / (len(rows) + 1)) if normal_scores else rows)
-        if np.linalg.matrix_rank(standardised) < rows.shape[1]:
-            raise Unsupported("it needs more rows than variables, and no variable that is a sum of others")
+        if np.linalg.matrix_rank(standardised) < rows.shape[1]:  # as where two rare categories coincide
+            standardised += JITTER * np.random.default_rng(seed).standard_normal(rows.shape)
         return flop(standardised, penalty, restarts=restarts) != 0
 
     return pooled(learn, episodes)
