@@ -131,6 +131,14 @@ def test_the_other_rivals_join_a_papers_figure_only_in_a_variant(catalogue):
     assert ("drift", "boss") in catalogue["streams"].needs
 
 
+def test_a_rival_that_finds_contexts_is_compared_on_the_experiments_that_it_has(invent):
+    methods = {"continent": {"contexts": True}, "linc": {"contexts": True, "rival": True, "experiments": ["drift"]}}
+    results = invent({"drift": {}, "seasons": {}}, methods)
+    needs = {target.name: set(target.needs) for target in targets(results.config, results.pairs())}
+    assert needs["context_recovery"] == {("drift", "continent"), ("seasons", "continent")}
+    assert needs["context_recovery_rivals"] == {("drift", "continent"), ("drift", "linc")}
+
+
 def test_a_users_metric_is_drawn_on_its_own_scale(results, catalogue):
     figure = drawn(results, catalogue["fig2_selection_bias_mine"]).figure
     assert [line.get_xdata()[0] for line in lines_of(figure.axes, "continent_plus")] == [7, 7]

@@ -16,6 +16,7 @@ from continent_bench.figures.drawing import plate
 from continent_bench.figures.results import Results
 from continent_bench.figures.style import COLUMN, PAGE, panels
 from continent_bench.running.config import load_config
+from continent_bench.scoring.claims import COLUMNS
 
 SNAPSHOT = Path(__file__).parents[2] / "results/snapshot"
 SMALLEST = 7  # points
@@ -123,3 +124,14 @@ def tied(invent):
 )
 def test_methods_that_tie_hide_nothing(tied, name):
     assert faults_of(tied, name) == []
+
+
+@pytest.mark.parametrize("name", ["families", "example_graph", "calibration"])
+def test_the_figures_of_families_are_fit_to_print(invent, name):
+    family = {"figure": "families", "is_family": True, "sizes": [15]}
+    results = invent({source: family | {"source": source} for source in ("fitted", "netsim", "dream4", "servers")})
+    bins = {}
+    for k, columns in enumerate(COLUMNS):
+        bins |= dict(zip(columns, (10 ** (4 - k), 0.1 + k / 5, k / 4)))
+    runs = results.runs.assign(auprc=0.5, true_edges="0>1 1>2 2>0 3>14 14>3", edges="0>1 2>1 4>5 5>4", **bins)
+    assert faults_of(Results(runs, results.steps, results.config), name) == []

@@ -66,8 +66,8 @@ def _texts(results: Results, row: list[Panel], width: float, name: Callable[[str
     room = width - NAMES
     return Texts(
         {method: wrapped(name(method), NAMES) for method in methods},
-        [wrapped(panel.title, room / len(row), whole_words=True) for panel in row],
-        [wrapped(label, room / len(labels), whole_words=True) for label in labels],
+        [wrapped(panel.title, room / len(row)) for panel in row],
+        [wrapped(label, room / len(labels)) for label in labels],
     )
 
 
@@ -84,6 +84,8 @@ def _draw(axes: Axes, results: Results, panel: Panel, methods: list[str]) -> Non
             _remark(axes, 0, line, absence(rows[rows.method == method]))
             continue
         style = look(results, method)
+        if method == results.config["focus"]:
+            axes.axvline(value.mean, color=style["color"], lw=0.5, alpha=0.4, zorder=1)  # to compare the others with
         axes.hlines(line, value.low, value.high, color=style["color"], lw=0.7)
         axes.plot(value.mean, line, clip_on=False, gid=method, **style)
         if metric_named(metric).counted_by:

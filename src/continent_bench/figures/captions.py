@@ -37,7 +37,7 @@ PROTOCOLS = {
 BY_EPISODE = "Where the networks differ, each episode's model is scored against that episode's graph."
 PAPER_ONLY = "With only the paper's methods"
 WITH_RIVALS = "With the other rivals too"
-RIVALS_APART = "The other rivals are in a variant of this figure."
+RIVALS_APART = "Any other rival that ran on this data is in a variant of this figure."
 FEWER_SEEDS = "Left out, as they have only some of these runs"
 
 OZONE = (

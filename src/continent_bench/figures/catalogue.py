@@ -14,7 +14,7 @@ from typing import Any
 
 from continent_bench.figures import captions
 from continent_bench.figures.listing import table_stems
-from continent_bench.settings.schema import EPISODIC, SERIES_TASKS, SUSPECTS
+from continent_bench.settings.schema import SERIES_TASKS, SUSPECTS
 
 Config = dict[str, Any]
 Pair = tuple[str, str]  # a study and a method
@@ -201,30 +201,37 @@ def _fixed_figures(config: Config) -> Iterator[Target]:
     authors = Target(stem, Kind.OVER_TIME, captions.AUTHORS_COUNT, needs, figures, metric="models")
     yield replace(authors, version_of="fig5_model_count", version="On the authors' files")
 
-    # Experiments that share a stem have their overview, and are too many for a panel each.
-    alone = [studies[0] for studies in _by_stem(config).values() if len(studies) == 1]
-    simulated = [study for study in alone if config["experiment"][study]["source"] == "simulated"]
-    timed = [study for study in COST_STUDIES if study in _studies(config)][:1]
-    stem, needs = "context_recovery", tuple(product(simulated, finders))
-    yield Target(stem, Kind.RECOVERY, captions.RECOVERY, needs, {stem: ""})
-    for study in timed:
+    yield from _recovery(config, finders)
+    for study in [study for study in COST_STUDIES if study in _studies(config)][:1]:
         needs, left_out = _on_the_same_runs(config, [study])
         stem, caption = "time_against_accuracy", f"{config['experiment'][study]['title']}. {captions.COST}{left_out}"
         yield Target(stem, Kind.COST, caption, needs, {stem: "majority"})
 
 
+def _recovery(config: Config, finders: list[str]) -> Iterator[Target]:
+    """The rivals join in a variant, on the experiments that all of them have."""
+    # Experiments that share a stem have their overview, and are too many for a panel each.
+    alone = [studies[0] for studies in _by_stem(config).values() if len(studies) == 1]
+    studies = [study for study in alone if config["experiment"][study]["source"] == "simulated"]
+    rivals = [method for method in finders if _is_rival(config, method)]
+    stem, needs = "context_recovery", tuple(product(studies, [own for own in finders if own not in rivals]))
+    caption = captions.RECOVERY + f" {captions.RIVALS_APART}" * bool(rivals)
+    yield Target(stem, Kind.RECOVERY, caption, needs, {stem: ""})
+    if rivals:
+        shared = set(studies).intersection(*(config["method"][own]["experiments"] or studies for own in rivals))
+        name, needs = f"{stem}_rivals", tuple(product([study for study in studies if study in shared], finders))
+        variant = Target(name, Kind.RECOVERY, captions.RECOVERY, needs, {f"{VARIANTS}/{name}": ""})
+        yield replace(variant, version_of=stem, version=captions.WITH_RIVALS)
+
+
 def _figures_of_edges(config: Config) -> Iterator[Target]:
     """The example, and the probabilities on each figure of families, or else on the first figure's data."""
     designs = {study: config["experiment"][study] for study in _studies(config)}
-    one_graph = [
-        study for study, own in designs.items() if own.get("task", EPISODIC) == EPISODIC and own["change"] != "networks"
-    ]
+    one_graph = [study for study, design in designs.items() if _has_one_graph(design)]
     stem, needs = "example_graph", tuple(product(one_graph, [config["focus"]]))
     yield Target(stem, Kind.EXAMPLE, captions.EXAMPLE, needs, {stem: "majority"})
 
-    groups = {
-        stem: own for stem, studies in _by_stem(config).items() if (own := [s for s in studies if s in one_graph])
-    }
+    groups = _by_stem(config, one_graph)
     families = [stem for stem, studies in groups.items() if any(designs[study].get("is_family") for study in studies)]
     for rank, figure in enumerate(families or list(groups)[:1]):
         needs, left_out = _on_the_same_runs(config, groups[figure])
@@ -235,6 +242,10 @@ def _figures_of_edges(config: Config) -> Iterator[Target]:
             name = f"{stem}_{figure}"
             target = replace(target, name=name, figures={f"{VARIANTS}/{name}": ""}, version_of=stem, version=titles)
         yield target
+
+
+def _has_one_graph(design: dict[str, Any]) -> bool:
+    return not (is_series(design) or is_incident(design) or design["change"] == "networks")
 
 
 def _versions(config: Config, whole: Target) -> Iterator[Target]:
@@ -252,9 +263,7 @@ def _versions(config: Config, whole: Target) -> Iterator[Target]:
         version = replace(whole, name=name, version_of=whole.name, version=title, caption=f"{whole.caption} {title}.")
         return replace(version, needs=needs, figures=figures, is_narrow=is_narrow)
 
-    needs = tuple(
-        (study, own) for study, own in whole.needs if own == config["focus"] or not config["method"][own]["rival"]
-    )
+    needs = tuple((study, method) for study, method in whole.needs if not _is_rival(config, method))
     has_variant = whole.kind is not Kind.OVER_TIME and bool(among("rival"))
     yield replace(whole, needs=needs, caption=whole.caption + f" {captions.RIVALS_APART}" * has_variant)
     yield variant("paper", captions.PAPER_ONLY, among("in_paper"), is_narrow=True)
@@ -277,11 +286,16 @@ def _studies(config: Config) -> list[str]:
     return [study for study in config["experiment"] if study in config["studies"]]
 
 
-def _by_stem(config: Config) -> dict[str, list[str]]:
+def _by_stem(config: Config, among: list[str] | None = None) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
-    for study in _studies(config):
+    for study in _studies(config) if among is None else among:
         groups.setdefault(config["experiment"][study]["figure"], []).append(study)
     return groups
+
+
+def _is_rival(config: Config, method: str) -> bool:
+    """The focus belongs in every main figure."""
+    return config["method"][method]["rival"] and method != config["focus"]
 
 
 def _drawn_methods(config: Config) -> list[str]:

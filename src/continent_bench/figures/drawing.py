@@ -53,8 +53,7 @@ def draw(name: str, results: Results, folder: Path) -> None:
     for stem, protocol in target.figures.items():
         drawn = plate(target, results, protocol)
         drawn.save(folder / "figures" / stem)
-        combined = _how_combined(results, protocol) if target.kind is not Kind.EXAMPLE else []
-        sentences = [target.caption, *combined, *drawn.notes, results.config["note"]]
+        sentences = [target.caption, *_how_combined(results, protocol), *drawn.notes, results.config["note"]]
         (folder / f"captions/{stem}.txt").write_text(" ".join(filter(None, sentences)) + "\n", "utf-8")
     for stem in target.tables:
         table = tables.MAKERS[stem](results) if stem in tables.MAKERS else replication.table(stem, results)

@@ -14,6 +14,7 @@ from continent_bench.figures.results import Results
 from continent_bench.figures.style import GREY, LINE, Plate, blank, legend, stack, wrapped
 
 Edge = tuple[int, int]  # a cause and its effect
+Point = tuple[float, float]
 
 USUAL_SIZE = 10  # variables: enough for errors to show, and few enough to follow each edge
 NODE = 11  # points across
@@ -83,25 +84,25 @@ def _edges(text: str) -> set[Edge]:
     return {(int(cause), int(effect)) for cause, effect in pairs}
 
 
-def _on_a_circle(d: int, truth: set[Edge]) -> dict[int, np.ndarray]:
+def _on_a_circle(d: int, truth: set[Edge]) -> dict[int, Point]:
     """So no edge runs through a node. Clockwise from the top, causes come first, as far as cycles allow."""
     graph = nx.DiGraph(sorted(truth))
     graph.add_nodes_from(range(d))
     order = reversed(list(nx.dfs_postorder_nodes(graph)))
     angles = np.linspace(0, 2 * np.pi, d, endpoint=False)
-    return dict(zip(order, np.c_[np.sin(angles), np.cos(angles)]))
+    return dict(zip(order, zip(np.sin(angles), np.cos(angles))))
 
 
-def _graph(axes: Axes, places: dict[int, np.ndarray], edges: dict[Edge, str], title: str) -> None:
+def _graph(axes: Axes, places: dict[int, Point], edges: dict[Edge, str], title: str) -> None:
     for (cause, effect), verdict in edges.items():
         bend = 0.15 if (effect, cause) in edges else 0  # or the two would lie on each other
-        ends = tuple(places[cause]), tuple(places[effect])
+        start, end = places[cause], places[effect]
         path: dict[str, Any] = {"connectionstyle": f"arc3,rad={bend}", "shrinkA": NODE / 2, "shrinkB": NODE / 2}
         style = VERDICTS[verdict]
-        axes.add_patch(FancyArrowPatch(*ends, arrowstyle="-", **path, **style))
+        axes.add_patch(FancyArrowPatch(start, end, arrowstyle="-", **path, **style))
         # The head is drawn apart, or its outline would be dashed too.
         axes.add_patch(
-            FancyArrowPatch(*ends, arrowstyle="-|>", mutation_scale=HEAD, lw=0, color=style["color"], **path)
+            FancyArrowPatch(start, end, arrowstyle="-|>", mutation_scale=HEAD, lw=0, color=style["color"], **path)
         )
     for node, (x, y) in places.items():
         axes.plot(x, y, marker="o", markersize=NODE, markerfacecolor="white", markeredgewidth=0.6, color=GREY)

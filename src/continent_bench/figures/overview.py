@@ -28,7 +28,12 @@ from continent_bench.figures.style import GREY, LINE, NAMES, Plate, in_rows, nam
 KEY = "Below a mean is its interval, or the edges counted over all runs. Darker is better."
 MARKS = {"unsupported": "n/a", "skipped": "skipped", "failed": "failed"}
 FEWER = "†"
-MEANINGS = {"n/a": "the method cannot take the data", FEWER: "it has fewer runs than the others in its column"}
+NO_SCORE = "–"
+MEANINGS = {
+    "n/a": "the method cannot take the data",
+    NO_SCORE: "it did not run, or gave nothing to score",
+    FEWER: "it has fewer runs than the others in its column",
+}
 DARK = 0.6  # above this shade, a cell needs white text
 
 # In inches.
@@ -53,7 +58,7 @@ def draw(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -
     shown = [(places, grid) for places, grid in product(blocks, grids) if grid.rows.place.isin(places).any()]
 
     room = (width - NAMES) / len(blocks[0])
-    heads = {place: wrapped(place, room, whole_words=True) for places in blocks for place in places}
+    heads = {place: wrapped(place, room) for places in blocks for place in places}
     names = {method: wrapped(results.label(method), NAMES) for method in results.methods(rows)}
     row_height = max(ROW_HEIGHT, text_height(list(names.values())) - LINE / 4)
     lines = [grid.rows.method.nunique() for _, grid in shown]
@@ -68,8 +73,8 @@ def draw(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -
         axes.tick_params(length=0, labelbottom=False, labeltop=places not in named)
         named.append(places)
     drawn = [numbers(scored(grid.rows, grid.metric), grid.metric, by) for grid in grids]
-    cells = " ".join(text.get_text() for [axes] in column for text in axes.texts)
-    marks = [f"{mark}: {meaning}." for mark, meaning in MEANINGS.items() if mark in cells]
+    cells = [text.get_text() for [axes] in column for text in axes.texts]
+    marks = [f"{mark}: {meaning}." for mark, meaning in MEANINGS.items() if any(own.endswith(mark) for own in cells)]
     if by:
         rows = rows.assign(place=rows.place + ", " + rows.mechanism)
     return Plate(figure, [KEY, *marks, *coverage(results, rows, grids[0].metric)], drawn)
@@ -115,7 +120,7 @@ def _fill(axes: Axes, results: Results, grid: Grid, places: list[str]) -> None:
             axes.text(column, line - 0.22 * bool(detail), f"{means[line, column]:.2f}{mark}", weight="bold", **style)
             axes.text(column, line + 0.22, detail, **style)
         else:
-            axes.text(column, line, MARKS.get(absence(asked.get(pair, rows[:0])), "–"), color=GREY, **style)
+            axes.text(column, line, MARKS.get(absence(asked.get(pair, rows[:0])), NO_SCORE), color=GREY, **style)
 
     edges = [np.arange(count + 1) - 0.5 for count in (len(places), len(methods))]
     axes.pcolormesh(*edges, shades, cmap="Blues", vmin=0, vmax=1, edgecolors="white", lw=0.5)

@@ -27,6 +27,7 @@ GREY = "#555555"
 UNIT_RANGE = (-0.04, 1.04)
 DOTS = 1200  # across a PNG, whatever its width
 POINTS = 72  # in an inch
+OVERHANG = 1.5  # a word may be this many times as long as its line: its neighbours are seldom full
 
 # In inches. The widths are those of ACM's proceedings, in which the paper appeared.
 COLUMN = 3.33
@@ -106,9 +107,11 @@ def limits(metric: str) -> tuple[float | None, float | None]:
     return UNIT_RANGE if metric_named(metric).most == 1 else (None, None)
 
 
-def wrapped(text: str, width: float, *, whole_words: bool = False) -> str:
-    """In lines that fit so many inches."""
-    return textwrap.fill(text, max(1, round(width / LETTER)), break_long_words=not whole_words)
+def wrapped(text: str, width: float) -> str:
+    """In lines that fit so many inches. A word is broken only if it would stick far out."""
+    letters = max(1, round(width / LETTER))
+    longest = max(map(len, text.split()), default=0)
+    return textwrap.fill(text, letters, break_long_words=longest > OVERHANG * letters)
 
 
 def text_height(texts: Sequence[str]) -> float:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import SubFigure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 
 from continent_bench.figures import by_method
@@ -18,6 +18,7 @@ from continent_bench.figures.results import Results
 from continent_bench.figures.style import (
     COLUMN,
     GREY,
+    LINE,
     Y_AXIS,
     Plate,
     error_bars,
@@ -92,36 +93,47 @@ def _experiment(results: Results, rows: pd.DataFrame, metric: str) -> Iterator[C
 
 
 def of_a_method(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -> Plate:
-    """A panel per experiment and combination of the other settings. Numbers get a curve, and words a line each."""
+    """A panel per experiment and combination of the other swept settings."""
     entries = {method: results.config["method"][method]["sweep"] for method in results.methods(rows)}
     keys = next(iter(entries.values()))
     columns = {key: rows.method.map({name: str(own[key][0]) for name, own in entries.items()}) for key in keys}
     setting, rows = _along_longest(by_study(results, rows), columns)
     values = _in_order(list(rows.value.unique()), [own[setting][0] for own in entries.values()])
-    sets = []
-    for study in results.studies():
-        for held, own in rows[rows.study == study].groupby("held"):
-            title = results.title(study, _spelt_out(str(held)))
+
+    blocks = []
+    for held, alike in rows.groupby("held"):
+        sets = []
+        for study in results.studies(list(alike.study.unique())):
+            own, title = alike[alike.study == study], results.title(study, _spelt_out(str(held)))
             sets.append(Curves(title, setting, values, metric or metrics_that_apply(own)[0], own))
+        blocks += in_rows(sets, ACROSS if width > COLUMN else 1)
+    are_numbers = pd.to_numeric(rows.value, errors="coerce").notna().all()
+    figure = (_along_numbers if are_numbers else _by_word)(results, blocks, width)
+    return Plate(figure, *_notes_and_numbers(results, [curves for block in blocks for curves in block]))
 
-    if pd.to_numeric(rows.value, errors="coerce").isna().any():
-        names = dict(zip(rows.method, (f"{in_words(setting)} " + rows.value).str.replace("_", " ")))
-        alike = [[curves for curves in sets if curves.rows.held.iloc[0] == held] for held in rows.held.unique()]
-        blocks = [block for own in alike for block in in_rows(own, ACROSS if width > COLUMN else 2)]
-        grid = [[by_method.Panel(own.rows, own.metric, own.title) for own in block] for block in blocks]
-        return Plate(by_method.figure(results, grid, width, names.__getitem__), *_notes_and_numbers(results, sets))
 
-    blocks = in_rows(sets, ACROSS if width > COLUMN else 1)
-    figure, bands = stack(width, [PANEL_HEIGHT] * len(blocks))
+def _along_numbers(results: Results, blocks: list[list[Curves]], width: float) -> Figure:
+    figure, bands = stack(width, [PANEL_HEIGHT + LINE] * len(blocks))
     for band, block in zip(bands, blocks):
         for axes, curves in zip(_panels(band, block, width), block):
             estimates = curves.estimates(scored(curves.rows, curves.metric))
             axes.plot([own.mean for own in estimates], color=GREY, lw=0.6)
             for method, value in dict(zip(curves.rows.method, curves.rows.value)).items():
-                place = values.index(value)
+                place = curves.values.index(value)
                 error_bars(axes, [place], [estimates[place]], gid=method, **look(results, method))
             axes.set_ylim(*limits(curves.metric))
-    return Plate(figure, *_notes_and_numbers(results, sets))
+    return figure
+
+
+def _by_word(results: Results, blocks: list[list[Curves]], width: float) -> Figure:
+    """Words have no order for a curve to follow, so each gets a line."""
+    rows = pd.concat([curves.rows for block in blocks for curves in block])
+    names = dict(zip(rows.method, rows.value.map(_spelt_out)))
+    grid = [[by_method.Panel(own.rows, own.metric, own.title) for own in block] for block in blocks]
+    figure = by_method.figure(results, grid, width, names.__getitem__)
+    for band, [first, *_] in zip(figure.subfigs, blocks):
+        band.axes[0].set_ylabel(in_words(first.setting))
+    return figure
 
 
 def _along_longest(rows: pd.DataFrame, columns: dict[str, pd.Series]) -> tuple[str, pd.DataFrame]:
