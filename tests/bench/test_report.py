@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from continent_bench.figures import claims, replication, report, roster, tables
+from continent_bench.figures import claims, replication, report, roster
 from continent_bench.figures.drawing import draw
 from continent_bench.figures.results import Results
 from continent_bench.running.config import load_config
@@ -21,17 +21,20 @@ STUDIES = {
     "interventions": {"title": "Interventions", "figure": "fig3_interventions", "held_out": 2},
     "drift": {"figure": "my #1 streams?"},
     "seasons": {"figure": "my #1 streams?"},
+    "network": {"source": "networks"},
+    "floods": {"source": "danube"},
 }
-DRAWN = ("fig2_selection_bias", "fig5_model_count", "my__1_streams_", "table1_held_out")
+DRAWN = ("fig2_selection_bias", "fig5_model_count", "my__1_streams_", "table1_held_out", "network", "floods")
 
 
 @pytest.fixture(scope="module")
 def folder(invent, ending, tmp_path_factory):
-    """A grid with a failed, a timed-out and an unsupported run, and an experiment that lacked its data."""
+    """A grid with a failed, a timed-out, an unsupported and a skipped run, and an experiment that lacked its data."""
     results = invent(STUDIES)
     results = ending(results, "error", "method == 'ges' and study == 'selection_bias' and seed == 0")
     results = ending(results, "timeout", "method == 'continent' and study == 'interventions' and seed == 1")
     results = ending(results, "unsupported", "method == 'boss' and study == 'drift'")
+    results = ending(results, "skipped", "method == 'topic' and study == 'seasons'")
     results.config["experiment"]["sachs"] = results.design("drift") | {"title": "Proteins", "figure": "sachs"}
     folder = tmp_path_factory.mktemp("report")
     results.runs.to_csv(folder / "runs.csv")
@@ -39,8 +42,8 @@ def folder(invent, ending, tmp_path_factory):
     (folder / "config.json").write_text(json.dumps(results.config))
     for name in DRAWN:
         draw(name, results, folder)
-    for table in (tables.summary(results), *(replication.table(stem, results) for stem in ("paper_leads", "coverage"))):
-        table.save(folder / "tables")
+    for stem in ("summary", "comparison", "losses", "paper_leads", "coverage"):
+        replication.table(stem, results).save(folder / "tables")
     report.write(folder)
     return folder
 
@@ -94,6 +97,7 @@ def test_each_run_that_gave_no_answer_is_named_and_so_is_what_was_left_out(page)
         [GES, "Selection bias", "5", "1 of 4", "Failed with an error"],
         ["continent", "Interventions", "5", "1 of 4", "Timed out"],
         ["boss", "drift", "5", "4 of 4", "Unsupported: it cannot take the data"],
+        ["topic", "seasons", "5", "4 of 4", "Skipped: a limit in the config kept it from trying"],
     ]
     parts, experiments, methods = page.locator("#part-gaps dd").all_inner_texts()
     assert "Figure 1." in parts and "Figure 6." in parts and "Figure 2." not in parts
@@ -107,14 +111,27 @@ def test_the_page_says_which_method_is_the_papers_and_that_the_merge_is_ours(pag
     assert set(load_config("extended").methods) - set(roster.ABOUT) == {"cdnod_kernel"}  # which has its module's
 
 
+def test_sampled_and_measured_data_stand_apart_and_no_heading_says_our(page):
+    for heading, titles in {report.SAMPLED: ["network"], report.MEASURED: ["floods"]}.items():
+        section = page.locator("section").filter(has=page.get_by_role("heading", name=heading))
+        assert section.locator("h3").all_inner_texts() == titles
+    assert not re.findall(r"(?i)\bours?\b", " ".join(page.locator("h1, h2, h3, dt, th, td").all_text_contents()))
+
+
+def test_the_comparison_has_its_best_in_bold(page, folder):
+    best = pd.read_csv(folder / "tables/comparison.csv").query("is_best == True")
+    assert page.locator("#table-comparison td b").count() == len(best) >= len(STUDIES)
+
+
 def test_no_interval_on_the_page_leaves_its_range_or_rests_on_two_runs(page, folder):
     text = page.locator("body").text_content()
     intervals = re.findall(r"\(([+-]?[\d.]+)\sto\s([+-]?[\d.]+)\)", text)
     ends = {end for interval in intervals for end in interval} - {"7.00"}  # a user's metric has no known range
-    assert "±" not in text and len(ends) > 50
+    assert "±" not in text.replace(page.locator("#table-comparison").text_content(), "") and len(ends) > 50
     assert all(abs(float(end)) <= 1 for end in ends)
     summary = pd.read_csv(folder / "tables/summary.csv")
-    assert (summary.f1_low.isna() == (summary.runs < 3)).all()
+    shares_rows = summary.experiment.isin(["network", "floods"])
+    assert (summary.f1_low.isna() == ((summary.runs < 3) | shares_rows)).all()
 
 
 def graded(invent, own, baselines=roster.BASELINES):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from continent_bench.figures.captions import PROTOCOLS
 from continent_bench.figures.comparison import by_size, scored
-from continent_bench.figures.contest import Lead, corrected, lead
+from continent_bench.figures.contest import LOSS, TIE, WIN, Lead, leads_of
 from continent_bench.figures.leads import PAPERS, over_baselines
 from continent_bench.figures.means import FEWEST_RUNS, Estimate
 from continent_bench.figures.replication import PUBLISHED
@@ -25,7 +25,7 @@ NOT_TESTED = "Not tested"
 
 CLAIMED_MODELS = {"selection_bias": 2, "interventions": 3}
 PAPERS_REGED_ROWS = 20_000
-OUTCOMES = {"tie": "It ties with", "loss": "It is behind", "": "Too few runs compare it with"}  # by a lead's verdict
+OUTCOMES = {TIE: "It ties with", LOSS: "It is behind", "": "No test compares it with"}  # by `_tested`
 
 
 class Finding(NamedTuple):
@@ -78,11 +78,16 @@ def _verdict(checks: Iterable[bool | None]) -> str:
     return IN_PART if True in outcomes else NOT_FOUND
 
 
+def _tested(found: Lead) -> str:
+    """Its verdict, if that rests on a test. Scores alone settle no claim."""
+    return found.verdict if found.is_tested else ""
+
+
 def _all_win(leads: list[Lead]) -> bool | None:
-    verdicts = {found.verdict for found in leads}
-    if verdicts & {"tie", "loss"}:
+    verdicts = set(map(_tested, leads))
+    if verdicts & {TIE, LOSS}:
         return False
-    return True if verdicts == {"win"} else None
+    return True if verdicts == {WIN} else None
 
 
 def _beats_baselines(results: Results, studies: list[str]) -> Finding:
@@ -109,15 +114,17 @@ def _beats_baselines(results: Results, studies: list[str]) -> Finding:
 
 def _outcome(results: Results, leads: list[tuple[int, Lead]]) -> str:
     """It counts the wins, and names each baseline and size that is none."""
-    tested = [found.verdict for _, found in leads if found.verdict]
+    tested = [found.verdict for _, found in leads if found.is_tested]
     if not tested:
         ahead = sum(found.lead > 0 for _, found in leads)
-        return f"its mean F1 is the higher in {ahead} of {len(leads)} comparisons, on too few runs for a test."
-    sentences = [f"its F1 is ahead in {tested.count('win')} of {len(leads)} comparisons."]
+        return (
+            f"its mean F1 is the higher in {ahead} of {len(leads)} comparisons, on too few independent runs for a test."
+        )
+    sentences = [f"its F1 is ahead in {tested.count(WIN)} of {len(leads)} comparisons."]
     for verdict, opening in OUTCOMES.items():
         sizes = defaultdict(list)
         for d, found in leads:
-            if found.verdict == verdict:
+            if _tested(found) == verdict:
                 sizes[results.label(found.other)].append(str(d))
         if sizes:
             named = "; ".join(f"{label} at d = {', '.join(own)}" for label, own in sizes.items())
@@ -143,7 +150,7 @@ def _held_out(results: Results) -> Finding:
     if not evidence:
         return Finding(NOT_TESTED, [])
     return Finding(
-        NOT_COMPARABLE, [*evidence, "The paper's data for this was not released, and our simulation is easier."]
+        NOT_COMPARABLE, [*evidence, "The paper's data for this was not released, and the simulation here is easier."]
     )
 
 
@@ -163,8 +170,8 @@ def _improves(results: Results) -> Finding:
     checks, evidence = [], []
     for study in CLAIMED_MODELS:
         runs = _watched(results, study)
-        at_first = runs.assign(model_shd_norm=runs.first_shd)
-        for fall in corrected([lead(runs, at_first, "model_shd_norm", "", sign=-1)]):
+        at_first = runs.assign(method="at first", model_shd_norm=runs.first_shd)
+        for fall in leads_of(PAPERS, pd.concat([runs, at_first]), "model_shd_norm", "", sign=-1):
             checks.append(_all_win([fall]))
             evidence.append(
                 f"{results.title(study)}: the SHD is {runs.first_shd.mean():.2f} after the first episode,"

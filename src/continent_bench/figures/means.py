@@ -9,7 +9,9 @@ from scipy.special import ndtri, stdtr, stdtrit
 
 UPPER_QUANTILE = 0.975  # of a two-sided 95% interval
 FEWEST_RUNS = 3  # for an interval or a test: two runs say next to nothing of their spread
-SHARED = "shared_rows"  # the column that names the rows which a run shares with others, and is empty if they are its own
+SHARED = (
+    "shared_rows"  # the column that names the rows which a run shares with others, and is empty if they are its own
+)
 
 Floats = NDArray[np.float64]
 
@@ -53,6 +55,8 @@ METRICS = {
     **{column: Metric("Normalised SHD") for column in ("model_shd_norm", "running_shd_norm", "merged_shd_norm")},
     **{column: Metric("Edges", most=np.inf) for column in ("delay_edges", "firm_edges", "tier_edges")},
     **{f"{view}_exact": Metric(f"Exact partition, {view}") for view in ("running", "merged")},
+    "running_right": Metric("Right count of running models"),
+    "merged_right": Metric("Right count of merged contexts"),
     "f1_reversed": Metric("F1 with every edge reversed", worst=0.0),
     "held_out_f1": Metric("Held-out F1", worst=0.0),
     "held_out_shd_norm": Metric("Held-out SHD", worst=1.0),
@@ -100,13 +104,12 @@ class Mean(NamedTuple):
     @property
     def p_value(self) -> float:
         """Of the two-sided t-test against 0."""
-        if self.standard_error == 0:
-            return float(self.value == 0)
         return float(2 * stdtr(self.degrees_of_freedom, -abs(self.value) / self.standard_error))
 
     def within(self, least: float, most: float) -> Estimate:
         """With its interval cut to the values that are possible."""
-        return Estimate(self.value, *np.clip([self.value - self.half, self.value + self.half], least, most))
+        half = self.half
+        return Estimate(self.value, *np.clip([self.value - half, self.value + half], least, most))
 
 
 def observations(values: ArrayLike, weights: ArrayLike = 1.0, shared: ArrayLike = np.nan) -> tuple[Floats, Floats]:
@@ -136,17 +139,32 @@ def mean_of(values: ArrayLike, weights: ArrayLike = 1.0, shared: ArrayLike = np.
 
 def weighted(rows: pd.DataFrame, column: str) -> Mean:
     """The mean of a column, by the runs' weights. Shares of edges are pooled by their counts too."""
-    weights = rows.weight.astype(float).fillna(1.0)
-    if counted_by := metric_named(column).counted_by:
-        weights = weights * rows[counted_by].astype(float)
-    return mean_of(rows[column], weights, rows.get(SHARED, np.nan))
+    return mean_of(rows[column], _weights(rows, column), rows.get(SHARED, np.nan))
+
+
+def deviation(rows: pd.DataFrame, column: str) -> float:
+    """The standard deviation of the observations behind that mean. One has none."""
+    numbers, shares = observations(rows[column], _weights(rows, column), rows.get(SHARED, np.nan))
+    return float(np.sqrt(np.cov(numbers, aweights=shares))) if len(numbers) > 1 else np.nan
+
+
+def _weights(rows: pd.DataFrame, column: str) -> Floats:
+    weights = np.nan_to_num(rows.weight.to_numpy(dtype=float), nan=1.0)
+    counted_by = metric_named(column).counted_by
+    return weights * rows[counted_by].to_numpy(dtype=float) if counted_by else weights
+
+
+def needed_for(column: str) -> list[str]:
+    """The columns that the mean of this one reads."""
+    return list(dict.fromkeys(filter(None, [column, metric_named(column).counted_by, "weight", SHARED])))
 
 
 def holm(p_values: list[float]) -> list[float]:
     """Holm's adjusted p-values: the chance of any false verdict among them stays below the level. NaN is no test."""
-    ascending = pd.Series(p_values, dtype=float).dropna().sort_values()
-    adjusted = (ascending * np.arange(len(ascending), 0, -1)).cummax().clip(upper=1)
-    return adjusted.reindex(range(len(p_values))).tolist()
+    adjusted = np.array(p_values, dtype=float)  # statsmodels collects garbage in each call, and there are thousands
+    tested = np.argsort(adjusted)[: np.count_nonzero(~np.isnan(adjusted))]
+    adjusted[tested] = np.maximum.accumulate(adjusted[tested] * np.arange(len(tested), 0, -1))
+    return adjusted.clip(max=1).tolist()
 
 
 def estimate(rows: pd.DataFrame, column: str) -> Estimate:
@@ -170,11 +188,15 @@ def wilson(values: ArrayLike, shared: ArrayLike = np.nan) -> Estimate:
     return Estimate(mean, max(centre - half, 0.0), min(centre + half, 1.0))
 
 
+def counts(rows: pd.DataFrame, column: str) -> tuple[int, int]:
+    """Of a share of edges, over all runs: the edges that are right, and all that were judged."""
+    judged = rows[METRICS[column].counted_by].astype(float)
+    return round((rows[column].astype(float) * judged).sum()), round(judged.sum())
+
+
 def tally(rows: pd.DataFrame, column: str) -> str:
-    """A share of edges as its counts over all runs, such as "10 of 13"."""
-    counts = rows[METRICS[column].counted_by].astype(float)
-    hits = (rows[column].astype(float) * counts).sum()
-    return f"{hits:.0f} of {counts.sum():.0f}"
+    """Such as "10 of 13"."""
+    return "{} of {}".format(*counts(rows, column))
 
 
 def plus_minus(values: pd.Series) -> str:

@@ -1,6 +1,5 @@
 """report.html: the paper's claims, then its figures, then the rest. It draws nothing, and links the folder's files."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +11,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from continent_bench.figures import roster
 from continent_bench.figures.captions import FIGURE_TITLES, PROTOCOLS
 from continent_bench.figures.catalogue import OZONE_STEM, Kind, Target, targets
+from continent_bench.figures.cells import unbroken
 from continent_bench.figures.claims import claims
+from continent_bench.figures.contest import RULE
 from continent_bench.figures.listing import TABLE_TITLES
 from continent_bench.figures.means import Estimate, metric_named
 from continent_bench.figures.results import Results
@@ -22,12 +23,15 @@ from continent_bench.running import status
 PAPERS = "The paper's figures and table"
 SIMULATED = "Further simulations"
 SWEEPS = "Sweeps"
-REAL = "Real data"
-OTHER = "Contexts and cost"
+SAMPLED = "Samples from other people's models"
+MEASURED = "Measured data"
+MIXED = "Several kinds of data"
+OTHER = "Further figures"
 TABLES = "Further tables"
-SECTIONS = (PAPERS, SIMULATED, SWEEPS, REAL, OTHER, TABLES)
+SECTIONS = (PAPERS, SIMULATED, SWEEPS, SAMPLED, MEASURED, MIXED, OTHER, TABLES)
+SECTION_OF_KIND = {"simulated": SIMULATED, "sampled": SAMPLED, "measured": MEASURED}
 
-# The paper's, as its text takes them up, with the published Table 1 after ours.
+# The paper's, as its text takes them up, with the published Table 1 after its replication.
 IN_PAPER = (
     *(OZONE_STEM, "fig2_selection_bias", "fig3_interventions", "table1_held_out", "published_table1"),
     *("fig4_shd_over_time", "fig5_model_count", "fig6_reged15", "appendix_iid", "appendix_reged5"),
@@ -39,7 +43,6 @@ DATA_FILES = {
     "config.json": "the settings",
     "provenance.json": "the versions and the hardware",
 }
-ONE_PIECE = re.compile(r"\(\S+ to \S+\)|\bd = ")  # no line may end inside these
 
 
 class Picture(NamedTuple):
@@ -80,18 +83,20 @@ def render(results: Results, folder: Path) -> str:
     endings = results.pick().status
 
     pages = Environment(loader=PackageLoader("continent_bench", "figures"), autoescape=True, undefined=StrictUndefined)
-    pages.filters["unbroken"] = _unbroken
+    pages.filters["unbroken"] = unbroken
     return pages.get_template("report.html.j2").render(
         note=results.config["note"],
         runs=len(endings),
         failed=endings.isin(status.FAILURES).sum(),
         unsupported=(endings == status.UNSUPPORTED).sum(),
+        skipped=(endings == status.SKIPPED).sum(),
+        rule=RULE,
         claims=claims(results),
         by_stem=by_stem,
         papers=sections.pop(PAPERS),
         sections={heading: group for heading, group in sections.items() if group},
         methods=roster.methods(results),
-        unfinished=roster.unfinished(results),
+        unfinished=Table("unfinished", roster.unfinished(results), ""),
         left_out={"Parts of the paper that this grid lacks": absent} | roster.left_out(results),
         lacks_ozone=OZONE_STEM not in by_stem,
         files={name: text for name, text in DATA_FILES.items() if (folder / name).exists()},
@@ -125,12 +130,14 @@ def _tables(known: list[Target], folder: Path) -> Iterator[Exhibit]:
 
 def _numbers(results: Results, folder: Path, stem: str) -> Table:
     """An overview's grid as text."""
-    rows: dict[tuple[str, str], dict[str, str]] = {}
+    rows: dict[tuple[str, ...], dict[str, str]] = {}
     for own in pd.read_csv(folder / f"figures/{stem}.csv").to_dict("records"):
         head = {"Experiment": results.title(own["study"]), "Metric": metric_named(own["metric"]).label}
-        row = rows.setdefault((own["study"], own["metric"]), head)
+        if "mechanism" in own:
+            head["Functions"] = own["mechanism"]
+        row = rows.setdefault(tuple(head.values()), head)
         row[results.label(own["method"])] = format(Estimate(own["mean"], own["low"], own["high"]))
-    return Table(stem, pd.DataFrame(rows.values()).fillna("–"), "")
+    return Table(stem, pd.DataFrame(rows.values()), "")
 
 
 def _title(results: Results, target: Target, stem: str) -> str:
@@ -149,10 +156,5 @@ def _section(results: Results, target: Target, stem: str) -> str:
         return SWEEPS
     if target.kind not in (Kind.STUDY, Kind.OVERVIEW):
         return OTHER
-    studies = {study for study, _ in target.needs}
-    mechanisms = results.runs.mechanism[results.runs.study.isin(studies)]
-    return REAL if (mechanisms == "real").all() else SIMULATED
-
-
-def _unbroken(text: str) -> str:
-    return ONE_PIECE.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), text)
+    kinds = {results.data(study).kind for study, _ in target.needs}
+    return SECTION_OF_KIND[kinds.pop()] if len(kinds) == 1 else MIXED

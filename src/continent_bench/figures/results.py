@@ -59,6 +59,11 @@ class Results:
     def label(self, method: str) -> str:
         return self.config["method"][method]["label"]
 
+    @property
+    def focus_label(self) -> str:
+        focus = self.config["focus"]
+        return self.label(focus) if focus in self.config["method"] else focus
+
     def design(self, study: str) -> dict[str, Any]:
         return self.config["experiment"][study]
 
@@ -130,5 +135,5 @@ def _read_table(folder: Path, name: str) -> pd.DataFrame:
 def _completed(table: pd.DataFrame, sharing: list[str]) -> pd.DataFrame:
     absent = {column: float("nan") for column in COLUMNS if column not in table}
     point = table.point.astype(object).where(table.point.notna(), "") if "point" in table else ""
-    shared = table.study.astype(object).where(table.study.isin(sharing))
+    shared = table.study.astype(object).where(table.study.isin(sharing)) if "study" in table else None
     return table.assign(point=point, **{SHARED: shared}, **absent)

@@ -13,12 +13,18 @@ from continent_bench.settings.schema import DEFAULT
 
 ABOUT = tomllib.loads(Path(__file__).with_name("methods.toml").read_text("utf-8"))
 BASELINES = {"globe": "GLOBE", "ges": "GES", "resit": "RESIT", "jci_pc": "JCI-PC", "lingam": "LiNGAM"}
-ROLES = ("The paper's method", "The paper's baselines", "Ours, and not in the paper", "Others, not in the paper")
+ROLES = (
+    "The paper's method",
+    "The paper's baselines",
+    "This library's, and not in the paper",
+    "Others, not in the paper",
+)
 ENDINGS = {
     status.ERROR: "Failed with an error",
     status.TIMEOUT: "Timed out",
     status.MEMORY: "Ran out of memory",
     status.UNSUPPORTED: "Unsupported: it cannot take the data",
+    status.SKIPPED: "Skipped: a limit in the config kept it from trying",
 }
 
 

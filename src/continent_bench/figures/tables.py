@@ -1,17 +1,22 @@
 """The tables of means: Table 1, the summary, the plug-in metrics, and the lead over the pooled learner."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Iterator
 
 import pandas as pd
 
-from continent_bench.figures import captions
+from continent_bench.figures import captions, cells, layout
 from continent_bench.figures.catalogue import targets
+from continent_bench.figures.cells import Cell
 from continent_bench.figures.comparison import absence, scored
+from continent_bench.figures.contest import leads_of
+from continent_bench.figures.layout import Row, Rows
 from continent_bench.figures.leads import leads
 from continent_bench.figures.listing import BAR
-from continent_bench.figures.means import estimate, metric_named, weighted
-from continent_bench.figures.results import RUN, Results
+from continent_bench.figures.losses import losses
+from continent_bench.figures.means import Estimate, estimate, metric_named, needed_for
+from continent_bench.figures.results import Results
+from continent_bench.figures.side_by_side import comparison, families
 from continent_bench.figures.table import Table
 from continent_bench.running import status
 
@@ -27,7 +32,7 @@ SERIES = {
 ROOT_CAUSES = {"origin_first": "First", "origin_top3": "First three", "seconds": "CPU seconds"}
 OWN_RUNS = (
     "Means with 95% intervals over each method's runs. As in the figures, a failed run gets the worst score or, where"
-    " there is none, is left out for every method."
+    " there is none, is left out for every method. Runs that share their rows are one observation, and get no interval."
 )
 
 
@@ -40,10 +45,7 @@ def tables(results: Results) -> Iterator[Table]:
 
 def table1_held_out(results: Results) -> Table:
     headings = {f"held_out_{metric}": name for metric, name in METRICS.items()}
-    table = _means("table1_held_out", results, headings, captions.HELD_OUT)
-    assert table.numbers is not None
-    numbers = table.numbers.rename(columns=lambda column: column.removeprefix("held_out_"))
-    return Table(table.stem, table.cells, table.caption, numbers)
+    return _means("table1_held_out", results, headings, captions.HELD_OUT)
 
 
 def summary(results: Results) -> Table:
@@ -65,7 +67,7 @@ def series(results: Results) -> Table:
         " suit it best, and its time is that of its whole grid."
     )
     own = results.only(pair for pair in results.pairs() if results.is_series(pair[0]))
-    return _with_settings(_means("series", own, SERIES, caption), own)
+    return _means("series", own, SERIES, caption, with_settings=True)
 
 
 def root_causes(results: Results) -> Table:
@@ -74,81 +76,80 @@ def root_causes(results: Results) -> Table:
         " is scored under the settings that suit it best, and its time is that of its whole grid."
     )
     own = results.only(pair for pair in results.pairs() if results.is_incident(pair[0]))
-    return _with_settings(_means("root_causes", own, ROOT_CAUSES, caption), own)
+    return _means("root_causes", own, ROOT_CAUSES, caption, with_settings=True)
 
 
 def against_pooled(results: Results) -> Table:
-    runs = scored(_by_line(results.pick("majority")), "f1")
-    bar = runs.loc[runs.method == BAR, [*RUN, "f1"]]
-    paired = runs[runs.method != BAR].merge(bar, on=RUN, suffixes=("", "_bar"))
-    paired = paired.assign(difference=paired.f1 - paired.f1_bar)
-    cells = []
-    numbers = []
-    for shown, keys, own in _groups(results, paired):
-        lead = weighted(own, "difference").within(-1, 1)
-        f1 = weighted(own, "f1").value
-        bar_f1 = weighted(own, "f1_bar").value
-        means = {"F1": f"{f1:.2f}", "Pooled": f"{bar_f1:.2f}", "Difference": format(lead)}
-        cells.append(shown | means | {"Runs": len(own)})
-        difference = {"difference": lead.mean, "difference_low": lead.low, "difference_high": lead.high}
-        numbers.append(keys | {"runs": len(own), "f1": f1, "pooled_f1": bar_f1} | difference)
     caption = (
         f"Each method's F1 minus that of {results.label(BAR)} on the same runs, with its paired 95% interval."
         " Every method with several graphs is scored by their majority. A failed run scores 0, and a method"
-        f" that finished none has no row. {results.config['note']}"
+        " that finished none has no row."
     )
-    return Table("against_pooled", pd.DataFrame(cells), caption.strip(), pd.DataFrame(numbers))
+    return layout.table_of("against_pooled", results, _against_pooled(results), caption)
 
 
-MAKERS = {
-    make.__name__: make for make in (table1_held_out, summary, metrics, series, root_causes, against_pooled, leads)
+def _against_pooled(results: Results) -> Rows:
+    for head, rows in layout.lines(results, scored(_by_line(results, results.pick("majority")), "f1")):
+        by_method = {found.other: found for found in leads_of(BAR, rows, "f1", "majority", sign=-1)}
+        for method in filter(by_method.__contains__, results.methods(rows)):
+            found = by_method[method]
+            yield head | {
+                "Method": layout.method(results, method),
+                "F1": cells.number(found.other_score),
+                "Pooled": cells.number(found.score).named("pooled_f1"),
+                "Difference": cells.interval(found.estimate, found.text),
+                "Runs": found.runs,
+            }
+
+
+MAKERS: dict[str, Callable[[Results], Table]] = {
+    make.__name__: make
+    for make in (
+        *(table1_held_out, summary, metrics, series, root_causes, against_pooled),
+        *(leads, losses, comparison, families),
+    )
 }
 
 
-def _with_settings(table: Table, results: Results) -> Table:
-    """With a last column that names the alternative which was scored."""
-    assert table.numbers is not None
-    variants = [runs.variant.dropna() for _, _, runs in _groups(results, results.pick())]
-    settings = [next(iter(names), "") or "default" for names in variants]
-    return Table(
-        table.stem, table.cells.assign(Settings=settings), table.caption, table.numbers.assign(variant=settings)
-    )
+def _by_line(results: Results, runs: pd.DataFrame) -> pd.DataFrame:
+    sizes = runs.d.astype(str).mask(runs.study.isin(list(filter(results.is_family, results.studies()))), "")
+    return runs.assign(place=runs.study + "/" + runs.point + "/" + sizes)
 
 
-def _by_line(runs: pd.DataFrame) -> pd.DataFrame:
-    return runs.assign(place=runs.study + "/" + runs.point + "/" + runs.d.astype(str))
+def _means(stem: str, results: Results, headings: dict[str, str], caption: str, with_settings: bool = False) -> Table:
+    runs = _by_line(results, results.pick())
+    counted = {column: _by_method(scored(runs, column), column) for column in headings}
+    lines = []
+    for head, rows in layout.lines(results, runs):
+        by_method = dict(iter(rows.groupby("method")))
+        for method in results.methods(rows):
+            own = by_method[method]
+            row = head | {"Method": layout.method(results, method)}
+            reason, key = absence(own), (own.place.iloc[0], method)
+            for column, heading in headings.items():
+                row[heading] = _mean(counted[column].get(key), column, reason).named(column.removeprefix("held_out_"))
+            row |= _endings(own)
+            if with_settings:
+                row["Settings"] = Cell(name := next(iter(own.variant.dropna()), "") or "default", {"variant": name})
+            lines.append(row)
+    return layout.table_of(stem, results, lines, f"{caption} {OWN_RUNS}")
 
 
-def _groups(results: Results, runs: pd.DataFrame) -> Iterator[tuple[dict[str, Any], dict[str, Any], pd.DataFrame]]:
-    """For each row of a table: its first cells for a reader, the same for the CSV, and its runs."""
-    for study in results.studies():
-        for point, at_point in runs[runs.study == study].groupby("point", sort=False):
-            for d, rows in at_point.groupby("d"):
-                by_method = dict(iter(rows.groupby("method")))
-                for method in results.methods(rows):
-                    shown = {"Experiment": results.title(study, str(point)), "d": d, "Method": results.label(method)}
-                    yield shown, {"experiment": study, "point": point, "d": d, "method": method}, by_method[method]
+def _by_method(rows: pd.DataFrame, column: str) -> dict[tuple, pd.DataFrame]:
+    """By place and method, with just the columns that a mean needs."""
+    return dict(iter(rows[["place", "method", *needed_for(column)]].groupby(["place", "method"])))
 
 
-def _means(stem: str, results: Results, headings: dict[str, str], caption: str) -> Table:
-    cells = []
-    numbers = []
-    runs = _by_line(results.pick())
-    counted = {column: scored(runs, column) for column in headings}
-    for shown, keys, own in _groups(results, runs):
-        done = int((own.status == status.OK).sum())
-        failed = int(own.status.isin(status.FAILURES).sum())
-        unsupported = len(own) - done - failed
-        keys |= {"runs": done, "missing": failed, "unsupported": unsupported}
-        reason = absence(own)
-        for column, heading in headings.items():
-            scores = counted[column].loc[own.index.intersection(counted[column].index)]
-            value = estimate(scores, column)
-            shown[heading] = reason or format(value)
-            if metric_named(column).is_yes_or_no and scores[column].count():
-                shown[heading] = f"{scores[column].sum():.0f} of {scores[column].count()}"
-            keys |= {column: value.mean, f"{column}_low": value.low, f"{column}_high": value.high}
-        cells.append(shown | {"Runs": done, "Missing": failed})
-        numbers.append(keys)
-    caption = f"{caption} {OWN_RUNS} {results.config['note']}".strip()
-    return Table(stem, pd.DataFrame(cells), caption, pd.DataFrame(numbers))
+def _mean(scores: pd.DataFrame | None, column: str, reason: str) -> Cell:
+    if scores is None:
+        return cells.interval(Estimate(float("nan")), reason)
+    is_count = metric_named(column).is_yes_or_no
+    text = f"{scores[column].sum():.0f} of {scores[column].count()}" if is_count else ""
+    return cells.interval(estimate(scores, column), text)
+
+
+def _endings(own: pd.DataFrame) -> Row:
+    endings = Counter(own.status.tolist())
+    failed = sum(endings[ending] for ending in status.FAILURES)
+    untried = {ending: endings[ending] for ending in status.UNTRIED}
+    return {"Runs": endings[status.OK], "Missing": Cell(str(failed), {"missing": failed} | untried)}

@@ -1,0 +1,161 @@
+"""Tables with a row per method and a column per data set: the one that every paper has, and that of the families."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from math import ceil
+
+import numpy as np
+import pandas as pd
+
+from continent_bench.figures import cells, layout
+from continent_bench.figures.cells import Cell
+from continent_bench.figures.comparison import absence, metrics_that_apply, scored
+from continent_bench.figures.layout import SHAPED, Row, Rows
+from continent_bench.figures.listing import FAMILIES
+from continent_bench.figures.means import deviation, metric_named, weighted
+from continent_bench.figures.results import RUN, Results
+from continent_bench.figures.standings import MAIN_PROTOCOL
+from continent_bench.figures.table import Table
+
+MOST_COLUMNS = 4  # of data sets, side by side on a page
+FEWER = "†"
+COMPARISON = (
+    "Mean ± standard deviation over the runs, with the best mean of each data set in bold. A method with several graphs"
+    f" is scored by their {MAIN_PROTOCOL}, and a failed run gets the worst score. One run has no spread, nor have runs"
+    f" that share their rows. {FEWER}: the method lacks some of the runs, so its mean is not comparable, and is never"
+    " in bold. A dash: it did not run."
+)
+OF_FAMILIES = (
+    "Mean F1 over the data sets of each family, and the mean of those means. A failed run scores 0. A rival is scored"
+    " on the data sets that it shares with {focus}. Where those are not all, the brackets give their number, and the"
+    " score of {focus} on the same ones. The best score over all of them is in bold. The last rows are of {focus}: its"
+    " firm edges that are right, the mean share of its edges that are firm, and its area under the precision-recall"
+    " curve. That share leaves out a run whose firm edges are all wrong, and the brackets then count the rest."
+)
+
+
+def comparison(results: Results) -> Table:
+    runs = _runs(results)
+    rows: list[Row] = []
+    for study in results.studies():
+        for point, own in runs[runs.study == study].groupby("point", sort=False):
+            rows += _compared(results, study, str(point), own)
+    return layout.table_of(
+        "comparison", results, rows, COMPARISON, lambda values: _turned(results, values, MOST_COLUMNS)
+    )
+
+
+def _runs(results: Results) -> pd.DataFrame:
+    runs = results.under(MAIN_PROTOCOL)
+    runs = runs[runs.index.isin(results.drawn(runs).index) | (runs.method == results.config["focus"])]
+    return runs.assign(place=runs.study + "/" + runs.point)
+
+
+def _compared(results: Results, study: str, point: str, runs: pd.DataFrame) -> Rows:
+    metric = results.config["lead_metric"] or metrics_that_apply(runs)[0]
+    counted = scored(runs, metric)
+    by_method = dict(iter(counted.groupby("method")))
+    every = len(counted.drop_duplicates(RUN))
+    means = {method: weighted(own, metric).value for method, own in by_method.items()}
+    complete = {method: means[method] for method, own in by_method.items() if len(own) == every}
+    best = _best(complete, results.lower_is_better(metric))
+    block = Cell(f"{metric_named(metric).label}, {results.data(study).kind}", {"metric": metric})
+    for method in results.methods(runs):
+        row = layout.experiment(results, study, point) | {"Block": block, "Method": layout.method(results, method)}
+        if np.isnan(means.get(method, np.nan)):
+            yield row | {"Score": cells.absent(absence(runs[runs.method == method])).named("mean")}
+            continue
+        own = by_method[method]
+        spread = deviation(own, metric)
+        text = f"{means[method]:z.2f}" + f" ± {spread:.2f}" * (not np.isnan(spread)) + FEWER * (method not in complete)
+        numbers = {"runs": len(own), "mean": means[method], "sd": spread, "is_best": method in best}
+        yield row | {"Score": Cell(text, numbers, method in best)}
+
+
+def _best(means: dict[str, float], lower_is_better: bool = False) -> set[str]:
+    """All that are the best as they are printed."""
+    printed = pd.Series({method: float(f"{mean:.2f}") for method, mean in means.items()}, dtype=float)
+    return set(printed.index[printed == (printed.min() if lower_is_better else printed.max())])
+
+
+def families(results: Results) -> Table:
+    runs = _runs(results)
+    blocks = defaultdict(list)
+    for study in results.studies():
+        figure = results.design(study)["figure"]
+        if FAMILIES in figure.split("_"):
+            name = "One table" if figure.endswith(FAMILIES) else "In episodes"
+            blocks[f"{name}, blind" if results.design(study).get("set_aside") else name].append(study)
+    rows = chain(*(_block(results, name, studies, runs[runs.study.isin(studies)]) for name, studies in blocks.items()))
+    caption = OF_FAMILIES.format(focus=results.focus_label)
+    return layout.table_of(FAMILIES, results, rows, caption, lambda values: _turned(results, values, len(values)))
+
+
+def _block(results: Results, name: str, studies: list[str], runs: pd.DataFrame) -> Rows:
+    """A column for each family, and one for them all."""
+    heads = [layout.experiment(results, study) for study in studies]
+    shaped = "yes" if any(head[SHAPED] == "yes" for head in heads) else heads[0][SHAPED]
+    mean = {"Experiment": Cell("Mean", {"experiment": "mean", "point": ""}), SHAPED: shaped}
+    for head, own in [*zip(heads, (runs[runs.study == study] for study in studies)), (mean, runs)]:
+        for row in (*_f1s(results, own), *_of_focus(results, own)):
+            yield head | {"Block": name} | row
+
+
+def _over_families(rows: pd.DataFrame, column: str) -> float:
+    return rows.groupby("study")[column].mean().mean()
+
+
+def _f1s(results: Results, runs: pd.DataFrame) -> Rows:
+    counted = scored(runs, "f1")
+    own = counted.loc[counted.method == results.config["focus"], [*RUN, "f1"]]
+    paired = counted.merge(own, on=RUN, suffixes=("", "_focus"), how="inner" if len(own) else "left")
+    every = len(paired.drop_duplicates(RUN))
+    by_method = dict(iter(paired.groupby("method")))
+    best = _best({method: _over_families(rows, "f1") for method, rows in by_method.items() if len(rows) == every})
+    for method in results.methods(runs):
+        row = {"Method": layout.method(results, method), "Metric": "f1"}
+        if method not in by_method:
+            yield row | {"Score": cells.absent(absence(runs[runs.method == method]))}
+            continue
+        rows = by_method[method]
+        focus = cells.number(_over_families(rows, "f1_focus"))
+        remark = f"{len(rows)}: {focus}" if len(rows) < every else ""
+        score = cells.number(_over_families(rows, "f1")).remarked(remark, runs=len(rows), focus=focus.numbers["*"])
+        yield row | {"Score": replace(score, is_best=method in best)}
+
+
+def _of_focus(results: Results, runs: pd.DataFrame) -> Rows:
+    focus = results.config["focus"]
+    own = runs[runs.method == focus]
+    judged = own[own.firm_edges.notna()]
+    firm_per_true = judged.firm_recall / judged.firm_right
+    found_per_true = judged.recall / judged.precision
+    shares = judged.assign(share=(firm_per_true / found_per_true).mask(judged.firm_edges == 0, 0.0)).dropna(
+        subset="share"
+    )
+    share = cells.number(_over_families(shares, "share"))
+    for label, metric, score in [
+        ("Firm edges that are right", "firm_right", cells.counted(judged, "firm_right") if len(judged) else None),
+        ("Share of edges that are firm", "firm_share", share.remarked(str(len(shares)) * (len(shares) < len(judged)))),
+        ("AUPRC", "auprc", cells.number(_over_families(scored(own, "auprc"), "auprc"))),
+        ("Data sets", "runs", len(own)),
+    ]:
+        yield {"Method": Cell(label, {"method": focus}), "Metric": metric, "Score": score}
+
+
+def _turned(results: Results, values: pd.DataFrame, most_columns: int) -> Iterator[pd.DataFrame]:
+    """For each block, a row per method and a column per experiment. Too many columns are shared out evenly."""
+    order = [results.label(method) for method in results.methods(results.runs)]
+    blocks: dict[str, dict[str, Row]] = defaultdict(lambda: defaultdict(dict))
+    for row in values.to_dict("records"):
+        column = blocks[str(row["Block"])][str(row["Experiment"])]
+        column[str(row["Method"])] = row["Score"]
+        if SHAPED in row:
+            column[SHAPED] = row[SHAPED]
+    for block, columns in blocks.items():
+        for titles in np.array_split(list(columns), ceil(len(columns) / most_columns)):
+            grid = pd.DataFrame({str(title): columns[title] for title in titles}, dtype=object)
+            lines = sorted(grid.index, key=lambda line: (line == SHAPED, [*order, line].index(line)))
+            yield grid.loc[lines].reset_index(names=block)
