@@ -7,6 +7,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from continent_bench.figures import replication
+from continent_bench.figures.losses import AHEAD
 from continent_bench.figures.means import holm
 from continent_bench.figures.results import Results
 from continent_bench.figures.standings import standings
@@ -55,8 +56,8 @@ def test_a_lead_is_paired_and_a_tie_is_called_a_tie(scoring, ending):
     against_ges = next(found for found in leads_in(few) if found.other == "ges")
     assert against_ges.p == pytest.approx(stats.ttest_rel(SCORES["continent_plus"], SCORES["ges"]).pvalue)
     assert against_ges.verdict == "tie"
-    lost = {row["Metric"]: (row["Behind"], row["Lead"]) for row in rows_of("losses", few)}
-    assert lost["Orientation F1"] == ("resit (2 runs): 0.30 against 0.50", "-0.20")
+    lost = {row["Metric"]: (row[AHEAD], row["Lead"]) for row in rows_of("losses", few)}
+    assert lost["Orientation F1"] == ("resit (2 runs): 0.50 against 0.30", "-0.20")
 
     [row] = rows_of("default_leads", ending(few, "timeout", "method == 'continent_plus' and seed == 3"))
     assert row["continent_plus"] == "0.30 (1 failed)"
@@ -123,7 +124,7 @@ def test_many_rivals_turn_a_narrow_win_into_a_tie_but_hide_no_loss(scoring):
         verdicts = {found.other: found.verdict for found in leads_in(scoring(scores, focus="ges"))}
         assert verdicts["continent_plus"] == verdict
         assert leads_in(scoring(scores))[0].verdict == "loss"
-        assert {row["Behind"][:4] for row in rows_of("losses", scoring(scores))} == {"ges:"}
+        assert {row[AHEAD][:4] for row in rows_of("losses", scoring(scores))} == {"ges:"}
 
 
 def test_runs_that_share_their_rows_give_a_lead_no_interval_and_no_test(scoring):

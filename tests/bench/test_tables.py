@@ -15,6 +15,7 @@ from continent_bench.figures.listing import TABLE_TITLES, table_stems
 from continent_bench.figures.means import estimate
 from continent_bench.figures.results import Results
 from continent_bench.figures.table import Table
+from continent_bench.settings.schema import SUSPECTS
 
 SNAPSHOT = Path(__file__).parents[2] / "results/snapshot"
 AWKWARD = r"[R² α −½ ü] 50% & $x_1^2$ #~ {\input{x}} <a|b> *q* --é Ω 因"
@@ -121,18 +122,20 @@ def test_runs_that_share_their_rows_are_one_observation(invent):
     assert estimate(runs, "f1") == pytest.approx(estimate(as_one, "f1"))
 
 
-def test_the_comparison_has_the_focus_first_and_the_best_of_those_with_every_run_in_bold(invent):
+def test_the_comparison_has_the_focus_first_and_the_best_on_the_same_runs_in_bold(invent):
     results = invent({f"s{number}": {} for number in range(5)} | {"proteins": {"source": "sachs"}}, METHODS)
     runs = results.runs.assign(f1=results.runs.method.map({"ges": 0.6, "continent_plus": 0.4, "resit": 0.9}))
     runs["f1"] += np.where(runs.seed % 2, 0.1, -0.1)
+    runs.loc[runs.eval("study == 's1' and method == 'ges'"), "f1"] = [1.0, 1.0, 0.0, 0.0]
     table = tables.comparison(Results(runs, results.steps, results.config))
     assert [len(grid[0]) - 1 for grid in table.grids] == [3, 2, 1]
     assert table.markdown().split("\n\n")[-1].splitlines()[2:] == [
         "| continent_plus | 0.40 |",
-        "| ges | **0.60** |",
-        "| resit | 0.90† |",
+        "| ges | 0.60 |",
+        "| resit | **0.90†** |",
     ]
     assert table.cells.s0.tolist() == ["0.40 ± 0.12", "0.60 ± 0.12", "0.90 ± 0.14†"]
+    assert table.numbers.query("experiment == 's1' and is_best").method.tolist() == ["ges"]  # on resit's two runs
     assert table.latex().count(r"\bfseries") == table.numbers.is_best.sum() == 6
 
 
@@ -171,6 +174,16 @@ def test_a_family_has_no_row_per_size_and_a_skipped_run_is_not_unsupported(inven
     assert set(summary.cells.query("Method == 'ges'").F1) == {"skipped"}
     assert summary.numbers[["skipped", "unsupported", "missing"]].sum().tolist() == [16, 0, 0]
     assert replication.table("coverage", results).cells.ges[0] == "8 (8 skipped)"
+
+
+def test_a_family_of_incidents_is_in_the_tables_of_root_causes(invent):
+    design = {"source": "sockshop", "task": SUSPECTS, "is_family": True, "sizes": [5, 10]}
+    results = invent({"shop": design}, {"continent_plus": {"contexts": True}, "dowhy": {}})
+    is_first = (results.runs.seed > 0).astype(float)
+    runs = results.runs.assign(f1=np.nan, origin_first=is_first, origin_top3=1.0, variant=None)
+    results = Results(runs, results.steps, results.config)
+    assert tables.root_causes(results).cells.First.tolist() == ["6 of 8"] * 2
+    assert replication.table("root_cause_leads", results).cells.Data.tolist() == ["measured"]
 
 
 def test_data_that_was_set_aside_is_called_blind(invent):

@@ -96,7 +96,7 @@ def leads_of(focus: str, rows: pd.DataFrame, metric: str, protocol: str, sign: i
 
 def _measured(pairs: np.ndarray, weights: np.ndarray, shared: np.ndarray, metric: str, sign: int) -> list[float]:
     """The numbers of a Lead, from `score` on, as far as there are any."""
-    scores = weights @ pairs / weights.sum()
+    scores = np.array([np.average(side, weights=weights) for side in pairs.T])
     mean = mean_of(sign * (pairs[:, 0] - pairs[:, 1]), weights, shared)
     if mean.standard_error <= PRECISION * abs(scores).max():  # no spread, and so no t-test
         return [*scores, mean.value, np.nan, np.nan, 1.0 if abs(mean.value) < ROUNDING else np.nan]

@@ -17,19 +17,19 @@ from continent_bench.figures.table import Table
 
 CAPTION = (
     "Every loss of {focus}, by each metric, protocol, size and family of functions that a figure shows. A curve over"
-    " episodes counts by its end, and a count of models by how often it is right. Each rival has the score of {focus}"
-    " against its own, on the runs that they share. The one that is furthest ahead comes first, and the lead is over"
+    " episodes counts by its end, and a count of models by how often it is right. Each rival's score stands against"
+    " that of {focus}, on the runs that they share. The one that is furthest ahead comes first, and the lead is over"
     " it. A protocol is named unless the lead is the same under all. The CSV has a row for each rival and protocol."
     " {rule}"
 )
 MOST_NAMED = 3  # of the rivals in a row
-BEHIND = "Behind"
-HEADINGS = ["Experiment", "Metric", "Lead", BEHIND]
+AHEAD = "Rivals that are ahead"
+HEADINGS = ["Experiment", "Metric", "Lead", AHEAD]
 
 
 def losses(results: Results) -> Table:
     groups = [group for contest in standings(results).contests for group in (*_forfeits(contest), *_losses(contest))]
-    summed_up = pd.DataFrame([rows[0] | {BEHIND: _rivals(rows)} for rows in groups], dtype=object)
+    summed_up = pd.DataFrame([rows[0] | {AHEAD: _rivals(rows)} for rows in groups], dtype=object)
     caption = CAPTION.format(focus=results.focus_label, rule=RULE)
 
     def arrange(values: pd.DataFrame) -> list[pd.DataFrame]:
@@ -47,7 +47,7 @@ def _forfeits(contest: Contest) -> Iterator[list[Row]]:
     for part, reason in contest.forfeits.items():
         head = _head(contest, part) | _metric(contest.metric)
         everyone = Cell("Every method that finished", {"other": None})
-        yield [head | {BEHIND: everyone, "Lead": Cell(reason, {"score_absent": reason})}]
+        yield [head | {AHEAD: everyone, "Lead": Cell(reason, {"score_absent": reason})}]
 
 
 def _losses(contest: Contest) -> Iterator[list[Row]]:
@@ -60,8 +60,8 @@ def _losses(contest: Contest) -> Iterator[list[Row]]:
             alike = [PROTOCOLS[own.protocol].name for own in lost if (own.other, own.lead) == (found.other, found.lead)]
             remarks = alike * (len(alike) < len(protocols)) + contest.fewer_runs(found, part)
             name = layout.method(contest.results, found.other).remarked(", ".join(remarks))
-            behind = Cell(f"{name}: {found.scores}", found._asdict())
-            rows.append(_head(contest, part) | _metric(metric) | {BEHIND: behind, "Lead": Cell(found.text, {})})
+            ahead = Cell(f"{name}: {found.other_score:.2f} against {found.score:.2f}", found._asdict())
+            rows.append(_head(contest, part) | _metric(metric) | {AHEAD: ahead, "Lead": Cell(found.text, {})})
         if rows:
             yield rows
 
@@ -74,6 +74,6 @@ def _rivals(rows: list[Row]) -> str:
     """Each once, where it is furthest ahead."""
     worst: dict[str, str] = {}
     for row in rows:
-        worst.setdefault(row[BEHIND].numbers["other"], row[BEHIND].text)
+        worst.setdefault(row[AHEAD].numbers["other"], row[AHEAD].text)
     more = len(worst) - MOST_NAMED
     return "; ".join(list(worst.values())[:MOST_NAMED] + [f"and {more} more"] * (more > 0))

@@ -128,27 +128,28 @@ def observations(values: ArrayLike, weights: ArrayLike = 1.0, shared: ArrayLike 
 def mean_of(values: ArrayLike, weights: ArrayLike = 1.0, shared: ArrayLike = np.nan) -> Mean:
     """Unequal weights make the runs worth fewer: Kish's effective number takes the place of their count."""
     numbers, shares = observations(values, weights, shared)
-    mean = float(shares @ numbers / shares.sum()) if len(numbers) else np.nan
+    mean = float(np.average(numbers, weights=shares)) if len(numbers) else np.nan
     if len(numbers) < FEWEST_RUNS:
         return Mean(mean)
     effective = shares.sum() ** 2 / (shares**2).sum()
-    variance = shares @ (numbers - mean) ** 2 / shares.sum()
+    variance = np.average((numbers - mean) ** 2, weights=shares)
     degrees_of_freedom = max(effective - 1, 1)  # below 1, the quantile grows without bound
     return Mean(mean, np.sqrt(variance / (effective - 1)), degrees_of_freedom)
 
 
 def weighted(rows: pd.DataFrame, column: str) -> Mean:
     """The mean of a column, by the runs' weights. Shares of edges are pooled by their counts too."""
-    return mean_of(rows[column], _weights(rows, column), rows.get(SHARED, np.nan))
+    return mean_of(rows[column], weights_of(rows, column), rows.get(SHARED, np.nan))
 
 
 def deviation(rows: pd.DataFrame, column: str) -> float:
     """The standard deviation of the observations behind that mean. One has none."""
-    numbers, shares = observations(rows[column], _weights(rows, column), rows.get(SHARED, np.nan))
+    numbers, shares = observations(rows[column], weights_of(rows, column), rows.get(SHARED, np.nan))
     return float(np.sqrt(np.cov(numbers, aweights=shares))) if len(numbers) > 1 else np.nan
 
 
-def _weights(rows: pd.DataFrame, column: str) -> Floats:
+def weights_of(rows: pd.DataFrame, column: str) -> Floats:
+    """Of each run in the mean of this column."""
     weights = np.nan_to_num(rows.weight.to_numpy(dtype=float), nan=1.0)
     counted_by = metric_named(column).counted_by
     return weights * rows[counted_by].to_numpy(dtype=float) if counted_by else weights

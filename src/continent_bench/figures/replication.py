@@ -78,7 +78,8 @@ def _unfinished(endings: pd.Series) -> dict[str, int]:
 
 def _estimate(runs: pd.DataFrame, column: str) -> Estimate:
     """A failed run counts as in the figures."""
-    return estimate(scored(runs.assign(place=""), column), column)
+    has_finished = (runs.status == status.OK).all()
+    return estimate(runs if has_finished else scored(runs.assign(place=""), column), column)
 
 
 def _side_by_side(results: Results, runs: pd.DataFrame, studies: list[str], methods: list[str]) -> Rows:

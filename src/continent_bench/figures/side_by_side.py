@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain
 from math import ceil
 
@@ -14,7 +13,7 @@ from continent_bench.figures.cells import Cell
 from continent_bench.figures.comparison import absence, metrics_that_apply, scored
 from continent_bench.figures.layout import SHAPED, Row, Rows
 from continent_bench.figures.listing import FAMILIES
-from continent_bench.figures.means import deviation, metric_named, weighted
+from continent_bench.figures.means import deviation, metric_named, weighted, weights_of
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.standings import MAIN_PROTOCOL
 from continent_bench.figures.table import Table
@@ -22,17 +21,17 @@ from continent_bench.figures.table import Table
 MOST_COLUMNS = 4  # of data sets, side by side on a page
 FEWER = "†"
 COMPARISON = (
-    "Mean ± standard deviation over the runs, with the best mean of each data set in bold. A method with several graphs"
-    f" is scored by their {MAIN_PROTOCOL}, and a failed run gets the worst score. One run has no spread, nor have runs"
-    f" that share their rows. {FEWER}: the method lacks some of the runs, so its mean is not comparable, and is never"
-    " in bold. A dash: it did not run."
+    f"Mean ± standard deviation over the runs. A method with several graphs is scored by their {MAIN_PROTOCOL}, and a"
+    " failed run gets the worst score. One run has no spread, nor have runs that share their rows. In bold is the best:"
+    f" no other method has a better mean on the runs that both have. {FEWER}: the method lacks some of the runs."
+    " A dash: it did not run."
 )
 OF_FAMILIES = (
     "Mean F1 over the data sets of each family, and the mean of those means. A failed run scores 0. A rival is scored"
     " on the data sets that it shares with {focus}. Where those are not all, the brackets give their number, and the"
-    " score of {focus} on the same ones. The best score over all of them is in bold. The last rows are of {focus}: its"
-    " firm edges that are right, the mean share of its edges that are firm, and its area under the precision-recall"
-    " curve. That share leaves out a run whose firm edges are all wrong, and the brackets then count the rest."
+    " score of {focus} on the same ones. The last rows are of {focus}: its firm edges that are right, the mean share of"
+    " its edges that are firm, and its mean area under the precision-recall curve. That share leaves out a data set"
+    " where every firm edge is wrong, and the brackets then count the rest."
 )
 
 
@@ -59,8 +58,7 @@ def _compared(results: Results, study: str, point: str, runs: pd.DataFrame) -> R
     by_method = dict(iter(counted.groupby("method")))
     every = len(counted.drop_duplicates(RUN))
     means = {method: weighted(own, metric).value for method, own in by_method.items()}
-    complete = {method: means[method] for method, own in by_method.items() if len(own) == every}
-    best = _best(complete, results.lower_is_better(metric))
+    best = _unbeaten(counted, metric, sign=-1 if results.lower_is_better(metric) else 1)
     block = Cell(f"{metric_named(metric).label}, {results.data(study).kind}", {"metric": metric})
     for method in results.methods(runs):
         row = layout.experiment(results, study, point) | {"Block": block, "Method": layout.method(results, method)}
@@ -69,15 +67,28 @@ def _compared(results: Results, study: str, point: str, runs: pd.DataFrame) -> R
             continue
         own = by_method[method]
         spread = deviation(own, metric)
-        text = f"{means[method]:z.2f}" + f" ± {spread:.2f}" * (not np.isnan(spread)) + FEWER * (method not in complete)
+        text = (
+            f"{_printed(means[method]):z.2f}" + f" ± {spread:.2f}" * (not np.isnan(spread)) + FEWER * (len(own) < every)
+        )
         numbers = {"runs": len(own), "mean": means[method], "sd": spread, "is_best": method in best}
         yield row | {"Score": Cell(text, numbers, method in best)}
 
 
-def _best(means: dict[str, float], lower_is_better: bool = False) -> set[str]:
-    """All that are the best as they are printed."""
-    printed = pd.Series({method: float(f"{mean:.2f}") for method, mean in means.items()}, dtype=float)
-    return set(printed.index[printed == (printed.min() if lower_is_better else printed.max())])
+def _printed(mean: float) -> float:
+    """Rounded twice, so that the order of a sum does not decide which way 0.975 goes."""
+    return round(round(float(mean), 9), 2)
+
+
+def _unbeaten(counted: pd.DataFrame, metric: str, sign: int) -> set[str]:
+    """The methods that no other beats on the runs that both have, in the digits that are printed."""
+    if counted.empty:
+        return set()
+    weights = np.nan_to_num(weights_of(counted, metric)) * counted[metric].notna()
+    terms = counted.assign(total=weights * counted[metric].fillna(0), weight=weights, has_run=1.0)
+    wide = terms.pivot(index=RUN, columns="method", values=["total", "weight", "has_run"]).astype(float).fillna(0)
+    means = (wide.total.T @ wide.has_run) / (wide.weight.T @ wide.has_run)  # of a row's method, on a column's runs
+    printed = sign * means.map(_printed)
+    return set(printed.index[~(printed < printed.T).any(axis=1)])
 
 
 def families(results: Results) -> Table:
@@ -113,7 +124,6 @@ def _f1s(results: Results, runs: pd.DataFrame) -> Rows:
     paired = counted.merge(own, on=RUN, suffixes=("", "_focus"), how="inner" if len(own) else "left")
     every = len(paired.drop_duplicates(RUN))
     by_method = dict(iter(paired.groupby("method")))
-    best = _best({method: _over_families(rows, "f1") for method, rows in by_method.items() if len(rows) == every})
     for method in results.methods(runs):
         row = {"Method": layout.method(results, method), "Metric": "f1"}
         if method not in by_method:
@@ -123,26 +133,29 @@ def _f1s(results: Results, runs: pd.DataFrame) -> Rows:
         focus = cells.number(_over_families(rows, "f1_focus"))
         remark = f"{len(rows)}: {focus}" if len(rows) < every else ""
         score = cells.number(_over_families(rows, "f1")).remarked(remark, runs=len(rows), focus=focus.numbers["*"])
-        yield row | {"Score": replace(score, is_best=method in best)}
+        yield row | {"Score": score}
 
 
 def _of_focus(results: Results, runs: pd.DataFrame) -> Rows:
     focus = results.config["focus"]
     own = runs[runs.method == focus]
     judged = own[own.firm_edges.notna()]
-    firm_per_true = judged.firm_recall / judged.firm_right
-    found_per_true = judged.recall / judged.precision
-    shares = judged.assign(share=(firm_per_true / found_per_true).mask(judged.firm_edges == 0, 0.0)).dropna(
-        subset="share"
-    )
-    share = cells.number(_over_families(shares, "share"))
     for label, metric, score in [
         ("Firm edges that are right", "firm_right", cells.counted(judged, "firm_right") if len(judged) else None),
-        ("Share of edges that are firm", "firm_share", share.remarked(str(len(shares)) * (len(shares) < len(judged)))),
+        ("Share of edges that are firm", "firm_share", _firm_share(judged)),
         ("AUPRC", "auprc", cells.number(_over_families(scored(own, "auprc"), "auprc"))),
         ("Data sets", "runs", len(own)),
     ]:
         yield {"Method": Cell(label, {"method": focus}), "Metric": metric, "Score": score}
+
+
+def _firm_share(runs: pd.DataFrame) -> Cell:
+    """No column counts a run's edges. The share follows from the others, unless every firm edge is wrong."""
+    firm_per_true = runs.firm_recall / runs.firm_right
+    found_per_true = runs.recall / runs.precision
+    shares = (firm_per_true / found_per_true).mask(runs.firm_edges == 0, 0.0)
+    remark = str(shares.count()) if shares.hasnans else ""
+    return cells.number(_over_families(runs.assign(share=shares), "share")).remarked(remark, runs=shares.count())
 
 
 def _turned(results: Results, values: pd.DataFrame, most_columns: int) -> Iterator[pd.DataFrame]:
