@@ -14,8 +14,13 @@ PANEL_HEIGHT = 2.4  # inches
 NONE = "No method gave probabilities."
 
 
+def chosen(results: Results, rows: pd.DataFrame) -> pd.DataFrame:
+    """The runs that gave probabilities."""
+    return rows[rows.reindex(columns=[pairs for pairs, _, _ in COLUMNS]).notna().any(axis=1)]
+
+
 def draw(results: Results, rows: pd.DataFrame, width: float) -> Plate:
-    """A panel per method."""
+    """A panel per method, from the runs that were `chosen`."""
     bins = pooled(rows)
     methods = results.methods(bins)
     if not methods:
@@ -28,11 +33,10 @@ def draw(results: Results, rows: pd.DataFrame, width: float) -> Plate:
             0.03, 0.97, wrapped(results.label(method), width / 2), transform=axes.transAxes, va="top", weight=weight
         )
 
-    giving = rows.reindex(columns=[pairs for pairs, _, _ in COLUMNS]).notna().any(axis=1)
-    counts = [f"{results.label(method)} {(giving & (rows.method == method)).sum()}" for method in methods]
-    silent = [method for method in results.methods(rows) if method not in methods]
+    counts = [f"{results.label(method)} {(rows.method == method).sum()}" for method in methods]
+    silent = [method for method in results.methods(results.runs) if method not in methods]
     notes = [f"Runs pooled: {'; '.join(counts)}.", f"No probabilities from: {listed(results, silent)}." * bool(silent)]
-    return Plate(figure, [*notes, results.failures(rows[rows.method.isin(methods)])], [bins])
+    return Plate(figure, [*notes, results.failures(results.runs[results.runs.method.isin(methods)])], [bins])
 
 
 def pooled(rows: pd.DataFrame) -> pd.DataFrame:

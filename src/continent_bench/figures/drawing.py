@@ -39,6 +39,8 @@ PAINTERS: dict[Kind, Callable[..., Plate]] = {
     Kind.EXAMPLE: example.draw,
     Kind.CALIBRATION: calibration.draw,
 }
+# These figures show just some of their runs, and no means.
+CHOOSERS = {Kind.EXAMPLE: example.chosen, Kind.CALIBRATION: calibration.chosen}
 
 
 def draw(name: str, results: Results, folder: Path) -> None:
@@ -67,10 +69,10 @@ def plate(target: Target, results: Results, protocol: str) -> Plate:
     rows = results.under(protocol or "union")
     if rows.empty:
         return Plate(blank("No method ran on this data.", width), numbers=[numbers(rows, "f1", [])])
-    if target.kind is Kind.EXAMPLE:
-        rows = example.chosen(results, rows)
+    if target.kind in CHOOSERS:
+        rows = CHOOSERS[target.kind](results, rows)
     drawn = PAINTERS[target.kind](results, rows, width, *filter(None, [target.metric]))
-    shared = _sharing_rows(results, rows) if target.kind is not Kind.CALIBRATION else ""
+    shared = _sharing_rows(results, rows) if target.kind not in CHOOSERS else ""
     return replace(drawn, notes=[*drawn.notes, shared, _never_ran(target, results), *_data(results, rows)])
 
 

@@ -83,6 +83,9 @@ def draw(results: Results, rows: pd.DataFrame, width: float, metric: str = "") -
 def _by_metric(results: Results, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """A study's main metric lists every method, so that those without a result are seen."""
     applying = {study: metrics_that_apply(rows[rows.study == study]) for study in results.studies()}
+    for study, metrics in applying.items():
+        if sum(results.design(study)["episodes"]) == 1 and "changes_f1" in metrics[1:]:
+            metrics.remove("changes_f1")  # nothing can change within one table, so that score says nothing
     leading = {metrics[0] for metrics in applying.values()}
     found = {}
     for metric in METRICS:
