@@ -69,7 +69,7 @@ def test_a_caption_gives_the_data_its_truth_and_the_methods_that_never_ran(inven
     text = caption(results, "fig6_reged15", tmp_path)
     assert "Statnikov" in text and "5 episodes of 50 rows" in text and "Truth: the network" in text
     assert "Not run on this data: ges." in text
-    assert "one observation" in text
+    assert "one observation" in text and "95%" not in text
     assert pd.read_csv(tmp_path / "figures/fig6_reged15.csv").low.isna().all()
 
 

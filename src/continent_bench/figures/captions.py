@@ -50,6 +50,7 @@ STUDY = (
     " Means with 95% intervals over runs."
 )
 MEANS = "Means with 95% intervals over runs."
+BARE_MEANS = "Means over runs."
 _AT_BEST = f"Each rival has the best of a grid of settings. {MEANS}"
 SERIES = {  # by task
     "delays": (

@@ -13,6 +13,7 @@ from itertools import product
 from typing import Any
 
 from continent_bench.figures import captions
+from continent_bench.figures.data import data_of
 from continent_bench.figures.listing import table_stems
 from continent_bench.settings.schema import SERIES_TASKS, SUSPECTS
 
@@ -137,6 +138,8 @@ def _study_figure(config: Config, stem: str, kind: Kind, studies: list[str]) -> 
         protocol, *others = "union", "majority", "best"
     else:
         protocol, *others = "majority", "union"  # a union over many episodes is hard on the baselines
+    if all(data_of(design).shares_rows for design in designs):
+        text = text.replace(captions.MEANS, captions.BARE_MEANS)
     needs, left_out = _on_the_same_runs(config, studies)
     is_narrow = len(studies) <= (NARROW_GRID if kind is Kind.OVERVIEW else 1)
     whole = Target(stem, kind, f"{titles}. {text}{left_out}", needs, {stem: protocol}, is_narrow=is_narrow)
