@@ -128,7 +128,7 @@ def test_both_resources_of_the_faulty_service_are_origins():
 def test_gies_turns_an_edge_by_its_targets(rng):
     x, noise = rng.normal(size=(2, 2, 2000))
     episodes = [np.c_[np.ones(2000), x[0] + noise[0], x[0]], np.c_[np.ones(2000), noise[1], x[1]]]
-    assert np.argwhere(gies.run(episodes, 0, targets=[[], [1]])).tolist() == [[2, 1]]
+    assert np.argwhere(gies.run(episodes, 0, targets=[[], [0, 1]])).tolist() == [[2, 1]]
 
 
 def test_a_method_without_gaps_gets_no_episode_that_lacks_a_column(tmp_path, rng):

@@ -35,7 +35,7 @@ GROUP_WIDTH = 0.85  # of the space between two sizes
 def draw(results: Results, rows: pd.DataFrame, width: float) -> Plate:
     """A row of panels per study and every few methods, and a column per share."""
     steps = steps_by_view(results)
-    runs = by_study_and_size(results, _with_shares(rows, steps))
+    runs = by_study_and_size(results, with_shares(rows, steps))
     counted = {share: scored(runs, share) for share in SHARES}
     room = (width - 2 * Y_AXIS) / len(SHARES) / runs.groupby("study").d.nunique().max()
     groups = in_groups(results, results.methods(runs), GROUP_WIDTH * room)
@@ -60,7 +60,7 @@ def draw(results: Results, rows: pd.DataFrame, width: float) -> Plate:
     return Plate(figure, [*coverage(results, runs, "exact_partition"), swept, lacking_views(results, steps)], drawn)
 
 
-def _with_shares(runs: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
+def with_shares(runs: pd.DataFrame, steps: pd.DataFrame) -> pd.DataFrame:
     """Adds, for each view, the share of a run's episodes after which the count is right."""
     for view in VIEWS:
         count = f"{view}_models"

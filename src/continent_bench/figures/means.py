@@ -53,7 +53,7 @@ METRICS = {
     "exact_partition": Metric("Exact final partition", worst=0.0),
     **{column: Metric("Models", least=1.0, most=np.inf) for column in ("models", "running_models", "merged_models")},
     **{column: Metric("Normalised SHD") for column in ("model_shd_norm", "running_shd_norm", "merged_shd_norm")},
-    **{column: Metric("Edges", most=np.inf) for column in ("delay_edges", "firm_edges", "tier_edges")},
+    **{column: Metric("Edges", most=np.inf) for column in ("delay_edges", "found_edges", "firm_edges", "tier_edges")},
     **{f"{view}_exact": Metric(f"Exact partition, {view}") for view in ("running", "merged")},
     "running_right": Metric("Right count of running models"),
     "merged_right": Metric("Right count of merged contexts"),

@@ -14,7 +14,7 @@ from continent_bench.figures.catalogue import Kind, Target, is_by_mechanism, tar
 from continent_bench.figures.cells import Cell
 from continent_bench.figures.comparison import absence, metrics_that_apply, scored
 from continent_bench.figures.contest import LOSS, Lead, leads_of
-from continent_bench.figures.contexts import SHARES, _with_shares
+from continent_bench.figures.contexts import SHARES, with_shares
 from continent_bench.figures.means import metric_named, needed_for, weighted
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.views import steps_by_view
@@ -180,7 +180,7 @@ class Standings:
             runs = self.results.under(protocol)
             runs = runs[runs.index.isin(self.results.drawn(runs).index) | (runs.method == self.focus)]
             if protocol == OTHER_PROTOCOL and len(self.results.steps):
-                runs = _with_shares(runs, steps_by_view(self.results))
+                runs = with_shares(runs, steps_by_view(self.results))
             self._runs[protocol] = runs.assign(place=runs.study + "/" + runs.point)
         return self._runs[protocol]
 

@@ -16,8 +16,8 @@ def run(
     """The penalty is its makers' advice. The library takes no seed: only enough restarts make its answer the same."""
 
     def learn(rows: Rows) -> Graph:
-        if len(rows) <= rows.shape[1]:
-            raise Unsupported("it needs more rows than variables")
+        if len(rows) < rows.shape[1]:
+            raise Unsupported("it needs as many rows as variables")
         standardised = scale(ndtri(rankdata(rows, axis=0) / (len(rows) + 1)) if normal_scores else rows)
         if np.linalg.matrix_rank(standardised) < rows.shape[1]:  # as where two rare categories coincide
             standardised += JITTER * np.random.default_rng(seed).standard_normal(rows.shape)

@@ -11,8 +11,8 @@ from continent_bench.methods._rows import jittered
 
 def run(episodes: list[Rows], seed: int, *, targets: Sequence[Sequence[int]] = ()) -> Graph:
     """The episodes with the same targets are one environment."""
-    place = np.cumsum(np.ptp(np.vstack(episodes), axis=0) > 0) - 1  # among the columns that vary
-    by_episode = [sorted(place[list(own)].tolist()) for own in targets or [[]] * len(episodes)]
+    varying_columns = np.flatnonzero(np.ptp(np.vstack(episodes), axis=0))
+    by_episode = [np.flatnonzero(np.isin(varying_columns, own)).tolist() for own in targets or [[]] * len(episodes)]
     distinct = [list(own) for own in dict.fromkeys(map(tuple, by_episode))]
     if set.intersection(*map(set, distinct)):
         raise Unsupported("every variable must be left alone in some episode")
