@@ -192,12 +192,12 @@ def test_a_published_run_whose_method_or_rows_have_changed_is_made_again(home):
     before = calls(home)
     changes = ["methods=[counted]", "experiment.selection_bias.rows=90", "experiment.interventions.softness=9"]
     said = reproduce(home, "--from", "snapshot", "--out", "changed", "--snakemake=runs.csv", *changes)
-    assert "counted: the code or the settings of its data have changed" in said
+    assert "counted: the code or the settings of the data have changed" in said
     assert calls(home) == before + 4  # without soft selection, the softness changes no row of the interventions
 
     plan = planned(home, "method.counted.settings.cause=1")
     assert {method for point, method in plan.pairs if to_run(plan, point, method)} == {"counted"}
-    assert notices.outdated(plan)[0].startswith("counted: its code or its settings are not")
+    assert notices.outdated(plan)[0].startswith("counted: the code or the settings are not")
 
 
 def test_a_trusted_method_keeps_its_published_runs_unless_their_rows_have_changed(home):

@@ -149,7 +149,7 @@ def test_the_best_by_a_distance_is_the_lowest(invent):
 
 def test_the_families_weigh_alike_and_a_rival_is_compared_on_its_own_runs(invent, ending):
     results = invent(FAMILIES, METHODS)
-    runs = results.runs.assign(auprc=0.7, firm_recall=0.1, recall=0.4, precision=0.5)  # 10 true, 8 found, 2 firm
+    runs = results.runs.assign(auprc=0.7, found_edges=8)  # of which 2 are firm
     results = ending(Results(runs, results.steps, results.config), "skipped", "method == 'ges' and study == 'brains'")
     table = tables.families(results)
     one_table = table.cells.set_index("One table")

@@ -30,8 +30,7 @@ OF_FAMILIES = (
     "Mean F1 over the data sets of each family, and the mean of those means. A failed run scores 0. A rival is scored"
     " on the data sets that it shares with {focus}. Where those are not all, the brackets give their number, and the"
     " score of {focus} on the same ones. The last rows are of {focus}: its firm edges that are right, the mean share of"
-    " its edges that are firm, and its mean area under the precision-recall curve. That share leaves out a data set"
-    " where every firm edge is wrong, and the brackets then count the rest."
+    " its edges that are firm, and its mean area under the precision-recall curve."
 )
 
 
@@ -150,12 +149,8 @@ def _of_focus(results: Results, runs: pd.DataFrame) -> Rows:
 
 
 def _firm_share(runs: pd.DataFrame) -> Cell:
-    """No column counts a run's edges. The share follows from the others, unless every firm edge is wrong."""
-    firm_per_true = runs.firm_recall / runs.firm_right
-    found_per_true = runs.recall / runs.precision
-    shares = (firm_per_true / found_per_true).mask(runs.firm_edges == 0, 0.0)
-    remark = str(shares.count()) if shares.hasnans else ""
-    return cells.number(_over_families(runs.assign(share=shares), "share")).remarked(remark, runs=shares.count())
+    shares = runs.firm_edges / runs.found_edges.where(runs.found_edges > 0)
+    return cells.number(_over_families(runs.assign(share=shares), "share"))
 
 
 def _turned(results: Results, values: pd.DataFrame, most_columns: int) -> Iterator[pd.DataFrame]:

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from continent_bench.running.plan import Plan
 
-METHOD_CHANGED = "{name}: its code or its settings are not the snapshot's, so it runs again in {where}."
+METHOD_CHANGED = "{names}: the code or the settings are not the snapshot's, so the runs in {where} are made again."
 DATA_CHANGED = (
-    "{name}: the code or the settings of its data have changed since the snapshot, in {where}."
+    "{names}: the code or the settings of the data have changed since the snapshot, in {where}."
     " A published run is reused only if its rows turn out to be the same."
 )
 FORMAT_1 = (
@@ -17,12 +17,12 @@ FORMAT_1 = (
 
 def notices(plan: Plan) -> list[str]:
     is_old = any(plan.published.is_of_format_1(*pair) for pair in plan.pairs)
-    trust = [f"{name}: its published runs are reused on trust." for name in plan.trusted]
+    trust = [f"{', '.join(plan.trusted)}: the published runs are reused on trust."] * bool(plan.trusted)
     return [FORMAT_1] * is_old + trust + outdated(plan) + held_back(plan) + idle(plan)
 
 
 def outdated(plan: Plan) -> list[str]:
-    """A sentence for each method whose published runs cannot be taken as they stand."""
+    """Sentences on the methods whose published runs cannot be taken as they stand."""
     studies: dict[tuple[str, str], list[str]] = defaultdict(list)
     for point in plan.points:
         for name in plan.config.method:
@@ -32,7 +32,10 @@ def outdated(plan: Plan) -> list[str]:
                 studies[name, METHOD_CHANGED].append(plan.points[point].study)
             elif any(then != now for then, now in both):
                 studies[name, DATA_CHANGED].append(plan.points[point].study)
-    return [text.format(name=name, where=", ".join(dict.fromkeys(where))) for (name, text), where in studies.items()]
+    alike = defaultdict(list)
+    for (name, text), where in studies.items():
+        alike[text, ", ".join(dict.fromkeys(where))].append(name)
+    return [text.format(names=", ".join(names), where=where) for (text, where), names in alike.items()]
 
 
 def held_back(plan: Plan) -> list[str]:
