@@ -5,5 +5,6 @@ dowhy:
   gaps: true
 own_shift:
   label: Own shift
+  settings: {floors: [0, 0.001, 0.01]}
   tasks: [suspects]
   gaps: true

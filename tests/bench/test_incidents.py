@@ -204,7 +204,7 @@ def test_only_a_method_that_asks_is_told_the_task():
         job.Terms(**json.loads(orders.terms(plan, "incidents", name, "0-2")))
         for name in ("continent_plus", "own_shift")
     ]
-    assert [terms.settings for terms in told] == [{"task": "suspects"}, {}]
+    assert [terms.settings for terms in told] == [{"task": "suspects"}, {"floors": [0, 0.001, 0.01]}]
 
 
 def test_own_shift_ranks_by_each_of_its_measures():
@@ -218,6 +218,7 @@ def test_own_shift_ranks_by_each_of_its_measures():
     assert others["largest, in interquartile ranges"] == [2, 1, 0, 3, 4]
     incident[0, 3] = 7.1
     assert own_shift.run([healthy, incident], 0).suspects[0] == 3
+    assert own_shift.run([healthy, incident], 0, floors=[0.01]).suspects[0] == 0
     with pytest.raises(Unsupported, match="one incident"):
         own_shift.run([healthy], 0)
 

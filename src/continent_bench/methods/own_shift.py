@@ -1,6 +1,6 @@
 """Root causes with no graph: rank each variable by how far its own values have moved from its healthy ones."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import product
 
 import numpy as np
@@ -24,21 +24,23 @@ SHIFTS: dict[str, Callable[[Rows], float]] = {
 }
 
 
-def run(episodes: list[Rows], seed: int) -> Answer:
+def run(episodes: list[Rows], seed: int, *, floors: Sequence[float] = (0,)) -> Answer:
+    """A floor is the least spread, as a share of the centre. Without one, a near constant leads on any small move."""
     if len(episodes) != 2:
         raise Unsupported("it takes healthy rows and one incident")
     healthy, incident = ([values[~np.isnan(values)] for values in rows.T] for rows in episodes)
     answers = {}
-    for shift, scale in product(SHIFTS, SCALES):
-        sizes = [_size(usual, new, shift, scale) for usual, new in zip(healthy, incident)]
+    for floor, shift, scale in product(floors, SHIFTS, SCALES):
+        sizes = [_size(usual, new, shift, scale, floor) for usual, new in zip(healthy, incident)]
         suspects = np.argsort(np.negative(sizes), kind="stable").tolist()
-        answers[f"{shift}, in {scale}"] = Answer([from_edges([], len(sizes))], suspects=suspects)
+        name = f"{shift}, in {scale}" + f" of at least {floor:.1%} of the centre" * bool(floor)
+        answers[name] = Answer([from_edges([], len(sizes))], suspects=suspects)
     return at_its_best(answers)
 
 
-def _size(usual: Rows, new: Rows, shift: str, scale: str) -> float:
+def _size(usual: Rows, new: Rows, shift: str, scale: str, floor: float) -> float:
     """A variable that has only gaps on either side has not moved."""
     if not len(usual) or not len(new):
         return 0.0
     centre, spread = SCALES[scale](usual)
-    return SHIFTS[shift]((new - centre) / max(spread, TINY))
+    return SHIFTS[shift]((new - centre) / max(spread, floor * abs(centre), TINY))
