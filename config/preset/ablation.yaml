@@ -23,3 +23,7 @@ experiment:
     mechanisms: [linear]
     noises: [uniform]
   mechanism_change: {sizes: [10], rows: 250, seeds: 3, seeds_per_job: 3, noises: [gaussian]}
+  autocorrelated: &fewer {seeds: 3}
+  sparse_changes: *fewer
+  new_function: *fewer
+  window_one: *fewer
