@@ -7,6 +7,7 @@ import gc
 import hashlib
 import json
 import os
+import shlex
 import sys
 import traceback
 from collections.abc import Callable, Sequence
@@ -95,7 +96,7 @@ def main(terms: Terms, timeout: float, memory_mb: float, episodes: str, output: 
         result = result or _result(method, label, given, timeout, memory_mb)
         print(f"{result['status']} after {result['seconds']} s.", result.get("reason", ""), flush=True)
         if result["status"] == status.ERROR:
-            print(f"To see it fail: continent replay {output.parents[3]} {label['name']}")
+            print(f"To see it fail: continent replay {shlex.quote(str(output.parents[3]))} {label['name']}")
         results.append(result | label | {"data": data, "command": command, "scripts": method.scripts})
         write(unfinished, results + earlier)
     write(output, results)
