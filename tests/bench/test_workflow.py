@@ -1,5 +1,6 @@
 """Miniature runs of the whole workflow."""
 
+import json
 import os
 import re
 import shlex
@@ -14,8 +15,10 @@ import pytest
 
 from continent.storage.atomic import write_atomically
 from continent_bench.cli import progress
+from continent_bench.cli.snapshot import take
 from continent_bench.running.config import load_config
 from continent_bench.running.plan import Plan
+from continent_bench.settings.errors import ConfigError
 
 ROOT = Path(__file__).parents[2]
 BIN = Path(sys.executable).parent
@@ -254,3 +257,13 @@ def test_a_folder_of_which_snakemake_has_no_record_keeps_no_stale_result(tmp_pat
     reproduce(tmp_path / "out", "--snakemake=runs.csv", *fickle, "sizes=[6]", "note=new")
     assert numbers(tmp_path / "out").d.tolist() == [6, 6]
     assert '"note": "new"' in (tmp_path / "out/config.json").read_text()
+
+
+def test_the_config_follows_a_new_grid_and_an_unfinished_grid_is_not_published(finished, tmp_path):
+    out = shutil.copytree(finished[0], tmp_path / "out")
+    for method in ("example", "ges"):
+        reproduce(out, f"methods=[{method}]", "experiments=[iid]", "--snakemake=runs")
+        assert list(json.loads((out / "config.json").read_text())["method"]) == [method]
+    with pytest.raises(ConfigError, match="has finished"):
+        take(out, tmp_path / "snapshot")
+    assert not (tmp_path / "snapshot").exists()

@@ -50,29 +50,19 @@ rule collect:
         " --published {input.published:q} > {log:q} 2>&1"
 
 
-# Where each run lies, and what it is made from.
-rule manifest:
+# Results carry their config, and a manifest of where each run lies and what it is made from.
+rule settings:
     output:
-        OUT / "manifest.json",
+        config=CONFIG,
+        manifest=OUT / "manifest.json",
     params:
-        text=lambda w: orders.manifest(plan, request.grid()),
+        config=lambda w: orders.config(plan),
+        manifest=lambda w: orders.manifest(plan, request.grid()),
     log:
-        OUT / "logs/manifest.log",
+        OUT / "logs/settings.log",
     conda:
         TOOLS
     localrule: True
     shell:
-        "printf %s {params.text:q} > {output:q} 2> {log:q}"
-
-
-# Results carry their config. The manifest comes along, but a change to it alone redraws nothing.
-use rule manifest as settings with:
-    input:
-        ancient(OUT / "manifest.json"),
-    output:
-        CONFIG,
-    params:
-        text=lambda w: orders.config(plan),
-    log:
-        OUT / "logs/settings.log",
-    localrule: True
+        "(printf %s {params.config:q} > {output.config:q}; printf %s {params.manifest:q} > {output.manifest:q})"
+        " 2> {log:q}"

@@ -52,6 +52,8 @@ def reproduce(request: Request, profile: str, snakemake: Sequence[str]) -> int:
         write(file := Path(folder, "request.json"), {"request": asdict(request)})  # where a cluster's nodes see it
         options = ["--snakefile", SNAKEFILE, "--configfile", str(file), "--profile", str(profile_folder)]
         code = run_snakemake([*options, *_forcing(_outdated(request, plan, waiting), given)], plan.out)
+    if code == 1:
+        say(f"Snakemake has failed. Each job's log is in {plan.out / 'logs'}.")
     if code or is_dry:
         return code
     results = results_of(plan, jobs)

@@ -31,7 +31,10 @@ def publish(results: Path, snapshot: Path, *pages: Path) -> None:
 
 
 def take(results: Path, snapshot: Path) -> None:
-    manifest = read(results / "manifest.json")
+    page, listing = results / "report.html", results / "manifest.json"
+    is_finished = page.exists() and listing.exists() and page.stat().st_mtime >= listing.stat().st_mtime
+    require(is_finished, str(results), "a grid that has finished, with its report", "one that has not")
+    manifest = read(listing)
     provenance = _provenance(manifest["request"])  # before the checkout is changed
     _store(manifest["sources"], results, snapshot, keep_others=False)
     for name in ("figures", "captions", "tables"):
