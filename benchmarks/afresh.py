@@ -34,12 +34,17 @@ def sample(plan):
             wanted -= len(plan.runs_of(job))
 
 
+def graphs_of(record):
+    """Without the scores for a ranking, which are rounded numbers."""
+    return [{key: own for key, own in answer.items() if key != "scores"} for answer in record.get("answers") or []]
+
+
 def compared(plan, job, out):
     """The answers hold the graphs and the contexts, after each episode if the method gives them then."""
     afresh = records([out / plan.output(job)], seed_range(job.seeds))
     published = records([plan.published.graphs(job.point, job.method)], seed_range(job.seeds))
     for fresh, stored in zip(afresh, published, strict=True):
-        is_same = all(fresh.get(part) == stored.get(part) for part in ("status", "answers"))
+        is_same = fresh["status"] == stored["status"] and graphs_of(fresh) == graphs_of(stored)
         if not is_same:
             print(f"{job.method} differs on {job.point}, {stored['run']}, which was made on {stored['processor']}")
         yield {"Method": plan.config.method[job.method].label, "Runs": 1, "The same": int(is_same)}
