@@ -22,7 +22,7 @@ def run(episodes: list[Rows], seed: int, *, categorical: Sequence[int] = (), bin
     def answer(edges: Iterable[tuple[int, int]]) -> Answer:
         return Answer([from_edges([(varying[cause], varying[effect]) for cause, effect in edges], rows.shape[1])])
 
-    answers = {}
+    answers: dict[str, Answer] = {}
     for name, use_score in SCORES.items():
         learner = pyagrum.BNLearner(table)
         learner.setNumberOfThreads(1)
