@@ -30,7 +30,7 @@ def test_the_alternative_that_is_best_on_average_is_scored_on_every_run_of_a_siz
     def run(d, own, other):
         answer = {"episode": None, "vote": False, "labels": None}
         answers = [answer | {"graphs": [own], "alternatives": {"other": answer | {"graphs": [other]}}}]
-        truth = {"run": {"d": d}, "graphs": [[[0, 1]]], "overall": [[0, 1]], "labels": None}
+        truth = {"run": {"d": d, "seed": 1}, "graphs": [[[0, 1]]], "overall": [[0, 1]], "labels": None}
         return {"status": "ok", "answers": answers}, truth
 
     right, wrong = [[0, 1]], [[1, 0]]

@@ -50,7 +50,7 @@ def test_partitions_ignore_names():
 
 
 def test_union_and_majority_come_from_the_same_graphs():
-    truth = {"run": {"d": 3}, "graphs": [[[0, 1]]], "overall": [[0, 1]], "labels": [0] * 4}
+    truth = {"run": {"d": 3, "seed": 1}, "graphs": [[[0, 1]]], "overall": [[0, 1]], "labels": [0] * 4}
     answer = {"graphs": [[[0, 1]], [[0, 1]], [[1, 2]], []], "episode": 4, "vote": True, "labels": None}
     rows, steps = score_run({"status": "ok", "seconds": 1, "answers": [answer]}, truth)
     assert {row["aggregate"]: row["f1"] for row in rows} == {"union": pytest.approx(2 / 3), "majority": 1}
@@ -75,7 +75,7 @@ def answer_of(*graphs, **more):
 
 def truth_of(edges, **more):
     graphs = [] if edges is None else [edges]
-    return {"run": {"d": 4}, "graphs": graphs, "overall": edges, "labels": None} | more
+    return {"run": {"d": 4, "seed": 1}, "graphs": graphs, "overall": edges, "labels": None} | more
 
 
 def row_of(answer, truth, plugin_folder=""):
@@ -163,8 +163,10 @@ def test_running_and_merged_views():
 
 
 def test_an_unsupported_run_has_a_row_without_scores():
-    rows, steps = score_run({"status": "unsupported"}, truth_of([]))
-    assert rows == [{"d": 4, "status": "unsupported", "seconds": None, "weight": 1, "aggregate": "union"}]
+    rows, steps = score_run({"status": "unsupported", "data": {}}, truth_of([]))
+    assert rows == [{"d": 4, "seed": 1, "status": "unsupported", "seconds": None, "weight": 1, "aggregate": "union"}]
+    [of_format_1], _ = score_run({"status": "unsupported"}, truth_of([]))  # no rows reached the method
+    assert of_format_1["status"] == "skipped"
     assert steps == []
 
 

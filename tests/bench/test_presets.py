@@ -18,7 +18,7 @@ from continent_bench.settings.paths import ROOT
 PAPERS = {"continent", "globe", "ges", "resit", "jci_pc", "lingam"}
 OURS = {"continent_plus", "continent_pooled"}
 SERIES = {"delays", "breaks", "rivers", "pump"}
-INCIDENTS = {"incidents", "petshop", "chemical_plant"}
+INCIDENTS = {"incidents", "petshop", "chemical_plant", "sockshop"}
 
 planned = cache(lambda *request: Plan(load_config(request[0], request[1:])))
 
@@ -48,7 +48,13 @@ def test_every_method_of_the_paper_and_ours_have_every_run_on_episodes():
     plan = planned("extended")
     for point, name in [(point, name) for point in set(plan.points) - SERIES - INCIDENTS for name in PAPERS | OURS]:
         runs = [run for seeds in plan.batches(point, name) for run in plan.runs_of(Job(point, name, seeds))]
-        assert runs == [run for seed in plan.runs[point] for run in seed], (point, name)
+        figure = plan.points[point].design.figure
+        is_baseline = name in PAPERS - {"continent"}
+        seeds = 0 if figure.startswith("families") else 3 if figure == "stream_kinds" else None
+        assert runs == [run for seed in plan.runs[point][: seeds if is_baseline else None] for run in seed], (
+            point,
+            name,
+        )
         assert plan.config.method[name].limit_episodes is None
 
 
@@ -61,7 +67,8 @@ def test_a_time_series_or_an_incident_has_just_the_rivals_that_are_made_for_its_
     assert rivals["delays"] == rivals["rivers"] == {"pcmci", "var_lingam"}
     assert rivals["breaks"] == rivals["pump"] == {"ruptures", "ruptures_columns", "changeforest"}
     assert not any(rivals[point] & (rivals["delays"] | rivals["breaks"]) for point in set(rivals) - SERIES)
-    assert rivals["incidents"] == rivals["petshop"] == rivals["chemical_plant"] == {"dowhy", "own_shift"}
+    assert rivals["incidents"] == rivals["petshop"] == rivals["chemical_plant"] == rivals["sockshop"]
+    assert rivals["sockshop"] == {"dowhy", "own_shift"}
     assert not any(rivals[point] & rivals["chemical_plant"] for point in set(rivals) - INCIDENTS)
 
 
@@ -89,11 +96,21 @@ def test_figures_4_and_5_follow_every_run():
 
 def test_what_left_the_paper_preset_can_still_be_named_there():
     plan = planned("paper", "experiments=[stream_kinds,sachs]", "methods=[linc,topic,empty]", "method.linc.max_seeds=1")
-    assert [plan.batches("seasons", name) for name in ("linc", "topic")] == [["0-0"], ["0-2"]]
+    assert [plan.batches("seasons", name) for name in ("linc", "topic")] == [["0-0"], ["0-2", "3-5"]]
 
 
 def hours(plan, chosen):
     return sum(costs.seconds(plan, job) for job in chosen if job.method not in OURS) / 3600
+
+
+def is_further(job, figure):
+    """Other people's data and the rivals made for it, the later seeds of the harder streams, and two slow rivals."""
+    return (
+        figure.startswith(("families", "sockshop"))
+        or job.method in ("flop_ranks", "flop_bagged", "direct_lingam", "tabu", "gies", "ut_igsp")
+        or (figure, job.seeds) == ("stream_kinds", "3-5")
+        or (job.method in ("linc", "gnies") and job.point in ("interventions", "mechanism_change"))
+    )
 
 
 def test_each_preset_is_measured_and_within_its_budget():
@@ -101,8 +118,10 @@ def test_each_preset_is_measured_and_within_its_budget():
     assert set(extended.config.method) <= set(costs.measured())
     assert 0.1 < hours(paper, jobs(paper)) <= 6
     series = {job for job in jobs(extended) if job.point in SERIES}
-    incidents = {job for job in jobs(extended) if job.point in INCIDENTS}
-    assert 0.1 < hours(extended, jobs(extended) - jobs(paper) - series - incidents) <= 6.5
+    further = {job for job in jobs(extended) if is_further(job, extended.points[job.point].design.figure)}
+    incidents = {job for job in jobs(extended) - further if job.point in INCIDENTS}
+    assert 0.1 < hours(extended, further) <= 4
+    assert 0.1 < hours(extended, jobs(extended) - jobs(paper) - series - incidents - further) <= 6.5
     assert 0.05 < hours(extended, incidents) <= 15 / 60
     assert 0.1 < hours(extended, series) <= 25 / 60
 

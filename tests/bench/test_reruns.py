@@ -185,7 +185,7 @@ def test_the_defaults_settings_and_parts_can_be_swept():
 def test_a_stem_stands_for_its_experiments_and_a_method_can_take_their_first_seeds():
     plan = Plan(load_config("extended", ["experiments=[stream_kinds,iid]", "method.gnies.max_seeds=2"]))
     assert len(plan.points) == 10
-    assert [plan.batches("seasons", name) for name in ("boss", "gnies")] == [["0-2"], ["0-1"]]
+    assert [plan.batches("seasons", name) for name in ("boss", "gnies")] == [["0-2", "3-5"], ["0-1"]]
     assert plan.batches("iid", "linc") == []
 
 
