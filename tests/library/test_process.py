@@ -1,5 +1,6 @@
 """The library as a process: what it loads, where it may write, and how it stops."""
 
+import errno
 import os
 import shutil
 import signal
@@ -12,6 +13,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 import continent
 from continent.core.threads import one_thread
+from continent.storage.atomic import write_atomically
 
 COMMAND = Path(sys.executable).with_name("continent")
 NUMERICAL = {"numpy", "scipy", "pandas", "numba", "matplotlib", "networkx", "pyarrow"}
@@ -57,3 +59,46 @@ def test_the_limit_on_threads_reaches_the_blas():
     with threadpool_limits(2), one_thread():
         threads = {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
     assert threads == {1}
+
+
+KERNELS = """
+from continent.core.kernels import kernel
+
+@kernel
+def inner(x):
+    return x + 1
+
+@kernel
+def outer(x):
+    return 2 * inner(x)
+
+print(outer(20), sum(outer.stats.cache_hits.values()))
+"""
+
+
+def test_a_damaged_compile_cache_is_rebuilt(tmp_path):
+    def result_and_hits():
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        return subprocess.check_output([sys.executable, tmp_path / "tiny.py"], env=environment, text=True).split()
+
+    (tmp_path / "tiny.py").write_text(KERNELS)
+    assert result_and_hits() == ["42", "0"]
+    for suffix in ("nbi", "nbc"):
+        truncated, garbled = sorted(tmp_path.rglob(f"*.{suffix}"))
+        truncated.write_bytes(truncated.read_bytes()[:100])
+        garbled.write_bytes(b"not a cache")
+        assert result_and_hits() == ["42", "0"]
+        assert result_and_hits() == ["42", "1"]
+
+
+def test_a_full_disk_is_reported_with_the_name_of_the_file(tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    file = tmp_path / "report.html"
+    file.write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(OSError) as failure:
+        write_atomically(file, b"new")
+    assert (failure.value.errno, failure.value.filename) == (errno.ENOSPC, str(file))
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]

@@ -14,6 +14,13 @@ def write_atomically(path: Path, content: bytes) -> None:
     target = Path(os.path.realpath(path))
     if target.exists() and not target.is_file():
         raise OSError(f"{path} is not a regular file, so it cannot be replaced")
+    try:
+        _replace(target, content)
+    except OSError as error:  # it names the draft, or no file at all
+        raise OSError(error.errno, error.strerror or str(error), str(path)) from None
+
+
+def _replace(target: Path, content: bytes) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(DRAFT.format(name=target.name, mark=uuid4().hex))
     try:
