@@ -7,6 +7,10 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
+# Clusters such as RHEL 8 have glibc 2.28, and often no compiler.
+"$bin/uv" pip compile --quiet --python "$bin/python" --python-platform x86_64-manylinux_2_28 --only-binary :all: \
+    "$checkout/pyproject.toml" > /dev/null
+
 "$bin/uv" build --quiet --wheel --out-dir . "$checkout"
 "$bin/uv" venv --quiet --python "$bin/python" env
 wheel=$(echo "$PWD"/*.whl)

@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeVar
 
 import networkx as nx
 import numpy as np
-from fast_sugiyama import from_edges
 
 from continent.core.knowledge import Edge
+from continent.report.layering import layered
 
 Points = TypeVar("Points", complex, np.ndarray)
 
@@ -18,7 +18,6 @@ ROOMY = 0.5  # inches more between them, where the width allows
 BETWEEN = 0.35, 0.7  # inches between two layers, in which the arrows turn: at least, and where there is room
 WIDEST_ARC = 3  # inches
 STRAIGHT = 0.1  # inches at each end of an arrow, for its head
-PASSING = 0.25  # of a box's room is taken by an arrow that passes through a layer
 ALONG = np.linspace(0, 1, 40)  # the points of one bend
 
 
@@ -44,21 +43,13 @@ class Layers:
         self.depth = max((place.imag for place in self.places.values()), default=0)
 
     def _add(self, names: list[Hashable]) -> None:
-        """One connected group at a time: the library gives the bends of separate groups the same numbers."""
+        """A connected group, to the right of those before it."""
         links = sorted((names.index(cause), names.index(effect)) for cause, effect in self.graph.edges(names))
-        laid_out = from_edges(links, vertex_spacing=1, dummy_vertices=True, dummy_size=PASSING) if links else None
-        points, _, _, steps = laid_out[0] if laid_out else ([(0, (0, 0))], 0, 0, [])
-        left, top = min(x for _, (x, _) in points), max(y for _, (_, y) in points)
-        places = {k: complex(self.span + 1 + x - left, top - y) for k, (x, y) in points}
-        self.span = max(place.real for place in places.values())
-        self.places |= {name: places[k] for k, name in enumerate(names)}
-        following = dict(steps or [])
-        for first, second in steps or []:
-            way = [int(first), int(second)]
-            while way[-1] >= len(names):
-                way.append(int(following[way[-1]]))
-            if way[0] < len(names):
-                self.ways[names[way[0]], names[way[-1]]] = [places[k] for k in way]
+        points, ways = layered(links) if links else (np.zeros(1, complex), [])
+        places = (points + self.span + 1).tolist()
+        self.span = max(place.real for place in places)
+        self.places |= dict(zip(names, places))
+        self.ways |= {(names[way[0]], names[way[-1]]): [places[k] for k in way] for way in ways}
 
     def fitted(self, box: complex, width: float) -> Layout | None:
         """From top to bottom, or else from left to right. None if the width allows neither."""
