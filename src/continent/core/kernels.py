@@ -27,10 +27,10 @@ def _compiled(function: Function, fastmath: bool) -> Any:
     function.__qualname__ += f"_{_digest_of_imports(function)}"
     options: dict[str, Any] = {"nogil": True, "fastmath": fastmath, "error_model": "numpy"}
     try:
-        compiled = njit(function, cache=True, **options)
+        compiled: Any = njit(function, cache=True, **options)
     except RuntimeError:  # Numba found no folder that it may write to, so each process compiles for itself
         return njit(function, **options)
-    if is_jitted(compiled):  # it is not under NUMBA_DISABLE_JIT
+    if compiled is not function:  # as it is under NUMBA_DISABLE_JIT
         compiled.compile = _mending_cache(compiled.compile, function)
     return compiled
 
