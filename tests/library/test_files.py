@@ -12,10 +12,13 @@ from decimal import Decimal
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from continent import InputError, InputWarning
-from continent.data import limits
+from continent.core.work import watched_by
+from continent.data import limits, lines
 from continent.data.columns import Columns
 from continent.data.episodes import read_episode
 from continent.data.margins import data_rows
@@ -67,6 +70,11 @@ SAME = {
     "tabs and blanks": (CLEAN.replace(",", " \t").replace("\n", " \n  "), {"sep": " "}),
     "a column called #": (TABLE.rename_axis("#").to_csv(sep=" "), {"sep": " "}),
     "a title over two lines": ('"Report\nof May"\n' + CLEAN, {}),
+    "decimal commas": (TABLE.to_csv(index=False, sep=";", decimal=","), {}),
+    "decimal commas between tabs": (TABLE.to_csv(index=False, sep="\t", decimal=","), {}),
+    "decimal commas between bars": (TABLE.to_csv(index=False, sep="|", decimal=","), {}),
+    "decimal commas in quotes": (TABLE.to_csv(index=False, decimal=","), {}),
+    "decimal commas beside dates": (TABLE.assign(day="31.01.2024").to_csv(index=False, sep=";", decimal=","), {}),
     "carriage returns": (CLEAN.replace("\n", "\r"), {}),
     "units": (CLEAN.replace("\n", "\nmg,,1/s\n", 1), {}),
     "a total in any language": (NAMED + line("Insgesamt", TABLE.sum()), {}),
@@ -110,6 +118,19 @@ REFUSED = {
     "very many columns": (("abc," * 200_000 + "\n") * 2, {}, "too many columns: the limit is 2,000"),
     "a point of either kind": (grouped(".", ";"), {}, r"row 2: '1.050' .* --thousands \. if it is 1050"),
     "a comma of either kind": (grouped(",", ","), {}, "--decimal , if it is 1.05, or .*--thousands , if it is 1050"),
+    "commas of either kind between semicolons": (grouped(",", ";"), {}, "row 2: '1,050' .* if it is 1050"),
+    "one slip among thousands": (grouped(",", ";").replace("947", "9,47", 1), {}, "row 2: '1,050'"),
+    "lists beside thousands": (grouped(",", ",").replace(",9\n", ',"1,2"\n'), {}, "row 2: '1,050'"),
+    "a point among decimal commas": (
+        TABLE.to_csv(index=False, sep=";", decimal=",") + "1.050;2;3",
+        {},
+        "row 32: '1.050'",
+    ),
+    "one column of either kind": ("n\n" + "1,050\n947\n" * 9, {}, "row 2: '1,050' .* if it is 1050"),
+    "one column or two": ("52,9\n51,3\n" * 9, {"header": False}, "--decimal , if it is one number, or --sep ,"),
+    "one column without a name": ("0\nNA\n" + "1.5\n" * 20, {}, "--no-header"),
+    "blanks between whole numbers": (COUNTS.to_csv(index=False, sep=" "), {}, "--sep"),
+    "colons": (CLEAN.replace(",", ":"), {}, "--sep"),
     "narrow spaces": (grouped("\u202f", ";"), {}, '--thousands " " if it is 1050'),
     "a fraction among thousands": (CLEAN, {"thousands": ".", "decimal": ","}, r"pass --decimal \. if it is 20.38"),
     "a plain file after European ones": (grouped(".", ","), {"thousands": "."}, "--sep , if it is 1050"),
@@ -281,6 +302,7 @@ def test_a_far_cell_in_a_sheet_is_refused(read, tmp_path):
 
 def test_a_file_past_the_limit_is_refused_before_it_is_kept(read, tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MAX_CELLS", 299_999)
+    monkeypatch.setattr(lines, "BLOCK", 10_000)
     (tmp_path / "a.csv").write_text("a,b,c\n" + "1.5,2.5,3.5\n" * 100_000)
     tracemalloc.start()
     try:
@@ -289,3 +311,124 @@ def test_a_file_past_the_limit_is_refused_before_it_is_kept(read, tmp_path, monk
         assert tracemalloc.get_traced_memory()[1] < 500_000
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("mark", [".", "\u00a0", "'"])
+def test_thousands_beside_a_decimal_comma_need_no_option(read, mark):
+    table = COUNTS + 0.5
+    spelt = table.map(lambda value: f"{value:_}".replace(".", ",").replace("_", mark))
+    assert_same(read(spelt.to_csv(index=False, sep=";")), table)
+
+
+def test_other_numbers_settle_a_doubtful_comma(read):
+    assert read(grouped(",", ";").replace(";9", ";0,5")).a[0] == 1.05
+
+
+FLOW = "".join(f"{value}\n" for value in TABLE.a)
+ONE_COLUMN = {
+    "plain": ("flow\n" + FLOW, {}),
+    "a separator that it lacks": ("flow\n" + FLOW, {"sep": ","}),
+    "a title": ("Gauge 7, daily; raw\n\nflow\n" + FLOW, {}),
+    "blank lines and gaps": ("flow\nNA\n" + FLOW.replace("\n", '\n\n""\n'), {}),
+    "decimal commas": ("flow\n" + FLOW.replace(".", ","), {}),
+    "a title and decimal commas": ('Gauge 7, daily\n"flow"\n' + FLOW.replace(".", ","), {}),
+    "decimal commas in quotes": (TABLE.a.rename("flow").to_csv(index=False, decimal=","), {}),
+    "no header": (FLOW, {"header": False}),
+    "no header, and decimal commas": (FLOW.replace(".", ","), {"header": False, "decimal": ","}),
+}
+
+
+@pytest.mark.parametrize("case", ONE_COLUMN)
+def test_one_column(read, case):
+    content, how = ONE_COLUMN[case]
+    assert_same(read(content, **how), TABLE.a.to_frame("X1" if "header" in how else "flow"))
+
+
+def test_two_columns_of_whole_numbers_are_not_one(read):
+    assert_same(read("Counts\n" + COUNTS.to_csv(index=False)), COUNTS)
+
+
+@pytest.fixture(params=[1, 100, lines.BLOCK], ids="blocks of {}".format)
+def long_file(request, tmp_path, monkeypatch):
+    """Reads a file in which the given text begins on line 102, far below the head."""
+    monkeypatch.setattr(lines, "BLOCK", request.param)
+
+    def call(text):
+        (tmp_path / "a.csv").write_text("a,b,c\n" + "1.5,2,x\n" * 100 + text)
+        return read_table(tmp_path / "a.csv", Reading())
+
+    return call
+
+
+def test_rows_keep_their_lines_across_blocks(long_file):
+    found = long_file('\n3,4,"y\nz"\n5,6\n7,8, "w"\n' + "9,NA,x\n" * 40).loc[101:107]
+    assert found.a.to_dict() == {101: 1.5, 103: 3, 105: 5, 106: 7, 107: 9}
+    assert found.c.dropna().tolist() == ["x", "y\nz", "w", "x"]
+
+
+@pytest.mark.parametrize("text", ["1,2,x,4\n", '1,2,"x', '1,2,"x\n3,4,x\n5,6,x"\n'])
+def test_a_fault_far_down_is_named_by_its_line(long_file, text):
+    with pytest.raises(InputError, match="line 102 "):
+        long_file(text)
+
+
+def test_floats_come_back_to_the_last_bit(tmp_path, rng):
+    table = pd.DataFrame(rng.normal(size=(2000, 2)) * 10.0 ** rng.integers(-30, 30, (2000, 2)), columns=["a", "b"])
+    table.to_csv(tmp_path / "a.csv", index=False)
+    assert_same(read_table(tmp_path / "a.csv", Reading()), table)
+
+
+def test_reading_shows_its_progress_with_totals(long_file):
+    totals = []
+    with watched_by(lambda steps, doing, count: totals.append(count) or steps):
+        long_file("")
+    assert totals and all(totals)
+
+
+@pytest.mark.parametrize(
+    ("written", "changed"),
+    [
+        (b"</fills>", b"<fill/></fills>"),
+        (b"schemas.openxmlformats.org/officeDocument/2006", b"purl.oclc.org/ooxml/officeDocument"),
+        (b"</sheetData>", b""),
+    ],
+    ids=["an empty fill", "strict", "a broken sheet"],
+)
+def test_a_workbook_that_cannot_be_read_gets_advice(read, tmp_path, written, changed):
+    workbook(tmp_path)
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as source, zipfile.ZipFile(tmp_path / "b.xlsx", "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).replace(written, changed))
+    with pytest.raises(InputError, match=r"b\.xlsx: .* save it as CSV"):
+        read(None, "b.xlsx")
+
+
+@pytest.mark.parametrize("name", ["b.csv", "b.xlsx", "b.parquet", "b.gz", "b.zip"])
+def test_a_damaged_or_misnamed_file_is_refused_by_name(read, tmp_path, name):
+    openpyxl.Workbook().save(tmp_path / "empty.xlsx")
+    for content in (b"", (tmp_path / "empty.xlsx").read_bytes(), TABLE.to_parquet()[:-20]):
+        with pytest.raises(InputError, match=name):
+            read(content, name)
+
+
+ODD = {
+    "binary": pa.array([b"\xff"] * 30),
+    "list": pa.array([[1, 2]] * 30),
+    "struct": pa.array([{"x": 1}] * 30),
+    "time": pa.array([1] * 30, pa.time64("ns")),
+    "duration": pa.array([1] * 30, pa.duration("s")),
+    "endless date": pa.array([2**31 - 1] * 30, pa.date32()),
+    "past 9999 in its zone": pa.array([253_402_300_799] * 30, pa.timestamp("s", "Europe/Berlin")),
+}
+
+
+@pytest.mark.parametrize("kind", ODD)
+def test_an_odd_parquet_column_leaves_the_others_as_they_are(tmp_path, kind):
+    TABLE.assign(odd=pd.arrays.ArrowExtensionArray(ODD[kind])).to_parquet(tmp_path / "a.parquet")
+    assert_same(read_table(tmp_path / "a.parquet", Reading()).drop(columns="odd"), TABLE)
+
+
+def test_sparks_open_ended_dates_keep_their_year(tmp_path):
+    ends = pa.array([253_402_300_799] * 30, pa.timestamp("s"))
+    pq.write_table(pa.table({"end": ends}), tmp_path / "a.parquet", use_deprecated_int96_timestamps=True)
+    assert set(read_table(tmp_path / "a.parquet", Reading()).end.dt.year) == {9999}

@@ -53,7 +53,6 @@ REFUSED = {
     "just a header": ("a,b,c\n", "empty"),
     "ragged": (CLEAN + "1,2,3,4\n", "line 14"),
     "wide": (",".join(f"c{j}" for j in range(3000)), "limit is 2,000"),
-    "decimal commas": (SAME["decimal commas"][0], "--decimal"),
     "no header": (SAME["no header"][0], "--no-header"),
     "utf-16": (SAME["utf-16"][0], "--encoding"),
     "blanks between": (SAME["blanks between"][0], "--sep"),

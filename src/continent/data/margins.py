@@ -31,14 +31,19 @@ def data_rows(cells: pd.DataFrame, values: Array, notes: list[str]) -> Mask:
             is_data[row] = False
             notes.append(f"left out {_named(cells, row)}, as it holds units or a remark, and no data")
 
-    numbers = values if is_numeric.all() else values[:, is_numeric]
+    numbers = values[:, is_numeric]
     rows = np.flatnonzero(is_data)
-    ends = [(rows[k], rows[:k]) for k in range(1, len(rows))[-MARGIN:]] + [(row, rows[1:]) for row in rows[:1]]
+    ends = [*rows[1:][-MARGIN:], *rows[:1]]
+    with np.errstate(all="ignore"):  # huge values are refused later, by name
+        inner_sums = np.nansum(numbers[rows[0] + 1 : ends[0]], axis=0)
     summary = len(cells)  # below one, a row may be another under any label
-    for row, others in ends:
+    for row in ends:
         labelled = list(LABELS) if row > summary else _labelled(cells, row)
-        own, data = numbers[row], numbers[others[is_data[others]]]
-        if _is_total(own, data, "sum" in labelled) or _is_statistic(own, data, labelled):
+        start, stop = (0, row) if row > rows[0] else (row + 1, len(cells))
+        terms = np.vstack([inner_sums, numbers[[end for end in ends if start <= end < stop]]])
+        own, others = numbers[row], numbers[start:stop]
+        if _is_total(own, others, terms, "sum" in labelled) or _is_statistic(own, others, labelled):
+            numbers[row] = np.nan
             is_data[row], summary = False, min(summary, row)
             notes.append(f"left out {_named(cells, row)}, as it sums up the other rows")
         elif labelled and own.size:
@@ -62,15 +67,20 @@ def _labelled(cells: pd.DataFrame, row: int) -> list[str]:
     return list({name for name, j in named if _is_alone(cells, j, texts[j])})
 
 
-def _is_total(row: Array, others: Array, is_labelled: bool) -> bool:
-    """With a label, one sum may do. Without, it takes several exact ones that chance does not explain."""
-    with np.errstate(all="ignore"):  # huge values are refused later, by name
-        sums, rounding = np.nansum(others, axis=0), _rounding(row)
+def _is_total(row: Array, others: Array, terms: Array, is_labelled: bool) -> bool:
+    """With a label, one sum may do. Without, it takes several exact ones that chance does not explain.
+
+    The `terms` are a few rows with the same sums as the others.
+    """
+    with np.errstate(all="ignore"):
+        sums, rounding = np.nansum(terms, axis=0), _rounding(row)
         allowed = rounding * (STRAYING * math.sqrt(len(others)) if is_labelled else 1)
         is_telling = ~np.isnan(row) & ((row != 0) | (sums != 0))
         fits = is_telling & (np.abs(row - sums) <= np.minimum(allowed, NEAR * np.abs(row)))
+        if not fits.any() or fits.sum() < SUMMED * is_telling.sum():
+            return False
         is_proof = fits & ~(others == row).any(axis=0)  # a lone value among zeros is its own sum
-        if is_proof.sum() < (1 if is_labelled else 2) or fits.sum() < SUMMED * is_telling.sum():
+        if is_proof.sum() < (1 if is_labelled else 2):
             return False
         distance = np.sqrt(np.nanmean((others[:, is_proof] - row[is_proof]) ** 2, axis=0))
     return is_labelled or bool(np.prod(rounding[is_proof] / distance) < CHANCE)
@@ -79,9 +89,9 @@ def _is_total(row: Array, others: Array, is_labelled: bool) -> bool:
 def _is_statistic(row: Array, others: Array, names: list[str]) -> bool:
     """All its numbers are the same statistic of their columns, and no other row has just these."""
     is_filled = ~np.isnan(row)
-    row, others = row[is_filled], others[:, is_filled]
-    if not names or not others.size or (others == row).all(axis=1).any():
+    if not names or not is_filled.any() or not len(others) or (others == row)[:, is_filled].all(axis=1).any():
         return False
+    row, others = row[is_filled], others[:, is_filled]
     columns = pd.DataFrame(others)
     allowed = np.minimum(2 * _rounding(row), FINE * columns.std().to_numpy() + EXACT * np.abs(row))
     return bool((np.abs(columns.agg(names).to_numpy() - row) <= allowed).all(axis=1).any())
