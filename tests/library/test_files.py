@@ -128,6 +128,7 @@ REFUSED = {
     ),
     "one column of either kind": ("n\n" + "1,050\n947\n" * 9, {}, "row 2: '1,050' .* if it is 1050"),
     "one column or two": ("52,9\n51,3\n" * 9, {"header": False}, "--decimal , if it is one number, or --sep ,"),
+    "one column that begins with a stray": ("n\ninf\n" + "1.5\n" * 20, {}, "column 'n', row 2"),
     "one column without a name": ("0\nNA\n" + "1.5\n" * 20, {}, "--no-header"),
     "blanks between whole numbers": (COUNTS.to_csv(index=False, sep=" "), {}, "--sep"),
     "colons": (CLEAN.replace(",", ":"), {}, "--sep"),

@@ -14,6 +14,7 @@ HEAD = 50  # the header must be among so many lines that are not blank
 SEPARATORS = "\t;|,"  # on a tie the earlier one wins, as a comma may also be a decimal mark
 NO_SEPARATOR = "\x1f"  # for a file of one column: a character that text does not hold
 ONE_NUMBER = re.compile(r"[-+−]?(\d*\.?\d+|\d+(\.\d{3})*,\d+)([eE][-+]?\d+)?")  # with either decimal mark
+NO_NAME = re.compile(r"(?i)[\W\d]*(inf|infinity|none|nan?|null)?|.*\s[-+]?\d+[.,]\d+")  # but a value: <5, inf, ca. 0.5
 
 Cells: TypeAlias = list[str]
 Line: TypeAlias = tuple[int, Cells]  # with its number in the file, from 1
@@ -49,7 +50,7 @@ def find_header(head: list[Line], how: Reading, sep: str | None) -> tuple[int, C
         return lines[0][0] - 1, [f"X{j + 1}" for j in range(extent)]
 
     below_titles = (k for k, (_, cells) in enumerate(lines) if not _is_title(cells, width))
-    place = next(below_titles) if width > 1 else _place_of_name(["".join(cells).strip() for _, cells in lines])
+    place = next(below_titles) if width > 1 else _place_of_name(lines, how)
     start, cells = lines[place]
     first_row = lines[place + 1][1] if lines[place + 1 :] else []
     names = _uncommented([cell.strip() for cell in cells], first_row, sep)
@@ -67,11 +68,12 @@ def _may_be_several(cells: Cells) -> bool:
     return bool(re.search(r"[ \t,;:|]", text)) and not ONE_NUMBER.fullmatch(text)
 
 
-def _place_of_name(column: Cells) -> int:
-    """Titles are as wide as a single column's name. It is the last word above the numbers."""
+def _place_of_name(lines: list[Line], how: Reading) -> int:
+    """Titles are as wide as a single column's name. It is the last line of words above the numbers."""
+    column, gaps = ["".join(cells).strip() for _, cells in lines], {*GAPS, *how.missing}
     numbers = [k for k, cell in enumerate(column) if is_number(cell)]
-    above = column[: numbers[0]] if 2 * len(numbers) > sum(cell not in GAPS for cell in column) else []
-    return max((k for k, cell in enumerate(above) if cell not in GAPS and any(map(str.isalpha, cell))), default=0)
+    above = column[: numbers[0]] if 2 * len(numbers) > sum(cell not in gaps for cell in column) else []
+    return max((k for k, cell in enumerate(above) if cell not in gaps and not NO_NAME.fullmatch(cell)), default=0)
 
 
 def _without_comments(head: list[Line], has_names: bool | None) -> list[Line]:

@@ -24,6 +24,7 @@ from continent.data.wild import MISSING_ADVICE
 
 PARQUET = (".parquet", ".pq")
 WORKBOOKS = (".xlsx", ".xlsm")
+NULLABLE = {pa.bool_(): pd.BooleanDtype(), pa.int32(): pd.Int32Dtype(), pa.int64(): pd.Int64Dtype()}
 NOT_READ = r"(?i)\.(xls|xlsb|ods|numbers|sav|dta|rds|rda|feather|npy|npz|zst|tgz|tar(\.\w+)?)$"
 
 
@@ -110,7 +111,7 @@ def _parquet(path: Path, notes: list[str]) -> pd.DataFrame:
 
 
 def _from_arrow(cells: pa.Array) -> pd.Series:
-    column = cells.to_pandas(types_mapper={pa.bool_(): pd.BooleanDtype()}.get if cells.null_count else None)
+    column = cells.to_pandas(types_mapper=NULLABLE.get if cells.null_count else None)
     if column.dtype.kind == "M":
         column.max()  # this fails if its time zone puts it past the year 9999
     kind = pd.api.types.infer_dtype(column)
