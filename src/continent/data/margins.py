@@ -27,7 +27,7 @@ def data_rows(cells: pd.DataFrame, values: Array, notes: list[str]) -> Mask:
     is_numeric = 2 * (~np.isnan(values)).sum(axis=0) > cells.count().to_numpy()
     is_data = np.ones(len(cells), dtype=bool)
     for end in (range(len(cells) - 1), range(len(cells) - 1, 0, -1)):
-        for row in takewhile(lambda row: is_data[row] and _is_remark(cells, row, is_numeric), end[:MARGIN]):
+        for row in takewhile(lambda row: is_data[row] and _is_remark(cells, values, row, is_numeric), end[:MARGIN]):
             is_data[row] = False
             notes.append(f"left out {_named(cells, row)}, as it holds units or a remark, and no data")
 
@@ -51,8 +51,10 @@ def data_rows(cells: pd.DataFrame, values: Array, notes: list[str]) -> Mask:
     return is_data
 
 
-def _is_remark(cells: pd.DataFrame, row: int, is_numeric: Mask) -> bool:
+def _is_remark(cells: pd.DataFrame, values: Array, row: int, is_numeric: Mask) -> bool:
     """It has text where numbers belong, or one text and no more. It shares no value with any other row."""
+    if not np.isnan(values[row]).all():
+        return False
     line, texts = cells.iloc[row], _texts(cells, row)
     is_out_of_place = line[is_numeric].count() > 0 or line.count() == 1
     has_number = len(texts) < line.count() or any(re.fullmatch(NEARLY_A_NUMBER, text) for text in texts.values())
