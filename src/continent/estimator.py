@@ -14,6 +14,7 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
 
 from continent.answers import assignment, effects, graphs
 from continent.answers.answer import Answer
@@ -27,7 +28,7 @@ from continent.core.errors import InputError
 from continent.core.knowledge import Edge
 from continent.core.network import Indices
 from continent.core.work import checked_jobs
-from continent.data.batches import Tables, batches
+from continent.data.batches import Split, Tables, batches
 from continent.data.episodes import Episode
 from continent.data.tables import Table
 from continent.model.constants import Splines
@@ -51,14 +52,15 @@ class Continent(BaseEstimator):
             `Splines`, the paper's loop runs, and each context gets a graph of its own. It takes the paper's test and
             gain where none is given.
         sensitivity: the evidence for a change counts so many times. Above 1, smaller changes are reported.
-        lags: the longest delay, in rows. None finds out whether the rows are a series, and how far back to look.
-            0 allows no delay.
+        series: True if the rows are in order of time, and False if their order means nothing. None goes by the table.
+        lags: the longest delay, in rows. None finds out how far back to look, and 0 allows no delay.
         unit: the column that names who or what a row is about, as in a panel. None takes the one that forms a grid
             with the dates, if there is one.
         period: for the loop, the paper's τ_max: the number of episodes between guarded merges.
         relearn: for the loop, whether a model's network follows the episodes that are stacked on it.
-        max_rows: the rows that are kept, or None for all. In the loop, each model keeps so many.
-        max_models: many episodes that all differ keep up to so many times `max_rows` in all. In the loop, above this
+        max_rows: the rows that the search works on, or None for all. For effects, the model keeps 16 kB of rows for
+            each of these. In the loop, each model keeps so many.
+        max_models: episodes that all differ get up to so many times `max_rows` in all. In the loop, above this
             number of running models, the best merges are made without waiting for a guard. None or 0 is no limit.
         columns, exclude: the columns to use, or to leave out. By default, all with numbers or a few levels are used.
         categorical: columns whose values are labels, even if they are numbers.
@@ -79,6 +81,7 @@ class Continent(BaseEstimator):
         gain: Gain | None = None,
         *,
         sensitivity: float = 1.0,
+        series: bool | None = None,
         lags: int | None = None,
         unit: Hashable = None,
         period: int = 1,
@@ -97,6 +100,7 @@ class Continent(BaseEstimator):
         self.test = test
         self.gain = gain
         self.sensitivity = sensitivity
+        self.series = series
         self.lags = lags
         self.unit = unit
         self.period = period
@@ -139,34 +143,41 @@ class Continent(BaseEstimator):
         self.__dict__.update(vars(changed))
         return self
 
-    def fit(self, episodes: Tables, *, skip_repeats: bool = False) -> Self:
-        """Start afresh, and take the episodes in turn: a list of tables, a dict of named ones, or a groupby.
+    def fit(self, episodes: Tables, y: object = None, *, skip_repeats: bool = False) -> Self:
+        """Start afresh, and take the episodes in turn: a list of tables, a dict of named ones, a groupby, or one table.
 
         If one is refused, the model is as it was before. With `skip_repeats`, an episode that comes twice counts once.
+        `y` is ignored, as by scikit-learn's other unsupervised estimators.
         """
-        named, keys = batches(episodes)
+        named = batches(episodes)
         stream = Stream(Settings.checked(self._arguments()))
-        stream.columns = stream.columns.without(keys, "it names the episodes")
-        before, self._stream = self._stream, stream
-        try:
-            for name, table in named:
-                self.partial_fit(table, name, skip_repeats=skip_repeats)
-            if not stream.episodes:
-                raise InputError("expected at least one episode, got none")
-        except BaseException:
-            self._stream = before
-            raise
-        self.metadata_ = {}
+        stream.jobs = checked_jobs(self.n_jobs)
+        for name, table in named:
+            stream.add(table, name, None, skip_repeats)
+        if not stream.episodes:
+            raise InputError("expected at least one episode, got none")
+        self._stream, self.metadata_ = stream, {}
         return self
 
     def partial_fit(
-        self, episode: Table, name: str | None = None, *, source: str | None = None, skip_repeats: bool = False
+        self,
+        episode: Table | Split,
+        name: object = None,
+        *,
+        y: object = None,
+        source: str | None = None,
+        skip_repeats: bool = False,
     ) -> Self:
-        """Take one more episode. A refused one changes nothing. Messages call it by its `source`, or else its name."""
-        stream = self._open_stream()
-        name = f"episode {len(stream.episodes)}" if name is None else str(name)
-        stream.add(episode, name, source or name, skip_repeats)
+        """Take one more episode. A refused one changes nothing. Messages call it by its `source`, or else its name.
+
+        An array in the place of the name is scikit-learn's `y`, which is ignored.
+        """
+        is_named = name is not None and (isinstance(name, tuple) or not pd.api.types.is_list_like(name))
+        self._open_stream().add(episode, str(name) if is_named else None, source, skip_repeats)
         return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return bool(self._stream and self._stream.episodes)
 
     def predict(self, episode: Table) -> int:
         """The index of the context that compresses the episode best."""
@@ -277,6 +288,10 @@ class Continent(BaseEstimator):
         return list(self._stream.variables) if self._stream else []
 
     @property
+    def n_features_in_(self) -> int:
+        return len(self.stream_.variables)
+
+    @property
     def left_out_(self) -> dict[Hashable, str]:
         """The columns that are no variables, each with its reason."""
         return dict(self._stream.columns.left_out) if self._stream else {}
@@ -290,7 +305,7 @@ class Continent(BaseEstimator):
     def stream_(self) -> Stream:
         """The state behind all the fitted attributes."""
         if not self._stream or not self._stream.episodes:
-            raise AttributeError("this model has seen no episode yet: call fit or partial_fit")
+            raise NotFittedError("this model has seen no episode yet: call fit or partial_fit")
         self._stream.jobs = checked_jobs(self.n_jobs)
         return self._stream
 

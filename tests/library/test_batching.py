@@ -46,7 +46,7 @@ def run(capsys, monkeypatch):
 
 
 def names(keys, **how):
-    return [name for name, _ in split(pd.DataFrame(keys).assign(x=1), Reading(by=list(keys), **how))]
+    return split(pd.DataFrame(keys).assign(x=1), Reading(by=list(keys), **how)).names
 
 
 @pytest.mark.parametrize(

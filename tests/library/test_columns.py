@@ -10,7 +10,7 @@ import pytest
 
 from continent import Continent, InputError, InputWarning
 from continent.data.columns import Columns
-from continent.data.episodes import read_episode
+from continent.data.episodes import read_episodes
 from continent.data.reading import Reading, read_table
 from continent.data.wild import wild
 
@@ -28,7 +28,7 @@ def repeated(*values):
 
 
 def read(table, columns=None, **choices):
-    return read_episode(table, "May", columns or Columns(**choices), mixed=True)[:3]
+    return read_episodes(table, "May", columns or Columns(**choices), mixed=True)[0][:3]
 
 
 def notices(table, columns=None):
@@ -65,7 +65,7 @@ def test_collinear_columns_are_found_among_gaps(rng):
 @pytest.mark.parametrize("mixed", [False, True])
 def test_an_episode_is_known_in_any_order_and_by_the_digest_of_the_release(table, mixed):
     def record(table):
-        return read_episode(table, "May", Columns(), mixed=mixed)[1]
+        return read_episodes(table, "May", Columns(), mixed=mixed)[0].record
 
     table.loc[3, "a"], table.loc[5, "b"], table.loc[7, "c"] = np.nan, 999, 0.0
     complete = np.ascontiguousarray(table.dropna())
@@ -172,7 +172,7 @@ def test_a_declared_column_is_categorical_and_is_saved_so(table, tmp_path):
 
 def test_the_papers_loop_gets_complete_numbers_only(table):
     table.loc[3, "a"], table.loc[5, "b"] = np.nan, 999
-    rows, _, columns, _ = read_episode(table.assign(kind=repeated("x", "y")), "May", Columns())
+    rows, _, columns, *_ = read_episodes(table.assign(kind=repeated("x", "y")), "May", Columns())[0]
     np.testing.assert_array_equal(rows, table.dropna())
     assert (columns.left_out, columns.levels) == ({"kind": "text"}, {})
 

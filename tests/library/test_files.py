@@ -20,7 +20,7 @@ from continent import InputError, InputWarning
 from continent.core.work import watched_by
 from continent.data import limits, lines
 from continent.data.columns import Columns
-from continent.data.episodes import read_episode
+from continent.data.episodes import read_episodes
 from continent.data.margins import data_rows
 from continent.data.reading import Reading, read_table
 
@@ -37,7 +37,7 @@ def read(tmp_path):
         if content is not None:
             (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
         frame = read_table(tmp_path / name, Reading(**how))
-        rows, _, columns, _ = read_episode(frame, name, columns or Columns(), mixed=True)
+        rows, _, columns, *_ = read_episodes(frame, name, columns or Columns(), mixed=True)[0]
         return pd.DataFrame(rows, columns=columns.variables)
 
     return call

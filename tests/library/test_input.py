@@ -6,7 +6,7 @@ import pytest
 
 from continent import Continent, InputError, InputWarning
 from continent.data.columns import Columns
-from continent.data.episodes import read_episode
+from continent.data.episodes import read_episodes
 from continent.data.reading import Reading, read_table
 from continent.data.splitting import split
 
@@ -18,7 +18,7 @@ CLEAN = TABLE.to_csv(index=False)
 def read(path, content=None, **how):
     if content is not None:
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return read_episode(read_table(path, Reading(**how)), str(path), Columns())[0]
+    return read_episodes(read_table(path, Reading(**how)), str(path), Columns())[0].rows
 
 
 def with_cell(text):
@@ -86,7 +86,8 @@ def test_parquet_and_excel(tmp_path):
 
 
 def parts(values, **how):
-    return {name: len(part) for name, part in split(pd.DataFrame({"key": values, "x": 1}), Reading(by="key", **how))}
+    found = split(pd.DataFrame({"key": values, "x": 1}), Reading(by="key", **how))
+    return dict(zip(found.names, np.bincount(found.episode)))
 
 
 @pytest.mark.parametrize(

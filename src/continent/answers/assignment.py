@@ -36,13 +36,13 @@ class Assignment(Frozen):
 
 
 def predict(stream: Stream, table: Table) -> int:
-    rows, _, _, stamps = stream.read(table, "episode")
+    rows, _, _, stamps, *_ = stream.read(table, "episode")[0]
     with on_cores(stream.jobs):
         return int(stream.findings.code_lengths(rows, stamps).argmin())
 
 
 def assign(stream: Stream, table: Table, name: str, sensitivity: float) -> Assignment:
-    return assigned(stream, stream.read(table, name), sensitivity)[0]
+    return assigned(stream, stream.read(table, name)[0], sensitivity)[0]
 
 
 def assigned(stream: Stream, episode: Read, sensitivity: float) -> tuple[Assignment, list[Examined]]:
@@ -53,7 +53,7 @@ def assigned(stream: Stream, episode: Read, sensitivity: float) -> tuple[Assignm
         found = Judgement("too few rows", int(bits.argmin()))
         if len(rows) >= MIN_ROWS:
             found = findings.judged(rows, episode.stamps, bits, sensitivity)
-        new = Panel.of([Sample.in_runs(rows, 0, None, episode.stamps)])
+        new = Panel.of([Sample.in_runs(rows, 0, episode.stamps)], series=True)
         examined = [Examined(stream, j, found.nearest, new) for j in range(len(names))]
         if stream.settings.is_joint:
             found = _by_stretches(examined, found, sensitivity)

@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 
 from continent.core.network import Array, Indices
 from continent.data.panel import Panel
-from continent.data.sorting import CHANCE, SERIES
+from continent.model.constants import CHANCE, SERIES
 from continent.model.layout import Layout
 
 COVERAGE = 0.95

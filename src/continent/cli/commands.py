@@ -15,12 +15,13 @@ from continent.cli.inputs import READING, check_saved, inputs, reading, saved_mo
 from continent.cli.terminal import notices, progress, say, search_progress
 from continent.core.errors import InputError
 from continent.core.work import checked_jobs
+from continent.data.batches import Split
 from continent.estimator import Continent
 from continent.report import text
 from continent.report.provenance import FILES
 from continent.storage import place
 from continent.storage.atomic import write_atomically
-from continent.stream.settings import checked_sensitivity
+from continent.stream.settings import Settings, checked_sensitivity
 
 PAGE = "assign.html"
 RESULTS = (place.FILE, "report.html", "result.json", "edges.csv", "graph.graphml", "graph.dot")
@@ -37,6 +38,7 @@ def fit(options: Namespace) -> int:
         forbidden=options.forbid,
         required=options.require,
         tiers=options.tier,
+        series=options.series,
         lags=options.lags,
         unit=options.unit,
     )
@@ -62,10 +64,12 @@ def assign(options: Namespace) -> int:
     model = saved_model(options.out)
     _set_sensitivity(model, options)
     stream, verdicts = model.stream_, []
-    with notices():
+    with notices(), search_progress():
         for name, source, table in inputs(model, options):
-            found, examined = assigned(stream, stream.read(table, source), model.sensitivity)
-            verdicts.append((name, found, examined if options.page else []))
+            for read in stream.read(table, source):
+                found, examined = assigned(stream, read, model.sensitivity)
+                own_name = read.record.name if isinstance(table, Split) else name
+                verdicts.append((own_name, found, examined if options.page else []))
     if options.page:
         _write_page(options.page, verdicts)
     if options.json:
@@ -107,15 +111,20 @@ def _locked(path: Path) -> AbstractContextManager[None]:
 
 def _add_episodes(model: Continent, options: Namespace) -> None:
     model.n_jobs = checked_jobs(options.jobs)
-    with notices():
+    if reading(options, model).order_by and model.series is None and Settings.checked(model.get_params()).is_joint:
+        model.series = True
+    taken = {episode.name for episode in model.episodes_}
+    with notices(), search_progress():
         for name, source, table in inputs(model, options):
-            earlier = model.episodes_
-            unique = _unused(name, taken={episode.name for episode in earlier})
+            given = {_unused(own, taken): own for own in (table.names if isinstance(table, Split) else [name])}
+            table = table._replace(names=list(given)) if isinstance(table, Split) else table
             with unless_too_small(model, options):
-                model.partial_fit(table, unique, source=source, skip_repeats=True)
-            was_added = len(model.episodes_) > len(earlier)
-            if was_added and unique != name:
-                say(f"note: {source}: an earlier {name} had other rows, so this is {unique}; shared rows count twice")
+                model.partial_fit(table, next(iter(given)), source=source, skip_repeats=True)
+            for unique in (episode.name for episode in model.episodes_ if episode.name in given):
+                taken.add(unique)
+                if unique != given[unique]:
+                    earlier = f"an earlier {given[unique]} had other rows"
+                    say(f"note: {source}: {earlier}, so this is {unique}; shared rows count twice")
     if not model.episodes_:
         raise InputError("every episode had too few rows; split the table into larger ones")
     _remember_files(model, options.files)

@@ -1,7 +1,7 @@
 """From the files and options of a command to named tables."""
 
 from argparse import Namespace
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, replace
 from pathlib import Path
@@ -11,6 +11,7 @@ import pandas as pd
 
 from continent.cli.terminal import progress
 from continent.core.errors import InputError, notify
+from continent.data.batches import Split
 from continent.data.episodes import TooFewRowsError
 from continent.data.numbers import plain
 from continent.data.reading import Reading, read_table
@@ -22,9 +23,9 @@ READING = "reading"  # the key in `metadata_` under which `fit` leaves its optio
 
 
 class Input(NamedTuple):
-    name: str  # of the episode
+    name: str  # of the episode, unless the table is split
     source: str  # how messages refer to it
-    table: pd.DataFrame
+    table: pd.DataFrame | Split
 
 
 def check_saved(path: Path) -> None:
@@ -80,19 +81,11 @@ def inputs(model: Continent, options: Namespace) -> Iterator[Input]:
         unwanted = set(map(plain, without_keys(options.exclude, options) if model.episodes_ else []))
         excluded = [name for name in frame if plain(name) in unwanted]
         try:
-            for name, source, part in _parts(path, frame, replace(how, by=keys, order_by=order_by), model.unit):
-                yield Input(name, source, part.drop(columns=excluded, errors="ignore"))
+            frame = ordered(frame, replace(how, order_by=order_by)).drop(columns=excluded)
+            table = split(frame, replace(how, by=keys)) if keys else frame
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
-
-
-def _parts(path: Path, frame: pd.DataFrame, how: Reading, unit: Hashable) -> Iterator[Input]:
-    frame = ordered(frame, how)
-    if not how.keys:
-        yield Input(path.name, str(path), frame)
-        return
-    for key, part in progress(split(frame, how, unit), "Episodes", "episode"):
-        yield Input(key, f"{path}, {', '.join(how.keys)} {key}", part)
+        yield Input(path.name, str(path), table)
 
 
 def _present(names: Sequence[str], frame: pd.DataFrame) -> list[str]:

@@ -162,6 +162,8 @@ def _fit_options(command: argparse.ArgumentParser) -> None:
     command.add_argument("--exclude", **NAMES, help="leave these columns out")
     command.add_argument("--categorical", **NAMES, help="the values of these columns are labels, even if numbers")
     group = command.add_argument_group("series and panels")
+    order = "whether the rows are in order of time (default: as the table shows)"
+    group.add_argument("--series", action=argparse.BooleanOptionalAction, help=order)
     group.add_argument("--lags", type=int, metavar="N", help="the longest delay, in rows (default: it is found)")
     group.add_argument("--unit", metavar="COLUMN", help="who or what a row is about (default: what forms a grid)")
     group = command.add_argument_group("prior knowledge (each may be repeated)")

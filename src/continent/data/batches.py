@@ -1,6 +1,6 @@
-"""The ways in which a caller may hand over several tables at once."""
+"""The ways in which a caller may hand over several episodes at once."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
@@ -9,10 +9,21 @@ import pandas as pd
 from pandas.api.typing import DataFrameGroupBy
 
 from continent.core.errors import InputError, notify
-from continent.data.numbers import COUNTERS, counters
-from continent.data.tables import Table, is_table, with_numpy_types
+from continent.core.network import Indices
+from continent.data.tables import Table, is_table
 
-Tables: TypeAlias = Iterable[Table] | Mapping[Any, Table] | Iterable[tuple[Any, Table]]
+Tables: TypeAlias = Table | Iterable[Table] | Mapping[Any, Table] | Iterable[tuple[Any, Table]]
+
+
+class Split(NamedTuple):
+    """One table that holds several episodes. It is read whole: that is quicker, and shows more of its columns."""
+
+    table: pd.DataFrame
+    episode: Indices  # by row: its place among the names
+    names: list[str]
+    keys: Sequence[Hashable] = ()  # the columns that name the episodes
+    hidden: Sequence[Hashable] = ()  # those of them of which the model is to know nothing more
+    skip_small: bool = False
 
 
 @runtime_checkable
@@ -20,18 +31,13 @@ class PolarsGroupBy(Protocol):
     by: Any
     maintain_order: bool
 
-    def __iter__(self) -> Iterator[tuple[tuple[Any, ...], Table]]: ...
+    def __iter__(self) -> Iterator[tuple[tuple[Any, ...], Any]]: ...
 
 
-class Batches(NamedTuple):
-    named: Iterable[tuple[str | None, Table]]
-    keys: list[Hashable]  # the columns by which they were grouped
-
-
-def batches(tables: Tables) -> Batches:
-    """From a sequence of tables or of (name, table), a dict of named tables, or a groupby."""
+def batches(tables: Any) -> Iterable[tuple[str | None, Table | Split]]:
+    """Each with its name. From one table, a sequence of tables or of (name, table), a dict of tables, or a groupby."""
     if is_table(tables) or _is_dict_of_columns(tables):
-        raise InputError("expected several episodes, got one table; pass [table], or call partial_fit")
+        return [(None, tables)]
     if isinstance(tables, str | PathLike) or not isinstance(tables, Iterable):
         raise InputError(f"expected a list or a dict of tables, or a groupby; got a {type(tables).__name__}")
     if isinstance(tables, DataFrameGroupBy):
@@ -39,34 +45,33 @@ def batches(tables: Tables) -> Batches:
     if isinstance(tables, PolarsGroupBy):
         return _polars_groups(tables)
     if isinstance(tables, Mapping):
-        return Batches([(_name(key), table) for key, table in tables.items()], [])
-    return Batches(map(_named, tables), [])
+        return [(_name(key), table) for key, table in tables.items()]
+    return map(_named, tables)
 
 
-def _pandas_groups(groups: DataFrameGroupBy) -> Batches:
+def _pandas_groups(groups: DataFrameGroupBy) -> list[tuple[str, Split]]:
     if keyless := int(groups.ngroup().isna().sum()):
         notify(f"dropped {keyless:,} rows for their gaps in the groupby's keys")
-    known = dict.fromkeys(counters(with_numpy_types(groups.obj)), True)  # in a group, they no longer count up by one
-    filled = ((key, table) for key, table in groups if len(table))  # a calendar's groups may be empty
-    named = ((_name(key), _knowing(table, known)) for key, table in filled)
-    return Batches(named, sorted(groups.exclusions, key=str))
+    filled = [(key, table) for key, table in groups if len(table)]  # a calendar's groups may be empty
+    return _stacked(filled, sorted(groups.exclusions, key=str))
 
 
-def _knowing(table: pd.DataFrame, known: dict[Hashable, bool]) -> pd.DataFrame:
-    table = table.copy(deep=False)
-    table.attrs[COUNTERS] = known
-    return table
-
-
-def _polars_groups(groups: PolarsGroupBy) -> Batches:
+def _polars_groups(groups: PolarsGroupBy) -> list[tuple[str, Split]]:
     """Polars gives its groups in another order each time, so they are sorted by their keys, as pandas sorts them."""
-    pairs = list(groups)
+    pairs = [(key, table.to_pandas()) for key, table in groups]
     if not groups.maintain_order:
         order = pd.MultiIndex.from_tuples([key for key, _ in pairs]).argsort()
         pairs = [pairs[k] for k in order]
     keys = [key for given in groups.by for key in (given if isinstance(given, list | tuple) else [given])]
-    columns = [key if isinstance(key, str) else key.meta.output_name() for key in keys if _is_column(key)]
-    return Batches([(_name(key), table) for key, table in pairs], columns)
+    return _stacked(pairs, [key if isinstance(key, str) else key.meta.output_name() for key in keys if _is_column(key)])
+
+
+def _stacked(groups: list[tuple[Any, pd.DataFrame]], keys: list[Hashable]) -> list[tuple[str, Split]]:
+    if not groups:
+        return []
+    names, tables = zip(*groups)
+    episode = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
+    return [("the table", Split(pd.concat(tables), episode, [_name(key) for key in names], keys))]
 
 
 def _is_column(key: Any) -> bool:

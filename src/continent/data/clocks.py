@@ -1,61 +1,128 @@
 """Which column of a table is its time, and which names its units."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
 
 from continent.core.errors import InputError
 from continent.core.network import Array, Indices
-from continent.data.columns import Columns, find
-from continent.data.dates import DATE_FORMAT, ORDERED, is_date, months
-from continent.data.numbers import DATE_NAMES, ROW_INDEX, TEXT, plain, why_no_variable
-from continent.data.stamps import Stamps, Times, in_order, is_clock, is_even, roughness, times_of, units_of
+from continent.data.columns import Columns, Kinds, find
+from continent.data.dates import DATE_FORMAT, ORDERED
+from continent.data.kinds import kind_of
+from continent.data.numbers import plain
+from continent.data.stamps import (
+    Stamps,
+    Times,
+    crossed,
+    in_order,
+    is_clock,
+    is_even,
+    labels_of,
+    roughness,
+    times_of,
+    units_of,
+)
 
 TIME_NAMES = {"year", "yr", "quarter", "month", "week", "day", "hour", "hr", "time", "t", "period", "wave", "visit"}
 FULL = 0.6  # of the cells of a grid of units by times: units may come late or leave early
 TWICE = 0.02  # of its rows may share their cell with another
 FEWEST_UNITS = 8  # beside a time that is no date, fewer labels are more likely the settings of an experiment
+NO_LABELS = ("dates", "empty", "neither numbers nor text")
+LONGEST_COURSE = 96  # ticks. A longer clock that starts again in each episode times a series, and is no exposure
 INDEX, CALENDAR = "the index", "the year and the month"
 THE_TIME, THE_UNITS = "it is the time", "it names the units"
 
 
-def with_clock(columns: Columns, table: pd.DataFrame, notes: list[str]) -> Columns:
-    """For the first table. A column that the user has asked for as a variable stays one."""
-    frame = _with_calendar(_with_index(table))
-    asked = set(map(plain, [*columns.only, *columns.categorical]))
-    unit = None if columns.unit is None else find(columns.unit, frame.columns)
-    if unit is not None and plain(unit) in asked:
-        raise InputError(f"column {unit!r} names the units, so it cannot be a variable too")
-    free = [name for name in frame if isinstance(name, str) and plain(name) not in asked and name != unit]
-    time, found = _time_and_unit(frame, free, unit, notes)
-    if found != unit:
-        grid = f"{found!r} and {time!r} form a grid, so this is a panel, and neither is a variable"
-        notes.append(f"{grid}; to keep one, choose the columns and name it with the others")
+class Clocks:
+    """Of one table, whose rows have these episodes. What to tell the user is added to the notes."""
 
-    left_out = {name: why for name, why in ((time, THE_TIME), (found, THE_UNITS)) if name in table.columns}
-    if time == CALENDAR:
-        parts = [name for name in _calendar_parts(table).values() if plain(name) not in asked]
-        left_out |= dict.fromkeys(parts, THE_TIME)
-        notes += [f"left out column {name!r} ({THE_TIME})" for name in parts if not columns.only]
-    elif time in left_out and why_no_variable(frame[time]) not in ("", TEXT):  # it is left out anyway
-        del left_out[time]
-    elif time in left_out and found == unit and not columns.only:
-        notes.append(f"left out column {time!r} ({THE_TIME})")
-    return replace(columns, time=time, units=found, left_out=columns.left_out | left_out)
+    def __init__(self, table: pd.DataFrame, episode: Indices, notes: list[str]) -> None:
+        self.table, self.episode, self.notes = table, episode, notes
+        self.times = cache(lambda name: _read(self.frame[name], notes))
 
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        return _with_calendar(_with_index(self.table))
 
-def ordered_rows(table: pd.DataFrame, columns: Columns, rows: Array, notes: list[str]) -> tuple[Indices, Stamps] | None:
-    """The order of the table's rows, and their stamps. A later table may lack a column that the user did not name."""
-    frame = _with_calendar(_with_index(table))
-    present = {plain(name): name for name in frame}
-    time, unit = (None if own is None else present.get(plain(own)) for own in (columns.time, columns.units))
-    unit = unit if columns.unit is None else find(columns.unit, frame.columns)
-    if time is None and unit is None:
-        return None
-    times = None if time is None else _read(frame[time], notes)
-    return in_order(times, None if unit is None else units_of(frame[unit]), rows)
+    def found(self, columns: Columns, kinds: Kinds, keys: Sequence[Hashable]) -> Columns:
+        """In the first table. A column that the user has asked for as a variable stays one."""
+        frame, asked = self.frame, set(map(plain, [*columns.only, *columns.categorical]))
+        named = None if columns.unit is None else find(columns.unit, frame.columns)
+        if named is not None and plain(named) in asked:
+            raise InputError(f"column {named!r} names the units, so it cannot be a variable too")
+        free = [name for name in frame if isinstance(name, str) and plain(name) not in asked and name != named]
+        kinds = {name: kinds.get(name) or kind_of(frame[name]) for name in free}
+        clocks = self._candidates(kinds)
+        labels = [name for name in free if kinds[name] not in NO_LABELS and name not in (*clocks, *keys)]
+
+        time, unit = self._time_and_unit(np.flatnonzero(self.episode == 0), clocks, labels, named)
+        if time is None and self.episode.any():  # each episode may be one time of a panel
+            time, unit = self._time_and_unit(np.arange(len(frame)), clocks, labels, named)
+        if unit != named:
+            grid = f"{unit!r} and {time!r} form a grid, so this is a panel, and neither is a variable"
+            self.notes.append(f"{grid}; to keep one, choose the columns and name it with the others")
+
+        parts = _calendar_parts(self.table).values() if time == CALENDAR else [time]
+        is_variable = time is None or (unit is None and self._is_course(time))
+        spent = [name for name in parts if name in self.table and name in kinds and kinds[name] != "dates"]
+        left_out = {} if is_variable else dict.fromkeys(spent, THE_TIME)
+        if not columns.only and unit == named:
+            self.notes += [f"left out column {name!r} ({THE_TIME})" for name in left_out if name not in keys]
+        left_out |= {unit: THE_UNITS} if unit is not None and unit in self.table else {}
+        return replace(columns, time=time, units=unit, left_out=columns.left_out | left_out)
+
+    def stamped(self, columns: Columns, rows: Array) -> tuple[Indices, Stamps]:
+        """The order of the rows, and their stamps. A later table may lack a column that the user did not name."""
+        times, units, groups = None, None, np.zeros((len(rows), len(columns.groups)), dtype=np.int64)
+        if columns.time is not None or columns.units is not None or columns.groups:
+            present = {plain(name): name for name in self.frame}
+            time, unit = (None if own is None else present.get(plain(own)) for own in (columns.time, columns.units))
+            unit = unit if columns.unit is None else find(columns.unit, self.frame.columns)
+            times = None if time is None else self.times(time)
+            units = None if unit is None else units_of(self.frame[unit])
+            for k, name in enumerate(map(plain, columns.groups)):
+                groups[:, k] = labels_of(self.frame[present[name]]) if name in present else 0
+        order, stamps = in_order(times, self.episode if units is None else crossed(self.episode, units), rows)
+        return order, stamps._replace(units=stamps.units if units is None else units[order], groups=groups[order])
+
+    def _candidates(self, kinds: Kinds) -> dict[Hashable, Times]:
+        """Dates come before numbers. Where the user has put the rows in order, only that column may be the time."""
+        ordered_by = self.table.attrs.get(ORDERED)
+        if ordered_by and set(ordered_by) == set(_calendar_parts(self.table).values()):
+            ordered_by = [*ordered_by, CALENDAR]
+        found = {}
+        for name in (own for own in ordered_by or kinds if own in kinds):
+            is_counted = plain(name) in TIME_NAMES and kinds[name] in ("numbers", "a row index")
+            if (is_counted or kinds[name] == "dates") and (times := self.times(name)):
+                found[name] = times
+        return dict(sorted(found.items(), key=lambda pair: (not pair[1].are_dates, -len(pd.unique(pair[1].values)))))
+
+    def _time_and_unit(
+        self, rows: Indices, clocks: dict[Hashable, Times], labels: list[str], unit: Hashable
+    ) -> tuple[Hashable, Hashable]:
+        """In these rows: the first clock that tells each unit's rows apart, or else dates that many rows share."""
+        if not clocks:
+            return None, unit
+        frame = self.frame.iloc[rows]
+        units = np.zeros(len(frame), dtype=np.int64) if unit is None else units_of(frame[unit])
+        clocks = {name: Times(own.values[rows], own.are_dates) for name, own in clocks.items()}
+        clocks = {name: own for name, own in clocks.items() if pd.Series(own.values).groupby(units).nunique().max() > 1}
+        for name, times in clocks.items():
+            if is_clock(times.values, units) or (unit is not None and _is_once_each(units, times.values)):
+                return name, unit
+            if unit is None and (found := _unit_beside(frame, labels, name, times)):
+                return name, found
+        return next((name for name, times in clocks.items() if times.are_dates and name != CALENDAR), None), unit
+
+    def _is_course(self, time: Hashable) -> bool:
+        """Does it start again in each episode, as the day of a treatment does? It is then a variable too."""
+        times = self.times(time)
+        if not times or times.are_dates or plain(time) in ("year", "yr"):
+            return False
+        return len(pd.unique(times.values)) <= min(LONGEST_COURSE, len(times.values) / 2)
 
 
 def _with_index(table: pd.DataFrame) -> pd.DataFrame:
@@ -83,52 +150,6 @@ def _with_calendar(table: pd.DataFrame) -> pd.DataFrame:
     readings = (pd.to_datetime(spelt, format=f"%Y {month} %d", errors="coerce") for month in ("%m", "%b", "%B"))
     dates = next((dates for dates in readings if dates.count() == spelt.count() > 0), None)
     return table if dates is None else table.assign(**{CALENDAR: dates.array})
-
-
-def _time_and_unit(
-    frame: pd.DataFrame, names: list[str], unit: Hashable, notes: list[str]
-) -> tuple[Hashable, Hashable]:
-    """The first column that tells each unit's rows apart, or else dates that many rows share."""
-    units = np.zeros(len(frame), dtype=np.int64) if unit is None else units_of(frame[unit])
-    candidates = _candidates(frame, names, notes)
-    candidates = [own for own in candidates if pd.Series(own[1].values).groupby(units).nunique().max() > 1]
-    labels = (
-        [name for name in names if name not in dict(candidates) and why_no_variable(frame[name]) != "dates"]
-        if candidates
-        else []
-    )
-    for name, times in candidates:
-        if is_clock(times.values, units) or (unit is not None and _is_once_each(units, times.values)):
-            return name, unit
-        if unit is None and (found := _unit_beside(frame, labels, name, times)):
-            return name, found
-    return next((name for name, times in candidates if times.are_dates and name != CALENDAR), None), unit
-
-
-def _candidates(frame: pd.DataFrame, names: list[str], notes: list[str]) -> list[tuple[Hashable, Times]]:
-    """Dates come before numbers. Where the user has put the rows in order, only that column may be the time."""
-    ordered_by = frame.attrs.get(ORDERED)
-    if ordered_by and set(ordered_by) == set(_calendar_parts(frame).values()):
-        ordered_by = [*ordered_by, CALENDAR]
-    dated, counted = [], []
-    for name in names if not ordered_by else [own for own in ordered_by if own in names]:
-        column = frame[name]
-        if column.dtype.kind == "f" and plain(name) not in {*TIME_NAMES, *DATE_NAMES}:
-            continue
-        reason = why_no_variable(column)
-        if reason == "dates" or isinstance(column.dtype, pd.PeriodDtype) or (reason == TEXT and _is_date(column)):
-            dated.append(name)
-        elif plain(name) in {*TIME_NAMES, *DATE_NAMES} and reason in ("", ROW_INDEX):
-            counted.append(name)
-    read = [(name, _read(frame[name], notes)) for name in dated + counted]
-    usable = [(name, times) for name, times in read if times]
-    return sorted(usable, key=lambda pair: (not pair[1].are_dates, -len(pd.unique(pair[1].values))))
-
-
-def _is_date(column: pd.Series) -> bool:
-    first = column.dropna()[:1].astype(str).str.strip()
-    spellings = {None, column.attrs.get(DATE_FORMAT)}
-    return any(is_date(first.iloc[0], spelling) for spelling in spellings) or months(first) is not None
 
 
 def _read(column: pd.Series, notes: list[str]) -> Times | None:

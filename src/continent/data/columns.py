@@ -1,17 +1,21 @@
 """Which columns of a table are the variables."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 import pandas as pd
 
 from continent.core.errors import InputError
-from continent.data.levels import TRUTH_LEVELS, Level, has_few_levels, holds_truths, is_text
+from continent.data.kinds import Kind, kind_of
+from continent.data.levels import TRUTH_LEVELS, Level, is_text
 from continent.data.limits import MAX_VARIABLES
-from continent.data.numbers import TEXT, plain, why_no_variable
+from continent.data.numbers import plain
 
 Names = list[Hashable]
+Kinds = dict[Hashable, Kind]
+
+THE_GROUPS = "it names groups of rows"
 
 
 @dataclass(frozen=True)
@@ -27,68 +31,66 @@ class Columns:
     unit: Hashable = None
     time: Hashable = None  # the columns that put the rows in order, whether they were named or found
     units: Hashable = None
+    groups: Names = field(default_factory=list)  # further columns whose labels repeat
 
     @property
     def numeric(self) -> Names:
         """The variables that do not hold text. Every table must have these."""
         return [name for name in self.variables if not is_text(self.levels.get(name, []))]
 
-    def match(self, frame: pd.DataFrame, mixed: bool = False) -> tuple["Columns", pd.DataFrame, list[str]]:
-        """The columns as they now stand, the frame's variables in their order, and what to tell the user.
-
-        Only with `mixed` can a column become a categorical variable.
-        """
-        return self._match_later(frame) if self.variables else self._match_first(frame, mixed)
-
-    def _match_first(self, frame: pd.DataFrame, mixed: bool) -> tuple["Columns", pd.DataFrame, list[str]]:
-        wanted = _found(self.only, frame)
-        excluded = [find(name, frame.columns) for name in self.exclude]
-        declared = [find(name, frame.columns) for name in self.categorical]
-        offered = wanted or _undecided(frame, self.left_out)
-        reasons = {name: why_no_variable(frame[name]) for name in offered if name not in excluded}
+    def first(self, kinds: Kinds, mixed: bool, notes: list[str]) -> "Columns":
+        """After a first table with columns of these kinds. Only with `mixed` are there categories and groups."""
+        wanted = _found(self.only, kinds)
+        excluded = [find(name, kinds) for name in self.exclude]
+        declared = [find(name, kinds) for name in self.categorical]
+        offered = [name for name in wanted or _undecided(kinds, self.left_out) if name not in excluded]
 
         levels: dict[Hashable, list[Level]] = {}
-        for name, reason in reasons.items():
-            is_meant = name in declared or (name in wanted and reason == TEXT)
-            if mixed and holds_truths(frame[name]):
+        for name in offered if mixed else []:
+            is_wanted_text = name in wanted and kinds[name] in ("labels", "text")
+            if kinds[name] == "truths":
                 levels[name] = list(TRUTH_LEVELS)
-            elif mixed and (is_meant or _looks_categorical(frame[name], reason)):
+            elif kinds[name] == "levels" or name in declared or is_wanted_text:
                 levels[name] = []
 
-        chosen = [name for name, reason in reasons.items() if wanted or not reason or name in levels]
+        chosen = [name for name in offered if wanted or name in levels or not _reason(kinds[name])]
         fewest = 1 if mixed else 2  # one series is enough for its breaks
         if not fewest <= len(chosen) <= MAX_VARIABLES:
-            kinds = "numeric or categorical" if mixed else "numeric"
+            what = "numeric or categorical" if mixed else "numeric"
             raise InputError(
-                f"expected from {fewest} to the limit of {MAX_VARIABLES} {kinds} columns, got {len(chosen)}"
+                f"expected from {fewest} to the limit of {MAX_VARIABLES} {what} columns, got {len(chosen)}"
             )
-        left_out = {name: reason for name, reason in reasons.items() if name not in chosen}
-        notes = _left_out_notes(left_out)
-        if unasked := [name for name in levels if reasons[name] == TEXT and name not in declared + wanted]:
+        groups = [name for name in offered if mixed and kinds[name] == "labels" and name not in chosen]
+        left_out = {name: _reason(kinds[name]) for name in offered if name not in (*chosen, *groups)}
+
+        notes += _left_out_notes(left_out)
+        notes += [f"took column {name!r} for groups of rows, each with a level of its own" for name in groups]
+        if unasked := [name for name in levels if kinds[name] == "levels" and name not in declared + wanted]:
             notes.append(f"took the text in {unasked} as categorical")
         if declared and not mixed:
             notes.append(f"the paper's loop has no categorical variables, so {declared} are read as any other column")
-        columns = replace(self, variables=chosen, left_out=self.left_out | left_out, levels=levels)
-        return columns, frame[chosen], notes
+        left_out = self.left_out | left_out | dict.fromkeys(groups, THE_GROUPS)
+        return replace(self, variables=chosen, left_out=left_out, levels=levels, groups=groups)
 
-    def _match_later(self, frame: pd.DataFrame) -> tuple["Columns", pd.DataFrame, list[str]]:
+    def matched(self, frame: pd.DataFrame, notes: list[str]) -> tuple["Columns", pd.DataFrame]:
+        """After a later table, and that table's variables in their order."""
         if frame.columns.tolist() == self.variables:
-            return self, frame, []
+            return self, frame
         present = set(map(plain, frame.columns))
         numeric = self.numeric
         absent = [name for name in self.variables if name not in numeric and plain(name) not in present]
         if absent:
             frame = frame.reindex(columns=[*frame.columns, *absent])
-        chosen = _found(self.variables, frame)
+        chosen = _found(self.variables, frame.columns)
 
         undecided = [] if self.only else _undecided(frame, [*self.left_out, *self.exclude])
-        left_out = {name: why_no_variable(frame[name]) for name in undecided if name not in chosen}
+        left_out = {name: _reason(kind_of(frame[name])) for name in undecided if name not in chosen}
         if new := [name for name, reason in left_out.items() if not reason]:
             advice = "exclude it, or drop it from the table"
             raise InputError(f"column {new[0]!r} is missing from the earlier episodes; {advice}")
-        notes = _left_out_notes(left_out)
+        notes += _left_out_notes(left_out)
         notes += [f"column {name!r} is missing, so it is all gaps here" for name in absent]
-        return replace(self, left_out=self.left_out | left_out), frame[chosen], notes
+        return replace(self, left_out=self.left_out | left_out), frame[chosen]
 
     def without(self, names: Names, reason: str) -> "Columns":
         """Leave these out of every table that has them, unless the user has asked for them."""
@@ -109,23 +111,23 @@ class Columns:
         return replace(self, only=only, exclude=exclude, categorical=categorical, unit=unit)
 
 
-def _undecided(frame: pd.DataFrame, decided: Iterable[Hashable]) -> Names:
+def _undecided(names: Iterable[Hashable], decided: Iterable[Hashable]) -> Names:
     """The columns that neither the user nor an earlier table has ruled on."""
     known = set(map(plain, decided))
-    return [name for name in frame if plain(name) not in known]
+    return [name for name in names if plain(name) not in known]
 
 
-def _found(names: Names, frame: pd.DataFrame) -> Names:
-    """These columns, as the frame spells them."""
-    found = [name if name in frame.columns else find(name, frame.columns) for name in names]
+def _found(names: Names, among: Collection[Hashable]) -> Names:
+    """These columns, as the table spells them."""
+    found = [name if name in among else find(name, among) for name in names]
     if len(set(found)) < len(found):
         raise InputError(f"two of the variables {names} name the same column")
     return found
 
 
-def _looks_categorical(column: pd.Series, reason: str) -> bool:
-    is_typed_so = isinstance(column.dtype, pd.CategoricalDtype) and not reason
-    return (reason == TEXT or is_typed_so) and has_few_levels(column)
+def _reason(kind: Kind) -> str:
+    """Why a column cannot be taken as numbers, or nothing if it can."""
+    return {"numbers": "", "truths": "", "levels": "text", "labels": "text"}.get(kind, kind)
 
 
 def _left_out_notes(left_out: dict[Hashable, str]) -> list[str]:

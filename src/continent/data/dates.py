@@ -4,10 +4,12 @@ import re
 import warnings
 from collections.abc import Hashable
 
+import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from continent.core.errors import InputError
+from continent.core.network import Array
 from continent.data.periods import PERIODS
 
 TIME_OF_DAY = r"[ T]+(\d{1,2}:\d\d.*)$"
@@ -19,6 +21,7 @@ ISO_WEEK = "%G-W%V"
 # What the user has said of a file travels with its table, in `attrs`.
 DATE_FORMAT = "continent_date_format"
 ORDERED = "continent_ordered"  # the columns by which the rows were put in order
+UNIX_TIMES = (3e8, 4e9)  # seconds since 1970: from 1979 to 2096
 ANY_DAY = "2000-01-01"  # on which times of day are read
 MEND = 'mend it, or pass its --date-format, such as "%d/%m/%Y"'
 
@@ -26,6 +29,14 @@ MEND = 'mend it, or pass its --date-format, such as "%d/%m/%Y"'
 def is_date(text: str, date_format: str | None) -> bool:
     day = text if _has_time(date_format) else re.sub(TIME_OF_DAY, "", text)
     return bool(_parsed(pd.Series([day]), date_format).notna().all() if date_format else _formats(day))
+
+
+def seconds_per_tick(values: Array) -> float | None:
+    """If these numbers may be Unix times: whether they count seconds, or their thousandths, and so on."""
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    return next(
+        (tick for tick in (1, 1e-3, 1e-6, 1e-9) if UNIX_TIMES[0] < low * tick <= high * tick < UNIX_TIMES[1]), None
+    )
 
 
 def _has_time(date_format: str | None) -> bool:

@@ -1,4 +1,4 @@
-"""Categorical variables: which columns are such, and their values as indices into a list of levels."""
+"""Categorical variables: their values as indices into a list of levels."""
 
 import re
 from collections import Counter
@@ -8,48 +8,25 @@ import numpy as np
 import pandas as pd
 
 from continent.core.errors import InputError
-from continent.core.network import Array
+from continent.core.network import Array, Indices
 from continent.data.numbers import plain
 
 Level: TypeAlias = str | bool | int | float
 
-FEW_LEVELS = 20  # text with more is taken for names or free text, unless it is declared categorical
-VALUES_PER_LEVEL = 4  # on average; with fewer, the values name rows and do not group them
 MAX_LEVELS = 50  # over all episodes; each level costs parameters in every mechanism that it takes part in
-MAX_SPELLINGS = 10 * MAX_LEVELS  # a column with more is not worth tidying to count its levels
 
 TRUTH_LEVELS: list[Level] = [False, True]
 ANSWERS = {"false": 0.0, "no": 0.0, "true": 1.0, "yes": 1.0}  # programs save one yes/no column in all these ways
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
 
-MONTH = (
-    r"(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?"
-    r"|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)"
-)
-CALENDAR = re.compile(
-    rf".*\d[-./ ]*{MONTH}\b.*|.*\b{MONTH}[-./ ]*\d.*"  # 31 Jan 2024, Jan-24
-    r"|(19|20)\d\d([-/]\d\d?|[- ]?[qw]\d\d?)|\d\d?/(19|20)\d\d"  # 2024-01, 2024Q1, 01/2024
-    r"|\d\d?:\d\d(:\d\d)?( ?[ap]m)?"  # 12:30
-)
+
+def spellings(column: pd.Series) -> Counter[str]:
+    """How often each text occurs. A blank one is a gap."""
+    return _counted(*_factorised(column))
 
 
-def holds_truths(column: pd.Series) -> bool:
-    """True and False, as values or as text."""
-    if column.dtype.kind in "iufc":
-        return False
-    spellings = set(_spellings(column))
-    return bool(spellings) and spellings <= {"True", "False"}
-
-
-def has_few_levels(column: pd.Series) -> bool:
-    """Do its values put the rows into a few groups? Dates do not count as such."""
-    spellings = _spellings(column)
-    if len(spellings) > MAX_SPELLINGS:
-        return False
-    count = len(set(map(_key, spellings)))
-    most = min(FEW_LEVELS, spellings.total() // VALUES_PER_LEVEL)
-    are_dates = all(CALENDAR.fullmatch(plain(text)) for text in spellings)
-    return 2 <= count <= most and not are_dates
+def count_levels(counts: Counter[str]) -> int:
+    return len(set(map(_key, counts)))
 
 
 def is_text(levels: list[Level]) -> bool:
@@ -61,19 +38,20 @@ def coded(column: pd.Series, known: list[Level]) -> tuple[Array, list[Level], li
 
     New levels follow the known ones in sorted order, so no code ever changes, and none depends on the order of rows.
     """
-    groups = _grouped(_spellings(column))
+    by_row, texts = _factorised(column)
+    groups = _grouped(_counted(by_row, texts))
     known_keys = set(map(_key, known))
-    new = [_level(spellings[0]) for key, spellings in groups.items() if key not in known_keys]
+    new = [_level(own[0]) for key, own in groups.items() if key not in known_keys]
     new.sort(key=_rank)
     levels = [*known, *new]
     _check_levels(column, known, new, seen=len(groups))
 
     places = {_key(level): place for place, level in enumerate(levels)}
-    codes = {text: places[key] for key, spellings in groups.items() for text in spellings}
-    values = _text(column).map(codes).to_numpy(float, na_value=np.nan)
+    codes = {text: places[key] for key, own in groups.items() for text in own}
+    values = np.array([*(codes.get(text, np.nan) for text in texts), np.nan])[by_row]
 
-    alike = [spellings for spellings in groups.values() if len(spellings) > 1]
-    notes = [f"column {column.name!r}: took {spellings} for one level" for spellings in alike]
+    alike = [own for own in groups.values() if len(own) > 1]
+    notes = [f"column {column.name!r}: took {own} for one level" for own in alike]
     if known and new:
         notes.append(f"column {column.name!r} has new levels: {new}")
     return values, levels, notes
@@ -90,21 +68,24 @@ def _check_levels(column: pd.Series, known: list[Level], new: list[Level], seen:
         raise InputError(f"column {column.name!r}: expected levels such as {known[0]!r}, got numbers such as {new[0]}")
 
 
-def _text(column: pd.Series) -> pd.Series:
-    return column.astype("string").str.strip()
+def _factorised(column: pd.Series) -> tuple[Indices, list[str]]:
+    """Each row's place among the distinct texts, or -1 for a gap."""
+    by_row, distinct = pd.factorize(column.astype("string") if column.dtype == object else column)
+    return by_row, [str(value).strip() for value in distinct]
 
 
-def _spellings(column: pd.Series) -> Counter[str]:
-    """How often each text occurs. A blank one is a gap."""
-    counts = Counter(_text(column).value_counts().to_dict())
+def _counted(by_row: Indices, texts: list[str]) -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for text, count in zip(texts, np.bincount(by_row + 1)[1:].tolist()):
+        counts[text] += count
     del counts[""]
     return counts
 
 
-def _grouped(spellings: Counter[str]) -> dict[str | float, list[str]]:
+def _grouped(counts: Counter[str]) -> dict[str | float, list[str]]:
     """By level: its spellings, the commonest first."""
     groups: dict[str | float, list[str]] = {}
-    for text in sorted(spellings, key=lambda text: (-spellings[text], text)):
+    for text in sorted(counts, key=lambda text: (-counts[text], text)):
         groups.setdefault(_key(text), []).append(text)
     return groups
 

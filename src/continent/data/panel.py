@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,15 @@ from continent.core.findings import Delays
 from continent.core.network import Array, Indices, Mask, varies
 from continent.data.repeats import constant_within, repeated_units
 from continent.data.sample import RUN, Sample
+from continent.data.sorting import INDEPENDENT
+from continent.data.stamps import Stamps
 
 MOST_PHASES = 96  # of a cycle: the quarters of an hour in a day
 CYCLIC = 0.9  # of its moves go to the next value; the others skip rows that are missing
 UNITS_AT_ONCE = 16  # the mean of fewer, at one time, is mostly the noise of the largest
 
+# The rows are in order of time by a clock, by the user's word, or by assumption. Or they are sorted, or in no order.
+Order = Literal["clock", "told", "assumed", "sorted", "none"]
 Past = tuple[int, int]  # a column, and by how many rows it lags
 
 
@@ -30,21 +35,26 @@ class Panel:
     origins: Indices | None = None  # by row: where it stands in the panel of all samples
     pasts: tuple[Past, ...] = ()  # what the last columns hold
     moments: Indices | None = None  # by row: a number for its time, if many units share that
+    order: Order = "assumed"
+    stamps: Stamps | None = None
 
     @classmethod
-    def of(cls, samples: Sequence[Sample], categories: Sequence[int] = ()) -> "Panel":
-        orders, follows = zip(*(sample.in_order() for sample in samples))
+    def of(cls, samples: Sequence[Sample], categories: Sequence[int] = (), series: bool | None = None) -> "Panel":
+        """Here, and only here, is it settled what the rows are. `series` is the user's word on their order."""
+        orders, are_next = zip(*(sample.in_order() for sample in samples))
         episode = np.repeat(np.arange(len(samples)), [len(order) for order in orders])
         rows = np.vstack([sample.rows[order] for sample, order in zip(samples, orders)])
-        is_category = np.isin(np.arange(rows.shape[1]), categories)
-        names = np.concatenate([sample.stamped.units[order] for sample, order in zip(samples, orders)])
-        units = np.unique(names, return_inverse=True)[1] if names.any() else repeated_units(rows)
-        if units is not None and not 0 < units.max() < len(units) - 1:
-            units = None
-        times = np.concatenate([sample.stamped.times[order] for sample, order in zip(samples, orders)])
-        moments = _shared(times) if units is not None and names.any() else None
-        own = rows, episode, np.concatenate(follows), ~np.isnan(rows), is_category
-        return cls(*own, units, np.arange(len(rows)), (), moments)
+        stamps = Stamps.joined([sample.stamped.at(order) for sample, order in zip(samples, orders)])
+        follows = np.concatenate(are_next) & (stamps.sorting != INDEPENDENT if series is None else series)
+        units = _units(rows, stamps)
+        moments = _shared(stamps.times, episode) if units is not None and stamps.units.any() else None
+        own = rows, episode, follows, ~np.isnan(rows), np.isin(np.arange(rows.shape[1]), categories)
+        return cls(*own, units, np.arange(len(rows)), (), moments, _order(stamps, follows, series), stamps)
+
+    @property
+    def is_in_time(self) -> bool:
+        """Only then may there be delays and breaks. Otherwise a row may still resemble the one that it `follows`."""
+        return self.order in ("clock", "told", "assumed")
 
     @cached_property
     def sizes(self) -> Indices:
@@ -93,7 +103,8 @@ class Panel:
             None if own is None else own[rows] for own in (self.units, self.origins, self.moments)
         )
         own = self.rows[rows], episode, follows, self.observed[rows]
-        return Panel(*own, self.categories, units, origins, self.pasts, moments)
+        stamps = self.stamps and self.stamps.at(rows)
+        return Panel(*own, self.categories, units, origins, self.pasts, moments, self.order, stamps)
 
     def of_columns(self, columns: Sequence[int]) -> "Panel":
         own = list(columns)
@@ -154,9 +165,28 @@ def _is_cycle(column: Array, follows: Mask) -> bool:
     return bool(counts.reshape(len(phases), -1).max(axis=1).sum() > CYCLIC * len(moves))
 
 
-def _shared(times: Array) -> Indices | None:
+def _order(stamps: Stamps, follows: Mask, series: bool | None) -> Order:
+    if series is None and 2 * np.count_nonzero(stamps.sorting) > len(follows):
+        return "sorted"
+    if not follows.any():
+        return "none"
+    if 2 * np.isnan(stamps.times).sum() < len(follows):
+        return "clock"
+    return "told" if series else "assumed"
+
+
+def _units(rows: Array, stamps: Stamps) -> Indices | None:
+    """Those of a panel, or else the first kind of group, or else those that repeated facts give away."""
+    labels = next((own for own in (stamps.units, *stamps.groups.T) if own.any()), None)
+    units = repeated_units(rows) if labels is None else np.unique(labels, return_inverse=True)[1]
+    return units if units is not None and 0 < units.max() < len(units) - 1 else None
+
+
+def _shared(times: Array, episode: Indices) -> Indices | None:
+    """Where each episode is one time, its level is a change, and is not to be taken out."""
     distinct, moments = np.unique(times, return_inverse=True)
-    return moments if 1 < len(distinct) <= len(times) / UNITS_AT_ONCE else None
+    ticks_inside = (np.diff(moments) != 0) & (np.diff(episode) == 0)
+    return moments if ticks_inside.any() and len(distinct) <= len(times) / UNITS_AT_ONCE else None
 
 
 def fair_share(sizes: Indices, total: int) -> int:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from continent.core.network import Array, Indices, Mask, varies
-from continent.data.sorting import is_sorted
-from continent.data.stamps import Stamps, is_clock
+from continent.data.stamps import Stamps
 
 RUN = 32  # consecutive rows that are kept or dropped together, so that their dependence can still be seen
 GOLDEN = (5**0.5 - 1) / 2  # steps of this size round a circle stay evenly spread, however many are taken
@@ -36,16 +35,11 @@ class Sample:
         return cls(rows, keys, origins, varies(rows), None).within(limit)
 
     @classmethod
-    def in_runs(cls, rows: Array, episode: int, limit: int | None, stamps: Stamps | None = None) -> "Sample":
+    def in_runs(cls, rows: Array, episode: int, stamps: Stamps | None = None) -> "Sample":
         """Runs of consecutive rows share a key, and those with the least keys are spread over the whole episode."""
-        is_timed = stamps is not None and (stamps.units.any() or is_clock(stamps.times, stamps.units))
-        if not is_timed and is_sorted(rows):
-            keys, places = np.random.default_rng(0).random(len(rows)), None
-        else:
-            places = np.arange(len(rows))
-            keys = np.asarray(GOLDEN * (places // RUN) % 1, dtype=float)
-        origins = np.full(len(rows), episode)
-        return cls(rows, keys, origins, varies(rows), None, places, stamps).within(limit)
+        places = np.arange(len(rows))
+        keys = np.asarray(GOLDEN * (places // RUN) % 1, dtype=float)
+        return cls(rows, keys, np.full(len(rows), episode), varies(rows), None, places, stamps)
 
     @classmethod
     def pooled(cls, samples: Sequence["Sample"]) -> "Sample":
@@ -57,8 +51,7 @@ class Sample:
             places.append(2 * np.arange(len(own.rows)) if own.places is None else own.places)  # none follows another
         rows, origins = np.vstack([own.rows for own in samples]), np.concatenate([own.origins for own in samples])
         varied = np.any([own.varied for own in samples], axis=0)
-        is_stamped = any(own.stamps for own in samples)
-        stamps = Stamps.joined([own.stamped for own in samples]) if is_stamped else None
+        stamps = Stamps.joined([own.stamped for own in samples])
         return cls(rows, np.concatenate(keys), origins, varied, None, np.concatenate(places), stamps)
 
     @property

@@ -1,59 +1,106 @@
-"""Was a table sorted by one of its measurements? The order of its rows then says nothing of time."""
+"""Were the rows sorted, or grouped? Their order then says nothing of time.
+
+Autocorrelation cannot tell: it is as strong in a sorted table as in many a series. The sign is a column that hardly
+ever falls, or hardly ever rises, among the rows that no clock tells apart.
+"""
+
+from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from continent.core.network import Array, Indices, Mask
-from continent.data.stamps import EVEN, REGULAR, is_even
+from continent.data.stamps import Stamps
 
-MANY_VALUES = 10  # a column with fewer, such as a year or a switch, cuts the rows into long groups
-NEAR = 8  # consecutive rows, among which a column with many values hardly moves
-SERIES = 0.1  # a weaker autocorrelation changes the evidence by under 2%
-CHANCE = 5.0  # standard errors, which none of 1,000 variables reaches by chance
-RESTARTS = 0.03  # of a key's steps may go back, as it may be sorted inside the groups of another key
-SMOOTH = 0.5  # the autocorrelation above which the ratio of two columns' steps is a function of either
+# By episode. A sorted one is either of independent rows, or of rows that resemble their neighbours all the same.
+UNSORTED, ALIKE, INDEPENDENT = 0, 1, 2
+
+HARDLY = 0.1  # of the steps back that shuffled rows take: a key starts again inside each group of another key
+FEWEST_STEPS = 8  # back, in shuffled rows; with fewer, a column may be in order by chance
+SMOOTH = 0.6  # the autocorrelation of a trend's steps. The gaps in a sorted sample are much rougher
+NEAR = 4  # rows: over so many, a series moves further than over one, and noise about a sorted key does not
+WANDERING = 0.3  # by so large a share, as with an autocorrelation of 0.5. Weaker likeness makes no false edge
+TELLING = 30  # moves of a column, to show any of this
+MOST_ROWS = 50_000  # of a table are looked at closely; it bounds the time
 
 
-def is_sorted(rows: Array) -> bool:
-    """A running total only grows too. But beside it, something else still resembles the row before."""
-    steps = np.diff(rows, axis=0)
-    rises, falls = np.count_nonzero(steps > 0, axis=0), np.count_nonzero(steps < 0, axis=0)
-    is_key = np.minimum(rises, falls) < RESTARTS * np.maximum(rises, falls)
-    keys, others = list(rows.T[is_key]), rows[:, ~is_key]
-    if not keys:
+class Sorting(NamedTuple):
+    verdicts: NDArray[np.int8]  # by episode
+    key: int | None = None  # the column with the plainest sign
+
+
+def sorting_of(rows: Array, episode: Indices, stamps: Stamps) -> Sorting:
+    """The rows are by episode, unit and time."""
+    count, times = episode[-1] + 1, np.nan_to_num(stamps.times)
+    is_tied = (np.diff(episode) == 0) & (np.diff(stamps.units) == 0) & (np.diff(times) == 0)
+    backs, moves = _steps(rows, is_tied, episode)
+    if not _may_be_key(backs, moves, np.bincount(episode[1:], is_tied, count)):
+        return Sorting(np.full(count, UNSORTED, dtype=np.int8))
+
+    blocks = np.cumsum(np.append(0, ~is_tied))
+    shuffled = np.argsort(blocks + np.random.default_rng(0).random(len(rows)))
+    by_chance = _steps(rows[shuffled], is_tied, episode)[1] / 2
+    is_key = _hardly(backs, by_chance) | _hardly(backs.sum(axis=0), by_chance.sum(axis=0))
+    for column in np.flatnonzero(is_key.any(axis=0)):
+        is_key[:, column] &= not _is_trend(np.diff(rows[:, column])[is_tied & is_key[episode[1:], column]])
+    keys, is_sorted = np.any(is_key, axis=0), np.count_nonzero(is_key, axis=1) > 0
+    if not keys.any():
+        return Sorting(np.full(count, UNSORTED, dtype=np.int8))
+
+    own = rows[is_sorted[episode]][:MOST_ROWS]
+    never_back = keys & (backs.sum(axis=0) == 0)
+    are_totals = any(_grow_apart(*pair) for pair in combinations(np.abs(np.diff(own[:, never_back], axis=0)).T, 2))
+    verdict = UNSORTED if are_totals else ALIKE if any(map(_wanders, own[:, ~keys].T)) else INDEPENDENT
+    plainness = keys * by_chance.sum(axis=0) / (backs.sum(axis=0) + 1)
+    return Sorting(np.where(is_sorted, verdict, UNSORTED).astype(np.int8), int(plainness.argmax()))
+
+
+def _steps(rows: Array, counts: Mask, episode: Indices) -> tuple[Indices, Indices]:
+    """By episode and column: its steps in the rarer direction, and in both."""
+    starts = np.flatnonzero(np.diff(episode, prepend=-1))
+    moves = np.zeros((2, *rows.shape), dtype=bool)
+    moves[0, 1:], moves[1, 1:] = rows[1:] > rows[:-1], rows[1:] < rows[:-1]
+    moves[:, 1:] &= counts[:, None]
+    rises, falls = np.add.reduceat(moves, starts, axis=1, dtype=np.int32)
+    return np.minimum(rises, falls), rises + falls
+
+
+def _may_be_key(backs: Indices, moves: Indices, steps: Indices) -> bool:
+    """No shuffle goes back in much more than half of its steps. That spares most tables a closer look."""
+    most = steps[:, None] / 2
+    return bool(
+        ((moves > 0) & _hardly(backs, most)).any() or (moves.any(axis=0) & _hardly(backs.sum(axis=0), most.sum())).any()
+    )
+
+
+def _hardly(backs: Indices, by_chance: Array) -> Mask:
+    return (by_chance >= FEWEST_STEPS) & (backs <= HARDLY * by_chance)
+
+
+def _is_trend(steps: Array) -> bool:
+    """A counter rises by the same amount in nearly every row, and a smooth curve by nearly the last amount."""
+    sizes = np.abs(steps[np.abs(steps) > 0][:MOST_ROWS])
+    if len(sizes) < FEWEST_STEPS:
         return False
-    key = max(keys, key=lambda column: len(np.unique(column)))
-    levels = pd.factorize(key, use_na_sentinel=False)[0]
-    if levels.max() + 1 < MANY_VALUES:
-        return not _are_dependent(others, levels)
-    if _is_clock(key) or any(_grows_apart(key, other) for other in keys):
+    if np.isclose(sizes, np.median(sizes)).mean() > SMOOTH:
+        return bool(np.mean(np.abs(steps) > 0) > 1 - HARDLY)
+    ranks = pd.Series(sizes).rank()
+    return len(sizes) >= TELLING and ranks.autocorr() > SMOOTH
+
+
+def _grow_apart(first: Array, second: Array) -> bool:
+    """Are these the steps of two running totals, and not of one key on two scales?"""
+    fewer, more = sorted(np.count_nonzero(own > 0) for own in (first, second))
+    if fewer < max(TELLING, more / 2):
         return False
-    return not _are_dependent(others, np.arange(len(rows)) // NEAR)
+    return not pd.Series(first).rank().corr(pd.Series(second).rank()) > SMOOTH / 2
 
 
-def _is_clock(column: Array) -> bool:
-    """Its values are evenly spaced, and none or all of them are repeated exactly as often."""
-    values, counts = np.unique(column[~np.isnan(column)], return_counts=True)
-    return is_even(np.diff(values)) and np.mean(counts == np.median(counts)) > REGULAR + EVEN
-
-
-def _grows_apart(key: Array, other: Array) -> bool:
-    """Is it a total of its own, and not just the key on another scale?"""
-    first, second = np.abs(np.diff(key)), np.abs(np.diff(other))
-    both: Mask = (first > 0) & (second > 0)
-    if both.mean() < REGULAR:
-        return False
-    ratios = np.log(second[both] / first[both]).round(6)
-    if np.ptp(ratios) < EVEN:
-        return False
-    return bool(np.corrcoef(ratios[1:], ratios[:-1])[0, 1] < SMOOTH)
-
-
-def _are_dependent(rows: Array, groups: Indices) -> bool:
-    """Does some column resemble its value in the row before, inside these runs of rows?"""
-    ranks = pd.DataFrame(rows).rank()
-    centred = (ranks - ranks.groupby(groups).transform("mean")).fillna(0).to_numpy()
-    products = (centred[1:] * centred[:-1])[np.diff(groups) == 0].sum(axis=0)
-    squares = (centred**2).sum(axis=0)
-    beyond_chance = products[squares > 0] / squares[squares > 0] + (groups.max() + 1) / len(rows)
-    return bool((beyond_chance > max(SERIES, (CHANCE - 1) / np.sqrt(len(rows)))).any())
+def _wanders(column: Array) -> bool:
+    """Ties are left out: rows that repeat a value are a group, and no series."""
+    values = column[~np.isnan(column)]
+    ranks = pd.Series(values[np.diff(values, prepend=np.nan) != 0]).rank()
+    near, far = (ranks.diff(lag).abs().mean() for lag in (1, NEAR))
+    return len(ranks) >= TELLING and bool(near < (1 - WANDERING) * far)

@@ -1,15 +1,16 @@
-"""Put a table's rows in order, and split it into episodes by its columns' values or by the periods of its dates."""
+"""Put a file's rows in order, and split them into episodes by its columns' values or by the periods of its dates."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 
 import numpy as np
 import pandas as pd
 
 from continent.core.errors import InputError, notify
+from continent.data.batches import Split
 from continent.data.cells import GAPS
 from continent.data.columns import find
 from continent.data.dates import DATE_FORMAT, ORDERED, is_date, moments, periods
-from continent.data.numbers import COUNTERS, counters, numbers, plain
+from continent.data.numbers import numbers
 from continent.data.options import Reading
 
 
@@ -21,8 +22,7 @@ def ordered(frame: pd.DataFrame, how: Reading) -> pd.DataFrame:
     if not names:
         return frame
     places = pd.DataFrame({k: _places(frame, name, how) for k, name in enumerate(names)}, index=frame.index)
-    order = places.sort_values(list(places), kind="stable").index
-    return _knowing_counters(frame, how).loc[order]
+    return frame.loc[places.sort_values(list(places), kind="stable").index]
 
 
 def _places(frame: pd.DataFrame, name: Hashable, how: Reading) -> pd.Series:
@@ -36,11 +36,8 @@ def _places(frame: pd.DataFrame, name: Hashable, how: Reading) -> pd.Series:
     return as_numbers if as_numbers.notna().all() else moments(text, how.date_format)
 
 
-def split(frame: pd.DataFrame, how: Reading, unit: Hashable = None) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Periods and numbers come in their order, and other values as they first appear.
-
-    The columns are dropped, but for the dates of periods and the `unit`, which still put the rows in order.
-    """
+def split(frame: pd.DataFrame, how: Reading) -> Split:
+    """Periods and numbers come in their order, and other values as they first appear."""
     names = [find(name, frame.columns) for name in how.keys]
     keys = {name: _text(frame, name) for name in names}
     dated = _dated(keys, how) if how.per else None
@@ -50,21 +47,12 @@ def split(frame: pd.DataFrame, how: Reading, unit: Hashable = None) -> Iterator[
     labels = pd.DataFrame(keys, index=frame.index).dropna()
     if missing := len(frame) - len(labels):
         notify(f"dropped {missing:,} rows for their gaps in {' or '.join(map(repr, keys))}")
+        frame = frame.loc[labels.index]
     ranks = [_ranks(labels[name], is_period=name == dated) for name in keys]
-    dropped = [name for name in names if name != dated and plain(name) != plain(unit)]
-    rest = _knowing_counters(frame, how).loc[labels.index].drop(columns=dropped)
-    if dated is not None:
-        rest[dated] = _as_dates(_without_gaps(_text(rest, dated)), how)
-    for _, places in sorted(labels.groupby(ranks).indices.items()):
-        yield ", ".join(labels.iloc[places[0]]), rest.iloc[places]
-
-
-def _as_dates(text: pd.Series, how: Reading) -> pd.Series:
-    """The whole file settles the order of day and month. Its periods may be clear even where its days are not."""
-    try:
-        return moments(text, how.date_format)
-    except InputError:
-        return text
+    episode = labels.groupby(ranks).ngroup().to_numpy()
+    firsts = labels.iloc[np.unique(episode, return_index=True)[1]]
+    episodes = [", ".join(own) for own in firsts.itertuples(index=False)]
+    return Split(frame, episode, episodes, names, [name for name in names if name != dated], how.skip_small)
 
 
 def _text(frame: pd.DataFrame, name: Hashable) -> pd.Series:
@@ -104,16 +92,3 @@ def _ranks(labels: pd.Series, is_period: bool) -> np.ndarray:
 
 def _as_numbers(text: pd.Series) -> pd.Series:
     return pd.to_numeric(text.str.replace(",", "."), errors="coerce").astype(float)
-
-
-def _knowing_counters(frame: pd.DataFrame, how: Reading) -> pd.DataFrame:
-    """A row index shows in the whole table, but not in rows picked from it.
-
-    What counts up only inside each period, such as the hour of the day, is no index.
-    """
-    if COUNTERS in frame.attrs:
-        return frame
-    found = counters(frame)
-    frame = frame.copy(deep=False)
-    frame.attrs[COUNTERS] = {name: name in found for name in (frame.columns if how.per else found)}
-    return frame

@@ -1,14 +1,15 @@
-"""When each row was recorded, and whom it is about. Neither is a variable: they put the rows in order."""
+"""When each row was recorded, whom it is about, and which groups it is in. None of these is a variable."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from continent.core.errors import InputError
 from continent.core.network import Array, Indices, Mask
-from continent.data.dates import DATE_FORMAT, is_date, moments, months
+from continent.data.dates import DATE_FORMAT, is_date, moments, months, seconds_per_tick
 from continent.data.numbers import plain
 
 EVEN = 0.15  # steps that differ by less are alike, as months are
@@ -31,19 +32,23 @@ class Stamps(NamedTuple):
     times: Array  # NaN if unknown
     units: Indices  # each is a hash of the unit's name, so that it is the same in every episode; 0 if there is none
     runs: Indices
-    are_dates: bool
+    groups: Indices  # likewise, with a column for each further kind of label
+    sorting: NDArray[np.int8]  # what `sorting.py` made of its episode's order
+    are_dates: bool = False
 
     @classmethod
-    def blank(cls, n: int) -> "Stamps":
-        return cls(np.full(n, np.nan), np.zeros(n, dtype=np.int64), np.zeros(n, dtype=np.int64), False)
+    def blank(cls, n: int, kinds: int = 0) -> "Stamps":
+        units, runs = np.zeros((2, n), dtype=np.int64)
+        return cls(np.full(n, np.nan), units, runs, np.zeros((n, kinds), dtype=np.int64), np.zeros(n, dtype=np.int8))
 
     @classmethod
     def joined(cls, parts: list["Stamps"]) -> "Stamps":
-        times, units, runs = (np.concatenate(own) for own in list(zip(*parts))[:-1])
-        return cls(times, units, runs, any(own.are_dates for own in parts))
+        times, units, runs, groups, sorting = (np.concatenate(own) for own in list(zip(*parts))[:-1])
+        return cls(times, units, runs, groups, sorting, any(own.are_dates for own in parts))
 
-    def at(self, rows: Indices | Mask) -> "Stamps":
-        return Stamps(self.times[rows], self.units[rows], self.runs[rows], self.are_dates)
+    def at(self, rows: Indices | Mask | slice) -> "Stamps":
+        times, units, runs, groups, sorting, are_dates = self
+        return Stamps(times[rows], units[rows], runs[rows], groups[rows], sorting[rows], are_dates)
 
     def time(self, row: int) -> str | float | None:
         """As the answer gives it: a date in ISO 8601, or a number."""
@@ -52,27 +57,28 @@ class Stamps(NamedTuple):
             return None
         if not self.are_dates:
             return int(value) if value.is_integer() else value
-        moment = pd.Timestamp(round(value * 1000), unit="ms")
+        moment = pd.Timestamp(np.datetime64(round(value * 1000), "ms"))
         return moment.isoformat(" ") if value % DAY else moment.date().isoformat()
 
 
-def in_order(times: Times | None, units: Indices | None, rows: Array) -> tuple[Indices, Stamps]:
-    """The rows by unit and then by time, and their stamps."""
-    n, times = len(rows), times or Times(np.full(len(rows), np.nan), False)
-    values, units = times.values, np.zeros(n, dtype=np.int64) if units is None else units
-    order = np.argsort(units, kind="stable")
-    steps = steps_within(values[order], units[order])
+def in_order(times: Times | None, series: Indices, rows: Array) -> tuple[Indices, Stamps]:
+    """The rows by series and then by time, with their times and runs. A series is one unit in one episode."""
+    n, order = len(rows), np.argsort(series, kind="stable")
+    if times is None:
+        return order, Stamps.blank(n)._replace(runs=series[order])
+    steps = steps_within(times.values[order], series[order])
     if np.nanmax(steps, initial=0) == 0 > np.nanmin(steps, initial=0):  # the newest come first
-        order = np.lexsort([-np.arange(n), units])
+        order = np.lexsort([-np.arange(n), series])
     elif np.nanmin(steps, initial=0) < 0:
-        by_time = np.lexsort([values, units])
-        if not is_clock(values, units) and (roughness(rows[by_time]) >= roughness(rows[order])).all():
-            return in_order(None, units, rows)  # they are dates of something else, such as of birth
+        by_time = np.lexsort([times.values, series])
+        if not is_clock(times.values, series) and (roughness(rows[by_time]) >= roughness(rows[order])).all():
+            return in_order(None, series, rows)  # they are dates of something else, such as of birth
         order = by_time
-    values, units, local = values[order], units[order], (values if times.local is None else times.local)[order]
-    ticks = _working_days(local) if times.are_dates and _is_daily(values, units) else values
-    is_new = np.append(True, units[1:] != units[:-1]) | _after_holes(steps_within(ticks, units))
-    return order, Stamps(local, units, np.cumsum(is_new), times.are_dates)
+    values, series = times.values[order], series[order]
+    local = values if times.local is None else times.local[order]
+    ticks = _working_days(local) if times.are_dates and _is_daily(values, series) else values
+    is_new = np.append(True, series[1:] != series[:-1]) | _after_holes(steps_within(ticks, series))
+    return order, Stamps.blank(n)._replace(times=local, runs=np.cumsum(is_new), are_dates=times.are_dates)
 
 
 def roughness(rows: Array) -> Array:
@@ -128,6 +134,8 @@ def times_of(column: pd.Series) -> Times:
         return Times(column.dt.total_seconds().to_numpy(float, na_value=np.nan), False)
     if column.dtype.kind != "M":
         as_numbers = pd.to_numeric(column, errors="coerce").to_numpy(float, na_value=np.nan)
+        if tick := seconds_per_tick(as_numbers):
+            return Times(as_numbers * tick, True)
         text = column.astype("string").str.strip().replace("", pd.NA).reset_index(drop=True)
         is_spelt = text.dropna().str.fullmatch(SPELT_AS_NUMBER).all()
         if not is_spelt and np.isfinite(as_numbers).sum() == text.count():
@@ -138,8 +146,9 @@ def times_of(column: pd.Series) -> Times:
 
 
 def _seconds(dates: pd.Series) -> Array:
-    since = pd.to_datetime(dates, utc=True) - pd.Timestamp(0, tz="UTC")
-    return since.dt.total_seconds().to_numpy(float, na_value=np.nan)
+    """NumPy keeps their resolution, in which a date such as 9999-12-31 fits."""
+    in_utc = pd.to_datetime(dates, utc=True).dt.tz_localize(None).to_numpy()
+    return (in_utc - np.datetime64(0, "s")) / np.timedelta64(1, "s")
 
 
 def _parsed(text: pd.Series, labels: pd.Index, date_format: str | None) -> pd.Series:
@@ -151,11 +160,22 @@ def _parsed(text: pd.Series, labels: pd.Index, date_format: str | None) -> pd.Se
     return pd.Series(dates.array, index=distinct.array).reindex(text.array)
 
 
+def labels_of(column: pd.Series) -> Indices:
+    """By row: a hash of its label, or 0 for a gap. Spellings of one name, such as 7 and 7.0, are one label."""
+    codes, names = pd.factorize(column.astype("string") if column.dtype == object else column)
+    keys = np.array([*(plain(name).removesuffix(".0") for name in names), ""], object)
+    return np.where(keys == "", 0, pd.util.hash_array(keys).view(np.int64))[codes]
+
+
 def units_of(column: pd.Series) -> Indices:
-    """Spellings of one name, such as 7 and 7.0, are one unit."""
-    codes, names = pd.factorize(column.astype("string").str.strip().replace("", pd.NA))
-    if (codes < 0).any():
-        row: Hashable = column.index[codes.argmin()]
+    units = labels_of(column)
+    if not units.all():
+        row: Hashable = column.index[np.argmin(units != 0)]
         raise InputError(f"column {column.name!r}, row {row}: every row needs its unit; fill it in, or drop the row")
-    keys = np.array([plain(name).removesuffix(".0") for name in names], object)
-    return pd.util.hash_array(keys).view(np.int64)[codes]
+    return units
+
+
+def crossed(first: Indices, second: Indices) -> Indices:
+    """By row: the rank of its pair of values."""
+    first, second = (pd.factorize(own, sort=True)[0] for own in (first, second))
+    return pd.factorize(first * (second.max() + 1) + second, sort=True)[0]

@@ -1,11 +1,10 @@
 """Wild values: a few that lie so far from all the others that they are slips, or marks for a gap."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 import numpy as np
-import pandas as pd
 
-from continent.core.network import Array, Mask
+from continent.core.network import Array, Mask, thinned
 
 FEW_SHARE = 0.03  # more values than this in one far place are a part of the distribution
 FEW = 3  # in a short column, so many still count as few ...
@@ -17,6 +16,7 @@ NORMAL_REACH = 3.0  # so many times as far again is 7.5 standard deviations out
 HEAVIEST = 1000.0  # beyond this, no value is out of reach anyway
 TAIL_POWER = 4  # so that Student's t with three degrees of freedom passes its reach once in about 20,000 values
 RARE_SHARE = 0.015  # more values than this, which are not far from all, are a part of the distribution
+QUARTILE_ROWS = 20_000  # give the quartiles to 1%
 SHOWN = 5  # rows that a notice lists
 
 MISSING_ADVICE = "missing_advice"  # a reader may leave this in a frame's `attrs`: how to tell it of a mark for a gap
@@ -24,7 +24,8 @@ MISSING_ADVICE = "missing_advice"  # a reader may leave this in a frame's `attrs
 
 def may_be_wild(rows: Array) -> Mask:
     """By column. A quick sign that spares most columns a closer look: the ends lie far beyond the quartiles."""
-    low, first, third, high = np.sort(rows, axis=0)[[0, len(rows) // 4, -1 - len(rows) // 4, -1]]
+    some = np.sort(thinned(rows, QUARTILE_ROWS), axis=0)
+    low, first, third, high = rows.min(axis=0), some[len(some) // 4], some[-1 - len(some) // 4], rows.max(axis=0)
     return ~(np.maximum(first - low, high - third) <= NORMAL_REACH * (third - first))
 
 
@@ -101,34 +102,25 @@ def _within_reach(bulk: Array, distinct: Array) -> Array:
     return distinct[(distinct >= low - below) & (distinct <= high + above)]
 
 
-def wild_note(column: pd.Series, values: Array, is_wild: Mask) -> str:
-    found = values[is_wild]
-    places = [f"{value:g} in row {row}" for value, row in zip(found[:SHOWN], column.index[is_wild])]
+def wild_note(name: Hashable, advice: str | None, found: Array, rows: Iterable[Hashable]) -> str:
+    places = [f"{value:g} in row {row}" for value, row in zip(found[:SHOWN], rows)]
     more = f" and {len(found) - SHOWN:,} more" if len(found) > SHOWN else ""
     distinct, counts = np.unique(found, return_counts=True)
-    advice = _advice(column, distinct[counts.argmax()]) if counts.max() > 1 else ""
-    return (
-        f"column {_name(column)!r}: wild values, which are kept but count for little: {', '.join(places)}{more}{advice}"
-    )
+    if_a_mark = _if_a_mark(advice, distinct[counts.argmax()]) if counts.max() > 1 else ""
+    return f"column {name!r}: wild values, which are kept but count for little: {', '.join(places)}{more}{if_a_mark}"
 
 
-def far_notes(column: pd.Series, values: Array) -> list[str]:
+def far_notes(name: Hashable, advice: str | None, values: Array) -> list[str]:
     """Of a value that lies as far out as a wild one, but in too many rows to be a slip."""
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     is_common = (counts > FEW) & (distinct != 0)  # many zeros are usual
     notes = []
     for k in np.flatnonzero(is_common & wild(distinct)) if is_common.any() else []:
         far = f"{distinct[k]:g} lies far from all other values, in {counts[k]:,} rows, and is taken as it is"
-        notes.append(f"column {_name(column)!r}: {far}{_advice(column, distinct[k])}")
+        notes.append(f"column {name!r}: {far}{_if_a_mark(advice, distinct[k])}")
     return notes
 
 
-def _name(column: pd.Series) -> Hashable:
-    return column.name.item() if isinstance(column.name, np.generic) else column.name
-
-
-def _advice(column: pd.Series, value: float) -> str:
-    if MISSING_ADVICE not in column.attrs:
-        return ""
+def _if_a_mark(advice: str | None, value: float) -> str:
     mark = np.format_float_positional(value, trim="-")
-    return f"; if {mark} marks a gap, {column.attrs[MISSING_ADVICE]} {mark}"
+    return f"; if {mark} marks a gap, {advice} {mark}" if advice else ""

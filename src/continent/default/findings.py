@@ -26,7 +26,7 @@ from continent.core.knowledge import Constraints
 from continent.core.network import Array, Conditional, Indices, Mask, code_lengths, shared_precision, varies
 from continent.data import wild
 from continent.data.panel import Panel
-from continent.data.sample import Sample
+from continent.data.sample import Part, Sample
 from continent.data.stamps import Stamps
 from continent.default.network import Arranged, Found, Network
 from continent.model.changes import Changes
@@ -42,6 +42,7 @@ class Options:
     categories: list[int]
     sensitivity: float
     lags: int | None
+    series: bool | None
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,12 @@ class Searched:
 
 class JointFindings(Findings):
     def __init__(
-        self, episodes: list[tuple[int, ...]], samples: list[Sample], options: Options, searched: Searched | None
+        self, kept: Sequence[Part], samples: list[Sample], options: Options, searched: Searched | None
     ) -> None:
-        """By part: its episodes and its rows."""
-        self.episodes, self.samples, self.options = episodes, samples, options
-        self.recorded = Panel.of(samples, options.categories)
+        """By part: all its rows, and those of them that are searched."""
+        self.kept, self.samples, self.options = kept, samples, options
+        self.episodes = [part.episodes for part in kept]
+        self.recorded = Panel.of(samples, options.categories, options.series)
         self.d = self.recorded.rows.shape[1]
         if searched:
             self._networks = [self._network(self.recorded, own.parts, own) for own in searched.networks]
@@ -260,7 +262,7 @@ class JointFindings(Findings):
         steps = np.diff(np.sort(self.panel.rows, axis=0), axis=0)
         resolution = np.nan_to_num(np.fmin.reduce(np.where(steps > 0, steps, np.nan)))
         precision = np.maximum(shared_precision(rows, self.panel.rows), resolution)
-        new = Panel.of([Sample.in_runs(rows, 0, None, stamps)], self.options.categories)
+        new = Panel.of([Sample.in_runs(rows, 0, stamps)], self.options.categories, self.recorded.is_in_time)
 
         @cache
         def bits(variable: int, parts: tuple[int, ...]) -> float:
@@ -278,7 +280,11 @@ class JointFindings(Findings):
         home = int(self.networks[self._members(int(bits.argmin()))[0]])
         found, new = self.searched.networks[home], len(self.samples)
         most = max(len(own.rows) for own in self.samples)
-        panel = Panel.of([*self.samples, Sample.in_runs(rows, new, most, stamps)], self.options.categories)
+        panel = Panel.of(
+            [*self.samples, Sample.in_runs(rows, new, stamps).within(most)],
+            self.options.categories,
+            self.options.series,
+        )
         changes = self._network(panel, [*found.parts, new], found).changes(sensitivity, {})
         effects = set(self._effects(home))
 

@@ -26,7 +26,7 @@ def find_breaks(score: Score, node: int, parents: Nodes, may_depart: bool, serie
     """By row: the `series` that it belongs to, or -1 if there is none."""
     table, gappy, typical = score.table, score.gappy(node, *parents), np.ones(score.table.n, dtype=bool)
     rows = np.flatnonzero(score.complete(gappy))
-    if table.traits[node] or table.cycles[node] or len(rows) < 2 * SHORTEST:
+    if not table.panel.is_in_time or table.traits[node] or table.cycles[node] or len(rows) < 2 * SHORTEST:
         return Stretches([], typical)
     mean = _mean(score, node, parents, may_depart)
     sources = [table.sources[parent] for parent in parents] + [table.sources[parents[a]] for a, _ in mean.pairs]

@@ -76,7 +76,9 @@ def untied(column: Array, starts: Indices, shares: Floats) -> Array:
     return spread
 
 
-def links(column: Array, is_free: Mask, spread: Array, normal_scores: Array, shares: Floats) -> list[Link]:
+def links(
+    column: Array, is_free: Mask, spread: Array, normal_scores: Array, shares: Floats, follows: Mask
+) -> list[Link]:
     """The variable as it is, and on other scales if it is skewed, or may be so beyond a floor or a cap.
 
     Those are its logarithm, if that is symmetric or the variable is slow, and its normal scores. There, each common
@@ -89,7 +91,9 @@ def links(column: Array, is_free: Mask, spread: Array, normal_scores: Array, sha
     as_it_is = _link(_standardised(spread), column, distinct[is_piled], shares)
     if not _is_skewed(spread) and not is_piled.any():
         return [as_it_is]
-    is_logarithmic = np.nanmin(spread) > 0 and (not _is_skewed(np.log(spread)) or is_slow(normal_scores))
+    is_logarithmic = np.nanmin(spread) > 0 and (
+        not _is_skewed(np.log(spread)) or (follows.any() and is_slow(normal_scores))
+    )
     scales = [_standardised(np.log(spread)), normal_scores] if is_logarithmic else [normal_scores]
     return [as_it_is, *(_link(scale, column, distinct[is_common], shares) for scale in scales)]
 

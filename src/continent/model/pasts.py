@@ -10,9 +10,9 @@ import numpy as np
 
 from continent.core.network import Floats, Indices
 from continent.data.panel import Past
-from continent.data.sorting import CHANCE, SERIES
 from continent.model import regression
 from continent.model.constants import (
+    CHANCE,
     DOUBLING_LAG,
     EPISODE_ROWS,
     FACTOR_BOUND,
@@ -23,6 +23,7 @@ from continent.model.constants import (
     PROMISING,
     ROWS_PER_NUMBER,
     SAMPLE_ROWS,
+    SERIES,
     TRIED_CURVES,
     TRIED_PASTS,
 )
@@ -33,7 +34,7 @@ from continent.model.table import Table
 def likely_pasts(score: Score, lags: int | None) -> list[list[Past]]:
     """By variable. With `lags`, no delay is longer; a variable's own past may be."""
     table = score.table
-    horizon = _horizon(table, lags)
+    horizon = _horizon(table, lags) if table.panel.is_in_time else 0
     if not horizon or not (table.layout.is_series or lags or _follow_each_other(table, horizon)):
         return [[] for _ in range(table.d)]
     tried = _Tried.of(table, horizon)

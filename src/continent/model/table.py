@@ -11,18 +11,19 @@ from scipy.special import ndtri
 from continent.core.network import Array, Floats, Indices, Mask
 from continent.core.work import each
 from continent.data.panel import Panel
-from continent.data.sorting import CHANCE, SERIES
 from continent.data.wild import wild
 from continent.model import curves, links
 from continent.model.categories import Logits
 from continent.model.constants import (
     ALL_CURVES,
     BENT,
+    CHANCE,
     CURVES_BY_ROWS,
     FEW_LEVELS,
     FEWEST_CURVES,
     MOST_CURVES,
     ROUGH_CURVES,
+    SERIES,
 )
 from continent.model.layout import Layout, Weighting
 
@@ -147,7 +148,7 @@ def _variable(panel: Panel, j: int, most: int) -> Variable:
     if np.count_nonzero(np.diff(ordered)) < min(FEW_LEVELS, len(own.knots)):
         return Variable(values, spread, ranks, own, [])
     is_free = np.repeat(panel.varied[:, j], panel.sizes)
-    scales = links.links(values, is_free, spread, normal_scores(n)[ranks], shares)
+    scales = links.links(values, is_free, spread, normal_scores(n)[ranks], shares, panel.follows)
     is_logarithmic = (
         len(scales) > 2
         and ordered[-1] > BENT * ordered[0] > 0

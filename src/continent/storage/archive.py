@@ -12,19 +12,19 @@ from typing import Any
 import numpy as np
 
 from continent.core.errors import InputError
-from continent.storage import format1, format2, format3
+from continent.storage import format1, format2, format3, format4
 from continent.storage.atomic import write_atomically
 from continent.storage.place import locate
 from continent.storage.saved import Saved
 
 FORMAT = "continent-model"
-CODECS = {1: format1.decode, 2: format2.decode, 3: format3.decode}  # a codec that was released stays for ever
+CODECS = {1: format1.decode, 2: format2.decode, 3: format3.decode, 4: format4.decode}  # each stays for ever
 VERSION = max(CODECS)
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError, OSError)
 
 
 def save(saved: Saved, path: str | PathLike[str]) -> None:
-    content, arrays = format3.encode(saved)
+    content, arrays = format4.encode(saved)
     pack(VERSION, content, arrays, path)
 
 

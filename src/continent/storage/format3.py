@@ -1,10 +1,10 @@
 """Format version 3: version 2, with pooled episodes, wild values, times, units, and what the last search found."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from continent.core.network import Network
+from continent.core.network import Array, Indices, Network
 from continent.data.columns import Columns
 from continent.data.episodes import Episode
 from continent.data.sample import Sample
@@ -13,14 +13,14 @@ from continent.default.findings import Searched
 from continent.default.joint import Joint
 from continent.default.network import Found
 from continent.model.constants import Splines
-from continent.paper.algorithms import Loop
 from continent.storage import format1, format2
 from continent.storage.saved import Saved
-from continent.storage.values import Decoder, Encoder, Record
+from continent.storage.values import Decoder, Record
 
-PLUGINS = ("learner", "test", "gain")
-SINGLES = ("sensitivity", "period", "relearn", "max_rows", "max_models", "lags", "unit")
-LISTS = ("columns", "exclude", "categorical", "forbidden", "required", "tiers")
+
+def _stamps(times: Array, units: Indices, runs: Indices, are_dates: bool) -> Stamps:
+    return Stamps.blank(len(times))._replace(times=times, units=units, runs=runs, are_dates=are_dates)
+
 
 # A file can name these records and no others. A later one replaces an earlier one of the same tag.
 RECORDS = [
@@ -31,12 +31,7 @@ RECORDS = [
         Splines,
         lambda x: (x.size, x.min_bits, x.min_effect, x.shaped, x.scaled),
     ),
-    Record(
-        "Episode",
-        ("name", "rows", "dropped", "digest", "wild"),
-        Episode,
-        lambda x: (x.name, x.rows, x.dropped, x.digest, x.wild),
-    ),
+    Record("Episode", ("name", "rows", "dropped", "digest", "wild"), Episode),
     Record("Network", ("mechanisms", "bits", "savings"), Network, lambda x: (x.mechanisms, x.bits, x.savings)),
     Record("Searched", ("networks", "network_bits"), Searched, lambda x: (x.networks, x.network_bits)),
     Record(
@@ -46,7 +41,6 @@ RECORDS = [
         "Columns",
         ("only", "exclude", "variables", "left_out", "levels", "categorical", "unit", "time", "units"),
         Columns,
-        lambda x: (x.only, x.exclude, x.variables, x.left_out, x.levels, x.categorical, x.unit, x.time, x.units),
     ),
     Record(
         "Sample",
@@ -54,42 +48,17 @@ RECORDS = [
         Sample,
         lambda x: (x.rows, x.keys, x.origins, x.varied, x.limit, x.places, x.stamps),
     ),
-    Record(
-        "Stamps", ("times", "units", "runs", "are_dates"), Stamps, lambda x: (x.times, x.units, x.runs, x.are_dates)
-    ),
+    Record("Stamps", ("times", "units", "runs", "are_dates"), _stamps),
 ]
 
 
-def encode(saved: Saved) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The manifest's content, and the arrays that it names."""
-    stream, algorithm, encoder = saved.stream, saved.stream.algorithm, Encoder(RECORDS)
-    settings = {name: saved.arguments[name] for name in PLUGINS + SINGLES}
-    settings |= {name: _as_lists(saved.arguments[name]) for name in LISTS}
-    models = [(own.episodes, own.sample, own.kept) for own in algorithm.models] if isinstance(algorithm, Loop) else []
-    joint = algorithm if isinstance(algorithm, Joint) else None
-    content = {
-        "settings": encoder(settings, "settings"),
-        "columns": encoder(stream.columns, "columns"),
-        "episodes": encoder(stream.episodes, "episodes_"),
-        "metadata": encoder(saved.metadata, "metadata_"),
-        "models": encoder([(*part, None) for part in joint.parts] if joint else models, "models_"),
-        "pooled_to": joint.pooled_to if joint else 0,
-        "search": encoder(joint.known_search() if joint else None, "search"),
-    }
-    return content, encoder.arrays
-
-
 def decode(manifest: Mapping[str, Any], arrays: Mapping[str, Any]) -> Saved:
-    decoder = Decoder(RECORDS, arrays)
+    """Its `search` only spared that release some work."""
+    return restore({**manifest, "search": None}, Decoder(RECORDS, arrays))
+
+
+def restore(manifest: Mapping[str, Any], decoder: Decoder) -> Saved:
     saved = format1.restore(manifest, decoder, take_apart=False)
     if isinstance(joint := saved.stream.algorithm, Joint):
         saved.stream.algorithm = replace(joint, pooled_to=manifest["pooled_to"], searched=decoder(manifest["search"]))
     return saved
-
-
-def _as_lists(names: Any) -> Any:
-    """Columns, edges and tiers may be given as an Index, a set or the like. Those mean the same as a list."""
-    if isinstance(names, str) or not isinstance(names, Collection):
-        return names
-    items = [_as_lists(item) for item in names]
-    return tuple(items) if isinstance(names, tuple) else items

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,11 @@ class Record:
     keys: tuple[str, ...]
     kind: Callable[..., Any]
     parts: Callable[[Any], tuple[Any, ...]] | None = None
+
+    @classmethod
+    def of_fields(cls, kind: type, keys: str) -> "Record":
+        """While the class and its first fields still have the names that the format gave them."""
+        return cls(kind.__name__, tuple(keys.split()), kind, attrgetter(*keys.split()))
 
 
 class Encoder:

@@ -37,6 +37,7 @@ class Settings:
     sensitivity: float
     lags: int | None
     unit: Hashable
+    series: bool | None
 
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Settings":
@@ -60,9 +61,10 @@ class Settings:
             sensitivity=checked_sensitivity(given.get("sensitivity", 1.0)),  # format 1 has none
             lags=_limit("lags", given.get("lags"), least=0),  # formats 1 and 2 have neither
             unit=_unit(given.get("unit")),
+            series=_series(given.get("series"), given.get("lags")),  # nor has format 3 this
         )
-        if not settings.is_joint and (settings.lags or settings.unit is not None):
-            raise InputError("the paper's loop takes rows as independent, so it has no `lags` and no `unit`")
+        if not settings.is_joint and (settings.series or settings.unit is not None):
+            raise InputError("the paper's loop takes rows as independent, so it has no `lags`, `series` or `unit`")
         return settings
 
     @property
@@ -78,7 +80,7 @@ class Settings:
             if self.lags and self.lags * len(variables) > MOST_PASTS:
                 most = MOST_PASTS // len(variables)
                 raise InputError(f"lags: the limit for {len(variables):,} variables is {most:,}, got {self.lags:,}")
-            options = Options(self.learner, known, categories, self.sensitivity, self.lags)
+            options = Options(self.learner, known, categories, self.sensitivity, self.lags, self.series)
             return Joint(options, self.max_rows, self.max_models)
         learner: Any = SplineLearner(self.learner) if isinstance(self.learner, Splines) else self.learner
         if self.knowledge:
@@ -121,6 +123,15 @@ def _limit(name: str, value: Any, least: int) -> int | None:
         return None
     check_number(name, value, least, whole=True)
     return None if np.isinf(value) else int(value)
+
+
+def _series(value: Any, lags: int | None) -> bool | None:
+    """To allow delays is to say that the rows are a series."""
+    if value is not None and not isinstance(value, bool | np.bool_):
+        raise InputError(f"series: expected True, False or None, got {value!r}")
+    if lags and value is not None and not value:
+        raise InputError("lags: rows in no order have no delays, so `series` cannot be False")
+    return True if lags else None if value is None else bool(value)
 
 
 def _unit(value: Any) -> Hashable:

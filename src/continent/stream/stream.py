@@ -4,13 +4,16 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any, TypeVar
 
+import numpy as np
+
 from continent.core.errors import notify
 from continent.core.findings import Findings
 from continent.core.network import Network, varies
-from continent.core.work import on_cores
+from continent.core.work import on_cores, watched
+from continent.data.batches import Split
 from continent.data.columns import Columns
-from continent.data.episodes import Episode, Read, read_episode
-from continent.data.sample import Part
+from continent.data.episodes import Episode, Read, read_episodes
+from continent.data.sample import Part, Sample
 from continent.data.tables import Table
 from continent.default.joint import Joint, by_episode
 from continent.paper.algorithms import Loop
@@ -30,8 +33,11 @@ class Stream:
         self.settings = settings
         self.columns = Columns(settings.columns, settings.exclude, categorical=settings.categorical, unit=settings.unit)
         self.episodes: list[Episode] = []
-        self.algorithm: Joint | Loop | None = None  # it needs the variables, so it begins with the first episode
         self.jobs = 1  # the cores that it may use
+        self._algorithm: Joint | Loop | None = None  # it needs the variables, so it begins with the first episode
+        self._waiting: list[Part] = []  # for the default, which takes its episodes only once it is needed
+        self._waiting_rows = 0
+        self._names: dict[str, str] = {}  # by digest
         self._derived: dict[Callable[[Stream], Any], Any] = {}
 
     @property
@@ -39,35 +45,61 @@ class Stream:
         return self.columns.variables
 
     @property
+    def algorithm(self) -> Joint | Loop | None:
+        if self._waiting and isinstance(self._algorithm, Joint):
+            with on_cores(self.jobs):
+                waiting = watched(self._waiting, "Pooling episodes", len(self._waiting))
+                self.algorithm = self._algorithm.with_episodes(waiting)
+        return self._algorithm
+
+    @algorithm.setter
+    def algorithm(self, algorithm: Joint | Loop | None) -> None:
+        self._algorithm, self._waiting, self._waiting_rows = algorithm, [], 0
+
+    @property
     def findings(self) -> Findings:
         assert self.algorithm
         return self.algorithm.findings
 
-    def add(self, table: Table, name: str, source: str, skip_repeats: bool) -> None:
-        """Take one more episode. The state changes last, so a refusal changes nothing."""
-        rows, record, columns, stamps = read_episode(table, source, self.columns, mixed=self.settings.is_joint)
-        twins = [seen.name for seen in self.episodes if record.repeats(seen)]
-        if twins and skip_repeats:
-            notify(f"{source}: the same rows as {twins[0]}; it is counted once")
-            return
-        if twins:
-            notify(f"{source}: the same rows as {twins[0]}; it counts twice, unless you pass skip_repeats=True")
+    def add(self, table: Table | Split, name: str | None, source: str | None, skip_repeats: bool) -> None:
+        """Take one more episode, or those of a split table. They are all read first, so a refusal changes nothing."""
+        name = f"episode {len(self.episodes)}" if name is None else name
+        settings = self.settings
+        reads = read_episodes(table, source or name, self.columns, mixed=settings.is_joint, series=settings.series)
+        if reads and not self.episodes:
+            self.algorithm = _begun(settings, reads[0].columns)
+            varied = np.any([varies(read.rows) for read in reads], axis=0)
+            if constant := [name for name, own in zip(reads[0].columns.variables, varied) if not own]:
+                notify(f"constant so far, so without edges until an episode varies them: {constant}")
+        for read in reads:
+            self._add(read, read.record.name if isinstance(table, Split) else name, skip_repeats)
 
-        algorithm = self.algorithm or _begun(self.settings, columns)
-        constant = [name for name, varied in zip(columns.variables, varies(rows)) if not varied]
-        if constant and not self.episodes:
-            notify(f"constant so far, so without edges until an episode varies them: {constant}")
-        with on_cores(self.jobs):
-            if isinstance(algorithm, Joint):
-                self.algorithm = algorithm.with_episode(rows, len(self.episodes), stamps)
-            else:
-                self.algorithm = algorithm.with_episode(rows, len(self.episodes))
-        self.columns, self._derived = columns, {}
-        self.episodes.append(replace(record, name=name))
+    def _add(self, read: Read, name: str, skip_repeats: bool) -> None:
+        if not self._names:
+            self._names = {episode.digest: episode.name for episode in reversed(self.episodes)}
+        twin = self._names.get(read.record.digest, self._names.get(read.record.released_digest))
+        if twin is not None:
+            counted = "it is counted once" if skip_repeats else "it counts twice, unless you pass skip_repeats=True"
+            notify(f"{read.source}: the same rows as {twin}; {counted}")
+            if skip_repeats:
+                return
+        index, algorithm = len(self.episodes), self._algorithm
+        if isinstance(algorithm, Loop):
+            with on_cores(self.jobs):
+                self.algorithm = algorithm.with_episode(read.rows, index)
+        else:
+            self._waiting.append(Part((index,), Sample.in_runs(read.rows, index, read.stamps)))
+            self._waiting_rows += len(read.rows)
+        self.columns, self._derived = read.columns, {}
+        self.episodes.append(replace(read.record, name=name))
+        self._names.setdefault(read.record.digest, name)
+        if isinstance(algorithm, Joint) and self._waiting_rows > (most := algorithm.most_rows(self._waiting[-1])):
+            self.algorithm = self.algorithm  # the rows that wait count against the budget too
+            notify(f"{read.source}: past the budget of {most:,} rows, so a sample is kept; `max_rows` raises it")
 
-    def read(self, table: Table, name: str) -> Read:
-        """An episode that is not to be kept."""
-        return read_episode(table, name, self.columns, least=1, mixed=self.settings.is_joint)
+    def read(self, table: Table | Split, source: str) -> list[Read]:
+        """Episodes that are not to be kept. Their order means what the model's does, so nothing is said of it."""
+        return read_episodes(table, source, self.columns, least=1, mixed=self.settings.is_joint, series=True)
 
     def derived(self, compute: Callable[["Stream"], Result]) -> Result:
         """`compute(self)`, kept until the next episode."""
@@ -83,7 +115,9 @@ class Stream:
         columns = self.columns.rechosen(settings.columns, settings.exclude, settings.categorical, settings.unit)
         algorithm = self.algorithm
         if algorithm:
-            parts = [Part(episodes, sample.within(settings.max_rows)) for episodes, sample in algorithm.parts]
+            parts = list(algorithm.parts)
+            if not settings.is_joint:
+                parts = [Part(episodes, sample.within(settings.max_rows)) for episodes, sample in parts]
             kept: list[Network | None] = [None] * len(parts)
             is_same_learner = (settings.learner, settings.knowledge) == (self.settings.learner, self.settings.knowledge)
             if isinstance(algorithm, Loop) and settings.is_joint:
@@ -96,7 +130,7 @@ class Stream:
     def __getstate__(self) -> dict[str, Any]:
         """A copy works its answers out anew."""
         algorithm = self.algorithm and replace(self.algorithm)
-        return vars(self) | {"algorithm": algorithm, "_derived": {}}
+        return vars(self) | {"_algorithm": algorithm, "_waiting": [], "_derived": {}}
 
 
 def resumed(settings: Settings, columns: Columns, parts: list[Part], kept: list[Network | None]) -> Joint | Loop:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from continent import InputError, InputWarning
 from continent.data.columns import Columns, find
-from continent.data.episodes import read_episode
+from continent.data.episodes import read_episodes
 from continent.data.reading import Reading, read_table
 from continent.data.splitting import split
 from continent_bench.answers import Graph, Rows, from_edges
@@ -41,10 +41,9 @@ def _episodes(files: list[str], how: Reading) -> tuple[list[Rows], list[Hashable
     columns = Columns()
     for file in files:
         table = read_table(Path(file), how)
-        parts = [part for _, part in split(table, how)] if how.by else [table]
-        for part in parts:
-            rows, _, columns, _ = read_episode(part, file, columns)
-            episodes.append(rows)
+        reads = read_episodes(split(table, how) if how.by else table, file, columns)
+        episodes += [read.rows for read in reads]
+        columns = reads[0].columns
     return episodes, columns.variables
 
 
