@@ -22,6 +22,7 @@ FEWEST_STEPS = 8  # back, in shuffled rows; with fewer, a column may be in order
 SMOOTH = 0.6  # the autocorrelation of a trend's steps. The gaps in a sorted sample are much rougher
 NEAR = 4  # rows: over so many, a series moves further than over one, and noise about a sorted key does not
 WANDERING = 0.3  # by so large a share, as with an autocorrelation of 0.5. Weaker likeness makes no false edge
+PLAINLY_A_SERIES = 0.95  # the autocorrelation of such a column. Beside it, a key is a switch or a total
 TELLING = 30  # moves of a column, to show any of this
 MOST_ROWS = 50_000  # of a table are looked at closely; it bounds the time
 
@@ -52,7 +53,8 @@ def sorting_of(rows: Array, episode: Indices, stamps: Stamps) -> Sorting:
     own = rows[is_sorted[episode]][:MOST_ROWS]
     never_back = keys & (backs.sum(axis=0) == 0)
     are_totals = any(_grow_apart(*pair) for pair in combinations(np.abs(np.diff(own[:, never_back], axis=0)).T, 2))
-    verdict = UNSORTED if are_totals else ALIKE if any(map(_wanders, own[:, ~keys].T)) else INDEPENDENT
+    likeness = max(map(_likeness, own[:, ~keys].T), default=0.0)
+    verdict = UNSORTED if are_totals or likeness > PLAINLY_A_SERIES else ALIKE if likeness else INDEPENDENT
     plainness = keys * by_chance.sum(axis=0) / (backs.sum(axis=0) + 1)
     return Sorting(np.where(is_sorted, verdict, UNSORTED).astype(np.int8), int(plainness.argmax()))
 
@@ -98,9 +100,9 @@ def _grow_apart(first: Array, second: Array) -> bool:
     return not pd.Series(first).rank().corr(pd.Series(second).rank()) > SMOOTH / 2
 
 
-def _wanders(column: Array) -> bool:
-    """Ties are left out: rows that repeat a value are a group, and no series."""
+def _likeness(column: Array) -> float:
+    """Its autocorrelation if it wanders, or else 0. Ties are left out: rows that repeat a value are a group."""
     values = column[~np.isnan(column)]
     ranks = pd.Series(values[np.diff(values, prepend=np.nan) != 0]).rank()
     near, far = (ranks.diff(lag).abs().mean() for lag in (1, NEAR))
-    return len(ranks) >= TELLING and bool(near < (1 - WANDERING) * far)
+    return max(ranks.autocorr(), 0.0) if len(ranks) >= TELLING and near < (1 - WANDERING) * far else 0.0

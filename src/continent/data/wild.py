@@ -25,8 +25,11 @@ MISSING_ADVICE = "missing_advice"  # a reader may leave this in a frame's `attrs
 def may_be_wild(rows: Array) -> Mask:
     """By column. A quick sign that spares most columns a closer look: the ends lie far beyond the quartiles."""
     some = np.sort(thinned(rows, QUARTILE_ROWS), axis=0)
-    low, first, third, high = rows.min(axis=0), some[len(some) // 4], some[-1 - len(some) // 4], rows.max(axis=0)
-    return ~(np.maximum(first - low, high - third) <= NORMAL_REACH * (third - first))
+    first, middle, third = some[[len(some) // 4, len(some) // 2, -1 - len(some) // 4]]
+    is_near = (first - rows.min(axis=0) <= FAR * (middle - first)) & (
+        rows.max(axis=0) - third <= FAR * (third - middle)
+    )
+    return ~is_near
 
 
 def tamed(rows: Array, is_number: Mask) -> Array:

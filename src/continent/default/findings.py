@@ -1,7 +1,7 @@
 """All that the default finds in the rows that it has kept. Each part of it is worked out when it is first asked for."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import chain
@@ -57,7 +57,6 @@ class JointFindings(Findings):
     ) -> None:
         """By part: all its rows, and those of them that are searched."""
         self.kept, self.samples, self.options = kept, samples, options
-        self.episodes = [part.episodes for part in kept]
         self.recorded = Panel.of(samples, options.categories, options.series)
         self.d = self.recorded.rows.shape[1]
         if searched:
@@ -88,9 +87,9 @@ class JointFindings(Findings):
 
     @cached_property
     def parts(self) -> Indices:
-        places = np.empty(sum(map(len, self.episodes)), dtype=np.int64)
-        for k, own in enumerate(self.episodes):
-            places[list(own)] = k
+        places = np.empty(sum(len(part.episodes) for part in self.kept), dtype=np.int64)
+        for k, part in enumerate(self.kept):
+            places[list(part.episodes)] = k
         return places
 
     @cached_property
@@ -104,6 +103,17 @@ class JointFindings(Findings):
     def _changes(self) -> list[Changes]:
         typical = (own for _, own in self._stretches)
         return [network.changes(self.options.sensitivity, own) for network, own in zip(self._networks, typical)]
+
+    def marks(self) -> dict[int, Hashable]:
+        """By part. They are equal where parts share every mechanism, in all their rows, and what they were selected on."""
+        marks: dict[int, Hashable] = {}
+        for k, network in enumerate(self._networks):
+            found = network.changes(self.options.sensitivity, {})
+            marks |= {
+                part: (k, own.tobytes(), on)
+                for part, own, on in zip(network.found.parts, found.groups, found.selected_on)
+            }
+        return marks
 
     @cached_property
     def timeline(self) -> Timeline:

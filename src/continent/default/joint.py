@@ -69,10 +69,9 @@ class Joint:
 
     def _pooled(self) -> "Joint":
         """Parts that share every mechanism, and what they were selected on, become one for good."""
-        findings, alike = self.findings, defaultdict(list)
-        for part in self.parts:
-            k = int(findings.parts[part.episodes[0]])
-            alike[findings.networks[k], findings.changes[k].tobytes(), findings.evidence(k).selected_on].append(part)
+        marks, alike = self.findings.marks(), defaultdict(list)
+        for k, part in enumerate(self.parts):
+            alike[marks[k if len(marks) > 1 else 0]].append(part)
         parts = tuple(Part.pooled(own) for own in alike.values())
         return replace(self, parts=parts, pooled_to=len(parts))
 

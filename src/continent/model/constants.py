@@ -66,6 +66,8 @@ LOGIT_NATS = 0.25  # a logit is fitted until a step saves less than about this
 
 SERIES = 0.1  # a weaker autocorrelation changes the evidence by under 2%
 CHANCE = 5.0  # standard errors, which none of 1,000 variables reaches by chance
+CURVE_DEGREE = 80  # of a polynomial that follows a steep rise, or twenty waves, to four digits
+CURVE_NOISE = 0.05  # of a variable's spread: with less about such a curve, time alone explains it
 FADINGS = (0.0, 0.7, 0.9, 0.97)  # of an average of past noise: it reaches back 1, 3, 10 or 30 rows
 INSIDE = 1e-3  # of a term's spread: with less inside the units, it is a trait
 SCALE_PRIORS = (1, 3, 10, 30)  # rows that speak for a unit's noise being as large as the others'

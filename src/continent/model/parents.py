@@ -174,9 +174,11 @@ class Chooser:
 
 
 def _possible(table: Table, node: int) -> int:
-    """A cycle has no causes, and what differs from row to row cannot set a trait."""
+    """A cycle or a trend has no causes, and what differs from row to row cannot set a trait."""
     if table.traits[node]:
         return mask_of(np.flatnonzero(table.traits))
+    if table.trends[node]:
+        return mask_of(past for past in range(table.d, table.width) if table.sources[past] == node)
     return 0 if table.cycles[node] else (1 << table.width) - 1
 
 

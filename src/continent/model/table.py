@@ -26,6 +26,7 @@ from continent.model.constants import (
     SERIES,
 )
 from continent.model.layout import Layout, Weighting
+from continent.model.trends import is_trend
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,8 @@ class Table:
         in_order = Layout(panel.starts, panel.follows, panel.units, panel.moments, bool(panel.pasts))
         self.layout = in_order if self._is_series(in_order) else replace(in_order, follows=None)
         self.cycles = panel.cycles if self.layout.is_series else np.zeros(self.width, dtype=bool)
+        is_series = self.layout.is_series
+        self.trends = [is_series and is_trend(column, panel.episode) for column in panel.rows.T[: self.d]]
         self.logits: dict[Hashable, Logits] = {}  # they are slow to fit, and many views and scores share them
         self._grams: dict[Weighting, Floats] = {}
 
