@@ -16,18 +16,14 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
-from continent.answers import assignment, effects, graphs
-from continent.answers.answer import Answer
-from continent.answers.assignment import Assignment
-from continent.answers.breaks import break_table
-from continent.answers.effects import Effect
+from continent.answers import effects, graphs
+from continent.answers.answer import Answer, Assignment, Effect
+from continent.answers.assignment import as_panel, judged
 from continent.answers.graphs import Context
-from continent.answers.summary import answer_of, edge_table
-from continent.answers.whatif import sample
 from continent.core.errors import InputError
 from continent.core.knowledge import Edge
 from continent.core.network import Indices
-from continent.core.work import checked_jobs
+from continent.core.work import checked_jobs, on_cores
 from continent.data.batches import Split, Tables, batches
 from continent.data.episodes import Episode
 from continent.data.tables import Table
@@ -35,6 +31,10 @@ from continent.model.constants import Splines
 from continent.paper.globe import Globe
 from continent.paper.plugins import Gain, Learner, Test
 from continent.paper.tests import PlainGain, ResidualTest, SelectionGain
+from continent.report.departures import assignment_of
+from continent.report.effects import effect_of
+from continent.report.summary import answer_of, break_table, edge_table
+from continent.report.whatif import sample
 from continent.storage import archive
 from continent.storage.atomic import write_atomically
 from continent.storage.saved import Saved
@@ -181,19 +181,33 @@ class Continent(BaseEstimator):
 
     def predict(self, episode: Table) -> int:
         """The index of the context that compresses the episode best."""
-        return assignment.predict(self.stream_, episode)
+        stream = self.stream_
+        with on_cores(stream.jobs):
+            return int(stream.findings.code_lengths(as_panel(stream, stream.read(episode, "episode")[0])).argmin())
 
     def assign(self, episode: Table, name: str = "episode") -> Assignment:
         """Does the episode fit a context, differ in some variables, or have too few rows? The model stays as it is."""
-        return assignment.assign(self.stream_, episode, name, checked_sensitivity(self.sensitivity))
+        stream, sensitivity = self.stream_, checked_sensitivity(self.sensitivity)
+        read = stream.read(episode, name)[0]
+        with on_cores(stream.jobs):
+            return assignment_of(stream, judged(stream, read, sensitivity), read)
 
-    def effect(self, cause: Hashable, outcome: Hashable, values: Sequence[Any] | None = None) -> Effect:
+    def effect(
+        self,
+        cause: Hashable,
+        outcome: Hashable,
+        values: Sequence[Any] | None = None,
+        adjust: Iterable[Hashable] | None = None,
+    ) -> Effect:
         """The total effect with its 95% interval, whether or not the graph has an edge.
 
         `values=(a, b)` is b against a. Without them, it is the second of two values against the first, or else the
-        mean slope. To ask is to say that the cause comes first.
+        mean slope. To ask is to say that the cause comes first. `adjust` names the columns to hold equal, beside the
+        groups and the episodes: none, for a randomised trial. By default they are chosen.
         """
-        return effects.effect(self.stream_, cause, outcome, values)
+        stream = self.stream_
+        with on_cores(stream.jobs):
+            return effect_of(stream, effects.effect(stream, cause, outcome, values, adjust))
 
     def sample(
         self,
@@ -207,7 +221,8 @@ class Continent(BaseEstimator):
         `do` sets variables, each to one value or to n of them. An `InputWarning` tells of values outside the data, and
         of edges that bear on the answer and are not firm.
         """
-        return sample(self.stream_, n, do, context, seed)
+        with on_cores(self.stream_.jobs):
+            return sample(self.stream_, n, do, context, seed)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write one file, in one step. If the path is a folder, the file is its model.npz."""

@@ -1,124 +1,157 @@
-"""What to hold equal, so that a contrast in some causes is their total effect on an outcome."""
+"""What to hold equal, so that a contrast in a cause is its total effect.
 
-from collections.abc import Iterable
-from copy import copy
-from dataclasses import replace
-from itertools import chain
+A column that comes before the cause must be held equal, and one that follows from it must not. Only prior knowledge
+and time settle which it is. For all others the graph gives a first reading, and the interval must allow for the rest.
+"""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
-import pandas as pd
+from scipy.special import chdtrc
 
-from continent.answers.supported import Supported
 from continent.core.findings import Delays
+from continent.core.knowledge import Constraints
+from continent.core.network import Array, Mask, thinned
+from continent.data.episodes import MIN_ROWS
 from continent.data.panel import Panel
-from continent.model.constants import TOSS_UP, Splines
-from continent.model.mechanisms import fit_mechanism
+from continent.model.constants import RIDGE, ROWS_PER_NUMBER
 from continent.stream.stream import Stream
 
-LEANING = 3.0  # bits from which a variable is taken to come before a cause. To come after it takes `TOSS_UP`
-BEYOND_AN_EDGE = 2 * TOSS_UP  # a smaller margin may rest on one absent edge, and two paths that cancel hide one
-MOST_FURTHER = 20  # variables beyond those that the graph calls for; it bounds the time
-ROWS_PER_FURTHER = 20  # with fewer, a variable would add more noise than it takes away
-COMPLETE = 0.8  # of the rows must have all the further variables
-MOST_EPISODES = 50  # each is a level of its own; of more, only their contexts are
-FEWEST_BATCHES = 8  # from so many on, episodes in which the cause is fixed count as one observation each
+MOST_HELD = 60  # variables; it bounds the time
+CHOSEN_ON = 20_000  # rows show a tie of 0.02
+COMPLETE = 0.8  # of the rows must be left by the gaps of variables that the graph does not call for
+DETERMINED = 0.005  # of a cause's variance: with less left, to hold something equal is to hold the cause equal
+IMBALANCE = 0.05  # a tie that chance gives less often speaks against a cause having been drawn by lot
 
 
-class Adjustment:
-    """Edges have their `margin` and their `lags`, the strongest first. An own past is a loop."""
+class Adjustment(NamedTuple):
+    before: list[int]
+    open: list[int]  # each may be on either side
+    later: set[int]  # those of the open ones that the first reading puts after the cause
+    determining: list[int]  # they leave the cause no variation, so they cannot be held equal
 
-    def __init__(
-        self,
-        stream: Stream,
-        graph: nx.DiGraph,
-        causes: list[int],
-        outcome: int,
-        parts: list[int],
-        least: float = TOSS_UP,
-    ) -> None:
-        """A variable follows from the causes or the outcome if the edge to it has the `least` margin."""
-        self.stream, self.graph, self.causes, self.outcome, self.parts = stream, graph, causes, outcome, parts
-        self.panel = stream.findings.panel
-        self.keep = np.isin(self.panel.episode, parts) & self.panel.observed[:, [outcome, *causes]].all(axis=1)
+    @property
+    def held(self) -> list[int]:
+        return sorted({*self.before, *self.open} - self.later)
 
-        ends = {*causes, outcome}
-        self.on_the_way = (_reached(graph, causes) & {outcome, *nx.ancestors(graph, outcome)}) - {*causes}
-        leading = nx.subgraph_view(graph, filter_edge=lambda a, b: a not in ends or graph[a][b]["margin"] >= least)
-        self.later = ends | _reached(leading, ends)
-        needed = sorted({*chain(*(graph.pred[j] for j in ends | self.on_the_way))} - self.later)
-        self.held = needed + self._further(needed)
 
-    def rivals(self) -> list["Adjustment"]:
-        """Where directions are open: with fewer variables taken to come before the causes, and with more."""
-        graph, fewer = self.graph, copy(self)
-        leaning = {a for cause in self.causes for a, own in graph.pred[cause].items() if own["margin"] >= LEANING}
-        tied = {other for cause in self.causes for other in nx.all_neighbors(graph, cause)}
-        is_open = tied.intersection(self.held) - leaning | set(graph.succ[self.outcome]).intersection(self.held)
-        later = is_open | _reached(nx.restricted_view(graph, self.causes, []), is_open)
-        fewer.held = [j for j in self.held if j not in later]
-        more = Adjustment(self.stream, graph, self.causes, self.outcome, self.parts, BEYOND_AN_EDGE)
-        return [own for own in (fewer, more) if set(own.held) != set(self.held)]
+def knowledge(stream: Stream) -> Constraints:
+    return stream.settings.knowledge.resolve(stream.variables)
 
-    def _further(self, needed: list[int]) -> list[int]:
-        """An absent edge is no evidence. So all else that comes before is held too, the best predictors first."""
-        others = [j for j in range(self.panel.rows.shape[1]) if j not in self.later and j not in needed]
-        table = pd.DataFrame(self.panel.rows[self.keep])
-        with np.errstate(divide="ignore", invalid="ignore"):
-            ties = sum(table[others].corrwith(table[j]).abs().fillna(0) for j in (self.outcome, *self.causes))
-        is_complete = table[needed].notna().all(axis=1)
-        least, most = COMPLETE * is_complete.sum(), min(MOST_FURTHER, len(table) // ROWS_PER_FURTHER)
-        chosen: list[int] = []
-        for j in pd.Series(ties, index=others, dtype=float).sort_values(ascending=False, kind="stable").index:
-            if len(chosen) < most and table[j].nunique() > 1 and (is_complete & table[j].notna()).sum() >= least:
-                is_complete &= table[j].notna()
-                chosen.append(j)
-        return chosen
 
-    def regression(self) -> Supported:
-        """Of the outcome on the causes and all that is held. Beyond the variables, one more column may be the batch."""
-        panel, parents, delays = self._with_batches(), [*self.causes, *self.held], self._delays()
-        parents += range(self.panel.rows.shape[1], panel.rows.shape[1])
-        learner = self.stream.settings.learner
-        settings = learner if isinstance(learner, Splines) else Splines()
-        aligned = panel.aligned(delays, self.outcome)
-        mechanism = fit_mechanism(aligned, tuple(self.parts), self.outcome, tuple(parents), settings)
-        levels = self.stream.columns.levels.get(self.stream.variables[self.outcome], [])
-        breaks = self.stream.findings.break_rows(self.outcome)
-        return Supported(self.outcome, mechanism, panel, tuple(self.parts), len(levels), delays, breaks)
+def known_before(known: Constraints, cause: int, columns: Iterable[int]) -> set[int]:
+    """Those that it is said not to act on, while they may act on it."""
+    return {j for j in columns if cause in known.forbidden(j) and j not in known.forbidden(cause)}
 
-    def _with_batches(self) -> Panel:
-        """The episode may be a common cause. But if it was selected on what follows, to hold it would bias that."""
-        findings, panel = self.stream.findings, self.panel
-        if not panel.varied[np.ix_(self.parts, self.causes)].any(axis=0).all():
-            is_clustered = len(self.parts) >= FEWEST_BATCHES and panel.units is None
-            return replace(panel, units=panel.episode) if is_clustered else panel
-        if len(self.parts) == 1:
-            return panel
-        selected = {j for part in self.parts if (found := findings.evidence(part)) for j in found.selected_on}
-        is_fair = selected.isdisjoint(self.later) and len(self.parts) <= MOST_EPISODES
-        with_batch = panel.with_column((panel.episode if is_fair else findings.labels[panel.episode]).astype(float))
-        return replace(with_batch, categories=np.append(panel.categories, True))
 
-    def _delays(self) -> Delays:
-        """By variable: after how many rows it bears on the outcome, along the paths that lead there."""
-        graph, inside = self.graph, {*self.causes, *self.on_the_way}
-        lags: Delays = {self.outcome: (0,)}
-        towards = graph.subgraph({*inside, *self.held, self.outcome}).reverse()
-        for effect in (own for own in nx.bfs_tree(towards, self.outcome) if own in lags):
-            for cause in towards.succ[effect] if effect not in self.held else ():
-                if cause not in (effect, self.outcome) and not (effect in self.causes and cause in inside):
-                    total = [own + later for own in graph[cause][effect]["lags"] for later in lags[effect]]
-                    lags[cause] = tuple(dict.fromkeys([*lags.get(cause, ()), *total]))
-        delays = {j: own for j, own in lags.items() if own != (0,) and j not in self.on_the_way}
-        loops = [own for own in nx.strongly_connected_components(graph) if not own.isdisjoint(self.on_the_way)]
-        if graph.has_edge(self.outcome, self.outcome):
-            delays[self.outcome] = graph[self.outcome][self.outcome]["lags"]
-        if any(len(own) > 1 for own in loops) or any(graph.has_edge(j, j) for j in self.on_the_way - {self.outcome}):
-            longest = max(lag for own in loops for *_, lags in graph.subgraph(own).edges(data="lags") for lag in lags)
-            delays[self.outcome] = tuple(sorted({*delays.get(self.outcome, ()), *range(1, longest + 3)}))
-        return delays
+def adjustment(stream: Stream, panel: Panel, keep: Mask, cause: int, outcome: int) -> Adjustment:
+    graph, known, ends = stream.findings.causal_graph(), stream.derived(knowledge), {cause, outcome}
+    others = set(graph) - ends
+    certain = nx.DiGraph([*known.required_edges, *((a, b) for a, b, lags in graph.edges(data="lags") if 0 not in lags)])
+    before = known_before(known, cause, others) | (others & _reached(certain.reverse(), [cause]))
+    before |= {j for j in others if panel.order != "none" and panel.cycles[j]}
+    after = _reached(certain, ends) | {j for j in others if known_before(known, j, ends)}
+    after -= known_before(known, cause, others)
+
+    chosen, determining = affordable(panel, keep, graph, [cause], outcome, others - after)
+    is_open = [j for j in chosen if j not in before]
+    firm = nx.DiGraph(
+        [edge for edge, own in stream.findings.all_directions().items() if own.is_firm] if is_open else []
+    )
+    later = _reached(nx.compose(firm, certain), ends) | _unbalanced_by_outcome(panel, keep, cause, outcome, chosen)
+    return Adjustment([j for j in chosen if j in before], is_open, later.intersection(is_open), determining)
+
+
+def affordable(
+    panel: Panel,
+    keep: Mask,
+    graph: nx.DiGraph,
+    causes: list[int],
+    outcome: int,
+    pool: Collection[int],
+    most: int = MOST_HELD,
+) -> tuple[list[int], list[int]]:
+    """As many of the pool as the rows allow: the neighbours in the graph, and then the most closely tied.
+
+    Also those that were passed over, as they would determine a cause.
+    """
+    places = thinned(np.flatnonzero(keep), CHOSEN_ON)
+    lines = _standardised(panel.rows[places])
+    ties = np.abs(lines[:, [*causes, outcome]].T @ lines).prod(axis=0) + np.abs(lines[:, outcome] @ lines) / len(places)
+    near = {other for end in (*causes, outcome) if end in graph for other in nx.all_neighbors(graph, end)}
+    chosen, determining, basis, is_complete = list[int](), [], lines[:, :0], np.ones(len(places), dtype=bool)
+    for j in sorted((j for j in pool if lines[:, j].any()), key=lambda j: (j not in near, -ties[j]))[: 2 * most]:
+        wider, left = _extended(basis, _block(panel, places, j)), is_complete & panel.observed[places, j]
+        if (np.sum((wider.T @ lines[:, causes]) ** 2, axis=0) > 1 - DETERMINED).any():
+            determining.append(j)
+        elif left.sum() >= max(
+            ROWS_PER_NUMBER * (wider.shape[1] + 1), MIN_ROWS if j in near else COMPLETE * is_complete.sum()
+        ):
+            chosen, basis, is_complete = [*chosen, j], wider, left
+        if len(chosen) == most:
+            break
+    return chosen, determining
+
+
+def delays_towards(
+    graph: nx.DiGraph, cause: int, outcome: int, held: Collection[int]
+) -> tuple[Delays, tuple[int, ...]]:
+    """After how many rows the cause and each held variable bear on the outcome, and which own pasts carry that over."""
+    between = (_reached(graph, [cause]) & nx.ancestors(graph, outcome)) - {cause, *held}
+    lags: Delays = {outcome: (0,)}
+    for effect in nx.bfs_tree(graph.subgraph({outcome, *between}).reverse(), outcome):
+        for parent in set(graph.pred[effect]) - {effect, outcome}:
+            total = [own + later for own in graph[parent][effect]["lags"] for later in lags[effect]]
+            lags[parent] = tuple(dict.fromkeys([*lags.get(parent, ()), *total]))[:MIN_ROWS]
+    own_lags = set(graph[outcome][outcome]["lags"]) if graph.has_edge(outcome, outcome) else set()
+    loops = [graph.subgraph(own) for own in nx.strongly_connected_components(graph) if own & {outcome, *between}]
+    carrying = [
+        lag for loop in loops for a, b, own in loop.edges(data="lags") if (a, b) != (outcome, outcome) for lag in own
+    ]
+    own_lags |= set(range(1, max(carrying) + 3) if carrying else ())
+    return {j: own for j, own in lags.items() if j in (cause, *held) and own != (0,)}, tuple(sorted(own_lags))
+
+
+def _unbalanced_by_outcome(panel: Panel, keep: Mask, cause: int, outcome: int, others: list[int]) -> set[int]:
+    """If, at the same outcome, a treatment is as good as drawn by lot, then what differs between its arms follows it."""
+    places = thinned(np.flatnonzero(keep & panel.observed[:, others].all(axis=1)), CHOSEN_ON)
+    if not others or (len(np.unique(panel.rows[places, cause])) > 2 and not panel.categories[cause]):
+        return set()
+    arms, own = (_block(panel, places, j) for j in (cause, outcome))
+    blocks = {j: _block(panel, places, j) for j in others}
+
+    def chance(block: Array) -> float:
+        return float(chdtrc(block.shape[1] * arms.shape[1], len(places) * np.sum((block.T @ arms) ** 2)))
+
+    beyond_outcome = _extended(own, np.column_stack(list(blocks.values())))[:, own.shape[1] :]
+    return (
+        {j for j, block in blocks.items() if chance(block) < IMBALANCE} if chance(beyond_outcome) > IMBALANCE else set()
+    )
+
+
+def _block(panel: Panel, places: Array, j: int) -> Array:
+    """Orthonormal columns: a number's line, or a category's contrasts."""
+    column = panel.rows[places, j, None]
+    lines = _standardised((column == np.unique(column)[1:]).astype(float) if panel.categories[j] else column)
+    return _extended(lines[:, :0], lines)
+
+
+def _extended(basis: Array, columns: Array) -> Array:
+    """With what is new in these columns."""
+    directions, sizes, _ = np.linalg.svd(columns - basis @ (basis.T @ columns), full_matrices=False)
+    return np.column_stack([basis, directions[:, sizes > RIDGE]])
+
+
+def _standardised(rows: Array) -> Array:
+    """To a mean of 0 and a length of 1. A gap gets 0."""
+    lowest = np.fmin.reduce(rows)
+    spread = np.fmax.reduce(rows) - lowest
+    rows = (rows - lowest) / np.where(spread > 0, spread, np.nan)
+    rows = np.nan_to_num(rows - np.nansum(rows, axis=0) / np.maximum(np.sum(rows == rows, axis=0), 1), copy=False)
+    return rows / np.maximum(np.linalg.norm(rows, axis=0), RIDGE)
 
 
 def _reached(graph: nx.DiGraph, starts: Iterable[int]) -> set[int]:
-    return {later for start in starts for later in nx.descendants(graph, start)}
+    return {later for start in starts if start in graph for later in nx.descendants(graph, start)}

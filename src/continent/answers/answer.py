@@ -4,11 +4,14 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import pandas as pd
+
 from continent.answers.frozen import Frozen, as_plain
-from continent.core.findings import Change, Doubt
+from continent.core.findings import Change, Doubt, Verdict
+from continent.data.panel import Order
 
 Direction = Literal["firm", "toss-up", "given"]
-Kind = Literal["offset", "gain", "curve", "scale", "constant", "parents"]
+Kind = Literal["offset", "trend", "gain", "curve", "scale", "constant", "parents"]
 Account = Literal["usual", "selection", "changes", "selection and changes", "network"]
 
 
@@ -67,6 +70,11 @@ class BreakAnswer(Frozen):
     kind: Kind
     amount: float | None  # as for a change
     says: str  # against the stretch before
+    end_row: int | None = None  # the first in which it is undone, if it is
+    end_time: str | float | None = None
+    moved: dict[Hashable, list[float]] = field(default_factory=dict)  # by variable: its plain means before and after
+    compared_rows: int = 0  # on each side, for those
+    toss_ups: list[Hashable] = field(default_factory=list)  # the break may be that of one of these neighbours
 
 
 @dataclass(frozen=True)
@@ -102,6 +110,19 @@ class WildValues(Frozen):
 
 
 @dataclass(frozen=True)
+class RowsAnswer(Frozen):
+    """How the rows were read."""
+
+    order: Order
+    by: Hashable | None  # the clock, or the variable by which they are sorted
+    groups: list[Hashable]  # the columns that name units, or other groups of rows
+    total: int
+    kept: int  # for effects
+    searched: int  # for all else
+    says: str = ""
+
+
+@dataclass(frozen=True)
 class Answer(Frozen):
     variables: list[Hashable]
     contexts: list[ContextAnswer]
@@ -115,6 +136,9 @@ class Answer(Frozen):
     wild: list[WildValues] = field(default_factory=list)
     breaks: list[BreakAnswer] = field(default_factory=list)
     categories: list[Hashable] = field(default_factory=list)  # the variables whose values are levels
+    rows: RowsAnswer | None = None
+    least_edge: float | None = None  # a weaker partial correlation is often missed
+    least_change: float | None = None  # as is a smaller shift of an episode, in standard deviations of the noise
 
     def as_dict(self) -> dict[str, Any]:
         """As plain data, under the fields' names. Those are the keys of the JSON, so none may be renamed."""
@@ -143,4 +167,46 @@ class Answer(Frozen):
             wild=[WildValues(**own) for own in plain.get("wild", [])],
             breaks=[BreakAnswer(**own) for own in plain.get("breaks", [])],
             categories=plain.get("categories", []),
+            rows=RowsAnswer(**plain["rows"]) if plain.get("rows") else None,
+            least_edge=plain.get("least_edge"),
+            least_change=plain.get("least_change"),
         )
+
+
+@dataclass(frozen=True)
+class Effect(Frozen):
+    cause: Hashable
+    outcome: Hashable
+    values: list[Any] | None  # the second is compared with the first; None for the mean slope
+    size: float  # for an outcome with two levels, in the share of the second
+    low: float  # the ends of its 95% interval, which spans all readings
+    high: float
+    adjusted_for: list[Hashable]  # the columns that are held equal
+    says: str  # all that in words, with what is in doubt
+    plain: float  # the difference with nothing held equal
+    rows: int  # that were used
+    deciding: list[Hashable]  # the columns whose side of the cause is open, and matters
+
+
+@dataclass(frozen=True)
+class Suspect(Frozen):
+    variable: Hashable
+    bits: float
+    says: str
+
+
+@dataclass(frozen=True)
+class Assignment(Frozen):
+    bits: list[float]  # the episode's code length under each context
+    context: int | None  # the shortest among the contexts that it could join; None if it differs from all
+    verdict: Verdict = "fits"
+    nearest: int | None = None  # the context from which it differs least
+    differs: list[Hashable] = field(default_factory=list)  # the variables whose mechanisms are not that context's
+    shifted: list[Hashable] = field(default_factory=list)  # the roots that moved, and the variables selected on
+    unseen: dict[Hashable, str] = field(default_factory=dict)  # by variable: values unlike any in the model
+    ranking: list[Suspect] = field(default_factory=list, repr=False)
+
+    @property
+    def suspects(self) -> pd.DataFrame:
+        """All variables, the likeliest origin of a difference first: variable, bits, says."""
+        return pd.DataFrame([vars(own) for own in self.ranking], columns=["variable", "bits", "says"])

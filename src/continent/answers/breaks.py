@@ -1,91 +1,68 @@
-"""Each lasting change inside an episode, with its place in time and in the user's terms."""
+"""Around each lasting change inside an episode: where it ends, and which levels moved with it."""
+
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from continent.answers.amounts import higher_or_lower, times
-from continent.answers.answer import BreakAnswer
-from continent.answers.supported import Supported, Supports
-from continent.answers.wording import kept, value_of
 from continent.core.findings import Break
-from continent.core.network import SMALLEST, Array, Mask
+from continent.core.network import Array
+from continent.model.constants import CHANCE
 from continent.stream.stream import Stream
 
-SAME_GAIN = 0.1  # nearer to 1, the change is on another scale than the variable's own, or in a product
-COLUMNS = ["episode", "row", "time", "variable", "says"]
+UNDONE = 0.5  # of a break's amount: the next break ends it if no more is left
 
 
-def break_table(stream: Stream) -> pd.DataFrame:
-    lines = [[getattr(own, name) for name in COLUMNS] for own in stream.derived(breaks_of)]
-    table = pd.DataFrame(lines, columns=COLUMNS).astype({"row": int})
-    are_dates = any(isinstance(time, str) for time in table.time)
-    return table.assign(time=pd.to_datetime(table.time, format="ISO8601", errors="coerce")) if are_dates else table
+class Placed(NamedTuple):
+    found: Break
+    end: int | None  # the row of the panel from which it is undone
+    levels: dict[int, tuple[float, float]]  # by variable that moved there: its plain means before and after
+    rows: int  # on each side, of which those are the means
+    after: float  # the variable's own mean in them
+    unsure: list[int]  # its neighbours by a toss-up, of which the break may be one's
 
 
-def breaks_of(stream: Stream) -> list[BreakAnswer]:
+def placed(stream: Stream) -> list[Placed]:
     """By episode, and then in order of time."""
-    findings = stream.findings
+    findings, panel = stream.findings, stream.findings.panel
     if not findings.breaks:
         return []
-    episodes, places, stamps = findings.timeline
+    assert panel.timeline
+    episodes, directions = panel.timeline.episodes, findings.all_directions()
+    in_order = sorted(findings.breaks, key=lambda own: (episodes[own.row], own.row, own.variable))
     answers = []
-    for found in sorted(findings.breaks, key=lambda own: (episodes[own.row], own.row, own.variable)):
-        name, variable = stream.episodes[episodes[found.row]].name, stream.variables[found.variable]
-        amount, says = _Stretches(stream, found).compared()
-        when = int(places[found.row]), stamps.time(found.row)
-        answers.append(BreakAnswer(name, *when, variable, found.kind, kept(amount), says))
+    for found in in_order:
+        rows = np.flatnonzero(episodes == episodes[found.row])
+        own = [other for other in in_order if other.variable == found.variable and rows[0] <= other.row <= rows[-1]]
+        cuts = [rows[0], *(other.row for other in own), rows[-1] + 1]
+        k = own.index(found)
+        count = int(min(found.row - cuts[k], cuts[k + 2] - found.row))
+        before, after = panel.rows[found.row - count : found.row], panel.rows[found.row : found.row + count]
+        is_number = ~panel.categories & ~np.isnan(before).all(axis=0) & ~np.isnan(after).all(axis=0)
+        moved = [j for j in np.flatnonzero(is_number).tolist() if _has_moved(before[:, j], after[:, j])]
+        levels = {j: (float(np.nanmean(before[:, j])), float(np.nanmean(after[:, j]))) for j in moved}
+        end = own[k + 1].row if own[k + 1 :] and _undoes(own[k + 1], found) else None
+        toss_ups = [edge for edge, firmness in directions.items() if found.variable in edge and not firmness.is_firm]
+        unsure = {j for edge in toss_ups for j in edge} | (
+            {found.cause} if (found.cause, found.variable) not in directions else set()
+        )
+        others = sorted(j for j in unsure if j is not None and j != found.variable)
+        answers.append(Placed(found, end, levels, count, float(np.nanmean(after[:, found.variable])), others))
     return answers
 
 
-class _Stretches:
-    """The rows on each side of a break, up to the variable's next one."""
+def _undoes(later: Break, found: Break) -> bool:
+    if later.kind != found.kind:
+        return False
+    if found.kind in ("offset", "trend"):
+        return abs(found.amount + later.amount) < UNDONE * abs(found.amount)
+    return abs(found.amount * later.amount - 1) < UNDONE * abs(found.amount - 1)
 
-    def __init__(self, stream: Stream, found: Break) -> None:
-        findings = stream.findings
-        self.stream, self.found, self.name = stream, found, stream.variables[found.variable]
-        own = stream.derived(Supports).in_part(found.variable, int(findings.panel.episode[found.row]))
-        episodes, places = findings.timeline.episodes, np.arange(len(own.keep))
-        cuts = own.breaks
-        stretch = np.searchsorted(cuts, places, side="right") - cuts.index(found.row)
-        is_near = (episodes == episodes[found.row]) & (stretch >= 0) & (stretch <= 1)
-        self.supported: Supported = own
-        self.rows = own.rows(is_near)
-        self.is_after: Mask = stretch[own.keep & is_near] == 1
-        self.observed = own.observed()[is_near[own.keep]]
 
-    def compared(self) -> tuple[float, str]:
-        own = self.supported
-        if self.is_after.all() or not self.is_after.any():
-            return np.nan, f"{self.name} changes"
-        residuals = self.observed - own.expected(self.rows)
-        if self.found.kind == "gain" and self.found.cause in own.parents:
-            return self._gain(self.found.cause, residuals[:, -1])
-        if own.levels:
-            return self._shares(residuals)
-        if self.found.kind == "scale":
-            earlier, later = (float(np.std(side)) for side in self._sides(residuals[:, 0]))
-            ratio = later / max(earlier, SMALLEST)
-            return ratio, f"the {'noise' if own.parents else 'spread'} of {self.name} is {times(ratio)} as large"
-        before, after = self._sides(self.observed[:, 0])
-        shift = float(np.diff([side.mean() for side in self._sides(residuals[:, 0])])[0])
-        return shift, higher_or_lower(self.stream, own, shift, before, after)
-
-    def _sides(self, values: Array) -> tuple[Array, Array]:
-        return values[~self.is_after], values[self.is_after]
-
-    def _gain(self, cause: int, residuals: Array) -> tuple[float, str]:
-        curve = self.supported.curve(cause, self.rows[:, cause])
-        pairs = zip(self._sides(curve), self._sides(residuals + curve))
-        before, after = (np.cov(x, y)[0, 1] / max(np.var(x, ddof=1), SMALLEST) for x, y in pairs)
-        gain = float(after / (before or SMALLEST))
-        if abs(gain - 1) < SAME_GAIN:
-            return gain, f"{self.name} follows {self.stream.variables[cause]} in another way"
-        how = f"{'reversed and ' if gain < 0 else ''}{times(abs(gain))} as strong"
-        return gain, f"the effect of {self.stream.variables[cause]} on {self.name} is {how}"
-
-    def _shares(self, residuals: Array) -> tuple[float, str]:
-        before, after = (side.mean(axis=0) for side in self._sides(residuals))
-        level = int(np.argmax(after - before))
-        shift = float(after[level] - before[level])
-        which = value_of(self.stream, self.found.variable, level)
-        return shift, f"{self.name} is {100 * shift:.0f} points more often {which}"
+def _has_moved(before: Array, after: Array) -> bool:
+    """By far more than rows with that autocorrelation would by chance."""
+    before, after = before[~np.isnan(before)], after[~np.isnan(after)]
+    unit = np.ptp(np.append(before, after)) or 1.0
+    noise = np.append(before - before.mean(), after - after.mean()) / unit
+    carried = max(noise[1:] @ noise[:-1] / (noise @ noise or 1.0), 0)
+    variance = noise.var() * (1 + carried) / (1 - carried) * (1 / len(before) + 1 / len(after))
+    return bool(((after.mean() - before.mean()) / unit) ** 2 > (CHANCE - 2) ** 2 * variance)

@@ -1,30 +1,72 @@
-"""Each changed mechanism, the reason for each episode's verdict, and gaps between a context's episodes."""
+"""Each changed mechanism against the usual one, the reason for each episode's verdict, and what could go unseen."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from continent.answers.amounts import described
-from continent.answers.answer import Account, ChangeAnswer, Reason
-from continent.core.network import Array
+from continent.answers.answer import Account, Kind, Reason
+from continent.answers.departures import Departure, departures
+from continent.answers.groups import are_touching
+from continent.answers.mechanisms import FittedMechanism, Mechanisms
+from continent.core.findings import Change
 from continent.data.sample import Sample
+from continent.model.constants import CHANGE_BITS, Splines
 from continent.stream.stream import Stream
 
 MAX_CUTS = 50  # the places at which a gap is looked for
-NEIGHBOURS = 8  # values on each side of a border, whose span says how dense the rows are there
-SPARSE = 5  # times the usual span is a gap
+NOTABLE = 0.5  # in standard deviations of the noise: a further side of a change is given if it is as large as this
+SURE = 4.0  # and if it is so many standard errors, as a few rows differ by chance
+POWER = 0.84  # standard errors above a threshold, from which four cases in five pass it
 
 
-def changes_of(stream: Stream) -> list[ChangeAnswer]:
-    findings, changes = stream.findings, []
-    for j, numbers in enumerate(findings.changes[findings.parts].T):
-        for number in range(1, numbers.max() + 1):
-            own = np.flatnonzero(numbers == number).tolist()
-            kind, amount, says = described(stream, j, int(findings.parts[own[0]]))
-            episodes = [stream.episodes[k].name for k in own]
-            changes.append(ChangeAnswer(stream.variables[j], number, kind, episodes, amount, says))
-    return changes
+class Changed(NamedTuple):
+    kind: Kind | Change
+    own: FittedMechanism
+    usual: FittedMechanism
+    sides: list[Departure]  # the one that gives its kind comes first. There is none if the two cannot be compared
+    beyond: list[int]  # the parents of which most rows have values that the usual episodes lack
+
+
+def changed(stream: Stream, column: int, part: int) -> Changed:
+    findings, mechanisms = stream.findings, stream.derived(Mechanisms)
+    own, usual, named = mechanisms.in_part(column, part), mechanisms.of(column, None), findings.kind(column, part)
+    is_held = named == "constant" and not findings.panel.varied[list(own.parts), column].any()
+    if is_held or min(len(np.unique(values)) for values in (own.values, usual.values)) < 2:
+        value = own.values[0] if len(np.unique(own.values)) == 1 and not own.levels else None
+        return Changed(named or "constant", own, usual, [Departure("constant", value)], [])
+
+    typical = findings.typical(column)  # an episode with breaks counts by its main stretch
+    causes = usual.causes_in(findings.panel)
+    rows = own.keep & ~np.isnan(causes).any(axis=1) & (True if typical is None else typical)
+    other_parents = [Departure("parents", None)] if own.parents != usual.parents else []
+    if not rows.any():
+        return Changed(named or "parents", own, usual, other_parents, [])
+    values, fitted = findings.panel.rows[rows, column], own.mean(own.causes[rows[own.keep]])
+    sides = departures(usual, values, causes[rows], fitted, None if typical is None else typical[usual.keep])
+    if other_parents:
+        sides = other_parents + [side for side in sides if side.kind == "offset" and not own.levels]
+    notable = [side for side in sides[1:] if side.weight > max(NOTABLE, SURE / np.sqrt(len(values)))]
+    beyond = [j for j, share in zip(usual.parents, usual.is_outside(causes[rows]).mean(axis=0)) if 2 * share > 1]
+    return Changed(named or sides[0].kind, own, usual, [sides[0], *notable[:1]], beyond)
+
+
+def least_seen(stream: Stream) -> tuple[float, float]:
+    """What is found four times in five, in independent rows: a partial correlation, and a shift of a typical episode.
+
+    The shift is in standard deviations of the noise.
+    """
+    sizes, learner = stream.findings.panel.sizes, stream.settings.learner
+    settings = learner if isinstance(learner, Splines) else Splines()
+
+    def least(rows: float, price: float, per_row: float) -> float:
+        return float(np.sqrt(4 ** min(price / rows + per_row, 8) - 1) + POWER / np.sqrt(rows))
+
+    n, typical = int(sizes.sum()), float(np.median(sizes))
+    slope = least(n, settings.min_bits + np.log2(len(stream.variables) * np.sqrt(n)), settings.min_effect)
+    price = (2 * CHANGE_BITS + np.log2(typical * len(sizes))) / stream.settings.sensitivity
+    return slope / np.sqrt(1 + slope**2), least(typical * max(1 - typical / n, 0.5), price, settings.min_effect / 2)
 
 
 def reason(stream: Stream, part: int) -> Reason | None:
@@ -57,16 +99,6 @@ def has_gap(sample: Sample, variable: int) -> bool:
     for cut in range(1, len(ascending), max(math.ceil(len(ascending) / MAX_CUTS), 1)):
         is_lower = np.isin(origins, ascending[:cut])
         lower, upper = column[is_lower], column[~is_lower]
-        if min(len(lower), len(upper)) > 1 and not _touching(lower, upper):
+        if min(len(lower), len(upper)) > 1 and not are_touching(lower, upper):
             return True
     return False
-
-
-def _touching(a: Array, b: Array) -> bool:
-    """Does one take over from the other while both are still dense, as two slices of one population do?"""
-    both = np.concatenate([a, b])
-    order = np.argsort(both, kind="stable")
-    values, borders = both[order], np.flatnonzero(np.diff(order < len(a)))
-    spans = values[np.minimum(borders + NEIGHBOURS, len(both) - 1)] - values[np.maximum(borders - NEIGHBOURS, 0)]
-    usual = max(np.median(np.diff(np.sort(side)[:: min(2 * NEIGHBOURS, len(side) - 1)])) for side in (a, b))
-    return bool(spans.min() <= SPARSE * usual)

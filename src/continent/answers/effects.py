@@ -1,148 +1,218 @@
-"""The total effect of a cause on an outcome. It is estimated from the rows, whether or not the graph has an edge."""
+"""The total effect of a cause on an outcome: one regression on all recorded rows, with or without an edge.
 
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import reduce
-from typing import Any
+1. `adjustment.py` says which columns are held equal, and `groups.py` which groups.
+2. The outcome is regressed on the cause and on those. The cause is a line, unless its bends pay by Akaike's criterion.
+3. The effect is the regression's mean contrast over the rows.
+4. Where a column may be on either side of the cause, the interval spans the other readings too.
+"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
 
-from continent.answers.adjustment import Adjustment
-from continent.answers.frozen import Frozen
-from continent.answers.intervals import Correction
-from continent.answers.jackknife import Estimate
-from continent.answers.settings import settings_of, variable_named
-from continent.answers.sizes import POINTS, neighbours, when
-from continent.answers.supported import Supported
-from continent.answers.wording import kept, listed, some, value_of, with_interval
+from continent.answers import groups
+from continent.answers.adjustment import Adjustment, adjustment, delays_towards
+from continent.answers.least_squares import Estimate
+from continent.answers.mechanisms import Mechanisms
+from continent.answers.questions import columns_of, compared, held_equal
+from continent.answers.regression import Move, Regression, Timing, of_mechanism
+from continent.answers.terms import neighbours
 from continent.core.errors import InputError
-from continent.core.network import Array
-from continent.core.work import on_cores
+from continent.core.network import Array, Mask
 from continent.data.episodes import MIN_ROWS
+from continent.data.panel import Panel
 from continent.stream.stream import Stream
 
-NAMED = 6  # of the variables that are held equal, in the sentence
+
+class Reading(NamedTuple):
+    held: list[int]
+    estimate: Estimate
 
 
 @dataclass(frozen=True)
-class Effect(Frozen):
-    cause: Hashable
-    outcome: Hashable
-    values: list[Any] | None  # the second is compared with the first; None for the mean slope
-    size: float  # for an outcome with two levels, in the share of the second
-    low: float  # the ends of its 95% interval
-    high: float
-    adjusted_for: list[Hashable]
-    says: str  # all that in words, with what is in doubt
+class Estimated:
+    """All that is known of an effect, by column numbers. A clock has the number after the last variable's."""
+
+    cause: int
+    outcome: int
+    pair: Array | None  # the two values that are compared; None for the mean slope
+    seen: Array  # the cause's values
+    first: Reading
+    others: list[Reading]  # those that differ from it
+    deciding: list[int]  # the columns that make them differ, the weightiest first
+    as_series: Estimate | None  # if the rows only may be in order of time, and that matters
+    plain: float
+    rows: int
+    grouped: groups.Grouped
+    determining: list[int]
+    timing: Timing
+    lags: tuple[int, ...]
+    is_bent: bool
+    is_staggered: bool
+    is_share: bool
+    is_disputed: bool  # the outcome is firmly found, or was given, to come first
+
+    @property
+    def estimate(self) -> Estimate:
+        spanned = self.first.estimate.spanning(*(own.estimate for own in self.others), *filter(None, [self.as_series]))
+        return self.possible(spanned)
+
+    def possible(self, found: Estimate) -> Estimate:
+        """A share cannot move by more than all of it."""
+        return Estimate(*np.clip(found, -1, 1).tolist()) if self.is_share and self.pair is not None else found
 
 
-def effect(stream: Stream, cause: Hashable, outcome: Hashable, values: Sequence[Any] | None) -> Effect:
-    names, findings = stream.variables, stream.findings
-    i, j = (names.index(variable_named(stream, name)) for name in (cause, outcome))
-    _check(stream, i, j)
-    with on_cores(stream.jobs):
-        parts = np.flatnonzero(findings.networks == 0).tolist()
-        adjustment = Adjustment(stream, findings.asked(i, j), [i], j, parts)
-        regression = adjustment.regression()
-        if i not in regression.parents or len(regression.values) < MIN_ROWS:
-            raise InputError(f"too few rows have {names[j]!r} beside different values of {names[i]!r}")
-        pair = _pair(stream, regression, i, values)
-        found, timing = _estimated(regression, i, pair)
-        rivals = [(own, _estimated(own.regression(), i, pair)[0]) for own in adjustment.rivals()]
-        rivals = [(own, other) for own, other in rivals if not found.is_near(other)]
-        doubts = [_open_order(adjustment, found, *own) for own in rivals] + _doubts(
-            stream, adjustment, regression, pair
-        )
-        found = reduce(Estimate.spanning, (other for _, other in rivals), found)
+def effect(stream: Stream, cause: Hashable, outcome: Hashable, values: Sequence[Any] | None, adjust: Any) -> Estimated:
+    panel, i, j = columns_of(stream, cause, outcome)
+    keep = panel.observed[:, [i, j]].all(axis=1)
+    if keep.sum() < MIN_ROWS or np.ptp(panel.rows[keep, i]) == 0:
+        raise InputError(f"too few rows have {outcome!r} beside different values of {cause!r}")
+    pair = compared(stream, i, panel.rows[keep, i], values)
+    sides = (
+        adjustment(stream, panel, keep, i, j)
+        if adjust is None
+        else Adjustment(held_equal(stream, adjust, (i, j)), [], set(), [])
+    )
+    grouped = _grouped(stream, panel, keep, i, j, sides)
+    crude = Regression(panel, panel.rows[:, j], keep, [i], is_bent=() if pair is None else None)
+    crude = crude if pair is None else replace(crude, knots={i: pair})
 
-    held = [names[k] for k in sorted(adjustment.held)]
-    says = _in_words(stream, i, j, pair, found) + timing + (f", at the same {some(held, NAMED)}" if held else "")
-    levels = stream.columns.levels.get(names[i])
-    compared = None if pair is None else [levels[int(own)] if levels else float(own) for own in pair]
-    size, low, high = (float(kept(own) or 0) for own in found)
-    return Effect(names[i], names[j], compared, size, low, high, held, ". ".join([says, *doubts]))
-
-
-def moved_by(regression: Supported, settings: Mapping[int, Array], level: int) -> Estimate:
-    """The outcome's mean, or its chance of a level, with these values set and against the rows as they are."""
-    rows, after = regression.rows(), regression.rows()
-    for column, value in settings.items():
-        after[:, column] = value
-    acting = {j: own[~regression.outside(j, own)] for j, own in settings.items() if j in regression.parents}
-    correction = Correction(regression, level, acting, regression.nature(*settings), True)
-    return correction.contrast(rows, after, np.full(len(rows), 1 / len(rows)))[0]
-
-
-def _check(stream: Stream, cause: int, outcome: int) -> None:
-    name = stream.variables[outcome]
-    if cause == outcome:
-        raise InputError(f"{name!r} cannot be both the cause and the outcome")
-    if len(levels := stream.columns.levels.get(name, [])) > 2:
+    regression, is_staggered, as_series = _regression(stream, crude, i, j, sides, grouped)
+    if regression.rows < MIN_ROWS or np.ptp(regression.values(i)) == 0:
         raise InputError(
-            f"an outcome is a number or has two levels, but {name!r} has {len(levels)}; `whatif` and `sample` take it"
+            f"too few rows have {outcome!r} and all that is held equal beside different values of {cause!r}"
         )
+    straight = replace(regression, is_bent=set(regression.variables) - {i})
+    straight = (
+        replace(straight, mechanism=None) if regression.mechanism and i in regression.mechanism.lags else straight
+    )
+    regression = min(straight, regression, key=lambda own: own.aic(sides.later))
+
+    move = _treated_move(regression, i, pair) if is_staggered else _move(regression, i, pair)
+    found, timing = regression.contrast(move, sides.later)
+    if not np.isfinite(found).all():
+        raise InputError(f"{cause!r} does not vary once all else is held equal; name fewer columns to adjust for")
+    others, deciding = _other_readings(regression, move, found, sides)
+    in_time = replace(regression, **as_series) if as_series and regression.is_autocorrelated else None
+    other = in_time.contrast(_move(in_time, i, pair), sides.later)[0] if in_time else found
+
+    recorded = panel.rows[keep, j]
+    return Estimated(
+        *(i, j, pair, panel.rows[keep, i], Reading(sides.held, found), others, deciding),
+        as_series=None if found.is_near(other.size) else other,
+        plain=crude.size(_move(crude, i, pair)),
+        rows=regression.rows,
+        grouped=grouped,
+        determining=[k for k in sides.determining if stream.variables[k] not in grouped.counted],
+        timing=timing,
+        lags=(regression.delays or {}).get(i, (0,)),
+        is_bent=regression is not straight,
+        is_staggered=is_staggered,
+        is_share=bool(recorded.min() >= 0 and recorded.max() <= 1),
+        is_disputed=_comes_first(stream, j, i),
+    )
 
 
-def _pair(stream: Stream, regression: Supported, cause: int, values: Sequence[Any] | None) -> Array | None:
-    name, seen = stream.variables[cause], np.unique(regression.recorded(cause))
-    is_category = bool(regression.panel.categories[cause])
-    if values is None:
-        if is_category and len(seen) > 2:
-            levels = listed([value_of(stream, cause, code) for code in seen])
-            raise InputError(f"{name!r} has the levels {levels}; pass the two values to compare")
-        return seen if len(seen) == 2 else None
-    if isinstance(values, str | set | Mapping) or not hasattr(values, "__len__") or len(values) != 2:
-        raise InputError(f"values: expected two values of {name!r}, got {values!r}")
-    pair = settings_of(stream, {name: list(values)}, 2)[cause]
-    if pair[0] == pair[1]:
-        raise InputError(f"values: expected two different values of {name!r}, got {values!r}")
-    if is_category and not np.isin(pair, seen).all():
-        raise InputError(f"values: no row has the outcome beside both of {values!r}")
-    return pair
+def _regression(
+    stream: Stream, crude: Regression, i: int, j: int, sides: Adjustment, grouped: groups.Grouped
+) -> tuple[Regression, bool, dict[str, Any]]:
+    """Also whether the treatment is staggered; and if time is only assumed, what would make the regression a series'."""
+    panel, graph, variables = crude.panel, stream.findings.causal_graph(), [i, *sides.before, *sides.open]
+    regression = replace(
+        crude, variables=variables, fixed=[*grouped.held.values()], clusters=grouped.clusters, is_bent=None
+    )
+    if (cells := _cells(panel, crude.keep, i, grouped)) is not None:
+        columns = np.arange(panel.rows.shape[1])
+        by_cell = replace(
+            panel, rows=np.where(columns == i, cells[:, None], panel.rows), categories=panel.categories | (columns == i)
+        )
+        return replace(regression, panel=by_cell), True, {}
+
+    delays, own_lags = delays_towards(graph, i, j, sides.held) if i in graph else ({}, ())
+    is_movable = panel.is_in_time and i in graph and not panel.cycles[i]
+    is_timed = is_movable and (panel.order != "assumed" or i in delays)
+    mechanism = of_mechanism(stream.derived(Mechanisms).of(j, None), -1, variables, is_timed)
+    acts = is_movable and nx.has_path(graph, i, j)
+    fixed = [*regression.fixed, *(stretches(stream, panel, j) if acts and is_timed else [])]
+    in_time = {"delays": delays, "own_lags": own_lags if acts else ()} if is_movable else {}
+    regression = replace(regression, fixed=fixed, mechanism=mechanism)
+    return (replace(regression, **in_time), False, {}) if is_timed else (regression, False, in_time)
 
 
-def _estimated(regression: Supported, cause: int, pair: Array | None) -> tuple[Estimate, str]:
-    first, second = regression.rows(), regression.rows()
-    first[:, cause], second[:, cause] = neighbours(first[:, cause]) if pair is None else pair
-    weights = 1 / len(first) / (second[:, cause] - first[:, cause] if pair is None else np.ones(len(first)))
-    read_at = {} if pair is None else {cause: pair[~regression.outside(cause, pair)]}
-    level = max(regression.levels - 1, 0)
-    correction = Correction(regression, level, read_at, regression.nature(cause), is_fine=True)
-    found, builds_up = correction.contrast(first, second, weights)
-    return found, when(regression, cause, builds_up)
+def _other_readings(
+    regression: Regression, move: Move, first: Estimate, sides: Adjustment
+) -> tuple[list[Reading], list[int]]:
+    """With all open columns held equal, with none, and with those on the other side that push the effect one way."""
+    is_open, later = set(sides.open), sides.later
+    here, crude = regression.size(move, later), regression.size(move, is_open)
+    shifts = {k: regression.size(move, later ^ {k}) - here for k in sides.open}
+    weights = {k: max(abs(shifts[k]), abs(regression.size(move, is_open - {k}) - crude)) for k in sides.open}
+    pushing = [
+        {k for k in is_open if sign * shifts[k] > 0 and not first.is_near(first.size + shifts[k])} for sign in (1, -1)
+    ]
+    readings = []
+    for without in dict.fromkeys(map(frozenset, [is_open, (), *(later ^ own for own in pushing)])):
+        other = first if without == later else regression.contrast(move, without)[0]
+        if np.isfinite(other).all() and not first.is_near(other.size):
+            readings.append(Reading(sorted({*sides.before, *is_open} - without), other))
+    ranked = sorted(is_open, key=lambda k: -weights[k]) if readings else []
+    return readings, ranked[:1] + [k for k in ranked[1:] if not first.is_near(first.size + weights[k])]
 
 
-def _in_words(stream: Stream, cause: int, outcome: int, pair: Array | None, found: Estimate) -> str:
-    names, has_levels = stream.variables, stream.variables[outcome] in stream.columns.levels
-    factor = (POINTS if has_levels else 1) * (1 if found.size >= 0 else -1)
-    amount = with_interval(factor * found.size, *sorted([factor * found.low, factor * found.high]))
-    what = f"the share of {value_of(stream, outcome, 1)} in {names[outcome]}" if has_levels else names[outcome]
-    how = f"{'raises' if found.size >= 0 else 'lowers'} {what} by {amount}{' points' * has_levels}"
-    if pair is None:
-        return f"One more unit of {names[cause]} {how}"
-    first, second = (value_of(stream, cause, own) for own in pair)
-    return f"{names[cause]} = {second}, against {first}, {how}"
+def stretches(stream: Stream, panel: Panel, variable: int) -> list[np.ndarray]:
+    """By row: its stretch between the variable's breaks, if that has any. An offset would pass for carry-over."""
+    found = [own.row for own in stream.findings.breaks if own.variable == variable and own.kind == "offset"]
+    searched, timeline = stream.findings.panel.timeline, panel.timeline
+    assert searched and timeline
+    since = [(timeline.episodes == searched.episodes[row]) & (timeline.places >= searched.places[row]) for row in found]
+    return [np.max([k * own for k, own in enumerate(since, 1)], axis=0)] if found else []
 
 
-def _open_order(adjustment: Adjustment, found: Estimate, rival: Adjustment, other: Estimate) -> str:
-    names, (cause,) = adjustment.stream.variables, adjustment.causes
-    before, after = (found, other) if len(adjustment.held) > len(rival.held) else (other, found)
-    unsure = some([names[j] for j in sorted({*adjustment.held} ^ {*rival.held})], NAMED)
-    sizes = f"the effect is {with_interval(*before)} if so, and {with_interval(*after)} if not"
-    return f"The data leave open whether to put {unsure} before {names[cause]}: {sizes}. Tiers would settle it"
+def _move(regression: Regression, cause: int, pair: Array | None) -> Move:
+    values = regression.values(cause)
+    if pair is not None:
+        return Move(*({cause: np.full(len(values), own)} for own in pair))
+    below, above = neighbours(values)
+    return Move({cause: below}, {cause: above}, 1 / (above - below))
 
 
-def _doubts(stream: Stream, adjustment: Adjustment, regression: Supported, pair: Array | None) -> list[str]:
-    (cause,), outcome, names = adjustment.causes, adjustment.outcome, stream.variables
-    doubts = []
-    settled = [edge for edge, own in stream.findings.all_directions().items() if own.is_firm]
-    same_row = nx.DiGraph([edge for edge in settled if 0 in stream.findings.lags(edge, None)])
-    if outcome in same_row and cause in nx.descendants(same_row, outcome):
-        other_way = f"{names[outcome]} is firmly found, or was given, as a cause of {names[cause]}"
-        doubts.append(f"But {other_way}, so this may only say how the two go together")
-    if pair is not None and regression.outside(cause, pair).any():
-        doubts.append("A value lies outside the data, so this is a guess")
-    if len(adjustment.parts) > 1 and not regression.panel.varied[adjustment.parts, cause].any():
-        doubts.append(f"{names[cause]} is fixed in each episode, so all else that differs between them counts too")
-    return doubts
+def _treated_move(regression: Regression, cause: int, pair: Array | None) -> Move:
+    """The mean over the treated rows."""
+    assert pair is not None
+    cells = regression.values(cause)
+    return Move({cause: 0 * cells}, {cause: cells}, np.sign(pair[1] - pair[0]) / np.mean(cells > 0))
+
+
+def _cells(panel: Panel, keep: Mask, cause: int, grouped: groups.Grouped) -> Array | None:
+    assert panel.timeline
+    stamps, treatment = panel.timeline.stamps, np.where(keep, panel.rows[:, cause], np.nan)
+    has_both = len(grouped.held) > 1 and panel.units is not None and not np.isnan(stamps.times).any()
+    if not has_both or len(np.unique(treatment[keep])) != 2:
+        return None
+    assert panel.units is not None
+    return groups.staggered(treatment, panel.units, stamps.times)
+
+
+def _grouped(stream: Stream, panel: Panel, keep: Mask, cause: int, outcome: int, sides: Adjustment) -> groups.Grouped:
+    """Episodes that are slices by the outcome, or by what follows, are pooled: to hold them equal would bias it."""
+    assert panel.timeline
+    episodes, named = panel.timeline.episodes, groups.groups_of(panel, stream.columns)
+    unheld = [outcome, *sides.later]
+    if episodes.any() and not any(groups.are_slices(panel.rows[:, k], episodes) for k in unheld):
+        named[groups.EPISODES] = episodes
+    found = groups.grouped(named, [panel.rows[:, cause]], keep)
+    kinds = {stream.variables[k]: panel.rows[:, k] for k in sides.determining if panel.categories[k]}
+    found.counted.update(groups.grouped(kinds, [panel.rows[:, cause]], keep).counted)
+    return found
+
+
+def _comes_first(stream: Stream, first: int, second: int) -> bool:
+    graph = stream.findings.causal_graph()
+    if second not in graph or not nx.has_path(graph, first, second):
+        return False
+    firm = [edge for edge, own in stream.findings.all_directions().items() if own.is_firm]
+    same_row = nx.DiGraph([edge for edge in firm if 0 in stream.findings.lags(edge, None)])
+    return first in same_row and second in nx.descendants(same_row, first)

@@ -1,99 +1,120 @@
-"""How badly a known mechanism explains new rows, against the worst that it has done on as many rows of its own."""
+"""How badly a mechanism explains new rows, against how it does on as many known ones.
+
+Each row's noise becomes a normal score among the known rows', so spikes that were always there are no surprise. A
+stretch of rows then has the bits that a mean and a variance of its own would save.
+"""
 
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
-from continent.answers.supported import RECORDED, Supported
-from continent.core.network import RAW_BITS, SMALLEST, Array, Mechanism
-from continent.model.constants import Splines
-from continent.model.mechanisms import OfNumber
+from continent.answers.mechanisms import FittedMechanism
+from continent.core.network import SMALLEST, Array
+from continent.model.constants import TINY, Splines
 
-STEEPEST = 2.0  # beyond its data, a curve may go on as anything from flat to so many times as steep as it was
 LEAST_VARIANCE = 0.25  # of new noise over the old: quiet stretches are common, so no less counts
 SHORTEST = 4  # rows: each length of stretch is so many times the last, as one wild row is a slip
 STRETCHES = 4  # the known rows must hold so many of a length, to show how far such stretches stray
 MARGIN = 2.5  # times the bits of the worst known stretch, or 1.6 times as far: a record is soon broken
 SHORT = 64  # rows: a shorter stretch needs twice that margin, as it can be made of one heavy tail
-EXACT = 0.01  # of a variable's spread: less noise is rounding, whose size says nothing of the mechanism
-CHANCE_BITS = 10.0  # about what the worst of many stretches of independent noise has
+EXACT = 0.01  # of a variable's spread: less noise is rounding or misfit, and is drowned in so much
+CHANCE_BITS = 10.0  # what independent noise passes once in a thousand times
 
 
 class Surprise(NamedTuple):
     """Of the worst stretch of new rows."""
 
-    bits: float  # what an offset and a scale of its own would save, as if the noise were Gaussian and independent
-    excess: float  # above 1, it is much worse than any known stretch
-    stretch: slice
-    is_drift: bool = False  # the known rows wander by about as much, or have no noise to judge by
+    bits: float = 0.0  # less what the known rows' own wandering accounts for
+    excess: float = 0.0  # above 1, it is much worse than any known stretch
+    stretch: slice = slice(0)
+    whole: float = 0.0  # the bits of all the rows together
 
 
-class Yardstick:
-    def __init__(self, known: Supported) -> None:
-        self.known = known
-        found = self._deviations(known.rows())
-        self._centre = float(found.mean()) if len(found) else 0.0
-        self._size = float(found.std()) if len(found) and np.ptp(found) else SMALLEST**0.25
-        self._usual = (found - self._centre) / self._size
+class Reference:
+    """The known rows of one mechanism, or of its variable `alone`."""
+
+    def __init__(self, mechanism: FittedMechanism, alone: bool) -> None:
+        self.mechanism, self.alone, panel = mechanism, alone or not mechanism.parents, mechanism.panel
+        known = self._deviations(mechanism.values, mechanism.causes, 0)
+        fitted = min(getattr(mechanism.conditional, "numbers", 0) / len(known), 0.5) * (not self.alone)
+        known /= 1 - fitted  # as if each row had been left out of the fit
+        self._ordered = np.sort(known)
+        self._scores = ndtri((np.arange(len(known)) + 0.5) / len(known))
+        places = np.arange(len(known)) if panel.follows.any() else np.random.default_rng(0).permutation(len(known))
+        units = np.zeros(len(known)) if panel.units is None or panel.follows.any() else panel.units[mechanism.keep]
+        self._usual = self._scored(known)[np.lexsort([places, units, panel.episode[mechanism.keep]])]
+
+    def surprise(self, values: Array, causes: Array, is_in_order: bool) -> Surprise:
+        """Rows in no order have no stretches."""
+        scores, n = self._scored(self._deviations(values, causes, 1)), len(values)
+        shorter = [SHORTEST**power for power in range(1, n.bit_length()) if is_in_order and 2 * SHORTEST**power <= n]
+        found = [self._of_length(scores, length) for length in (n, *shorter)]
+        stretch = max((own.stretch for own in found), key=lambda own: _bits(scores[own], own.stop - own.start)[0])
+        whole = _bits(scores, n, TINY)[0]
+        return Surprise(max(own.bits for own in found), max(own.excess for own in found), stretch, whole)
+
+    def _of_length(self, scores: Array, length: int) -> Surprise:
+        shown = min(length, max(len(self._usual) // STRETCHES, 1))
+        new, known = _bits(scores, length), _bits(self._usual, shown).max()
+        known *= length / shown if known > CHANCE_BITS else 1  # rows that wander gain nothing by their number
+        tries = self.mechanism.panel.rows.shape[1] * len(scores) / length
+        limit = (
+            max(MARGIN * (2 if length < SHORT else 1) * known, CHANCE_BITS + np.log2(tries))
+            + Splines.min_effect * length
+        )
+        start = int(new.argmax())
+        return Surprise(new[start] / max(known / CHANCE_BITS, 1), new[start] / limit, slice(start, start + length))
+
+    def _deviations(self, values: Array, causes: Array, seed: int) -> Array:
+        """A level stands for a place in its share of the chances. Ties are broken at random."""
+        own, rng = self.mechanism, np.random.default_rng([seed, self.mechanism.column])
+        if own.levels:
+            chances = self._shares if self.alone else own.mean(causes)
+            order = np.argsort(-self._shares[0], kind="stable")
+            at = own.outcomes(values)[:, order]
+            above = np.cumsum(chances[:, order], axis=1) - rng.random((len(values), 1)) * chances[:, order]
+            return ndtri(np.clip(np.where(at.any(axis=1), (at * above).sum(axis=1), 1), TINY, 1 - TINY))
+        deviations = values / self._unit if self.alone else own.deviations(values, causes) / self._noise
+        return deviations + self._rounding * rng.normal(size=len(values))
 
     @cached_property
-    def noise(self) -> float:
-        """Its size, in the variable's units."""
-        known = self.known
-        return float(np.std(known.observed() - known.fitted))
+    def _shares(self) -> Array:
+        return self.mechanism.outcomes(self.mechanism.values).mean(axis=0, keepdims=True)
 
-    @property
-    def _is_exact(self) -> bool:
-        return bool(self.known.parents and self.noise < EXACT * self.known.values.std())
+    @cached_property
+    def _unit(self) -> float:
+        return float(np.ptp(self.mechanism.values) or abs(self.mechanism.values[0]) or 1.0)
 
-    def surprise(self, rows: Array) -> Surprise:
-        """The rows have the variable, and each cause at its delay."""
-        if not len(rows) or not len(self._usual):
-            return Surprise(0.0, 0.0, slice(0))
-        deviations = np.clip((self._deviations(rows) - self._centre) / self._size, -(2**20), 2**20)
-        longest = min(len(rows), max(len(self._usual) // STRETCHES, 1))
-        shorter = (SHORTEST**power for power in range(1, longest.bit_length()))
-        found = [
-            self._of_length(deviations, own) for own in (longest, *shorter) if own == longest or 2 * own <= longest
-        ]
-        stretch = max((own.stretch for own in found), key=lambda own: _bits(deviations[own], own.stop - own.start)[0])
-        return Surprise(max(own.bits for own in found), max(own.excess for own in found), stretch, found[0].is_drift)
+    @cached_property
+    def _noise(self) -> float:
+        own = self.mechanism
+        return float(np.abs(own.deviations(own.values, own.causes)).mean()) or SMALLEST
 
-    def _of_length(self, deviations: Array, length: int) -> Surprise:
-        new, known = _bits(deviations, length), _bits(self._usual, length).max()
-        start = int(new.argmax())
-        limit = MARGIN * (2 if length < SHORT else 1) * known + CHANCE_BITS + Splines.min_effect * length
-        is_drift = (known > CHANCE_BITS or self._is_exact) and new[start] < MARGIN * known
-        return Surprise(
-            new[start] / max(known / CHANCE_BITS, 1), new[start] / limit, slice(start, start + length), is_drift
+    @cached_property
+    def _rounding(self) -> float:
+        spread = np.std(self.mechanism.values / self._unit) or EXACT
+        return float(
+            EXACT * spread / (1.0 if self.alone else max(np.abs(self.mechanism.residuals).mean() / self._unit, TINY))
         )
 
-    def _deviations(self, rows: Array) -> Array:
-        """From the mean. A level has the deviation that would be as surprising."""
-        known, mechanism, values = self.known, self.known.mechanism, rows[:, self.known.column]
-        if not len(known.values) or not len(rows):
-            return np.zeros(len(rows))
-        if mechanism is RECORDED and known.levels:
-            shares = np.bincount(known.values.astype(int), minlength=int(values.max()) + 1) / len(known.values)
-            return np.sqrt(-2 * np.log(np.maximum(shares[values.astype(int)], 2**-RAW_BITS)))
-        if mechanism is RECORDED:
-            return values / (np.abs(known.values).max() or 1.0)
-        inside, further = known.split(rows)
-        if isinstance(mechanism, OfNumber):
-            beyond = values - known.expected(inside)[:, 0] if further.any() else further
-            explained = np.clip(beyond, STEEPEST * np.minimum(further, 0), STEEPEST * np.maximum(further, 0))
-            return mechanism.deviations(values - explained, inside)
-        if isinstance(mechanism, Mechanism):
-            return np.nan_to_num(values - mechanism.mean(inside) - further)
-        return np.sqrt(np.log(4) * np.clip(mechanism.bits(values, inside, 1.0), 0, RAW_BITS))
+    def _scored(self, deviations: Array) -> Array:
+        """Beyond the known rows, the scores go on as steeply as in the known tail."""
+        ordered, scores, tail = self._ordered, self._scores, len(self._ordered) // 10 + 1
+        beyond = deviations - deviations.clip(ordered[0], ordered[-1])
+        widths = np.array([ordered[: tail + 1][-1] - ordered[0], ordered[-1] - ordered[::-1][: tail + 1][-1]])
+        slopes = np.maximum(widths / max(scores[: tail + 1][-1] - scores[0], TINY), max(ordered.std(), TINY))
+        return np.clip(
+            np.interp(deviations, ordered, scores) + beyond / np.where(beyond < 0, *slopes), -1 / TINY, 1 / TINY
+        )
 
 
-def _bits(deviations: Array, length: int) -> Array:
+def _bits(scores: Array, length: int, least_variance: float = LEAST_VARIANCE) -> Array:
     """By stretch: under a mean of 0 and a variance of 1, less those under its own mean and variance."""
-    means, squares = _running_means(deviations, length), _running_means(deviations**2, length)
+    means, squares = _running_means(scores, length), _running_means(scores**2, length)
     spreads = np.maximum(squares - means**2, 0)
-    variances = np.maximum(spreads, LEAST_VARIANCE if length >= SHORTEST else 1)
+    variances = np.maximum(spreads, least_variance if length >= SHORTEST else 1)
     return length * np.maximum(squares - spreads / variances - np.log(variances), 0) / np.log(4)
 
 

@@ -1,197 +1,168 @@
-"""Simulated rows, with some variables set from outside."""
+"""Simulated rows, with some variables set from outside; and how far each mean moves, by the regression."""
 
-from collections.abc import Hashable, Mapping
 from numbers import Integral
-from typing import Any
+from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 
-from continent.answers.responses import response_of
-from continent.answers.settings import Settings, settings_of
-from continent.answers.summary import worked_out
-from continent.answers.supported import Supports, unseen
-from continent.answers.wording import listed, value_of
-from continent.core.errors import InputError, notify
+from continent.answers import groups
+from continent.answers.adjustment import affordable, delays_towards, knowledge, known_before
+from continent.answers.least_squares import Estimate
+from continent.answers.mechanisms import FittedMechanism, Mechanisms
+from continent.answers.questions import Settings
+from continent.answers.regression import Move, Regression, of_mechanism
+from continent.answers.sizes import sizes_of
+from continent.core.errors import InputError
 from continent.core.network import Array
+from continent.core.work import watched
+from continent.data.episodes import MIN_ROWS
 from continent.stream.stream import Stream
 
-MOST_CELLS = 100_000_000  # rows times variables: 800 MB
 EDGE = 1e-12  # keeps a rank off 0 and 1
-STRAYED = 0.1  # of a variable's simulated rows: a few leave its data even when nothing is set
 MOST_ROUNDS = 100  # of feedback: a loop that passes on 0.9 of a move has then settled to 0.6%
 SETTLED = 1e-3  # standard deviations by which a round may still move a mean
-NAMED_EDGES = 5  # in one warning
+MOST_MOVES = 40  # the variables that get an interval; each takes a regression of its own
+MOST_HELD = 20  # in each of those
 
-Seed = int | np.random.Generator | None
 
-
-def sample(stream: Stream, n: int, do: Mapping[Any, Any] | None, context: int | None, seed: Seed) -> pd.DataFrame:
-    system = System(stream, context)
-    most = MOST_CELLS // len(stream.variables)
-    if not _is_whole(n) or not 1 <= n <= most:
-        raise InputError(f"n: expected a whole number from 1 to {most:,}, got {n!r}")
-    settings = settings_of(stream, {} if do is None else do, n)
-    rows = system.simulate(n, settings, _generator(seed))
-    for doubt in system.doubts(settings, rows):
-        notify(doubt)
-    later = set(system.graph) - {j for column in settings for j in (column, *nx.ancestors(system.graph, column))}
-    if settings and later and not system.affected(settings):
-        notify("no edge leaves what is set, so nothing else moves here; that is no evidence, and `effect` estimates it")
-    columns = [_in_users_terms(stream, name, values) for name, values in zip(stream.variables, rows.T)]
-    return pd.DataFrame(dict(enumerate(columns))).set_axis(pd.Index(stream.variables, tupleize_cols=False), axis=1)
+class Moved(NamedTuple):
+    column: int
+    has_path: bool
+    by_level: list[Estimate] | None  # a number has one. None if it was not estimated
 
 
 class System:
     """One mechanism for each variable: those of a context, or with None the usual ones."""
 
     def __init__(self, stream: Stream, context: int | None) -> None:
-        count = len(stream.derived(worked_out).contexts)
-        if context is not None and not (_is_whole(context) and 0 <= context < count):
+        count, d = len(stream.findings.contexts), len(stream.variables)
+        if context is not None and not (is_whole(context) and 0 <= context < count):
             raise InputError(f"context: expected a whole number from 0 to {count - 1}, got {context!r}")
-        self.stream, self.context = stream, context
-        supports = stream.derived(Supports)
-        self.mechanisms = [supports.of(column, context) for column in range(len(stream.variables))]
-        self.graph = nx.DiGraph()
-        self.graph.add_nodes_from(range(len(self.mechanisms)))
+        self.stream, self.context, self.is_restless = stream, context, False
+        self.mechanisms = [
+            stream.derived(Mechanisms).of(j, context) for j in watched(range(d), "Fitting mechanisms", d)
+        ]
+        self.graph = nx.empty_graph(d, nx.DiGraph)
         self.graph.add_edges_from((parent, own.column) for own in self.mechanisms for parent in own.parents)
-        self.responses = [response_of(stream, own) for own in self.mechanisms]
-        self.order, self.is_restless = _causes_first(self.graph), False
+        loops = nx.condensation(self.graph)
+        self.order = [column for loop in nx.topological_sort(loops) for column in sorted(loops.nodes[loop]["members"])]
         place = {column: k for k, column in enumerate(self.order)}
         self.fed_back = {cause for cause, effect in self.graph.edges if place[effect] < place[cause]}
 
-    def simulate(self, n: int, settings: Settings, rng: np.random.Generator) -> Array:
-        """Under the same seed, each row has the same noise whatever is set."""
-        ranks = rng.uniform(EDGE, 1 - EDGE, (len(self.mechanisms), n))
-        untouched = self._rows({}, ranks, None) if settings else None
-        return self._rows(settings, ranks, untouched)
+    def earlier(self, column: int) -> set[int]:
+        """Those that it is known not to move, whatever path the graph has to them."""
+        return known_before(self.stream.derived(knowledge), column, self.graph)
 
-    def _rows(self, settings: Settings, ranks: Array, untouched: Array | None) -> Array:
-        """`untouched` are the same rows with nothing set. Under feedback, it goes round until they have settled.
+    def affected(self, settings: Settings) -> list[int]:
+        """The variables that follow from those that are set, causes before their effects."""
+        reached = {
+            j for own in settings for j in nx.descendants(nx.restricted_view(self.graph, self.earlier(own), []), own)
+        }
+        return [column for column in self.order if column in reached - settings.keys()]
 
-        What is fed back moves only halfway in a round, or a loop that pushes back hard would swing ever wider.
-        """
-        rows = np.zeros(ranks.T.shape, order="F")
-        if self.fed_back:
-            rows[:] = np.nanmedian(self.mechanisms[0].panel.rows, axis=0).round() if untouched is None else untouched
-        natural = rows if untouched is None else untouched
-        moved = {*settings, *self.affected(settings)}
+    def simulate(
+        self, n: int, settings: Settings, seed: int, wanted: list[int]
+    ) -> tuple[dict[int, Array], dict[int, Array]]:
+        """The wanted variables with nothing set, and with these settings. Each row keeps its noise."""
+        needed = {*wanted, *(earlier for j in wanted for earlier in nx.ancestors(self.graph, j))}
+        before = self._settled(n, seed, [j for j in self.order if j in needed], {}, None)
+        moved = [j for j in self.affected(settings) if j in needed]
+        set_rows = {j: np.broadcast_to(values, n).astype(float) for j, values in settings.items()}
+        return before, self._settled(n, seed, moved, before | set_rows, before)
+
+    def _settled(
+        self, n: int, seed: int, columns: list[int], rows: dict[int, Array], before: dict[int, Array] | None
+    ) -> dict[int, Array]:
+        """Under feedback it goes round, and halfway in each round, or a loop that pushes back hard would swing wider."""
+        fed_back = self.fed_back.intersection(columns)
+        rows = {j: np.full(n, np.median(self.mechanisms[j].values).round()) for j in fed_back} | rows
         for round_ in range(MOST_ROUNDS):
-            before = rows.mean(axis=0)
-            for column in self.order:
-                if column in settings:
-                    rows[:, column] = settings[column]
-                elif untouched is not None and column not in moved:
-                    rows[:, column] = untouched[:, column]
-                else:
-                    own = self.mechanisms[column]
-                    drawn = self.responses[column].draw(rows, natural, ranks[column], moved)
-                    is_halved = round_ and column in moved and column in self.fed_back and not own.is_stepped
-                    rows[:, column] = own.as_recorded((rows[:, column] + drawn) / 2) if is_halved else drawn
-            if not self.fed_back or not (np.abs(rows.mean(axis=0) - before) > SETTLED * rows.std(axis=0)).any():
+            means = {j: rows[j].mean() for j in fed_back}
+            for j in watched(columns, "Simulating", len(columns)):
+                own, ranks = self.mechanisms[j], np.random.default_rng([seed, j]).uniform(EDGE, 1 - EDGE, n)
+                drawn = self._draw(own, rows, before, ranks)
+                is_halved = round_ and before and j in fed_back and not own.is_stepped
+                rows[j] = own.as_recorded((rows[j] + drawn) / 2) if is_halved else drawn
+            if not any(abs(rows[j].mean() - mean) > SETTLED * rows[j].std() for j, mean in means.items()) and (
+                round_ or not fed_back
+            ):
                 return rows
         self.is_restless = True
         return rows
 
-    def affected(self, settings: Settings) -> list[int]:
-        """The variables that follow from those that are set, causes before their effects."""
-        reached = {later for column in settings for later in nx.descendants(self.graph, column)}
-        return [column for column in self.order if column in reached - settings.keys()]
+    def _draw(
+        self, own: FittedMechanism, rows: dict[int, Array], before: dict[int, Array] | None, ranks: Array
+    ) -> Array:
+        """Where rows depend on each other, a mechanism shows how they go together, and not what a lasting move does."""
+        causes = np.array([rows[j] for j in own.parents]).reshape(-1, len(ranks)).T
+        if before is None or own.levels > 2:
+            return own.draw(causes, ranks)
+        natural, lasting = np.column_stack([before[j] for j in own.parents]), np.zeros(len(ranks))
+        at_once, reached = causes.copy(), causes.copy()
+        for k, cause in enumerate(own.parents):
+            start = np.where(np.arange(len(own.parents)) == k, natural, reached)
+            if (
+                rows[cause] is not before[cause]
+                and (added := sizes_of(self.stream, own).response(cause, start, reached)) is not None
+            ):
+                at_once[:, k], reached, lasting = natural[:, k], start, lasting + added
+        if not lasting.any():
+            return own.draw(causes, ranks)
+        values = np.unique(own.values)
+        if len(values) == 2:
+            share = (own.mean(at_once)[:, -1] + lasting - values[0]) / np.ptp(values)
+            return values[(ranks > 1 - share).astype(int)]
+        drawn = own.draw(at_once, ranks) + lasting
+        return drawn.clip(values[0], values[-1]) if own.is_stepped else own.as_recorded(drawn)
 
-    def doubts(self, settings: Settings, rows: Array) -> list[str]:
-        """What the user should know before acting on these simulated rows."""
-        moved = self.affected(settings) if settings else list(self.graph)
-        causes = {cause for effect in moved for cause in self.graph.predecessors(effect)}
-        columns = [*settings, *sorted(causes - settings.keys())]
-        doubts = [self._outside(column, moved, column in settings, rows[:, column]) for column in columns]
-        doubts += [self._at_limit(column, rows[:, column]) for column in self.affected(settings)]
-        return [doubt for doubt in [*doubts, self._infirm(settings), self._over_time(settings)] if doubt]
+    def candidates(self, settings: Settings) -> list[int]:
+        """Those that a path leads to, and then the others that may come later, the most closely tied first."""
+        affected, table = self.affected(settings), pd.DataFrame(self.stream.findings.panel.rows)
+        ahead = set.intersection(*(self.earlier(j) for j in settings)).union(
+            *(nx.ancestors(self.graph, j) for j in settings)
+        )
+        others = [j for j in self.graph if j not in {*settings, *affected, *ahead} and table[j].max() > table[j].min()]
+        with np.errstate(all="ignore"):
+            ties = pd.concat([table[others].corrwith(table[j]).abs() for j in settings], axis=1).max(axis=1)
+        return [*affected, *ties.sort_values(ascending=False, kind="stable").index.tolist()]
 
-    def _at_limit(self, column: int, values: Array) -> str | None:
-        own = self.mechanisms[column]
-        for limit in () if own.is_stepped else self.responses[column].limits:
-            if (share := np.mean(values == limit)) > np.mean(own.values == limit) + STRAYED:
-                name, value = self.stream.variables[column], value_of(self.stream, column, limit)
-                return f"{name} is stopped at {value} in {share:.0%} of the rows, since its data never pass that"
-        return None
+    def moves(self, settings: Settings) -> list[Moved]:
+        """An absent edge is no evidence that a variable stays, so each of them is estimated from the rows."""
+        affected, columns = set(self.affected(settings)), self.candidates(settings)
+        steps = watched(columns[:MOST_MOVES], "Estimating", len(columns[:MOST_MOVES]))
+        estimates = {j: self._estimates(settings, affected, j) for j in steps}
+        return [Moved(j, j in affected, estimates.get(j)) for j in columns]
 
-    def _over_time(self, settings: Settings) -> str | None:
-        moved = [self.mechanisms[column] for column in self.affected(settings)]
-        causes = {*settings, *(own.column for own in moved)}
-        edges = [(own, cause) for own in moved for cause in causes.intersection(own.parents)]
-        furthers = [(own.column, self.responses[own.column].further(cause)) for own, cause in edges]
-        stocks = {column for column, further in furthers if further and further.builds_up}
-        if stocks:
-            names = listed([self.stream.variables[column] for column in sorted(stocks)])
-            return f"{names} would not settle, but move by as much again in each further row"
-        if self.is_restless:
-            return "the feedback does not settle, so this is a guess"
-        if any(own.takes_time(cause) or cause in own.delays for own, cause in edges):
-            return "the effects take time: these are the values once they have settled"
-        return None
-
-    def _outside(self, column: int, moved: list[int], is_set: bool, values: Array) -> str | None:
-        """A mechanism may rest on a few of the episodes, so it has data of its own."""
-        name, panel = self.stream.variables[column], self.mechanisms[column].panel
-        is_category = bool(panel.categories[column])
-        effects = [effect for effect in self.graph.successors(column) if effect in moved]
-        seen_by = {f"for {self.stream.variables[j]} ": self.mechanisms[j].recorded(column) for j in effects}
-        if is_set:
-            seen_by = {"": panel.rows[panel.observed[:, column], column]} | seen_by
-        for whose, seen in seen_by.items():
-            is_outside = unseen(values, seen, is_category)
-            if is_outside.mean() <= (0 if is_set else STRAYED):
-                continue
-            data = f"the data {whose}({self._extent(column, seen)})"
-            if np.ptp(values) == 0:
-                return f"{name} = {value_of(self.stream, column, values[0])} lies outside {data}, so this is a guess"
-            return f"{name} lies outside {data} in {is_outside.mean():.0%} of the rows, so this is a guess"
-        return None
-
-    def _extent(self, column: int, seen: Array) -> str:
-        if not len(seen):
-            return "there are none"
-        if self.mechanisms[column].levels:
-            return listed([value_of(self.stream, column, code) for code in np.unique(seen)])
-        return " to ".join(value_of(self.stream, column, end) for end in (seen.min(), seen.max()))
-
-    def _infirm(self, settings: Settings) -> str | None:
-        """An edge into a variable that moves counts too: turned round, it would move its cause."""
-        answer, names = self.stream.derived(worked_out), self.stream.variables
-        edges = answer.edges if self.context is None else answer.contexts[self.context].edges
-        moved = {*settings, *self.affected(settings)}
-        infirm = []
-        for edge in edges:
-            cause, effect = names.index(edge.cause), names.index(edge.effect)
-            matters = self.graph.has_edge(cause, effect) and effect in moved and not {cause, effect} <= settings.keys()
-            if matters and (edge.direction == "toss-up" or edge.doubts):
-                infirm.append(f"{edge.cause} -> {edge.effect}")
-        if not infirm:
+    def _estimates(self, settings: Settings, affected: set[int], outcome: int) -> list[Estimate] | None:
+        """From the episodes that have this system's mechanisms, with all that does not follow held equal."""
+        own, panel, graph = self.mechanisms[outcome], self.stream.findings.panel, self.stream.findings.causal_graph()
+        on_the_way = {outcome, *(nx.ancestors(self.graph, outcome) & affected)}
+        parts = set.intersection(*({*self.mechanisms[j].parts} for j in on_the_way)) or {*own.parts}
+        keep = np.isin(panel.episode, list(parts)) & panel.observed[:, [outcome, *settings]].all(axis=1)
+        causes = [j for j in settings if keep.sum() >= MIN_ROWS and np.ptp(panel.rows[keep, j]) > 0]
+        if not causes:
             return None
-        others = [f"{len(infirm) - NAMED_EDGES} more"] if len(infirm) > NAMED_EDGES else []
-        which = "an edge that is" if len(infirm) == 1 else "edges that are"
-        return f"the answer rests on {which} not firm: {listed(infirm[:NAMED_EDGES] + others)}"
+        pool = set(self.graph) - {outcome, *settings, *affected, *nx.descendants(self.graph, outcome)}
+        held, _ = affordable(panel, keep, self.graph, causes, outcome, pool, MOST_HELD)
+        grouped = groups.grouped(groups.groups_of(panel, self.stream.columns), panel.rows[:, causes].T, keep)
+        is_timed = panel.is_in_time and outcome in affected and not panel.cycles[causes].all()
+        delays, own_lags = delays_towards(graph, causes[0], outcome, [*causes[1:], *held]) if is_timed else (None, ())
+        estimates = []
+        for level in range(own.levels or 1):
+            values = np.where(keep, own.outcomes(panel.rows[:, outcome])[:, level], np.nan)
+            term = of_mechanism(own, level, [*causes, *held], is_timed)
+            held_groups = [*grouped.held.values()], grouped.clusters
+            regression = Regression(
+                panel, values, keep, [*causes, *held], *held_groups, delays, own_lags, term, settings
+            )
+            first = {j: regression.values(j) for j in causes}
+            estimates.append(
+                regression.contrast(Move(first, {j: np.full(regression.rows, settings[j][0]) for j in causes}))[0]
+            )
+        return estimates if np.isfinite(estimates).all() else None
 
 
-def _causes_first(graph: nx.DiGraph) -> list[int]:
-    """As far as feedback allows."""
-    loops = nx.condensation(graph)
-    return [column for loop in nx.topological_sort(loops) for column in sorted(loops.nodes[loop]["members"])]
-
-
-def _is_whole(number: object) -> bool:
+def is_whole(number: object) -> bool:
     return isinstance(number, Integral) and not isinstance(number, bool)
-
-
-def _generator(seed: Seed) -> np.random.Generator:
-    try:
-        return np.random.default_rng(seed)
-    except (TypeError, ValueError):
-        raise InputError(f"seed: expected a whole number of at least 0, or a Generator, got {seed!r}") from None
-
-
-def _in_users_terms(stream: Stream, name: Hashable, values: Array) -> Array | pd.Categorical:
-    if not (levels := stream.columns.levels.get(name)):
-        return values
-    return pd.Categorical.from_codes(np.nan_to_num(values, nan=-1).astype(int), pd.Index(levels))

@@ -8,16 +8,18 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from continent.answers.assignment import Assignment, assigned
+from continent.answers.answer import Assignment
+from continent.answers.assignment import Examined, judged
 from continent.answers.frozen import as_plain
-from continent.answers.suspects import Examined
 from continent.cli.inputs import READING, check_saved, inputs, reading, saved_model, unless_too_small, without_keys
 from continent.cli.terminal import notices, progress, say, search_progress
 from continent.core.errors import InputError
-from continent.core.work import checked_jobs
+from continent.core.work import checked_jobs, on_cores
 from continent.data.batches import Split
+from continent.data.episodes import Read
 from continent.estimator import Continent
 from continent.report import text
+from continent.report.departures import assignment_of
 from continent.report.provenance import FILES
 from continent.storage import place
 from continent.storage.atomic import write_atomically
@@ -64,22 +66,24 @@ def assign(options: Namespace) -> int:
     model = saved_model(options.out)
     _set_sensitivity(model, options)
     stream, verdicts = model.stream_, []
-    with notices(), search_progress():
+    with notices(), search_progress(), on_cores(1):
         for name, source, table in inputs(model, options):
             for read in stream.read(table, source):
-                found, examined = assigned(stream, read, model.sensitivity)
+                found = judged(stream, read, model.sensitivity)
                 own_name = read.record.name if isinstance(table, Split) else name
-                verdicts.append((own_name, found, examined if options.page else []))
+                verdicts.append(
+                    (own_name, assignment_of(stream, found, read), found.examined if options.page else [], read)
+                )
     if options.page:
         _write_page(options.page, verdicts)
     if options.json:
-        print(json.dumps({"episodes": [_as_json(name, found) for name, found, _ in verdicts]}))
+        print(json.dumps({"episodes": [_as_json(name, found) for name, found, *_ in verdicts]}))
     else:
-        print("\n".join(line for name, found, _ in verdicts for line in text.assignment_lines(name, found)))
+        print("\n".join(line for name, found, *_ in verdicts for line in text.assignment_lines(name, found)))
     return 0
 
 
-def _write_page(path: Path, verdicts: list[tuple[str, Assignment, list[Examined]]]) -> None:
+def _write_page(path: Path, verdicts: list[tuple[str, Assignment, list[Examined], Read]]) -> None:
     from continent.report.incident import Judged, page  # Matplotlib is slow to import
 
     file = path if path.suffix.lower() in (".html", ".htm") else path / PAGE

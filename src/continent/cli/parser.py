@@ -129,6 +129,7 @@ def _effect_options(command: argparse.ArgumentParser) -> None:
     add("cause", metavar="CAUSE", help="to ask is to say that it comes first")
     add("outcome", metavar="OUTCOME", help="a number, or a variable with two levels")
     add("--values", nargs=2, metavar=("A", "B"), help="B against A (default: its two values, or the mean slope)")
+    add("--adjust", nargs="*", metavar="COLUMN", help="hold just these equal; name none for a randomised trial")
     add("--json", action="store_true", help="print the answer as JSON")
 
 

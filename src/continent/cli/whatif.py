@@ -7,20 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from continent.answers.moves import Move, moves
-from continent.answers.settings import settings_of
-from continent.answers.whatif import System
-from continent.answers.wording import figure, kept, listed, some, value_of
+from continent.answers.questions import settings_of
+from continent.answers.whatif import Moved, System
 from continent.cli.inputs import saved_model
-from continent.cli.terminal import say
+from continent.cli.terminal import say, search_progress
 from continent.core.errors import InputError
 from continent.core.network import Array
+from continent.core.work import on_cores
 from continent.data.levels import Level
 from continent.data.numbers import plain
 from continent.report.escaping import visible
+from continent.report.whatif import doubts as whatif_doubts
+from continent.report.wording import figure, kept, listed, some, value_of
 from continent.stream.stream import Stream
 
 ROWS = 50_000  # a simulated mean is then right to 0.005 standard deviations
+MOST_CELLS = 10_000_000  # rows times variables: among many variables, fewer rows must do
 SEED = 0  # before and after share their noise, and the same question gets the same answer
 DIGITS = 3  # of the spread; the mean is shown to the same decimal place
 
@@ -30,12 +32,19 @@ Facts = dict[str, Any]
 def whatif(options: Namespace) -> int:
     stream = saved_model(options.out).stream_
     settings = settings_of(stream, _asked(stream, options.set), ROWS)
-    system = System(stream, options.context)
-    before, after = (system.simulate(ROWS, own, np.random.default_rng(SEED)) for own in ({}, settings))
-    found = moves(system, settings, before, after)
+    with search_progress(), on_cores(1):
+        system = System(stream, options.context)
+        found = system.moves(settings)
+        shown = [own.column for own in found if own.has_path or own.by_level]
+        rows = min(ROWS, MOST_CELLS // len(stream.variables))
+        before, after = system.simulate(rows, settings, SEED, [*settings, *shown])
+        doubts = whatif_doubts(system, settings, after)
     affected = [_compared(stream, own, before, after) for own in found if own.has_path]
     others = [_compared(stream, own, before, after) for own in found if not own.has_path and own.by_level]
-    doubts = system.doubts(settings, after)
+    if apart := [facts["variable"] for facts in affected if _disagree(facts)]:
+        doubts.append(
+            f"the simulation and the recorded rows disagree on {some(apart)}; the change and its interval are the rows'"
+        )
     if unestimated := [stream.variables[own.column] for own in found if not own.by_level]:
         doubts.append(f"there is no interval for {some(unestimated)}; `continent effect` takes one at a time")
 
@@ -79,11 +88,11 @@ def _setting(stream: Stream, column: int, value: float) -> Facts:
     return {"variable": name, "value": levels[int(value)] if levels else float(value)}
 
 
-def _compared(stream: Stream, move: Move, before: Array, after: Array) -> Facts:
+def _compared(stream: Stream, move: Moved, before: dict[int, Array], after: dict[int, Array]) -> Facts:
     """Without a path, what comes after is what was before, plus the estimate."""
     name = stream.variables[move.column]
     levels = stream.columns.levels.get(name)
-    first, second = (_summary(rows[:, move.column], levels) for rows in (before, after))
+    first, second = (_summary(rows[move.column], levels) for rows in (before, after))
     changes = [dict(zip(own._fields, map(kept, own))) for own in move.by_level or []]
     if changes and not move.has_path and levels:
         second["shares"] = [kept(np.clip(share + own["size"], 0, 1)) for share, own in zip(first["shares"], changes)]
@@ -91,6 +100,18 @@ def _compared(stream: Stream, move: Move, before: Array, after: Array) -> Facts:
         second["mean"] = kept(first["mean"] + changes[0]["size"])
     change = (changes if levels else changes[0]) if changes else None
     return {"variable": name, "before": first, "after": second, "change": change}
+
+
+def _disagree(facts: Facts) -> bool:
+    """Is the simulated change outside the regression's interval?"""
+    before, after, change = facts["before"], facts["after"], facts["change"]
+    if not change or None in (*before.values(), *after.values()):
+        return False
+    if "shares" in before:
+        return any(
+            not own["low"] <= b - a <= own["high"] for a, b, own in zip(before["shares"], after["shares"], change)
+        )
+    return not change["low"] <= after["mean"] - before["mean"] <= change["high"]
 
 
 def _summary(values: Array, levels: list[Level] | None) -> Facts:
@@ -122,7 +143,12 @@ def _number_line(facts: Facts) -> list[str]:
 
     interval = f"{signed(facts['change']['low'])} to {signed(facts['change']['high'])}" if facts["change"] else ""
     cells = [f"{shown(own['mean'])} (sd {shown(own['sd'])})" for own in (before, after)]
-    return [str(facts["variable"]), *cells, signed(after["mean"] - before["mean"]), interval]
+    return [
+        str(facts["variable"]),
+        *cells,
+        signed(facts["change"]["size"] if facts["change"] else after["mean"] - before["mean"]),
+        interval,
+    ]
 
 
 def _level_lines(facts: Facts) -> list[list[str]]:
@@ -130,6 +156,6 @@ def _level_lines(facts: Facts) -> list[list[str]]:
     shares = zip(facts["before"]["levels"], facts["before"]["shares"], facts["after"]["shares"])
     for (level, before, after), own in zip(shares, facts["change"] or repeat(None)):
         interval = f"{100 * own['low']:+.1f} to {100 * own['high']:+.1f}" if own else ""
-        change = f"{100 * (after - before):+.1f} points"
+        change = f"{100 * (own['size'] if own else after - before):+.1f} points"
         lines.append([f"{facts['variable']} = {level!r}", f"{before:.1%}", f"{after:.1%}", change, interval])
     return lines

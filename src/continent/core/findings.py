@@ -10,7 +10,6 @@ from continent.core.network import Array, Conditional, Indices, Mask
 if TYPE_CHECKING:
     from continent.data.panel import Panel
     from continent.data.sample import Sample
-    from continent.data.stamps import Stamps
 
 Edge = tuple[int, int]  # a cause and its effect
 Delays = dict[int, tuple[int, ...]]  # by cause: its lags, the strongest first. A variable may be its own cause here
@@ -39,25 +38,10 @@ class Break(NamedTuple):
 
     row: int  # of the panel: the first that follows the new mechanism
     variable: int
-    kind: Literal["offset", "gain", "scale"]
+    kind: Literal["offset", "trend", "gain", "scale"]
+    amount: float  # in the variable's units, for a trend in each row; or a ratio to what held before
     cause: int | None = None  # of a gain
-
-
-class Timeline(NamedTuple):
-    """By row of the panel."""
-
-    episodes: Indices
-    places: Indices  # in its episode, in order of time
-    stamps: "Stamps"
-
-
-class Judgement(NamedTuple):
-    """Of an episode that the model has not seen."""
-
-    verdict: Verdict
-    nearest: int
-    differs: tuple[int, ...] = ()
-    shifted: tuple[int, ...] = ()
+    level: int = -1  # of a category, whose share it is about
 
 
 class Findings(ABC):
@@ -65,7 +49,13 @@ class Findings(ABC):
 
     @property
     @abstractmethod
-    def panel(self) -> "Panel": ...
+    def panel(self) -> "Panel":
+        """The rows that were searched, as they were recorded."""
+
+    @property
+    def all_rows(self) -> "Panel":
+        """All that the model has kept."""
+        return self.panel
 
     @property
     @abstractmethod
@@ -110,18 +100,10 @@ class Findings(ABC):
     def all_directions(self) -> dict[Edge, Firmness]:
         return {edge: own for context in self.contexts for edge, own in self.directions(context).items()}
 
-    def causal_graph(self, context: int) -> nx.DiGraph:
-        """Each edge has the `margin` of its direction, and its `lags` as in `delays`. An own past is a loop."""
+    def causal_graph(self) -> nx.DiGraph:
+        """The usual one. Each edge has its `lags`, as in `delays`, and an own past is a loop."""
         graph = nx.empty_graph(self.panel.rows.shape[1], nx.DiGraph)
-        graph.add_edges_from(
-            (*edge, {"margin": own.margin, "lags": (0,)}) for edge, own in self.directions(context).items()
-        )
-        return graph
-
-    def asked(self, cause: int, outcome: int) -> nx.DiGraph:
-        """The usual causal graph, given that the cause comes before the outcome."""
-        graph = self.causal_graph(int(self.labels[self.networks == 0][0]))
-        graph.remove_edges_from([(outcome, later) for later in graph.succ[outcome] if nx.has_path(graph, later, cause)])
+        graph.add_edges_from(self.edges(int(self.labels[self.networks == 0][0])), lags=(0,))
         return graph
 
     @abstractmethod
@@ -147,28 +129,20 @@ class Findings(ABC):
     def breaks(self) -> list[Break]:
         return []
 
-    def break_rows(self, variable: int) -> tuple[int, ...]:
-        return tuple(sorted(own.row for own in self.breaks if own.variable == variable))
-
     def typical(self, variable: int) -> Mask | None:
         """By row of the panel, if the variable has breaks: is it under its episode's main mechanism?"""
         return None
-
-    @property
-    def timeline(self) -> Timeline:
-        """Only an algorithm that keeps the order of the rows has one."""
-        raise NotImplementedError
 
     def evidence(self, part: int) -> Evidence | None:
         return None
 
     @abstractmethod
-    def code_lengths(self, rows: Array, stamps: "Stamps | None") -> Array:
+    def code_lengths(self, new: "Panel") -> Array:
         """By context."""
 
-    @abstractmethod
-    def judged(self, rows: Array, stamps: "Stamps | None", bits: Array, sensitivity: float) -> Judgement:
-        """`bits` are the rows' code lengths."""
+    def judged(self, rows: Array, bits: Array) -> tuple[Verdict, int] | None:
+        """With the nearest context, if the algorithm has a test of its own. `bits` are the rows' code lengths."""
+        return None
 
     @property
     def contexts(self) -> range:

@@ -1,7 +1,7 @@
 """A fitted causal model: one mechanism per variable. Every learner returns one, in the data's own units."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -116,22 +116,9 @@ class Network:
         return rows - np.column_stack([mechanism.mean(rows) for mechanism in self.mechanisms])
 
     def code_lengths(self, rows: Array, precision: Array) -> Array:
-        return code_lengths(dict(enumerate(self.mechanisms)), rows, precision)
-
-
-def code_lengths(mechanisms: Mapping[int, Conditional], rows: Array, precision: Array) -> Array:
-    """The bits that each of these variables takes in the rows.
-
-    A gap takes none, and a value whose parents have one is taken to cost as much as the others do.
-    """
-    lengths = np.zeros(len(mechanisms))
-    for k, (j, mechanism) in enumerate(mechanisms.items()):
-        observed = ~np.isnan(rows[:, [j, *mechanism.parents]])
-        own = rows if observed.all() else rows[observed.all(axis=1)]
-        if len(own):
-            bits = np.clip(mechanism.bits(own[:, j], own, precision[j]), 0, RAW_BITS)
-            lengths[k] = bits.sum() * (observed[:, 0].sum() / len(own))
-    return lengths
+        """The bits that each variable takes in these complete rows."""
+        bits = (own.bits(rows[:, j], rows, precision[j]) for j, own in enumerate(self.mechanisms))
+        return np.array([np.clip(own, 0, RAW_BITS).sum() for own in bits])
 
 
 def gaussian_bits(residuals: Array, sd: float) -> Array:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,14 @@ Order = Literal["clock", "told", "assumed", "sorted", "none"]
 Past = tuple[int, int]  # a column, and by how many rows it lags
 
 
+class Timeline(NamedTuple):
+    """By row."""
+
+    episodes: Indices  # by their places in the stream
+    places: Indices  # in its episode, in order of time
+    stamps: Stamps
+
+
 @dataclass(frozen=True, eq=False)
 class Panel:
     rows: Array
@@ -36,7 +44,7 @@ class Panel:
     pasts: tuple[Past, ...] = ()  # what the last columns hold
     moments: Indices | None = None  # by row: a number for its time, if many units share that
     order: Order = "assumed"
-    stamps: Stamps | None = None
+    timeline: Timeline | None = None  # only a panel of samples has one
 
     @classmethod
     def of(cls, samples: Sequence[Sample], categories: Sequence[int] = (), series: bool | None = None) -> "Panel":
@@ -45,11 +53,16 @@ class Panel:
         episode = np.repeat(np.arange(len(samples)), [len(order) for order in orders])
         rows = np.vstack([sample.rows[order] for sample, order in zip(samples, orders)])
         stamps = Stamps.joined([sample.stamped.at(order) for sample, order in zip(samples, orders)])
+        origins = np.concatenate([sample.origins[order] for sample, order in zip(samples, orders)])
+        places = np.concatenate(
+            [order if own.places is None else own.places[order] for own, order in zip(samples, orders)]
+        )
+        timeline = Timeline(origins, places, stamps)
         follows = np.concatenate(are_next) & (stamps.sorting != INDEPENDENT if series is None else series)
         units = _units(rows, stamps)
         moments = _shared(stamps.times, episode) if units is not None and stamps.units.any() else None
         own = rows, episode, follows, ~np.isnan(rows), np.isin(np.arange(rows.shape[1]), categories)
-        return cls(*own, units, np.arange(len(rows)), (), moments, _order(stamps, follows, series), stamps)
+        return cls(*own, units, np.arange(len(rows)), (), moments, _order(stamps, follows, series), timeline)
 
     @property
     def is_in_time(self) -> bool:
@@ -103,8 +116,7 @@ class Panel:
             None if own is None else own[rows] for own in (self.units, self.origins, self.moments)
         )
         own = self.rows[rows], episode, follows, self.observed[rows]
-        stamps = self.stamps and self.stamps.at(rows)
-        return Panel(*own, self.categories, units, origins, self.pasts, moments, self.order, stamps)
+        return Panel(*own, self.categories, units, origins, self.pasts, moments, self.order)
 
     def of_columns(self, columns: Sequence[int]) -> "Panel":
         own = list(columns)
@@ -117,17 +129,13 @@ class Panel:
 
     def earlier(self, column: int, lag: int) -> Array:
         """By row: the value so many rows before, or a gap where a hole or a beginning lies between."""
-        return np.where(self.depth >= lag, np.roll(self.rows[:, column], lag), np.nan)
+        values = self.rows[:, column]
+        return np.where(self.depth >= lag, np.roll(values, lag), np.nan) if lag else values
 
-    def aligned(self, delays: Delays, effect: int) -> "Panel":
-        """With each delayed cause moved down to the row in which it acts most."""
-        moved = {cause: lags[0] for cause, lags in delays.items() if cause != effect and lags[0]}
-        if not moved:
-            return self
-        rows = self.rows.copy()
-        for cause, lag in moved.items():
-            rows[:, cause] = self.earlier(cause, lag)
-        return replace(self, rows=rows, observed=~np.isnan(rows))
+    def aligned(self, causes: Sequence[int], delays: Delays) -> Array:
+        """By row and cause, with each delayed one moved down to the row in which it acts most."""
+        columns = [self.earlier(cause, delays.get(cause, (0,))[0]) for cause in causes]
+        return np.array(columns).reshape(len(causes), len(self.rows)).T
 
     def with_pasts(self, pasts: Sequence[Past]) -> "Panel":
         """A column more for each. Rows that lack them serve only as the past of others, where most rows remain.

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import chain
 
@@ -18,20 +18,17 @@ from continent.core.findings import (
     Evidence,
     Findings,
     Firmness,
-    Judgement,
-    Timeline,
     kind_of_change,
 )
 from continent.core.knowledge import Constraints
-from continent.core.network import Array, Conditional, Indices, Mask, code_lengths, shared_precision, varies
-from continent.data import wild
+from continent.core.network import Array, Conditional, Indices, Mask, shared_precision, varies
+from continent.core.work import watched
 from continent.data.panel import Panel
 from continent.data.sample import Part, Sample
-from continent.data.stamps import Stamps
 from continent.default.network import Arranged, Found, Network
 from continent.model.changes import Changes
 from continent.model.constants import Splines
-from continent.model.mechanisms import fit_mechanism
+from continent.model.mechanisms import code_length, fit_mechanism
 from continent.search.networks import find_networks
 
 
@@ -57,10 +54,10 @@ class JointFindings(Findings):
     ) -> None:
         """By part: all its rows, and those of them that are searched."""
         self.kept, self.samples, self.options = kept, samples, options
-        self.recorded = Panel.of(samples, options.categories, options.series)
-        self.d = self.recorded.rows.shape[1]
+        self._panel = Panel.of(samples, options.categories, options.series)
+        self.d = self.panel.rows.shape[1]
         if searched:
-            self._networks = [self._network(self.recorded, own.parts, own) for own in searched.networks]
+            self._networks = [self._network(self.panel, own.parts, own) for own in searched.networks]
             self.searched = searched
         else:
             self._networks, bits = self._search()
@@ -71,19 +68,23 @@ class JointFindings(Findings):
         return Network(Arranged(panel, parts, self.options.settings), self.options.known, self.options.lags, found)
 
     def _search(self) -> tuple[list[Network], Array]:
-        whole = Arranged(self.recorded, range(len(self.samples)), self.options.settings)
+        whole = Arranged(self.panel, range(len(self.samples)), self.options.settings)
         members, bits = [whole.parts], np.zeros(len(self.samples))
         if whole.columns:
             members, bits[whole.parts] = find_networks(whole.score.table, self.options.settings)
         if len(members) == 1:
             return [Network(whole, self.options.known, self.options.lags)], bits
-        return [self._network(self.recorded, sorted(whole.parts[k] for k in own)) for own in members], bits
+        return [self._network(self.panel, sorted(whole.parts[k] for k in own)) for own in members], bits
+
+    @property
+    def panel(self) -> Panel:
+        return self._panel
 
     @cached_property
-    def panel(self) -> Panel:
-        recorded = self.recorded
-        tamed = [wild.tamed(rows, ~recorded.categories) for rows in np.split(recorded.rows, recorded.starts[1:-1])]
-        return replace(recorded, rows=np.vstack(tamed))
+    def all_rows(self) -> Panel:
+        kept = [part.sample for part in self.kept]
+        is_all = sum(len(own.rows) for own in kept) == len(self.panel.rows)
+        return self.panel if is_all else Panel.of(kept, self.options.categories, self.options.series)
 
     @cached_property
     def parts(self) -> Indices:
@@ -105,34 +106,26 @@ class JointFindings(Findings):
         return [network.changes(self.options.sensitivity, own) for network, own in zip(self._networks, typical)]
 
     def marks(self) -> dict[int, Hashable]:
-        """By part. They are equal where parts share every mechanism, in all their rows, and what they were selected on."""
+        """By part. They are equal where parts share every mechanism, and what they were selected on."""
         marks: dict[int, Hashable] = {}
         for k, network in enumerate(self._networks):
             found = network.changes(self.options.sensitivity, {})
-            marks |= {
-                part: (k, own.tobytes(), on)
-                for part, own, on in zip(network.found.parts, found.groups, found.selected_on)
-            }
+            for part, groups, selected_on in zip(network.found.parts, found.groups, found.selected_on):
+                marks[part] = k, groups.tobytes(), selected_on
         return marks
-
-    @cached_property
-    def timeline(self) -> Timeline:
-        ordered = [(own, own.in_order()[0]) for own in self.samples]
-        episodes = np.concatenate([own.origins[order] for own, order in ordered])
-        places = np.concatenate([order if own.places is None else own.places[order] for own, order in ordered])
-        return Timeline(episodes, places, Stamps.joined([own.stamped.at(order) for own, order in ordered]))
 
     @cached_property
     def _stretches(self) -> list[tuple[list[Break], dict[int, Mask]]]:
         """The rows of several units are no one series."""
-        episodes, _, stamps = self.timeline
+        assert self.panel.timeline
+        episodes, _, stamps = self.panel.timeline
         has_several = episodes[1:][(np.diff(stamps.units) != 0) & (np.diff(episodes) == 0)]
         return [own.stretches(np.where(np.isin(episodes, has_several), -1, episodes)) for own in self._networks]
 
     def typical(self, variable: int) -> Mask | None:
         if all(own.variable != variable for own in self.breaks):
             return None
-        keep = np.ones(len(self.recorded.rows), dtype=bool)
+        keep = np.ones(len(self.panel.rows), dtype=bool)
         for network, (_, typical) in zip(self._networks, self._stretches):
             if (node := network.places.get(variable)) in typical:
                 keep[network.score.table.panel.origins] = typical[node]
@@ -148,7 +141,7 @@ class JointFindings(Findings):
         groups = np.zeros((len(self.samples), self.d), dtype=np.int64)
         for k, (own, changes) in enumerate(zip(self.searched.networks, self._changes)):
             groups[own.parts] = changes.groups + k * (len(self.samples) + 1)
-        groups *= varies(self.recorded.rows)
+        groups *= varies(self.panel.rows)
         return np.column_stack([pd.factorize(np.append(0, own))[0][1:] for own in groups.T])
 
     @cached_property
@@ -179,8 +172,8 @@ class JointFindings(Findings):
         return self._mechanism(variable, self.sharing(variable, part))
 
     def _fitted(self, variable: int, parts: tuple[int, ...]) -> Conditional:
-        aligned = self.panel.aligned(self.delays(variable, parts[0]), variable)
-        return fit_mechanism(aligned, parts, variable, self.parents(variable, parts[0]), self.options.settings)
+        parents, delays = self.parents(variable, parts[0]), self.delays(variable, parts[0])
+        return fit_mechanism(self.panel, parts, variable, parents, delays, self.options.settings)
 
     def delays(self, variable: int, part: int) -> Delays:
         acting = {variable, *self.parents(variable, part)}
@@ -206,7 +199,7 @@ class JointFindings(Findings):
                 whole |= {edge: whole.get(edge, 0.0) + bits for edge, bits in one.edges.items()}
             return whole
         own = self._members(context)
-        network, rows = int(self.networks[own[0]]), self.recorded.sizes[own].sum()
+        network, rows = int(self.networks[own[0]]), self.panel.sizes[own].sum()
         acting = [edge for edge in self._networks[network].edges if edge[0] in self.parents(edge[1], own[0])]
         return {edge: self._bits_by_row[network][edge] * rows for edge in acting}
 
@@ -214,7 +207,7 @@ class JointFindings(Findings):
     def _bits_by_row(self) -> list[dict[Edge, float]]:
         def rows(network: int, cause: int, effect: int) -> int:
             numbers = [number for number, parents in self._acting(network, effect).items() if cause in parents]
-            return self.recorded.sizes[np.isin(self.changes[:, effect], numbers)].sum()
+            return self.panel.sizes[np.isin(self.changes[:, effect], numbers)].sum()
 
         return [
             {edge: bits / max(rows(k, *edge), 1) for edge, bits in own.edges.items()}
@@ -226,18 +219,8 @@ class JointFindings(Findings):
         found = self._networks[self.networks[self._members(context)[0]]].directions
         return {edge: found[edge] for edge in self.edges(context)}
 
-    def causal_graph(self, context: int) -> nx.DiGraph:
-        return self._networks[self.networks[self._members(context)[0]]].causal_graph
-
-    def asked(self, cause: int, outcome: int) -> nx.DiGraph:
-        """The search runs again with that edge required, unless a path with a delay shows as much."""
-        usual = self._networks[0]
-        same_row = nx.subgraph_view(
-            usual.causal_graph, filter_edge=lambda *edge: 0 in usual.causal_graph.edges[edge]["lags"]
-        )
-        if nx.has_path(usual.causal_graph, cause, outcome) and not nx.has_path(same_row, cause, outcome):
-            return usual.causal_graph
-        return Network(usual.arranged, self.options.known.requiring(cause, outcome), self.options.lags).causal_graph
+    def causal_graph(self) -> nx.DiGraph:
+        return self._networks[0].causal_graph
 
     def selected_on(self, context: int) -> int | None:
         """The variable that most of the context's episodes were selected on, or else the root that moves most often."""
@@ -252,14 +235,14 @@ class JointFindings(Findings):
         changed: dict[int, Change] = {}
         for j, numbers in enumerate(self.changes.T):
             if set(numbers[a]).isdisjoint(numbers[b]):
-                is_held = not (self.recorded.varied[a, j].any() and self.recorded.varied[b, j].any())
+                is_held = not (self.panel.varied[a, j].any() and self.panel.varied[b, j].any())
                 changed[j] = "constant" if is_held else kind_of_change(self.parents(j, a[0]), self.parents(j, b[0]))
         return changed
 
     def kind(self, variable: int, part: int) -> Change | None:
         if self.networks[part]:
             return "parents"
-        return None if self.recorded.varied[list(self.sharing(variable, part)), variable].any() else "constant"
+        return None if self.panel.varied[list(self.sharing(variable, part)), variable].any() else "constant"
 
     def evidence(self, part: int) -> Evidence:
         network = self.networks[part]
@@ -267,43 +250,21 @@ class JointFindings(Findings):
         bits = own.selection_bits[place], own.change_bits[place], self.searched.network_bits[part]
         return Evidence(own.selected_on[place], *map(float, bits))
 
-    def code_lengths(self, rows: Array, stamps: Stamps | None) -> Array:
+    def code_lengths(self, new: Panel) -> Array:
         """A root may move inside a context, so it takes whichever of the context's mechanisms suits it best."""
         steps = np.diff(np.sort(self.panel.rows, axis=0), axis=0)
         resolution = np.nan_to_num(np.fmin.reduce(np.where(steps > 0, steps, np.nan)))
-        precision = np.maximum(shared_precision(rows, self.panel.rows), resolution)
-        new = Panel.of([Sample.in_runs(rows, 0, stamps)], self.options.categories, self.recorded.is_in_time)
+        precision = np.maximum(shared_precision(new.rows, self.panel.rows), resolution)
 
         @cache
         def bits(variable: int, parts: tuple[int, ...]) -> float:
-            aligned = new.aligned(self.delays(variable, parts[0]), variable)
-            return code_lengths({variable: self._mechanism(variable, parts)}, aligned.rows, precision)[0]
+            mechanism = self._mechanism(variable, parts)
+            causes = new.aligned(mechanism.parents, self.delays(variable, parts[0]))
+            return code_length(mechanism, new.rows[:, variable], causes, precision[variable])
 
-        def total(parts: Indices) -> float:
-            examples = [dict(zip(self.changes[parts, j], parts)).values() for j in range(self.d)]
-            return sum(min(bits(j, self.sharing(j, part)) for part in own) for j, own in enumerate(examples))
+        def of_variable(j: int) -> list[float]:
+            examples = [dict(zip(self.changes[parts, j], parts)).values() for parts in members]
+            return [min(bits(j, self.sharing(j, part)) for part in own) for own in examples]
 
-        return np.array([total(self._members(context)) for context in self.contexts])
-
-    def judged(self, rows: Array, stamps: Stamps | None, bits: Array, sensitivity: float) -> Judgement:
-        """The episodes of its likeliest network are grouped again, with it among them. The graph stands as it is."""
-        home = int(self.networks[self._members(int(bits.argmin()))[0]])
-        found, new = self.searched.networks[home], len(self.samples)
-        most = max(len(own.rows) for own in self.samples)
-        panel = Panel.of(
-            [*self.samples, Sample.in_runs(rows, new, stamps).within(most)],
-            self.options.categories,
-            self.options.series,
-        )
-        changes = self._network(panel, [*found.parts, new], found).changes(sensitivity, {})
-        effects = set(self._effects(home))
-
-        def unlike(context: int) -> set[int]:
-            """The variables whose mechanism in the episode is in none of the context's."""
-            own = changes.groups[:-1][self.labels[found.parts] == context]
-            return set(np.flatnonzero((own != changes.groups[-1]).all(axis=0)).tolist())
-
-        nearest = min(set(self.labels[found.parts].tolist()), key=lambda k: (len(unlike(k) & effects), bits[k]))
-        differs = unlike(nearest) & effects
-        shifted = tuple(sorted((unlike(nearest) | set(changes.selected_on[-1])) - differs))
-        return Judgement("differs" if differs else "fits", nearest, tuple(sorted(differs)), shifted)
+        members = [self._members(context) for context in self.contexts]
+        return np.sum([of_variable(j) for j in watched(range(self.d), "Fitting mechanisms", self.d)], axis=0)

@@ -145,27 +145,36 @@ class Network:
     @cached_property
     def causal_graph(self) -> nx.DiGraph:
         graph = nx.empty_graph(self.arranged.width, nx.DiGraph)
-        graph.add_edges_from((*edge, {"margin": own.margin, "lags": (0,)}) for edge, own in self.directions.items())
+        graph.add_edges_from(((cause, effect) for effect, own in self.parents.items() for cause in own), lags=(0,))
         for effect, delays in self.delays.items():
             for cause, lags in delays.items():
-                graph.add_edge(cause, effect, lags=lags, **({} if 0 in lags else {"margin": np.inf}))
+                graph.add_edge(cause, effect, lags=lags)
         return graph
 
     def stretches(self, series: Indices) -> tuple[list[Break], dict[int, Mask]]:
         """The breaks; and by node that has any, its typical rows. Breaks and `series` go by the rows of all parts."""
-        if not self.places:
+        if not self.places or not self.arranged.panel.is_in_time:
             return [], {}
         score, graph, origins = self.score, self.graph, self.score.table.panel.origins
         assert origins is not None
+        order = list(graph.parents)
 
         def of_node(node: int) -> Stretches:
-            return find_breaks(score, node, graph.parents[node], node in graph.departing, series[origins])
+            earlier = [other for other in order[: order.index(node)] if other not in self.known.forbidden(node)]
+            return find_breaks(score, node, graph.parents[node], earlier, node in graph.departing, series[origins])
 
         found = each("Looking for breaks", of_node, range(score.table.d))
         breaks = [
-            Break(int(origins[row]), self.columns[node], kind, None if cause is None else self.columns[cause])
+            Break(
+                int(origins[row]),
+                self.columns[node],
+                kind,
+                amount,
+                None if cause is None else self.columns[cause],
+                level,
+            )
             for own in found
-            for row, node, kind, cause in own.breaks
+            for row, node, kind, amount, cause, level in own.breaks
         ]
         return breaks, {node: own.typical for node, own in enumerate(found) if own.breaks}
 

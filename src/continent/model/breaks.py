@@ -9,12 +9,23 @@ from typing import NamedTuple
 import numpy as np
 
 from continent.core.findings import Break
-from continent.core.network import Array, Indices, Mask
-from continent.model.constants import CHANGE_BITS, CLIPPED, OWN_LAGS, PROMISING, ROWS_PER_NUMBER, SHORTEST, TINY
+from continent.core.network import Array, Floats, Indices, Mask
+from continent.model.constants import (
+    CHANGE_BITS,
+    CLIPPED,
+    OWN_LAGS,
+    PROMISING,
+    RESTARTED,
+    ROWS_PER_NUMBER,
+    SERIES,
+    SHORTEST,
+    TINY,
+)
 from continent.model.links import is_slow
 from continent.model.mean import Mean, fit_mean
 from continent.model.score import Nodes, Score
 from continent.model.steps import Step, Stepping
+from continent.model.table import Variable
 
 
 class Stretches(NamedTuple):
@@ -22,23 +33,30 @@ class Stretches(NamedTuple):
     typical: Mask  # by row: is it in the stretch whose mechanism holds for most of its episode?
 
 
-def find_breaks(score: Score, node: int, parents: Nodes, may_depart: bool, series: Indices) -> Stretches:
-    """By row: the `series` that it belongs to, or -1 if there is none."""
+def find_breaks(
+    score: Score, node: int, parents: Nodes, earlier: list[int], may_depart: bool, series: Indices
+) -> Stretches:
+    """By row: the `series` that it belongs to, or -1 if there is none. The `earlier` variables may be its causes."""
     table, gappy, typical = score.table, score.gappy(node, *parents), np.ones(score.table.n, dtype=bool)
     rows = np.flatnonzero(score.complete(gappy))
-    if not table.panel.is_in_time or table.traits[node] or table.cycles[node] or len(rows) < 2 * SHORTEST:
+    if table.traits[node] or table.cycles[node] or len(rows) < 2 * SHORTEST:
         return Stretches([], typical)
     mean = _mean(score, node, parents, may_depart)
     sources = [table.sources[parent] for parent in parents] + [table.sources[parents[a]] for a, _ in mean.pairs]
     seasons = [table.lags[own] for own in parents if table.sources[own] == node and table.lags[own] > OWN_LAGS]
     follows = table.panel.follows[rows] & (np.diff(rows, prepend=-2) == 1)
     price = CHANGE_BITS + np.log2(table.d * len(table.layout.sizes))
+    others = [other for other in earlier if other not in sources and table.d <= RESTARTED]
 
     breaks = []
     for own in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(series[rows])) + 1):
         if series[rows[own[0]]] >= 0 and len(own) >= 2 * SHORTEST + OWN_LAGS:
             regression = _Regression(mean, own, follows[own], node, sources, seasons)
+            regression.take_turning(
+                others, table.columns[np.ix_(table.first[others], rows[own])], price + score.edge_prices[node]
+            )
             found = regression.breaks(price, score.settings.min_effect, bool(table.variables[node].links))
+            found = [_in_units(one, regression.values, table.variables[node], rows[own]) for one in found]
             breaks += [one._replace(row=int(rows[own[one.row]])) for one in found]
             typical[rows[own]] = _typical([one.row for one in found], len(own))
     return Stretches(breaks, typical)
@@ -55,6 +73,30 @@ def _mean(score: Score, node: int, parents: Nodes, may_depart: bool) -> Mean:
     return fit_mean(replace(design, targets=design.targets[:1]), None, 0.0, list(range(len(parents))))
 
 
+def _in_units(found: Break, linked: Array, variable: Variable, rows: Indices) -> Break:
+    """From the scale of the link, on which the rows have the `linked` values, to the variable's own or a level's share."""
+    if found.kind not in ("offset", "trend"):
+        return found
+    recorded, level = variable.values[rows], -1
+    if variable.is_category:
+        level = int(recorded[linked.argmax()])
+        recorded = (recorded == level).astype(float)
+    after = linked[found.row :][: max(found.row, SHORTEST)]
+    order = np.argsort(linked)
+    before = after - (found.amount if found.kind == "offset" else np.sign(found.amount) * linked.std() / 2)
+    is_line = (
+        abs(np.corrcoef(linked, recorded / np.ptp(recorded))[0, 1]) > 1 - SERIES / SHORTEST or not variable.links
+        if np.ptp(recorded)
+        else True
+    )
+    ends = [np.interp(own, linked[order], recorded[order]).mean() for own in (before, after)]
+    spanned = np.mean(after - before.clip(linked.min(), linked.max()))
+    slope = (
+        np.cov(linked, recorded)[0, 1] / linked.var(ddof=1) if is_line or not spanned else (ends[1] - ends[0]) / spanned
+    )
+    return found._replace(amount=float(found.amount * slope), level=level)
+
+
 class _Regression:
     """One variable in one episode: its values, and what each of its causes adds to them."""
 
@@ -67,16 +109,26 @@ class _Regression:
         is_acting, owners = parts.std(axis=1) > TINY, np.array(sources, dtype=np.int64)
         self.causes = sorted(set(owners[is_acting].tolist()) - {node})
         self.effects = np.array([parts[owners == cause].sum(axis=0) for cause in self.causes]).reshape(-1, len(rows))
-        self.own_past = parts[is_acting & (owners == node)]
+        own_pasts = np.flatnonzero(is_acting & (owners == node))
+        self.own_pasts = [(parts[k], float(mean.solution.of_term(k)[0, 0])) for k in own_pasts]
         self.values = (mean.values[rows] + mean.residuals[rows]).astype(float)
         self.values -= self.values.mean()
         self.noise = self.values - self.effects.sum(axis=0)
+
+    def take_turning(self, others: list[int], lines: Floats, price: float) -> None:
+        """A cause whose slope turns round has none over all rows, and so no edge. The steps of both still show it."""
+        products = np.diff(lines, axis=1) * np.diff(self.noise)
+        saved = _saved(products) if others else np.zeros(1)
+        if saved.max() > 2 * price:
+            line = lines[saved.argmax()].astype(float)
+            self.causes.append(others[saved.argmax()])
+            self.effects = np.vstack([self.effects, line - line.mean()])
 
     def breaks(self, price: float, min_effect: float, has_scale: bool) -> list[Break]:
         n = len(self.values)
         price += 1.5 * np.log2(n)  # for its row, and for its size
         lines = np.array([self.noise, *(self.effects * self.noise), np.sqrt(np.abs(self.noise))])
-        if not self.follows.any() or _most_saved(lines) < PROMISING * price:
+        if not self.follows.any() or _saved(lines).max() < PROMISING * price:
             return []
         places = np.arange(n)
         depth = places - np.maximum.accumulate(np.where(self.follows, 0, places))
@@ -86,11 +138,14 @@ class _Regression:
 
         steps, noise = self._of_mean(rows, lags, prices, np.ones(len(rows)))
         scales = self._of_scale(rows, lags, prices, noise) if has_scale else []
+        sizes = _scale_by_stretch(noise, scales)
         if scales:
-            steps, _ = self._of_mean(rows, lags, prices, 1 / _scale_by_stretch(noise, scales))
-        found = [Break(int(rows[row]), self.node, "gain", self.causes[k - 1]) for row, k in steps if k]
-        found += [Break(int(rows[row]), self.node, "offset") for row, k in steps if not k]
-        found += [Break(int(rows[row]), self.node, "scale") for row, _ in scales]
+            steps, _ = self._of_mean(rows, lags, prices, 1 / sizes)
+        found = [Break(int(rows[row]), self.node, "gain", size, self.causes[k - 1]) for row, k, size in steps if k > 0]
+        found += [
+            Break(int(rows[row]), self.node, "trend" if k else "offset", size) for row, k, size in steps if k <= 0
+        ]
+        found += [Break(int(rows[row]), self.node, "scale", sizes[row] / sizes[row - 1]) for row, *_ in scales]
         return _apart(found, max(SHORTEST, n // 100))
 
     def _of_mean(self, rows: Indices, lags: range, prices: Array, weights: Array) -> tuple[list[Step], Array]:
@@ -99,19 +154,20 @@ class _Regression:
         An own past from a season ago would take up a break after one season. So a fixed pattern may take its place.
         """
         lines = [self.noise, self.values] if self.causes else [self.noise]
-        pasts = [*(line[rows - lag] for line in lines for lag in lags), *self.own_past[:, rows]]
-        pasts += [
-            rows % season == np.arange(1, season)[:, None]
-            for season in self.seasons
-            if len(rows) > ROWS_PER_NUMBER * season
-        ]
+        pasts = [(line[rows - lag], 1.0) for line in lines for lag in lags]
+        pasts += [(part[rows], weight) for part, weight in self.own_pasts]
+        long_enough = [season for season in self.seasons if len(rows) > ROWS_PER_NUMBER * season]
+        pasts += [(rows % season == np.arange(1, season)[:, None], 0.0) for season in long_enough]
         fixed = np.vstack([np.ones(len(rows)), self.effects[:, rows]])
-        weights = weights * _are_tame(self.values[rows] * weights, np.vstack([fixed, *pasts]) * weights)
-        carried = 0.0 if len(self.own_past) or not lags else np.corrcoef(self.noise[rows], self.noise[rows - 1])[0, 1]
+        weights = weights * _are_tame(
+            self.values[rows] * weights, np.vstack([fixed, *(own for own, _ in pasts)]) * weights
+        )
+        carried = 0.0 if self.own_pasts or not lags else np.corrcoef(self.noise[rows], self.noise[rows - 1])[0, 1]
         features = np.vstack([np.ones(len(rows)), self.effects[:, rows] - carried * self.effects[:, rows - 1]])
-        return Stepping(
-            self.values[rows] * weights, fixed * weights, [own * weights for own in pasts], features * weights, prices
-        ).best()
+        weighted = [(own * weights, share) for own, share in pasts]
+        return Stepping(self.values[rows] * weights, fixed * weights, weighted, features * weights, prices).best(
+            may_bend=True
+        )
 
     def _of_scale(self, rows: Indices, lags: range, prices: Array, noise: Array) -> list[Step]:
         """The root of the noise's size is nearly Gaussian. It may follow the causes and the level without any break."""
@@ -119,7 +175,7 @@ class _Regression:
         effects = self.effects[:, rows]
         drivers = [*effects, *np.abs(effects), self.values[rows - 1], *(np.roll(sizes, lag) for lag in lags)]
         constant = np.ones((1, len(rows)))
-        return Stepping(sizes, constant, drivers, constant, prices).best()[0]
+        return Stepping(sizes, constant, [(own, 0.0) for own in drivers], constant, prices).best(may_bend=False)[0]
 
 
 def _typical(cuts: list[int], n: int) -> Mask:
@@ -129,13 +185,13 @@ def _typical(cuts: list[int], n: int) -> Mask:
     return (stretch == lengths.argmax()) | (2 * lengths.max() <= n)
 
 
-def _most_saved(lines: Array) -> float:
-    """By one step in the mean of any line, if the rows were independent. It spares most episodes a closer look."""
+def _saved(lines: Array) -> Array:
+    """By line: by one step in its mean, if the rows were independent. It spares most episodes a closer look."""
     n = lines.shape[1]
     standard = (lines - lines.mean(axis=1, keepdims=True)) / (lines.std(axis=1, keepdims=True) + TINY)
     before = np.arange(SHORTEST, n - SHORTEST + 1)
-    explained = (np.cumsum(standard, axis=1)[:, before - 1] ** 2 / (before * (n - before))).max()
-    return float(-n / 2 * np.log2(max(1 - explained, TINY)))
+    explained = (np.cumsum(standard, axis=1)[:, before - 1] ** 2 / (before * (n - before))).max(axis=1)
+    return -n / 2 * np.log2(np.maximum(1 - explained, TINY))
 
 
 def _are_tame(values: Array, columns: Array) -> Mask:

@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from continent.core.findings import Delays
 from continent.core.network import RAW_BITS, Array, Conditional, Floats, Mechanism, varies
 from continent.data.panel import Panel
+from continent.data.wild import tamed
 from continent.model import categories, noise, products
 from continent.model.constants import LINK_KNOTS, SCALE_BINS, SHAPE_BINS, STRATA, TINY, Splines
 from continent.model.score import PLAIN, Score
@@ -17,19 +19,35 @@ from continent.model.table import Table
 
 
 def fit_mechanism(
-    panel: Panel, parts: tuple[int, ...], node: int, parents: tuple[int, ...], settings: Splines
+    panel: Panel, parts: tuple[int, ...], node: int, parents: tuple[int, ...], delays: Delays, settings: Splines
 ) -> Conditional:
-    """To the parts' rows that have the variable and its parents. A parent that does not vary in them is left out."""
-    keep = np.isin(panel.episode, parts) & panel.observed[:, [node, *parents]].all(axis=1)
+    """How the variable goes with its parents in the parts' rows, each taken on its own, with wild values drawn in.
+
+    Its methods take the parents' values, by row and parent. A parent that does not vary in those rows is left out.
+    """
+    rows = np.column_stack([panel.rows[:, node], panel.aligned(parents, delays)])
+    keep = np.isin(panel.episode, parts) & ~np.isnan(rows).any(axis=1)
     if not keep.any():
-        return fit_mechanism(panel, parts, node, (), settings) if parents else Mechanism.constant(np.nan)
-    own = panel.of_columns([node, *parents]).where(keep)
-    varying = np.flatnonzero(varies(own.rows)).tolist()
+        return fit_mechanism(panel, parts, node, (), {}, settings) if parents else Mechanism.constant(np.nan)
+    is_category, episode = panel.categories[[node, *parents]], pd.factorize(panel.episode[keep])[0]
+    rows = np.vstack([tamed(own, ~is_category) for own in np.split(rows[keep], np.flatnonzero(np.diff(episode)) + 1)])
+    varying = np.flatnonzero(varies(rows)).tolist()
     if 0 not in varying:
-        return Mechanism.constant(own.rows[0, 0])
-    score = Score(Table(own.of_columns(varying), settings.size), settings)
+        return Mechanism.constant(rows[0, 0])
+    rows = rows[:, varying]
+    own = Panel(rows, episode, np.zeros(len(rows), dtype=bool), ~np.isnan(rows), is_category[varying])
+    score = Score(Table(own, settings.size), settings)
     kind = OfNumber if score.table.variables[0].links else OfLevels
     return kind(score, [parents[k - 1] for k in varying[1:]])
+
+
+def code_length(mechanism: Conditional, values: Array, causes: Array, precision: float) -> float:
+    """A gap takes no bits, and a value whose parents have one is taken to cost as much as the others do."""
+    is_complete = ~np.isnan(values) & ~np.isnan(causes).any(axis=1)
+    if not is_complete.any():
+        return 0.0
+    bits = np.clip(mechanism.bits(values[is_complete], causes[is_complete], precision), 0, RAW_BITS)
+    return float(bits.mean() * np.count_nonzero(~np.isnan(values)))
 
 
 class Fitted(ABC):
@@ -56,16 +74,16 @@ class Fitted(ABC):
         """A parent's level that it has not seen is a mixture of those that it has."""
         bits = self._bits(values, rows, precision)
         for k in np.flatnonzero(self._is_category):
-            parent, levels = self.parents[k], self._curves[k].knots
-            if (is_new := ~np.isin(rows[:, parent], levels)).any():
-                stand_ins = [np.where(np.arange(rows.shape[1]) == parent, level, rows[is_new]) for level in levels]
+            levels = self._curves[k].knots
+            if (is_new := ~np.isin(rows[:, k], levels)).any():
+                stand_ins = [np.where(np.arange(rows.shape[1]) == k, level, rows[is_new]) for level in levels]
                 chances = [2 ** -self._bits(values[is_new], own, precision) for own in stand_ins]
                 bits[is_new] = -np.log2(self._shares[k] @ chances)
         return bits
 
     def _along(self, k: int, weights: Array, rows: Array) -> Array:
         """The k-th parent's first curves, weighted. A gap, or a level that it has not seen, counts as average."""
-        curve, column = self._curves[k].weighted(weights), rows[:, self.parents[k]]
+        curve, column = self._curves[k].weighted(weights), rows[:, k]
         values = np.nan_to_num(curve(column))
         return values * np.isin(column, curve.knots) if self._is_category[k] else values
 
@@ -79,6 +97,7 @@ class OfNumber(Fitted):
         view = score.best_view(0, terms, False)
         mean, link = score.mean(0, terms, view, ()), own.links[view.link]
         self._weights = [mean.solution.of_term(k)[:, 0] for k in range(len(mean.parts))]
+        self.numbers = mean.solution.weights.size + 1  # that were fitted
         self._pairs, self._intercept = mean.pairs, float(mean.residuals.mean())
         self._centre, self._spread = float(mean.values.mean()), float(mean.values.std()) + TINY
 
@@ -96,8 +115,7 @@ class OfNumber(Fitted):
 
     def _fit_noise(self, residuals: Floats, score: Score) -> None:
         """As it is in a row whose past is not known."""
-        rows = np.zeros((len(residuals), max(self.parents, default=0) + 1))
-        rows[:, self.parents] = score.table.panel.rows[:, 1:]
+        rows = score.table.panel.rows[:, 1:]
         self._ratios = []
         for driver in self._drivers(rows, self._mean(rows)):
             bins = noise.bins_of(driver, SCALE_BINS)
@@ -193,7 +211,7 @@ class OfLevels(Fitted):
         table = (counts / counts.sum(axis=1, keepdims=True)).T
 
         def chances(rows: Array) -> Array:
-            codes = [curves.nearest(rows[:, parent]) for curves, parent in zip(self._curves, self.parents)]
+            codes = [curves.nearest(column) for curves, column in zip(self._curves, rows.T)]
             return table[:, seen.get_indexer(pd.MultiIndex.from_arrays(codes))]
 
         return chances

@@ -31,7 +31,11 @@ from continent.model.constants import (
 
 class Step(NamedTuple):
     row: int
-    feature: int  # whose weight steps
+    feature: int  # whose weight steps; or BEND, where the trend turns
+    size: float = 0.0  # of a step in the constant, once it has settled; of a bend, in each row; or else a gain
+
+
+BEND = -1
 
 
 class _Term(NamedTuple):
@@ -40,6 +44,7 @@ class _Term(NamedTuple):
     step: Step | None = None
     is_wave: bool = False
     fading: float = 0.0  # of a drifting level
+    carried: float = 0.0  # the share of a lasting step that a weight of 1 hands on
 
 
 class _Fit:
@@ -56,12 +61,16 @@ class _Fit:
         self.freedom = self.n - len(columns)
         self.bits = self.n / 2 * np.log2(self.rss) + sum(term.price for term in terms)
 
+    @property
+    def weights(self) -> Array:
+        return self._along @ self._whitening
+
     def saving(self, explained: float) -> float:
         return -self.freedom / 2 * np.log2(max(1 - explained / self.rss, TINY))
 
     def savings(self) -> list[float]:
         """By term: what it saves beyond its price, beside all the others."""
-        inverse, weights = self._whitening.T @ self._whitening, self._along @ self._whitening
+        inverse, weights = self._whitening.T @ self._whitening, self.weights
         end, savings = len(weights), []
         for term in reversed(self.terms):
             own = slice(end - len(term.columns), end)
@@ -77,19 +86,25 @@ Offer = Callable[[_Fit], tuple[float, _Term] | None]  # a further term, and what
 class Stepping:
     """`fixed` columns are always in, and each of the `pasts` while it pays. The first feature is the constant."""
 
-    def __init__(self, target: Array, fixed: Array, pasts: list[Array], features: Array, prices: Array) -> None:
-        """`prices` are those of a step, by row."""
+    def __init__(
+        self, target: Array, fixed: Array, pasts: list[tuple[Array, float]], features: Array, prices: Array
+    ) -> None:
+        """`prices` are those of a step, by row. Each past comes with the share of a step that it would hand on."""
         self.target, self.fixed, self.prices = target, fixed, prices
         self.features = np.ascontiguousarray(features)
         self.n, self._number_bits = len(target), np.log2(len(target)) / 2
-        self._pasts = [_Term(np.atleast_2d(own), len(np.atleast_2d(own)) * self._number_bits) for own in pasts]
+        self._pasts = [
+            _Term(np.atleast_2d(own), len(np.atleast_2d(own)) * self._number_bits, carried=share)
+            for own, share in pasts
+        ]
         noise = target - np.linalg.lstsq(fixed @ fixed.T, fixed @ target, rcond=None)[0] @ fixed
         self._drifts = []
+        self._breaks: list[Offer] = []
         for fading in DRIFTS:
             level = pd.Series(noise).ewm(alpha=1 - fading).mean().shift().bfill().to_numpy() * (features[0] != 0)
-            self._drifts.append(_Term(level[None], CHANGE_BITS + 2 * self._number_bits, fading=fading))
+            self._drifts.append(_Term(level[None], CHANGE_BITS + 2 * self._number_bits, fading=fading, carried=1.0))
 
-    def best(self) -> tuple[list[Step], Array]:
+    def best(self, may_bend: bool) -> tuple[list[Step], Array]:
         """The steps, and the residuals. Steps can pass for slow moves and those for steps, so each gets a start."""
         stepped = self._fit([])
         for _ in range(FIRST_STEPS):
@@ -98,14 +113,35 @@ class Stepping:
                 break
             stepped = self._fit([*stepped.terms, term])
         fit = self._grown(self._fit([*stepped.terms, *self._pasts]), [self._step, self._wave])
+        bent = self._grown(self._pruned(self._grown(self._fit([]), [self._bend])), [self._past]) if may_bend else fit
+        fit = min(fit, bent, key=lambda own: own.bits)
         if any(term.step and saved > -PROMISING * term.price for term, saved in zip(fit.terms, fit.savings())):
             smooth: list[Offer] = [self._wave, self._trend, self._past]
             rivals = fit, self._grown(self._pruned(self._grown(self._fit(self._pasts), smooth[:-1])), smooth)
-            fit = min(
-                (self._settled(own, [self._step, self._jump, *smooth]) for own in rivals), key=lambda own: own.bits
-            )
-            return sorted(term.step for term in fit.terms if term.step), fit.residuals
+            self._breaks = [self._step, self._jump, *([self._bend] if may_bend else [])]
+            fit = min((self._settled(own, [*self._breaks, *smooth]) for own in rivals), key=lambda own: own.bits)
+            return self._sized(fit), fit.residuals
         return [], fit.residuals
+
+    def _sized(self, fit: _Fit) -> list[Step]:
+        """Where the pasts hand on nearly all of a step, it never settles: it is the trend that turns."""
+        ends = np.cumsum([len(self.fixed), *(len(term.columns) for term in fit.terms)])
+        fixed, *weights = np.split(fit.weights, ends[:-1])
+        kept = max(1 - sum(term.carried * own.sum() for term, own in zip(fit.terms, weights)), TINY)
+        gains, steps = fixed.copy(), []
+        for step, own in sorted(
+            ((term.step, own) for term, own in zip(fit.terms, weights) if term.step), key=lambda pair: pair[0]
+        ):
+            if step.feature > 0:
+                steps.append(step._replace(size=1 + own[0] / (gains[step.feature] or TINY)))
+                gains[step.feature] += own[0]
+            elif len(own) > 1:
+                steps.append(step._replace(size=own.sum()))
+            elif not step.feature and kept * min(step.row, self.n - step.row) < ROWS_PER_NUMBER:
+                steps.append(Step(step.row, BEND, own[0]))
+            else:
+                steps.append(step._replace(size=own[0] / kept))
+        return steps
 
     def _fit(self, terms: list[_Term]) -> _Fit:
         return _Fit(self.target, self.fixed, terms)
@@ -124,7 +160,7 @@ class Stepping:
             before, fit = fit.bits, self._pruned(self._grown(self._pruned(fit), offers))
             for moved in [term for term in fit.terms if term.step or term.is_wave]:
                 others = self._fit([term for term in fit.terms if term is not moved])
-                again = self._grown(others, [self._wave] if moved.is_wave else [self._step, self._jump])
+                again = self._grown(others, [self._wave] if moved.is_wave else self._breaks)
                 fit = min(fit, again, key=lambda own: own.bits)
             if fit.bits > before - 1:
                 return self._pruned(fit)
@@ -145,6 +181,20 @@ class Stepping:
         column = np.where(np.arange(self.n) >= row, self.features[feature], 0)
         return saved[feature, row], _Term(column[None], self.prices[row], Step(row, feature))
 
+    def _bend(self, fit: _Fit) -> tuple[float, _Term]:
+        """A ramp from some row on. It is the sum of all later steps, so running sums of running sums give it."""
+        lines = np.vstack([fit.residuals, fit.basis])[:, ::-1] * self.features[0, ::-1]
+        along, *known = np.cumsum(np.cumsum(lines, axis=1), axis=1)[:, ::-1]
+        counts = np.cumsum(np.cumsum(self.features[0, ::-1] ** 2))
+        squares = (2 * np.cumsum(counts) - counts)[::-1]
+        explained = along**2 / (
+            np.maximum(squares - np.sum(np.square(known), axis=0), 0) + RIDGE * TINY**0.5 * squares + TINY
+        )
+        saved = -fit.freedom / 2 * np.log2(np.maximum(1 - explained / fit.rss, TINY)) - self.prices
+        row = int(np.where(self._is_free(fit)[0], saved, -np.inf).argmax())
+        ramp = np.maximum(np.arange(self.n) - row + 1, 0) * self.features[0]
+        return saved[row] if row else -np.inf, _Term(ramp[None], self.prices[row], Step(row, BEND))
+
     def _jump(self, fit: _Fit) -> tuple[float, _Term] | None:
         """Where the level drifts, a step shows by the rows that the drift takes to catch up."""
         fading = max((term.fading for term in fit.terms), default=0.0)
@@ -160,8 +210,8 @@ class Stepping:
         """By feature and row: would a step there last, and leave room for those that there are?"""
         shortest, is_free = max(SHORTEST, self.n // 100), np.ones(self.features.shape, dtype=bool)
         is_free[:, :shortest] = is_free[:, self.n - shortest + 1 :] = False
-        for row, feature in (term.step for term in fit.terms if term.step):
-            is_free[feature, max(row - shortest + 1, 0) : row + shortest] = False
+        for row, feature, _ in (term.step for term in fit.terms if term.step):
+            is_free[max(feature, 0), max(row - shortest + 1, 0) : row + shortest] = False
         return is_free
 
     def _past(self, fit: _Fit) -> tuple[float, _Term] | None:

@@ -36,6 +36,7 @@ class Variable:
     ranks: Indices  # by row; -1 for a gap
     curves: curves.Curves
     links: list[links.Link]  # none for a variable that is coded by its levels
+    is_category: bool = False
 
     @cached_property
     def codes(self) -> Indices:
@@ -141,7 +142,7 @@ def _variable(panel: Panel, j: int, most: int) -> Variable:
 
     ordered = np.sort(values)[:n]
     if is_category:
-        return Variable(values, spread, ranks, curves.of_category(ordered, most), [])
+        return Variable(values, spread, ranks, curves.of_category(ordered, most), [], True)
     is_trait = panel.traits[j] and len(np.unique(ordered)) > FEW_LEVELS  # it has only as many values as units
     count = int(
         np.clip(CURVES_BY_ROWS * (len(np.unique(ordered)) if is_trait else n) ** (1 / 3), FEWEST_CURVES, MOST_CURVES)

@@ -8,12 +8,11 @@ import numpy as np
 from scipy.linalg import orth
 from scipy.special import chdtrc
 
-from continent.core.findings import Change, Edge, Findings, Firmness, Judgement, kind_of_change
+from continent.core.findings import Change, Edge, Findings, Firmness, Verdict, kind_of_change
 from continent.core.knowledge import Constraints
 from continent.core.network import Array, Indices, LocalScore, Mechanism, Parents, thinned, varies
 from continent.data.panel import Panel
 from continent.data.sample import Sample
-from continent.data.stamps import Stamps
 from continent.paper.model import Model, code_lengths
 from continent.search.rivals import Rivals
 
@@ -40,12 +39,7 @@ class LoopFindings(Findings):
 
     @cached_property
     def panel(self) -> Panel:
-        """Only a sample without a limit has kept its rows in order."""
-        samples = [model.sample for model in self.models]
-        rows = np.vstack([sample.rows for sample in samples])
-        context = np.repeat(self.labels, [len(sample.rows) for sample in samples])
-        follows = np.concatenate([(np.diff(own.origins, prepend=-1) == 0) & (own.limit is None) for own in samples])
-        return Panel(rows, context, follows, ~np.isnan(rows), np.zeros(rows.shape[1], dtype=bool))
+        return Panel.of([model.sample for model in self.models], series=False)
 
     @cached_property
     def parts(self) -> Indices:
@@ -141,15 +135,15 @@ class LoopFindings(Findings):
     def kind(self, variable: int, part: int) -> Change:
         return self.differences(self._usual, part)[variable]
 
-    def code_lengths(self, rows: Array, stamps: Stamps | None) -> Array:
-        return code_lengths(self.models, rows)
+    def code_lengths(self, new: Panel) -> Array:
+        return code_lengths(self.models, new.rows)
 
-    def judged(self, rows: Array, stamps: Stamps | None, bits: Array, sensitivity: float) -> Judgement:
+    def judged(self, rows: Array, bits: Array) -> tuple[Verdict, int]:
         episode = self.loop.model_of(rows, len(self.parts))
         for k in np.argsort(bits).tolist():
             if self.loop.test(self.models[k], episode) or self.loop.gain(self.models[k], episode) is not None:
-                return Judgement("fits", k)
-        return Judgement("differs", int(bits.argmin()))
+                return "fits", k
+        return "differs", int(bits.argmin())
 
     def _score(self, rows: Array) -> LocalScore:
         scorer: Any = self.loop.scorer

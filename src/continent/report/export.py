@@ -7,8 +7,8 @@ import re
 import networkx as nx
 
 from continent.answers.answer import Answer, EdgeAnswer
-from continent.answers.summary import Answered, answer_of
 from continent.report.escaping import visible
+from continent.report.summary import Answered, answer_of
 
 FACTS = ("bits", "direction", "direction_bits", "sign", "size", "low", "high", "says", "lags")
 FORMULA_STARTS = ("=", "+", "-", "@")

@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from continent.answers.assignment import Assignment
-from continent.answers.suspects import Examined
+from continent.answers.answer import Assignment
+from continent.answers.assignment import Examined
+from continent.data.episodes import Read
 from continent.report.report import filled
 from continent.report.style import COLOURS, LINE_LETTERS, NARROW, TEXT, short, size_numbers
 
@@ -24,6 +25,7 @@ class Judged(NamedTuple):
     name: str
     assignment: Assignment
     examined: list[Examined]
+    read: Read
 
 
 def page(episodes: list[Judged]) -> str:
@@ -32,27 +34,31 @@ def page(episodes: list[Judged]) -> str:
 
 
 def _drawn(episode: Judged) -> list[Examined]:
-    by_name = {own.name: own for own in episode.examined if len(own.values) and len(own.known.values)}
+    by_name = {
+        episode.read.columns.variables[own.column]: own
+        for own in episode.examined
+        if len(own.values) and len(own.known.values)
+    }
     return [by_name[own.variable] for own in episode.assignment.ranking if own.variable in by_name][:DRAWN]
 
 
-def _draw(own: Examined) -> Figure:
+def _draw(own: Examined, read: Read) -> Figure:
+    """The rows stand in the order of their clock, or else as they stood in the table."""
     figure = Figure(figsize=(NARROW, PANEL_HEIGHT), layout="constrained")
     axes = figure.subplots()
-    start = np.clip(own.given_parents.stretch.start or 0, 0, max(len(own.rows) - DRAWN_ROWS, 0))
-    rows, places = own.rows[start : start + DRAWN_ROWS], own.places[start : start + DRAWN_ROWS]
-    values = rows[:, own.column]
-    if own.known.levels:
-        levels = own.stream.columns.levels[own.name]
+    ranks = np.argsort(np.lexsort([read.lines, read.stamps.times]))[own.places]
+    start = np.clip(np.sum(ranks < ranks[own.given_parents.stretch.start or 0]), 0, max(len(ranks) - DRAWN_ROWS, 0))
+    drawn = np.argsort(ranks)[start : start + DRAWN_ROWS]
+    places, values, causes, known = ranks[drawn], own.values[drawn], own.causes[drawn], own.known
+    if known.levels:
+        levels = read.columns.levels[read.columns.variables[own.column]]
         axes.set_yticks(range(len(levels)), [short(level, LINE_LETTERS) for level in levels], **TEXT)
-        axes.plot(places, own.known.expected(rows).argmax(axis=1), "_", ms=9, color=BORDER)
+        axes.plot(places, known.mean(causes).argmax(axis=1), "_", ms=9, color=BORDER)
     else:
-        usual = own.known.expected(rows)[:, 0] if own.known.parents else 0  # or its moves would dwarf a thin band
-        low, high = (own.known.draw(rows, np.full(len(rows), share)) - usual for share in BAND)
-        values, edges = values - usual, np.append(places, places[-1] + 1) - 0.5
+        low, high = (known.draw(causes, np.full(len(causes), share)) for share in BAND)
+        edges = np.append(places, places[-1] + 1) - 0.5
         axes.stairs(high, edges, baseline=low, fill=True, fc=USUAL, ec=BORDER, lw=0.6, rasterized=True)
-        axes.set_ylabel("Above the usual" if own.known.parents else "Value", **TEXT)
-    axes.plot(places, values, "o", ms=5 if len(rows) < 100 else 2, color=COLOURS[1], rasterized=True)
+    axes.plot(places, values, "o", ms=5 if len(places) < 100 else 2, color=COLOURS[1], rasterized=True)
     axes.set_xlabel("Row", **TEXT)
     size_numbers(axes)
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))

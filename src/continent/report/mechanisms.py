@@ -1,6 +1,6 @@
-"""One edge's panel: the effect against its cause, with the other causes' parts taken out."""
+"""One edge's panel: the partial residuals against the cause, and the mechanism's curve through them."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
 from continent.answers.answer import Answer, EdgeAnswer
-from continent.answers.responses import Response, response_of
-from continent.answers.supported import Supported, Supports
-from continent.answers.wording import value_of
+from continent.answers.mechanisms import CURVE_ROWS, FittedMechanism, Mechanisms
+from continent.answers.sizes import sizes_of
 from continent.core.network import SMALLEST, Array, Mask
 from continent.report.phrases import count
 from continent.report.style import (
@@ -27,6 +26,7 @@ from continent.report.style import (
     size_numbers,
     wrapped,
 )
+from continent.report.wording import value_of
 from continent.stream.stream import Stream
 
 PANEL_HEIGHT = 3.3  # inches
@@ -49,38 +49,38 @@ LEAST_VALUE_ROWS = 5  # a separate value with fewer is not drawn, as the fit the
 RESHAPED = 0.1  # of two curves' range: if the gap between them varies by so much, it is plain to the eye
 LEVEL_LETTERS = 10  # on a line of a level's name
 LEVEL_ROOM = 2.6  # inches for an axis's level names; if they need more, they stand upright
-RECORDED = "as recorded"
+LASTING = "after a lasting move"
 
 
 class Variant(NamedTuple):
     """One of a variable's mechanisms, as a panel shows it."""
 
-    supported: Supported
+    mechanism: FittedMechanism
     colour: str
     label: str = ""
 
 
 def in_context(stream: Stream, effect: int, context: int) -> Variant:
-    return Variant(stream.derived(Supports).of(effect, context), colour(context), f"context {context}")
+    return Variant(stream.derived(Mechanisms).of(effect, context), colour(context), f"context {context}")
 
 
 def overlaid(stream: Stream, answer: Answer, cause: int, effect: int) -> list[Variant]:
     """The usual mechanism and the most widespread others. The first is the one that gives the edge its size."""
-    supports = stream.derived(Supports)
+    mechanisms = stream.derived(Mechanisms)
     numbers = stream.findings.changes[:, effect]
-    shown = [Variant(supports.of(effect, None), mechanism_colour(0), "usual")]
+    shown = [Variant(mechanisms.of(effect, None), mechanism_colour(0), "usual")]
     changes = [change for change in answer.changes if change.variable == stream.variables[effect]]
     widest = sorted(changes, key=lambda change: -len(change.episodes))[:OVERLAID]
     for change in sorted(widest, key=lambda change: change.mechanism):
-        supported = supports.in_part(effect, int(np.argmax(numbers == change.mechanism)))
+        mechanism = mechanisms.in_part(effect, int(np.argmax(numbers == change.mechanism)))
         others = f" +{len(change.episodes) - 1}" if len(change.episodes) > 1 else ""
         label = f"{change.mechanism}: {short(change.episodes[0], LABEL_LETTERS)}{others}"
-        shown.append(Variant(supported, mechanism_colour(change.mechanism), label))
-    if cause in shown[0].supported.parents:
+        shown.append(Variant(mechanism, mechanism_colour(change.mechanism), label))
+    if cause in shown[0].mechanism.parents:
         return shown
     having = [k for k in stream.findings.contexts if (cause, effect) in stream.findings.edges(k)]
     largest = in_context(stream, effect, max(reversed(having), key=lambda k: answer.contexts[k].rows))
-    first = next((own for own in shown if own.supported is largest.supported), largest._replace(colour=OTHER))
+    first = next((own for own in shown if own.mechanism is largest.mechanism), largest._replace(colour=OTHER))
     return [first, *(own for own in shown if own is not first)]
 
 
@@ -92,18 +92,18 @@ def panel(stream: Stream, answer: Answer, edge: EdgeAnswer) -> Figure:
     return figure
 
 
-def has_moved_dots(figure: Figure) -> bool:
-    return any(line.get_label() == RECORDED for line in figure.axes[0].lines)
+def has_lasting_curve(figure: Figure) -> bool:
+    return any(line.get_label() == LASTING for line in figure.axes[0].lines)
 
 
 def draw_panel(axes: Axes, stream: Stream, edge: EdgeAnswer, shown: list[Variant]) -> None:
     """The first variant has its rows and its band drawn, and the others are laid over it."""
-    first, cause = response_of(stream, shown[0].supported), stream.variables.index(edge.cause)
+    first, cause = shown[0].mechanism, stream.variables.index(edge.cause)
     if not edge.sign and (other := _reshaped(first, cause)) is not None:
-        _draw_switch(axes, first, cause, other)
+        _draw_switch(axes, stream, first, cause, other)
         return
     cause_levels, effect_levels = (stream.columns.levels.get(name, []) for name in (edge.cause, edge.effect))
-    causes, effects = (_recorded(stream.findings.panel.rows[:, j]) for j in (cause, first.supported.column))
+    causes, effects = (_recorded(stream.findings.panel.rows[:, j]) for j in (cause, first.column))
     is_stepped = bool(cause_levels) or len(np.unique(causes)) <= FEW_VALUES
     look = {"ls": "none" if cause_levels else "-", "marker": "o" if is_stepped else "", "ms": 5}
 
@@ -112,7 +112,7 @@ def draw_panel(axes: Axes, stream: Stream, edge: EdgeAnswer, shown: list[Variant
     else:
         _draw_curves(axes, stream, shown, cause, is_stepped, look)
 
-    lag = first.supported.delays.get(cause, (0,))[0]
+    lag = first.delays.get(cause, (0,))[0]
     _label(axes, f"{edge.cause}, {count(lag, 'row')} earlier" if lag else edge.cause, edge.effect, effect_levels)
     _scale(axes.xaxis, axes.set_xscale, causes)
     _scale(axes.yaxis, axes.set_yscale, effects)
@@ -129,66 +129,100 @@ def _draw_curves(
     axes: Axes, stream: Stream, shown: list[Variant], cause: int, is_stepped: bool, look: dict[str, Any]
 ) -> None:
     """All are read at the first variant's values of the other causes, so a gap between two curves is a change."""
-    first = shown[0].supported
-    for supported, color, label in shown:
-        grid, response = _grid(_recorded(supported.recorded(cause)), is_stepped), response_of(stream, supported)
+    first = shown[0].mechanism
+    for mechanism, color, label in shown:
+        grid = _grid(_recorded(mechanism.panel.rows[mechanism.keep, cause]), is_stepped)
         if not len(grid):
             continue
-        curve = response.curve(cause, grid, first)[:, -1]
-        axes.plot(grid, curve, lw=2.2 if supported is first else 1.4, color=color, label=label, **look)
-        if supported is not first or first.levels:
+        curve = _curve(mechanism, cause, grid, first)[:, -1]
+        axes.plot(grid, curve, lw=2.2 if mechanism is first else 1.4, color=color, label=label, **look)
+        if mechanism is not first or first.levels or cause not in first.parents:
             continue
-        x, y, recorded = response.dots(cause, grid, curve)
+        x = first.causes[:, first.parents.index(cause)]
         is_drawn = np.isin(x, grid) if is_stepped else (grid[0] <= x) & (x <= grid[-1])
-        x, y = x[is_drawn], y[is_drawn]
-        _draw_rows(axes, x, y, is_stepped)
-        _draw_band(axes, x, y - np.interp(x, grid, curve), (grid, curve), response.limits, is_stepped)
-        if recorded is not None:
-            axes.plot(grid, recorded, ":", lw=1.8, color=OTHER, label=RECORDED)
+        x, y = x[is_drawn], partial_residuals(first, cause)[is_drawn]
+        if len(x):
+            _draw_rows(axes, x, y, is_stepped)
+            _draw_band(axes, x, y - np.interp(x, grid, curve), (grid, curve), first.limits, is_stepped)
+            _draw_lasting(axes, stream, first, cause, grid, curve)
 
 
-def _reshaped(response: Response, switch: int) -> int | None:
+def partial_residuals(mechanism: FittedMechanism, cause: int) -> Array:
+    """The recorded values, less what the other causes add. Without other causes, they are the values themselves."""
+    if len(mechanism.parents) == 1:
+        return mechanism.values
+    k = mechanism.parents.index(cause)
+    return mechanism.residuals[:, 0] + mechanism.curve(k, mechanism.causes[:, k])
+
+
+def _curve(
+    mechanism: FittedMechanism, cause: int, grid: Array, among: FittedMechanism, held: Mapping[int, float] | None = None
+) -> Array:
+    """By point and level: the mean with the cause set there, and the other causes as they are in the rows of `among`."""
+    causes = mechanism.causes_in(among.panel)[among.keep]
+    causes = np.random.default_rng(0).permutation(causes[~np.isnan(causes).any(axis=1)])[:CURVE_ROWS]
+    causes = causes if len(causes) else mechanism.some_causes.copy()
+    if cause not in mechanism.parents:
+        return np.tile(mechanism.mean(causes).mean(axis=0), (len(grid), 1))
+    for parent, value in (held or {}).items():
+        causes[:, mechanism.parents.index(parent)] = value
+    return mechanism.along(mechanism.parents.index(cause), grid, causes).mean(axis=1)
+
+
+def _draw_lasting(
+    axes: Axes, stream: Stream, mechanism: FittedMechanism, cause: int, grid: Array, curve: Array
+) -> None:
+    """Where rows depend on each other, the size may tell of another curve than they lie along. Neither is moved."""
+    natural, k = np.tile(mechanism.some_causes, (len(grid), 1)), mechanism.parents.index(cause)
+    moved = natural.copy()
+    moved[:, k] = np.repeat(grid, len(mechanism.some_causes))
+    if (response := sizes_of(stream, mechanism).response(cause, natural, moved)) is not None:
+        lasting = (mechanism.values.mean() + response.reshape(len(grid), -1).mean(axis=1)).clip(*mechanism.limits)
+        if np.ptp(lasting - curve) > 2 * RESHAPED * np.ptp([lasting, curve]):
+            axes.plot(grid, lasting, ":", lw=2, color="black", label=LASTING)
+
+
+def _reshaped(mechanism: FittedMechanism, switch: int) -> int | None:
     """The other cause whose curve a cause with two values changes most, if it changes any by much."""
-    supported = response.supported
-    if len(np.unique(supported.recorded(switch))) != 2 or supported.levels > 2:
+    seen = {parent: np.unique(column) for parent, column in zip(mechanism.parents, mechanism.causes.T)}
+    if len(seen.get(switch, ())) != 2 or mechanism.levels > 2:
         return None
     shares = {}
-    for other in supported.parents:
-        if len(np.unique(supported.recorded(other))) > FEW_VALUES and not supported.panel.categories[other]:
-            _, (off, on) = _switched(response, switch, other)
+    for other in mechanism.parents:
+        if len(seen[other]) > FEW_VALUES and not mechanism.panel.categories[other]:
+            _, curves = _switched(mechanism, switch, other)
+            off, on = curves.values()
             shares[other] = np.std(on - off) / max(np.ptp([off, on]), SMALLEST)
     return max((other for other in shares if shares[other] > RESHAPED), key=shares.__getitem__, default=None)
 
 
-def _switched(response: Response, switch: int, other: int) -> tuple[Array, list[Array]]:
+def _switched(mechanism: FittedMechanism, switch: int, other: int) -> tuple[Array, dict[float, Array]]:
     """The other cause's grid, and its curve at each value of the switch."""
-    supported = response.supported
-    grid = _grid(supported.recorded(other), is_stepped=False)
-    values = np.unique(supported.recorded(switch))
-    return grid, [response.curve(other, grid, supported, {switch: value})[:, -1] for value in values]
+    grid = _grid(mechanism.causes[:, mechanism.parents.index(other)], is_stepped=False)
+    values = np.unique(mechanism.causes[:, mechanism.parents.index(switch)])
+    return grid, {value: _curve(mechanism, other, grid, mechanism, {switch: value})[:, -1] for value in values}
 
 
-def _draw_switch(axes: Axes, response: Response, switch: int, other: int) -> None:
+def _draw_switch(axes: Axes, stream: Stream, mechanism: FittedMechanism, switch: int, other: int) -> None:
     """Against the switch itself, its effects up and down would cancel."""
-    stream, supported = response.stream, response.supported
-    grid, curves = _switched(response, switch, other)
+    grid, curves = _switched(mechanism, switch, other)
     name = short(stream.variables[switch], LABEL_LETTERS)
-    for curve, value, dashes in zip(curves, np.unique(supported.recorded(switch)), ("--", "-")):
+    for (value, curve), dashes in zip(curves.items(), ("--", "-")):
         label = f"{name} = {short(value_of(stream, switch, value), LABEL_LETTERS)}"
         axes.plot(grid, curve, dashes, lw=1.8, color="black", label=label)
-    effect = stream.variables[supported.column]
+    effect = stream.variables[mechanism.column]
     _label(axes, stream.variables[other], effect, stream.columns.levels.get(effect, []))
     _legend(axes)
 
 
 def _draw_levels(
-    axes: Axes, response: Response, cause: int, levels: Sequence[object], is_stepped: bool, look: dict[str, Any]
+    axes: Axes, mechanism: FittedMechanism, cause: int, levels: Sequence[object], is_stepped: bool, look: dict[str, Any]
 ) -> None:
     """A category of many levels has a curve for each, which leaves no room for other mechanisms."""
-    grid = _grid(response.supported.recorded(cause), is_stepped)
+    grid = _grid(_recorded(mechanism.panel.rows[mechanism.keep, cause]), is_stepped)
     if not len(grid):
         return
-    shares = response.curve(cause, grid, response.supported)
+    shares = _curve(mechanism, cause, grid, mechanism)
     commonest = np.argsort(-shares.mean(axis=0))[:MOST_LEVELS]
     for place, code in enumerate(sorted(commonest)):
         axes.plot(grid, shares[:, code], color=colour(place), label=short(levels[code], LABEL_LETTERS), **look)

@@ -4,13 +4,22 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
-from continent.answers.answer import Answer, BreakAnswer, ChangeAnswer, ContextAnswer, EdgeAnswer, Kind, Reason
-from continent.answers.assignment import Assignment
-from continent.answers.wording import listed, some
+from continent.answers.answer import (
+    Answer,
+    Assignment,
+    BreakAnswer,
+    ChangeAnswer,
+    ContextAnswer,
+    EdgeAnswer,
+    Kind,
+    Reason,
+)
 from continent.core.findings import Change, Doubt
+from continent.report.wording import figure, listed, some
 
 LEAST_RUN = 3  # episodes in a row are given by their ends; for two, that would be no shorter
 BASELINE_LETTERS = 25  # a longer list of the usual episodes would bury the change; the map shows them
+MOVED = 6  # variables whose levels are given beside a break
 VERBS: dict[int | None, str] = {1: "rises with higher", -1: "falls with higher"}
 
 KINDS: dict[Kind | Change, str] = {
@@ -19,6 +28,7 @@ KINDS: dict[Kind | Change, str] = {
     "distribution": "another distribution",
     "constant": "held constant",
     "offset": "another level",
+    "trend": "another trend",
     "gain": "a stronger or weaker response",
     "curve": "another response to one cause",
     "scale": "more or less noise",
@@ -70,6 +80,18 @@ def when(answer: Answer, found: BreakAnswer) -> str:
     return (
         place if len(answer.episodes) == 1 or place.startswith(f"{found.episode}-") else f"{place}, in {found.episode}"
     )
+
+
+def moved(breaks: Sequence[BreakAnswer]) -> str:
+    """As in " At that time, front fell by 29%, from 802 to 571." The variables that only follow are named too."""
+    levels = {name: means for found in breaks for name, means in found.moved.items()}
+    clauses = []
+    for name, (before, after) in list(levels.items())[:MOVED]:
+        share = f" by {abs(after / before - 1):.0%}," if min(before, after) > 0 else ""
+        clauses.append(
+            f"{name} {'rose' if after > before else 'fell'}{share} from {figure(before, 3)} to {figure(after, 3)}"
+        )
+    return f" At that time, {'; '.join(clauses)}." if levels.keys() - {found.variable for found in breaks} else ""
 
 
 def edge(found: EdgeAnswer) -> str:

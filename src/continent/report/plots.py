@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 
 from continent.answers.answer import Answer, EdgeAnswer
 from continent.answers.graphs import Fitted, differences, labels
-from continent.answers.summary import Answered, answer_of
 from continent.core.errors import InputError
 from continent.core.knowledge import Edge
 from continent.report import phrases
@@ -18,6 +17,7 @@ from continent.report.drawing import Looks, draw_graph
 from continent.report.mechanisms import PANEL_HEIGHT, draw_panel, in_context, overlaid
 from continent.report.series import draw_series
 from continent.report.style import COLOURS, WIDTH, colour, label_episodes, ticks
+from continent.report.summary import Answered, answer_of
 
 Item = TypeVar("Item")
 

@@ -5,8 +5,8 @@ from importlib.metadata import version
 from typing import Any, Protocol
 
 from continent.answers.graphs import Fitted
-from continent.answers.wording import some
 from continent.data.options import Reading
+from continent.report.wording import some
 
 FILES, READING = "files", "reading"  # the keys in `metadata_` under which the commands leave these
 FILES_SHOWN = 100  # the table of episodes names the others
@@ -27,12 +27,10 @@ def provenance(model: Reported) -> dict[str, str]:
     stream = model.stream_
     files, reading = model.metadata_.get(FILES), model.metadata_.get(READING)
     reading = reading if isinstance(reading, Mapping) else {}
-    total = sum(episode.rows for episode in stream.episodes)
-    kept = len(stream.findings.panel.rows)
     facts = {
         "Files": some(files, FILES_SHOWN) if isinstance(files, list) else "",
         "Episodes": _batching(reading, stream.columns.left_out),
-        "Rows": f"{total:,}" if kept == total else f"{total:,}, of which the model keeps {kept:,}",
+        "Rows": f"{sum(episode.rows for episode in stream.episodes):,}",
         "Variables": some(stream.variables, VARIABLES_SHOWN),
         "Reading options": _reading_options(reading),
         "Method": "One graph for all episodes" if stream.settings.is_joint else "The paper's loop: a graph per context",

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from continent.answers.wording import listed
+from continent.report.wording import listed
 
 FILE = Path(__file__).with_name("record.json")
 

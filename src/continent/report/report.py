@@ -13,7 +13,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from continent.answers.summary import Answered, answer_of
 from continent.paper.findings import FIRM_BITS
 from continent.report import export, mechanisms, phrases, plots, record, text
 from continent.report.change_map import mapped_variables
@@ -21,6 +20,7 @@ from continent.report.drawing import SHADED
 from continent.report.escaping import visible
 from continent.report.provenance import Reported, provenance
 from continent.report.style import NARROW, WIDTH, mechanism_colour
+from continent.report.summary import Answered, answer_of
 from continent.storage.atomic import write_atomically
 
 DRAWN_EDGES = 40  # more make a tangle; the table has them all

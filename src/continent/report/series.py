@@ -37,7 +37,8 @@ def draw_series(stream: Stream, most: int, width: float) -> Figure:
 
 def _places(findings: Findings) -> tuple[np.ndarray, str]:
     """By row: its time if all have one and the episodes do not overlap, or else its place among all the rows."""
-    episodes, places, stamps = findings.timeline
+    assert findings.panel.timeline
+    episodes, places, stamps = findings.panel.timeline
     by_time = np.argsort(stamps.times, kind="stable")
     are_apart = np.count_nonzero(np.diff(episodes[by_time])) < len(np.unique(episodes))
     if are_apart and not np.isnan(stamps.times).any():

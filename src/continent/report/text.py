@@ -4,14 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import groupby
 
-from continent.answers.answer import Answer, ChangeAnswer, EpisodeAnswer
-from continent.answers.assignment import Assignment
-from continent.answers.summary import Answered, answer_of
+from continent.answers.answer import Answer, Assignment, ChangeAnswer, EpisodeAnswer
 from continent.answers.surprise import CHANCE_BITS
-from continent.answers.wording import listed, some
 from continent.report import phrases
 from continent.report.escaping import visible
 from continent.report.phrases import count, selection
+from continent.report.summary import Answered, answer_of
+from continent.report.wording import figure, listed, some
 
 NAMES_IN_A_NOTE = 30  # a note is where a reader looks a column up, so it lists more names than a line of results
 NAMES_IN_A_FINDING = 5  # a finding is read at a glance
@@ -52,6 +51,8 @@ def chief_changes(answer: Answer, most: int) -> list[ChangeAnswer]:
 
 
 def notes(answer: Answer) -> Iterator[str]:
+    if answer.rows:
+        yield f"{answer.rows.says}."
     if answer.left_out:
         reasons = [f"{name} ({why})" for name, why in answer.left_out.items()]
         yield f"Left out: {some(reasons, NAMES_IN_A_NOTE)}."
@@ -121,7 +122,10 @@ def _weight(episode: EpisodeAnswer) -> float:
 
 def _about_edges(answer: Answer) -> Iterator[str]:
     if not answer.edges:
-        yield from ["No variable was found to depend on another."] if len(answer.variables) > 1 else []
+        missed = (
+            f" A correlation of under {figure(answer.least_edge)} could have been missed." if answer.least_edge else ""
+        )
+        yield from [f"No variable was found to depend on another.{missed}"] if len(answer.variables) > 1 else []
         return
     effects = list(dict.fromkeys(edge.effect for edge in answer.edges))
     for effect in effects[:IN_THE_FINDINGS]:
@@ -150,7 +154,8 @@ def _about_breaks(answer: Answer) -> Iterator[str]:
     """The latest, since they still hold."""
     earlier, latest = answer.breaks[:-IN_THE_FINDINGS], answer.breaks[-IN_THE_FINDINGS:]
     for when, own in groupby(latest, lambda own: phrases.when(answer, own)):
-        yield f"From {when}: {', and '.join(found.says for found in own)}."
+        breaks = list(own)
+        yield f"From {when}: {', and '.join(found.says for found in breaks)}.{phrases.moved(breaks)}"
     if earlier:
         names = some(list(dict.fromkeys(own.variable for own in earlier)), NAMES_IN_A_FINDING)
         yield f"Before that, {names} had {count(len(earlier), 'lasting change')}."
@@ -161,7 +166,10 @@ def _about_changes(answer: Answer) -> Iterator[str]:
         yield from [] if answer.breaks else ["With one episode, there is nothing to compare it with."]
         return
     if not answer.changes:
-        yield "No change was found between the episodes."
+        size = f"{figure(answer.least_change)} standard deviations" if answer.least_change else ""
+        yield "No change was found between the episodes." + (
+            size and f" A shift of under {size} could have been missed."
+        )
         return
     ranked = _ranked(answer)
     leading = {change.variable: change for change in reversed(ranked)}

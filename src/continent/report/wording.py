@@ -1,13 +1,16 @@
 """Numbers and values as a person would write them."""
 
 import math
-from collections.abc import Hashable, Sequence
+import re
+from collections.abc import Hashable, Iterable, Sequence
 
 from continent.stream.stream import Stream
 
 KEPT_DIGITS = 6  # in the answer's numbers; further ones depend on the order of sums
 FEWEST_DIGITS, MOST_DIGITS = 2, 4  # in a sentence
 PLAIN = (1e-5, 1e12)  # numbers of other sizes are written with an exponent
+POINTS = 100  # shares are said in percentage points
+TIMES = {"2.0": "twice", "0.50": "half"}
 
 
 def kept(number: float) -> float | None:
@@ -36,12 +39,35 @@ def with_interval(size: float, low: float, high: float) -> str:
     return f"{middle} ({lower} to {upper})"
 
 
+def signed(size: float, low: float, high: float) -> str:
+    """As in -1.2 (-3.0 to +0.6), for a move that may be of either sign."""
+    return re.sub(r"(^|\(|to )(?=[\d.,]*[1-9])", r"\1+", with_interval(size, low, high))
+
+
+def times(ratio: float) -> str:
+    text = figure(ratio)
+    return TIMES.get(text, f"{figure(ratio, 3) if text in ('1.0', '1.00') else text} times")
+
+
 def value_of(stream: Stream, column: int, value: float) -> str:
     """A category's level in quotes, or a number without needless zeros."""
-    if levels := stream.columns.levels.get(stream.variables[column]):
+    if levels := stream.columns.levels.get(name_of(stream, column)):
         return repr(levels[int(value)])
+    return short_figure(value)
+
+
+def short_figure(value: float) -> str:
     text = figure(value, MOST_DIGITS)
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
+
+
+def name_of(stream: Stream, column: int) -> Hashable:
+    """The clock comes after the variables."""
+    return stream.variables[column] if column < len(stream.variables) else stream.columns.time
+
+
+def names_of(stream: Stream, columns: Iterable[int]) -> str:
+    return listed([name_of(stream, column) for column in columns])
 
 
 def listed(names: Sequence[Hashable]) -> str:

@@ -1,0 +1,212 @@
+"""Put a model's answer together, from the numbers and their sentences."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from continent.answers.answer import (
+    Answer,
+    BreakAnswer,
+    ChangeAnswer,
+    ContextAnswer,
+    Difference,
+    EdgeAnswer,
+    EpisodeAnswer,
+    RowsAnswer,
+    WildValues,
+)
+from continent.answers.breaks import placed
+from continent.answers.changes import changed, has_gap, least_seen, reason
+from continent.answers.graphs import Fitted
+from continent.answers.mechanisms import Mechanisms
+from continent.answers.sizes import sizes_of
+from continent.core.findings import Edge, Firmness
+from continent.core.network import varies
+from continent.core.work import watched
+from continent.report.departures import break_says, change_says
+from continent.report.effects import size_clause
+from continent.report.wording import kept, listed
+from continent.stream.stream import Stream
+
+ALL_PAIRS = 6  # with more contexts than this, the pairs are too many to read, so each meets the largest only
+COLUMNS = ["cause", "effect", "sign", "size", "low", "high", "bits", "direction", "direction_bits", "says", "lags"]
+NUMBERS = {"sign": "Int64", "size": float, "low": float, "high": float, "bits": float, "direction_bits": float}
+BREAK_COLUMNS = ["episode", "row", "time", "variable", "says"]
+
+Answered = Fitted | Answer | Mapping[str, Any]
+
+
+def answer_of(source: Answered) -> Answer:
+    """A model's answer. An answer that is already at hand, also as a `summary`, is accepted in its place."""
+    if isinstance(source, Answer):
+        return source
+    if isinstance(source, Mapping):
+        return Answer.from_dict(source)
+    return source.stream_.derived(worked_out)
+
+
+def summary(model: Fitted) -> dict[str, Any]:
+    """The answer as plain data: what `--json` prints."""
+    return answer_of(model).as_dict()
+
+
+def edge_table(model: Fitted) -> pd.DataFrame:
+    lines = [[getattr(edge, name) for name in COLUMNS] for edge in answer_of(model).edges]
+    return pd.DataFrame([[*line[:-1], tuple(line[-1])] for line in lines], columns=COLUMNS).astype(NUMBERS)
+
+
+def break_table(stream: Stream) -> pd.DataFrame:
+    lines = [[getattr(own, name) for name in BREAK_COLUMNS] for own in stream.derived(_breaks)]
+    table = pd.DataFrame(lines, columns=BREAK_COLUMNS).astype({"row": int})
+    are_dates = any(isinstance(time, str) for time in table.time)
+    return table.assign(time=pd.to_datetime(table.time, format="ISO8601", errors="coerce")) if are_dates else table
+
+
+def worked_out(stream: Stream) -> Answer:
+    findings, names = stream.findings, stream.variables
+    samples = [findings.sample(k) for k in findings.contexts]
+    least_edge, least_change = map(kept, least_seen(stream))
+    contexts = [_context(stream, k) for k in findings.contexts]
+    reasons = [reason(stream, part) for part in range(len(findings.labels))]
+    varies_at_all = varies(findings.panel.rows)
+    varies_inside = np.any([sample.varied for sample in samples], axis=0)
+
+    return Answer(
+        variables=list(names),
+        contexts=contexts,
+        differences=[
+            Difference([a, b], {names[j]: kind for j, kind in findings.differences(a, b).items()})
+            for a, b in _pairs_to_compare([context.rows for context in contexts])
+        ],
+        episodes=[
+            EpisodeAnswer(episode.name, episode.rows, episode.dropped, int(findings.labels[part]), reasons[part])
+            for episode, part in zip(stream.episodes, findings.parts)
+        ],
+        left_out=dict(stream.columns.left_out),
+        constant=[names[j] for j in np.flatnonzero(~varies_at_all)],
+        per_episode=[names[j] for j in np.flatnonzero(varies_at_all & ~varies_inside)],
+        edges=_whole_graph(stream, contexts),
+        changes=_changes(stream),
+        wild=[WildValues(names[wild[0]], own.name, *wild[1:]) for own in stream.episodes for wild in own.wild],
+        breaks=stream.derived(_breaks),
+        categories=[name for name in names if stream.columns.levels.get(name)],
+        rows=_rows(stream),
+        least_edge=least_edge,
+        least_change=least_change,
+    )
+
+
+def _whole_graph(stream: Stream, contexts: list[ContextAnswer]) -> list[EdgeAnswer]:
+    """An edge's direction is as the largest context with that edge has it, unless another context turns it round."""
+    names, largest_last = stream.variables, sorted(contexts, key=lambda context: context.rows)
+    bits = {(names[i], names[j]): own for (i, j), own in stream.findings.edges(None).items()}
+    edges = {(edge.cause, edge.effect): edge for context in largest_last for edge in context.edges}
+    whole = []
+    for (cause, effect), edge in edges.items():
+        lags = list(stream.findings.lags((names.index(cause), names.index(effect)), None))
+        is_turned = (effect, cause) in edges and 0 in lags and 0 in edges[effect, cause].lags
+        direction = "toss-up" if is_turned else edge.direction
+        summed = replace(edge, bits=round(float(bits[cause, effect]), 1), direction=direction, lags=lags)
+        whole.append(_with_size(stream, summed, None))
+    return sorted(whole, key=lambda edge: -edge.bits)
+
+
+def _pairs_to_compare(sizes: list[int]) -> list[tuple[int, int]]:
+    pairs = list(combinations(range(len(sizes)), 2))
+    largest = sizes.index(max(sizes))
+    return pairs if len(sizes) <= ALL_PAIRS else [pair for pair in pairs if largest in pair]
+
+
+def _context(stream: Stream, k: int) -> ContextAnswer:
+    findings = stream.findings
+    episodes = [stream.episodes[index] for index in np.flatnonzero(findings.labels[findings.parts] == k)]
+    savings, found, selected = findings.edges(k), findings.directions(k), findings.selected_on(k)
+    strongest_first = sorted(savings, key=lambda edge: (-savings[edge], edge))
+    return ContextAnswer(
+        rows=sum(episode.rows for episode in episodes),
+        episodes=[episode.name for episode in episodes],
+        edges=[
+            _with_size(stream, _edge(stream, k, edge, savings[edge], found[edge]), k)
+            for edge in watched(strongest_first, "Measuring the edges", len(savings))
+        ],
+        selected_on=None if selected is None else stream.variables[selected],
+        selected_root=selected is not None and all(effect != selected for _, effect in savings),
+        gap=selected is not None and has_gap(findings.sample(k), selected),
+    )
+
+
+def _edge(stream: Stream, context: int, edge: Edge, saved: float, found: Firmness) -> EdgeAnswer:
+    cause, effect = (stream.variables[j] for j in edge)
+    bits, doubts, lags = round(float(saved), 1), list(found.doubts), list(stream.findings.lags(edge, context))
+    if np.isinf(found.margin):
+        return EdgeAnswer(cause, effect, bits, "given", None, doubts, lags=lags)
+    margin = round(float(found.margin), 1) or 0.0  # never -0.0
+    return EdgeAnswer(cause, effect, bits, "firm" if found.is_firm else "toss-up", margin, doubts, lags=lags)
+
+
+def _with_size(stream: Stream, edge: EdgeAnswer, context: int | None) -> EdgeAnswer:
+    """Without a context, it is read in the usual mechanism. If that lacks the edge, the size that it has stays."""
+    cause, effect = stream.variables.index(edge.cause), stream.variables.index(edge.effect)
+    mechanism = stream.derived(Mechanisms).of(effect, context)
+    if cause not in mechanism.parents:
+        return edge
+    found = sizes_of(stream, mechanism).of(cause)
+    is_share = mechanism.levels and (found.pair or edge.cause in stream.columns.levels)
+    size, low, high = map(kept, np.clip(found.estimate, -1, 1) if is_share else found.estimate)
+    return replace(
+        edge, sign=found.sign, size=size, low=low, high=high, says=size_clause(stream, mechanism, cause, found)
+    )
+
+
+def _changes(stream: Stream) -> list[ChangeAnswer]:
+    findings, changes = stream.findings, []
+    for j, numbers in enumerate(findings.changes[findings.parts].T):
+        for number in range(1, numbers.max() + 1):
+            own = np.flatnonzero(numbers == number).tolist()
+            found = changed(stream, j, int(findings.parts[own[0]]))
+            amount = found.sides[0].amount if found.sides else None
+            named = stream.variables[j], number, found.kind, [stream.episodes[k].name for k in own]
+            changes.append(ChangeAnswer(*named, None if amount is None else kept(amount), change_says(stream, found)))
+    return changes
+
+
+def _breaks(stream: Stream) -> list[BreakAnswer]:
+    names, timeline, answers = stream.variables, stream.findings.panel.timeline, []
+    assert timeline
+    for own in placed(stream):
+        row, variable, kind, amount, *_ = own.found
+        end_row, end_time = (
+            (None, None) if own.end is None else (int(timeline.places[own.end]), timeline.stamps.time(own.end))
+        )
+        until = None if end_row is None else f"row {end_row:,}" if end_time is None else str(end_time)
+        when = stream.episodes[timeline.episodes[row]].name, int(timeline.places[row]), timeline.stamps.time(row)
+        moved = {names[j]: [kept(mean) or 0.0 for mean in means] for j, means in own.levels.items()}
+        around = end_row, end_time, moved, own.rows, [names[j] for j in own.unsure]
+        answers.append(BreakAnswer(*when, names[variable], kind, kept(amount), break_says(stream, own, until), *around))
+    return answers
+
+
+def _rows(stream: Stream) -> RowsAnswer:
+    columns, panel = stream.columns, stream.findings.panel
+    keys = [stream.variables[own.sorted_by] for own in stream.episodes if own.sorted_by is not None]
+    by = columns.time if panel.order == "clock" else keys[0] if panel.order == "sorted" and keys else None
+    groups = [name for name in (columns.units, *columns.groups) if name is not None]
+    total, searched = sum(own.rows for own in stream.episodes), len(panel.rows)
+    in_model = sum(len(part.sample.rows) for part in stream.algorithm.parts) if stream.algorithm else 0
+    order = {
+        "clock": f"are in order of time, by {by}",
+        "told": "are in order of time, as the model was told",
+        "assumed": "have no clock, so their order is assumed to be that of time",
+        "sorted": f"are {f'sorted or grouped by {by}' if by is not None else 'grouped'}, so their order is not taken for time",
+        "none": "are taken to be in no order",
+    }[panel.order]
+    grouped = f"; each value of {listed(groups)} has a level of its own" if groups else ""
+    used = "all" if in_model == total else f"{in_model:,}"
+    sampled = f"; the graph rests on {searched:,} of them, and effects on {used}" if searched < total else ""
+    return RowsAnswer(
+        panel.order, by, groups, total, in_model, searched, f"The {total:,} rows {order}{grouped}{sampled}"
+    )
