@@ -8,7 +8,7 @@ import pytest
 from scipy.signal import lfilter
 
 from continent import Continent, InputWarning, plots
-from continent.report.mechanisms import RECORDED
+from continent.report.mechanisms import LASTING
 
 pytestmark = pytest.mark.filterwarnings("ignore::continent.InputWarning")
 ROWS = 1500
@@ -95,7 +95,7 @@ def test_a_what_if_lies_on_the_curve_whose_slope_is_the_size(fitted):
 def test_a_share_stays_between_its_ends_and_its_rows_are_also_shown_as_recorded():
     model, ((_, axes),) = drawn(weather)
     assert all(0 <= line.get_ydata().min() <= line.get_ydata().max() <= 1 for line in axes.lines)
-    (recorded,) = [line.get_ydata() for line in axes.lines if line.get_label() == RECORDED]
+    (recorded,) = [line.get_ydata() for line in axes.lines if line.get_label() == LASTING]
     assert np.ptp(recorded) < np.ptp(axes.lines[0].get_ydata())
     with pytest.warns(InputWarning, match="humidity is stopped at 0"):
         assert model.sample(1000, do={"warmth": axes.lines[0].get_xdata()[-1]}, seed=0).humidity.min() == 0

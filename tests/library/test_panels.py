@@ -6,7 +6,6 @@ import pytest
 from scipy.signal import lfilter
 
 from continent import Continent, InputError, InputWarning
-from continent.answers.jackknife import coefficients
 from continent.data.panel import Panel
 from continent.data.repeats import repeated_units
 

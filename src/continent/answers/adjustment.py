@@ -1,10 +1,10 @@
 """What to hold equal, so that a contrast in a cause is its total effect.
 
 A column that comes before the cause must be held equal, and one that follows from it must not. Only prior knowledge
-and time settle which it is. For all others the graph gives a first reading, and the interval must allow for the rest.
+and time settle which it is. For any other that is tied to the cause, the graph gives only a first reading.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import networkx as nx
@@ -13,7 +13,7 @@ from scipy.special import chdtrc
 
 from continent.core.findings import Delays
 from continent.core.knowledge import Constraints
-from continent.core.network import Array, Mask, thinned
+from continent.core.network import Array, Indices, Mask, thinned
 from continent.data.episodes import MIN_ROWS
 from continent.data.panel import Panel
 from continent.model.constants import RIDGE, ROWS_PER_NUMBER
@@ -27,10 +27,10 @@ IMBALANCE = 0.05  # a tie that chance gives less often speaks against a cause ha
 
 
 class Adjustment(NamedTuple):
-    before: list[int]
-    open: list[int]  # each may be on either side
-    later: set[int]  # those of the open ones that the first reading puts after the cause
-    determining: list[int]  # they leave the cause no variation, so they cannot be held equal
+    before: list[int]  # or else in no way tied to the cause
+    open: Sequence[int] = ()  # each may be on either side
+    later: frozenset[int] = frozenset()  # those of the open ones that the first reading puts after the cause
+    determining: Sequence[int] = ()  # they leave the cause no variation, so they cannot be held equal
 
     @property
     def held(self) -> list[int]:
@@ -39,6 +39,15 @@ class Adjustment(NamedTuple):
 
 def knowledge(stream: Stream) -> Constraints:
     return stream.settings.knowledge.resolve(stream.variables)
+
+
+def comes_first(stream: Stream, first: int, second: int) -> bool:
+    """Does a path of firm edges lead there, inside the row?"""
+    findings, graph = stream.findings, stream.findings.causal_graph()
+    if second not in graph or not nx.has_path(graph, first, second):
+        return False
+    firm = [edge for edge, own in findings.all_directions().items() if own.is_firm]
+    return second in _reached(nx.DiGraph([edge for edge in firm if 0 in findings.lags(edge, None)]), [first])
 
 
 def known_before(known: Constraints, cause: int, columns: Iterable[int]) -> set[int]:
@@ -52,16 +61,19 @@ def adjustment(stream: Stream, panel: Panel, keep: Mask, cause: int, outcome: in
     certain = nx.DiGraph([*known.required_edges, *((a, b) for a, b, lags in graph.edges(data="lags") if 0 not in lags)])
     before = known_before(known, cause, others) | (others & _reached(certain.reverse(), [cause]))
     before |= {j for j in others if panel.order != "none" and panel.cycles[j]}
-    after = _reached(certain, ends) | {j for j in others if known_before(known, j, ends)}
+    after = _reached(certain, [cause]) | _reached(nx.DiGraph([*known.required_edges]), ends)
+    after |= {j for j in others if known_before(known, j, ends)}
     after -= known_before(known, cause, others)
 
     chosen, determining = affordable(panel, keep, graph, [cause], outcome, others - after)
-    is_open = [j for j in chosen if j not in before]
-    firm = nx.DiGraph(
-        [edge for edge, own in stream.findings.all_directions().items() if own.is_firm] if is_open else []
+    tied, unbalanced = _ties(panel, keep, cause, outcome, chosen)
+    linked = tied | _reached(graph, ends) | set(graph.pred[cause] if cause in graph else ())
+    is_open = [j for j in chosen if j in linked and j not in before]
+    firm = [edge for edge, own in stream.findings.all_directions().items() if own.is_firm] if is_open else []
+    later = _reached(nx.DiGraph(firm), ends) | unbalanced
+    return Adjustment(
+        [j for j in chosen if j not in is_open], is_open, frozenset(later.intersection(is_open)), determining
     )
-    later = _reached(nx.compose(firm, certain), ends) | _unbalanced_by_outcome(panel, keep, cause, outcome, chosen)
-    return Adjustment([j for j in chosen if j in before], is_open, later.intersection(is_open), determining)
 
 
 def affordable(
@@ -114,24 +126,30 @@ def delays_towards(
     return {j: own for j, own in lags.items() if j in (cause, *held) and own != (0,)}, tuple(sorted(own_lags))
 
 
-def _unbalanced_by_outcome(panel: Panel, keep: Mask, cause: int, outcome: int, others: list[int]) -> set[int]:
-    """If, at the same outcome, a treatment is as good as drawn by lot, then what differs between its arms follows it."""
-    places = thinned(np.flatnonzero(keep & panel.observed[:, others].all(axis=1)), CHOSEN_ON)
-    if not others or (len(np.unique(panel.rows[places, cause])) > 2 and not panel.categories[cause]):
-        return set()
-    arms, own = (_block(panel, places, j) for j in (cause, outcome))
+def _ties(panel: Panel, keep: Mask, cause: int, outcome: int, others: list[int]) -> tuple[set[int], set[int]]:
+    """The others that are tied to the cause, alone or beside the rest; and those of them that follow the outcome.
+
+    If, at the same outcome, a treatment looks drawn by lot, then whatever differs between its arms follows it.
+    """
+    places = thinned(np.flatnonzero(keep & panel.complete(others)), CHOSEN_ON)
+    if not others:
+        return set(), set()
+    arms, results = (_block(panel, places, j) for j in (cause, outcome))
     blocks = {j: _block(panel, places, j) for j in others}
+    every, owners = np.column_stack(list(blocks.values())), np.repeat(others, [own.shape[1] for own in blocks.values()])
+    beside_the_rest = every @ np.linalg.pinv(every.T @ every, hermitian=True)
 
-    def chance(block: Array) -> float:
-        return float(chdtrc(block.shape[1] * arms.shape[1], len(places) * np.sum((block.T @ arms) ** 2)))
+    def is_tied(columns: Array) -> bool:
+        basis = _extended(columns[:, :0], columns)
+        return bool(chdtrc(basis.shape[1] * arms.shape[1], len(places) * np.sum((basis.T @ arms) ** 2)) < IMBALANCE)
 
-    beyond_outcome = _extended(own, np.column_stack(list(blocks.values())))[:, own.shape[1] :]
-    return (
-        {j for j, block in blocks.items() if chance(block) < IMBALANCE} if chance(beyond_outcome) > IMBALANCE else set()
-    )
+    alone = {j for j in others if is_tied(blocks[j])}
+    tied = alone | {j for j in others if is_tied(beside_the_rest[:, owners == j])}
+    is_treatment = panel.categories[cause] or len(np.unique(panel.rows[places, cause])) == 2
+    return tied, alone if is_treatment and not is_tied(every - results @ (results.T @ every)) else set()
 
 
-def _block(panel: Panel, places: Array, j: int) -> Array:
+def _block(panel: Panel, places: Indices, j: int) -> Array:
     """Orthonormal columns: a number's line, or a category's contrasts."""
     column = panel.rows[places, j, None]
     lines = _standardised((column == np.unique(column)[1:]).astype(float) if panel.categories[j] else column)

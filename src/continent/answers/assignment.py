@@ -77,7 +77,7 @@ class Examined:
         Either alone misleads. Under a wrong edge, a variable that stayed put looks broken; and what only follows the
         origin may move further than it.
         """
-        given = self.given_parents.bits
+        given = self.given_parents.bits**2 / (self.given_parents.bits + CHANCE_BITS)  # a few bits may be chance
         if self.known.levels or not given:
             return float(np.sqrt(given * min(given, self.alone.bits + CHANCE_BITS)))
         values, known = self.values[self.given_parents.stretch], self.known.values
@@ -139,7 +139,7 @@ def _differences(examined: list[Examined], sensitivity: float) -> tuple[list[int
     broken = {j for j in strays if examined[j].known.parents}
 
     leads = {}
-    for j in broken.union(*(nx.descendants(graph, j) for j in broken)):
+    for j in strays.union(*(nx.descendants(graph, j) for j in strays)):
         own, lineage = examined[j], {j, *nx.ancestors(graph, j)}
         explained = sum(examined[k].given_parents.whole for k in lineage & strays)
         if sensitivity * own.alone.excess > 1 and not own.is_unseen and (1 + MISFIT) * own.alone.whole > explained:

@@ -1,6 +1,7 @@
 """The groups that rows come in. Each is held equal, or counts once if the cause is fixed in it."""
 
 from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from continent.core.network import Array, Indices, Mask
 from continent.data.columns import Columns
 from continent.data.panel import Panel
 from continent.data.stamps import crossed
+from continent.stream.stream import Stream
 
 FEWEST_COUNTED = 4  # groups in which the cause is fixed; fewer show nothing of how such groups differ
 FEWEST_CLUSTERS = 8  # groups that are held equal; from so many on, their rows may be alike in other ways too
@@ -42,6 +44,25 @@ def groups_of(panel: Panel, columns: Columns) -> dict[Hashable, Indices]:
         return {} if panel.units is None else {UNITS: panel.units}
     times = pd.factorize(stamps.times, use_na_sentinel=False)[0]
     return groups | ({columns.time or TIMES: times} if 0 < times.max() < len(times) / AT_ONCE else {})
+
+
+def of_effect(
+    stream: Stream, panel: Panel, keep: Mask, cause: int, later: list[int], determining: Iterable[int]
+) -> Grouped:
+    """Episodes that are slices by something `later` are pooled, since to hold them equal would bias the effect.
+
+    A category that determines the cause is a grouping too.
+    """
+    assert panel.timeline
+    episodes, named = panel.timeline.episodes, groups_of(panel, stream.columns)
+    count = len(pd.unique(episodes))
+    is_new = not any(crossed(episodes, own).max() + 1 == len(pd.unique(own)) == count for own in named.values())
+    if count > 1 and is_new and not any(are_slices(panel.rows[:, j], episodes) for j in later):
+        named[EPISODES] = episodes
+    found = grouped(named, [panel.rows[:, cause]], keep)
+    kinds = {stream.variables[j]: pd.factorize(panel.rows[:, j])[0] for j in determining if panel.categories[j]}
+    found.counted.update(grouped(kinds, [panel.rows[:, cause]], keep).counted)
+    return found
 
 
 def grouped(groups: Mapping[Hashable, Indices], causes: Iterable[Array], keep: Mask) -> Grouped:
@@ -79,12 +100,25 @@ def are_touching(a: Array, b: Array) -> bool:
     return bool(spans.min() <= SPARSE * usual)
 
 
-def staggered(treatment: Array, units: Indices, times: Array) -> Array | None:
-    """If units take up a treatment for good, at different times: by row, 0 if it is untreated, or else its cell.
+def stretches(stream: Stream, panel: Panel, variable: int) -> list[Indices]:
+    """By row: its stretch between the variable's offsets, if that has any. They would pass for carry-over."""
+    found = [own.row for own in stream.findings.breaks if own.variable == variable and own.kind == "offset"]
+    searched, timeline = stream.findings.panel.timeline, panel.timeline
+    assert searched and timeline
+    since = [(timeline.episodes == searched.episodes[row]) & (timeline.places >= searched.places[row]) for row in found]
+    return [np.max([k * own for k, own in enumerate(since, 1)], axis=0)] if found else []
+
+
+def staggered(panel: Panel, keep: Mask, cause: int) -> Panel | None:
+    """If units take up a treatment for good, at different times: with each treated row's cell in its place.
 
     A cell is a cohort at some time since its start, and has an effect of its own. So treated rows are compared with
-    untreated ones only (Wooldridge, 2021). Rows with none to compare with, in their unit or at their time, get NaN.
+    untreated ones only (Wooldridge, 2021). Rows with none to compare with, in their unit or at their time, get a gap.
     """
+    assert panel.timeline
+    treatment, units, times = np.where(keep, panel.rows[:, cause], np.nan), panel.units, panel.timeline.stamps.times
+    if units is None or np.isnan(times).any() or len(np.unique(treatment[keep])) != 2:
+        return None
     rows = pd.DataFrame({"on": treatment == np.nanmax(treatment), "off": treatment == np.nanmin(treatment)})
     rows["time"] = pd.Series(times).rank(method="dense")
     start, last_off = (
@@ -99,7 +133,8 @@ def staggered(treatment: Array, units: Indices, times: Array) -> Array | None:
     cohorts = int(np.clip(len(pd.unique(units[treated])) // FEWEST_COUNTED, 1, COHORTS))
     cells = np.where(rows.off & is_comparable, 0.0, np.nan)
     cells[treated] = 1 + crossed(_binned(start[treated], cohorts), _binned((rows.time - start)[treated], DURATIONS))
-    return cells
+    is_cause = np.arange(panel.rows.shape[1]) == cause
+    return replace(panel, rows=np.where(is_cause, cells[:, None], panel.rows), categories=panel.categories | is_cause)
 
 
 def _binned(values: pd.Series, most: int) -> Indices:

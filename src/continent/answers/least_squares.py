@@ -28,6 +28,9 @@ class Estimate(NamedTuple):
     def times(self, factor: float) -> "Estimate":
         return Estimate(factor * self.size, *sorted([factor * self.low, factor * self.high]))
 
+    def clipped(self, most: float) -> "Estimate":
+        return Estimate(*np.clip(self, -most, most).tolist())
+
     def holds(self, value: float) -> bool:
         return self.low <= value <= self.high
 
@@ -91,9 +94,14 @@ class LeastSquares:
     def residuals(self, coefficients: Array) -> Array:
         return self.target - self.design @ (coefficients * self.scales)
 
-    def aic(self, used: Mask) -> float:
-        residuals, rank = self.residuals(self.coefficients(used)), np.vdot(self._inverses(used.tobytes()), self.gram)
-        return self.n * np.log(residuals @ residuals + COLLINEAR) + 2 * rank
+    def misfit(self, used: Mask) -> tuple[float, float]:
+        """Minus twice the log-likelihood, up to a constant; and how many numbers were fitted."""
+        residuals = self.residuals(self.coefficients(used))
+        return self.n * np.log(residuals @ residuals + COLLINEAR), np.vdot(self._inverses(used.tobytes()), self.gram)
+
+    def textbook_error(self, contrast: Array, used: Mask) -> float:
+        weights = self.design @ (self._inverses(used.tobytes()) @ (contrast / self.scales))
+        return float(np.std(self.residuals(self.coefficients(used))) * np.hypot.reduce(weights)) or np.nan
 
     def reach(self, contrast: Array, coefficients: Array, used: Mask, clusterings: Sequence[Indices]) -> float:
         """Half the interval of a sum of the coefficients: the widest that single rows or any kind of cluster gives.

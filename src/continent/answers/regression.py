@@ -15,7 +15,7 @@ import pandas as pd
 from continent.answers import terms
 from continent.answers.least_squares import UNKNOWN, Estimate, LeastSquares, within
 from continent.answers.mechanisms import FittedMechanism
-from continent.answers.terms import Term, Values
+from continent.answers.terms import Move, Term, Values
 from continent.core.findings import Delays
 from continent.core.network import Array, Indices, Mask
 from continent.data.panel import Panel
@@ -27,15 +27,6 @@ FADES = 0.9  # noise that keeps more from row to row is a drift, and shows nothi
 ROUNDS = 4  # of fitting again with a better autocorrelation; each leaves less than a third of the error
 
 Timing = Literal["at once", "settled", "builds up"]
-
-
-@dataclass(frozen=True, eq=False)
-class Move:
-    """A weighted mean, over rows, of the outcome with the causes at the second values, less that at the first."""
-
-    first: Values
-    second: Values
-    weights: Array | float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +48,7 @@ class Regression:
         if not self._static.is_possible:
             return UNKNOWN, "at once"
         at_once = self._static.estimate(move, without)
-        if self.delays is None or not (self.own_lags or self.is_autocorrelated) or not self._dynamic.is_possible:
+        if self.delays is None or not (self.own_lags or self.autocorrelation) or not self._dynamic.is_possible:
             return at_once, "at once"
         settled, carried = self._dynamic.settled(move, without)
         may_settle = self.own_lags and self.panel.units is None and (carried.high < 1 or settled.is_sure)
@@ -73,23 +64,40 @@ class Regression:
         """At once, and with no interval. It takes no further pass over the rows."""
         return self._static.size(move, without)
 
-    def response(self, move: Move, timing: Timing) -> Array:
-        """By row of the move: by how much the outcome follows."""
+    def response(self, first: Values, second: Values, timing: Timing) -> Array:
+        """By row: how far the outcome follows, as all the variables go from the first values to the second."""
         fit = self._static if timing == "at once" else self._dynamic
         coefficients = fit.coefficients(fit.used(()))
         carried = coefficients @ fit.own_past if timing == "settled" else 0.0
-        return fit.unit * sum(step @ coefficients[own] for own, step in fit.steps(move)) / (1 - carried)
+        return (
+            fit.unit
+            * np.sum([step @ coefficients[own] for own, step in fit.steps(first, second)], axis=0)
+            / (1 - carried)
+        )
 
-    def aic(self, without: Collection[int]) -> float:
-        return self._static.squares.aic(self._static.used(without))
+    def aic(self, without: Collection[int], worth: float) -> float:
+        """Akaike's criterion, if so many rows are worth one."""
+        fit = self._static
+        misfit, numbers = fit.squares.misfit(fit.used(without))
+        return misfit + 2 * numbers * worth
+
+    def design_effect(self, move: Move, without: Collection[int]) -> float:
+        """So many of its rows are worth one that is independent, with even noise."""
+        fit = self._static
+        found, textbook = (
+            fit.estimate(move, without),
+            fit.unit * fit.squares.textbook_error(fit.contrast(move), fit.used(without)),
+        )
+        return float(np.fmax(((found.high - found.size) / 2 / textbook) ** 2, 1))
 
     @property
     def rows(self) -> int:
         return int(self._static.rows.sum())
 
     @property
-    def is_autocorrelated(self) -> bool:
-        return bool(self._static.autocorrelation)
+    def autocorrelation(self) -> float:
+        """Of the noise, or 0 if it may be chance."""
+        return self._static.autocorrelation
 
     def values(self, variable: int) -> Array:
         """In the rows that are used, at its strongest delay."""
@@ -182,13 +190,13 @@ class _Fit:
             used[places] = term.lags.keys().isdisjoint(without)
         return used
 
-    def steps(self, move: Move) -> list[tuple[slice, Array]]:
-        """For each term that the move touches: by row, how far its columns go."""
-        touched = [(term, own) for term, own in zip(self.terms, self.places) if term.lags.keys() & move.second.keys()]
+    def steps(self, first: Values, second: Values) -> list[tuple[slice, Array]]:
+        """For each term that a move touches: by row, how far its columns go."""
+        touched = [(term, own) for term, own in zip(self.terms, self.places) if term.lags.keys() & second.keys()]
         steps = []
         for term, places in touched:
-            first, second = (term.columns({**self.values, **own}) for own in (move.first, move.second))
-            steps.append((places, second - first))
+            before, after = (term.columns({**self.values, **own}) for own in (first, second))
+            steps.append((places, after - before))
         return steps
 
     def coefficients(self, used: Mask) -> Array:
@@ -204,25 +212,26 @@ class _Fit:
         return found
 
     def size(self, move: Move, without: Collection[int]) -> float:
-        return self.unit * float(self._contrast(move) @ self.coefficients(self.used(without)))
+        return self.unit * float(self.contrast(move) @ self.coefficients(self.used(without)))
 
     def estimate(self, move: Move, without: Collection[int]) -> Estimate:
         size = self.size(move, without)
-        return self._around(size / self.unit, self._contrast(move), self.used(without)).times(self.unit)
+        return self._around(size / self.unit, self.contrast(move), self.used(without)).times(self.unit)
 
     def settled(self, move: Move, without: Collection[int]) -> tuple[Estimate, Estimate]:
         """By the delta method. Also the share that is carried over."""
-        used, contrast, own_past = self.used(without), self._contrast(move), self.own_past.astype(float)
+        used, contrast, own_past = self.used(without), self.contrast(move), self.own_past.astype(float)
         carried = float(own_past @ self.coefficients(used))
         size = float(contrast @ self.coefficients(used)) / (1 - carried or np.nan)
         settled = self._around(size, (contrast + size * own_past) / (1 - carried), used) if carried < 1 else UNKNOWN
         return settled.times(self.unit), self._around(carried, own_past, used)
 
-    def _contrast(self, move: Move) -> Array:
+    def contrast(self, move: Move) -> Array:
         if move not in self._contrasts:  # each reading asks for it
             self._contrasts[move] = np.zeros(len(self.own_past))
-            for places, step in self.steps(move):
-                self._contrasts[move][places] = np.broadcast_to(move.weights, len(step)) @ step / len(step)
+            first, second, weights = move(self.values)
+            for places, step in self.steps(first, second):
+                self._contrasts[move][places] = np.broadcast_to(weights, len(step)) @ step / len(step)
         return self._contrasts[move]
 
     def _around(self, size: float, gradient: Array, used: Mask) -> Estimate:

@@ -4,18 +4,18 @@ The mechanism says which contrast is worth giving, and the regression gives it.
 """
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from continent.answers import groups
-from continent.answers.effects import stretches
+from continent.answers import groups, terms
 from continent.answers.least_squares import UNKNOWN, Estimate
 from continent.answers.mechanisms import FittedMechanism
-from continent.answers.regression import Move, Regression, Timing, of_mechanism
-from continent.answers.terms import neighbours
+from continent.answers.regression import Regression, Timing, of_mechanism
 from continent.core.network import Array
+from continent.data.wild import without_slips
 from continent.stream.stream import Stream
 
 BULK = np.linspace(0.025, 0.975, 20)  # the quantiles of a cause at which its curve is read; its ends are least sure
@@ -54,20 +54,30 @@ class Sizes:
         timing = self.of(cause).timing
         if cause not in self._lasting:
             return None
-        values = (dict(zip(self.mechanism.parents, own.T)) for own in (first, second))
-        return self._lasting[cause].response(Move(*values), timing)
+        before, after = (dict(zip(self.mechanism.parents, own.T)) for own in (first, second))
+        return self._lasting[cause].response(before, after, timing)
 
     def _regression(self, held: tuple[Hashable, ...], is_timed: bool, level: int) -> Regression:
         own, panel = self.mechanism, self.mechanism.panel
         grouped = groups.Grouped({name: self._groups[name] for name in held}, {}, [])
         counted = [rows for name, rows in self._groups.items() if name not in held]
         outcome = np.where(panel.observed[:, own.column], own.outcomes(panel.rows[:, own.column])[:, level], np.nan)
-        fixed = [*grouped.held.values(), *stretches(self.stream, panel, own.column)]
+        outcome = without_slips(outcome)
+        fixed = [*grouped.held.values(), *groups.stretches(self.stream, panel, own.column)]
         delays = {cause: lags for cause, lags in own.delays.items() if cause != own.column}
         own_lags = tuple(sorted(own.delays.get(own.column, ()))) if is_timed else ()
-        timed = (delays, own_lags) if is_timed or delays else (None, ())
         term = of_mechanism(own, level, own.parents, True)
-        return Regression(panel, outcome, own.keep, own.parents, fixed, [*grouped.clusters, *counted], *timed, term)
+        return Regression(
+            panel,
+            outcome,
+            own.keep,
+            own.parents,
+            fixed,
+            [*grouped.clusters, *counted],
+            delays if is_timed or delays else None,
+            own_lags,
+            term,
+        )
 
     def _size(self, cause: int) -> Size:
         own, panel = self.mechanism, self.mechanism.panel
@@ -84,15 +94,14 @@ class Sizes:
         regression = regress(-1)
         if not regression.rows or np.ptp(regression.values(cause)) == 0:
             return Size(UNKNOWN, None)
-        is_dependent = bool(held or own.delays) or (is_timed and regression.is_autocorrelated)
+        is_dependent = bool(held or own.delays) or (is_timed and bool(regression.autocorrelation))
         if is_dependent:
             self._lasting[cause] = regression
         if not (sign := sign_of(means[:, :, -1])):
             largest = self._largest_contrast(regress, cause, points, means)
             if not is_dependent or largest.either_way or _turns(regression, cause, points, means):
                 return largest
-        below, above = neighbours(regression.values(cause))
-        found, timing = regression.contrast(Move({cause: below}, {cause: above}, 1 / (above - below)))
+        found, timing = regression.contrast(terms.slope(cause))
         slope = float(np.diff(means[[0, -1], :, -1].mean(axis=1))[0] / np.ptp(points))
         as_recorded = slope if sign * found.size < 0 else None
         return Size(found, int(np.sign(np.nan_to_num(found.size))), timing=timing, as_recorded=as_recorded)
@@ -108,14 +117,10 @@ class Sizes:
         steps, regression = means[second, :, level] - means[first, :, level], regress(level)
         if not regression.rows:
             return Size(UNKNOWN, 0)
-        move, pair = _between(regression, cause, points[first], points[second]), (points[first], points[second])
-        if either_way := bool(abs(steps.mean()) < SHARED * np.abs(steps).mean()):
-            rows = {parent: regression.values(parent) for parent in own.parents}
-            before, after = (
-                own.mean(np.column_stack([*(rows | dict(at)).values()])) for at in (move.first, move.second)
-            )
-            move = Move(move.first, move.second, np.sign(after - before)[:, level])
-        found, timing = regression.contrast(move)
+        pair, either_way = (points[first], points[second]), bool(abs(steps.mean()) < SHARED * np.abs(steps).mean())
+        move = _either_way(own, level, terms.between(cause, *pair)) if either_way else terms.between(cause, *pair)
+        is_knot = own.panel.categories[cause] or len(points) <= 2
+        found, timing = (regression if is_knot else replace(regression, knots={cause: np.array(pair)})).contrast(move)
         if found.size < 0 and not either_way:
             found, pair = found.times(-1), pair[::-1]
         return Size(found, 0, level, pair, either_way, timing)
@@ -131,8 +136,16 @@ def _known(stream: Stream) -> dict[FittedMechanism, Sizes]:
     return {}
 
 
-def _between(regression: Regression, cause: int, start: float, end: float) -> Move:
-    return Move({cause: np.full(regression.rows, start)}, {cause: np.full(regression.rows, end)})
+def _either_way(mechanism: FittedMechanism, level: int, move: terms.Move) -> terms.Move:
+    """Each row counts with the sign that the mechanism gives its move."""
+
+    def signed(rows: terms.Values) -> tuple[terms.Values, terms.Values, Array]:
+        first, second, _ = move(rows)
+        causes = (np.column_stack([own.get(j, rows[j]) for j in mechanism.parents]) for own in (first, second))
+        before, after = (mechanism.mean(own)[:, level] for own in causes)
+        return first, second, np.sign(after - before)
+
+    return signed
 
 
 def _turns(regression: Regression, cause: int, points: Array, means: Array) -> bool:
@@ -140,7 +153,7 @@ def _turns(regression: Regression, cause: int, points: Array, means: Array) -> b
     curve = means[:, :, -1].mean(axis=1)
     rises = np.triu(curve - curve[:, None])
     ends = [points[list(np.unravel_index(place, rises.shape))] for place in (rises.argmax(), rises.argmin())]
-    rise, fall = (regression.contrast(_between(regression, cause, *own))[0] for own in ends)
+    rise, fall = (regression.contrast(terms.between(cause, *own))[0] for own in ends)
     return rise.low > 0 > fall.high
 
 

@@ -59,7 +59,7 @@ class Reference:
         shown = min(length, max(len(self._usual) // STRETCHES, 1))
         new, known = _bits(scores, length), _bits(self._usual, shown).max()
         known *= length / shown if known > CHANCE_BITS else 1  # rows that wander gain nothing by their number
-        tries = self.mechanism.panel.rows.shape[1] * len(scores) / length
+        tries = self.mechanism.panel.rows.shape[1] * (1 + SHORTEST**2 * (len(scores) / length - 1))  # stretches overlap
         limit = (
             max(MARGIN * (2 if length < SHORT else 1) * known, CHANCE_BITS + np.log2(tries))
             + Splines.min_effect * length

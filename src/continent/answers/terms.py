@@ -1,4 +1,7 @@
-"""The columns of a regression: a broken line for each number, a level for each category, and a mechanism's mean."""
+"""The columns of a regression: a broken line for each number, a level for each category, and a mechanism's mean.
+
+Also the moves of a cause that it can be asked about.
+"""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
@@ -15,6 +18,8 @@ MOST_CELLS = 60_000_000  # rows times pieces of all variables, which then take 5
 STEPS = 100  # a row's slope is read across its percentile of the cause, or between its neighbouring values
 
 Values = Mapping[int, Array]  # by variable
+# From the rows' values: those that some variables go from and to, and each row's weight in the mean of what follows.
+Move = Callable[[Values], tuple[Values, Values, Array | float]]
 
 
 class Term(NamedTuple):
@@ -59,7 +64,29 @@ def of_mechanism(mechanism: FittedMechanism, level: int) -> Term:
     return Term(lags, lambda values: mechanism.mean(np.column_stack([values[j] for j in lags]))[:, [level]], True)
 
 
-def neighbours(values: Array) -> tuple[Array, Array]:
+def between(cause: int, start: float, end: float) -> Move:
+    return lambda rows: ({cause: np.full_like(rows[cause], start)}, {cause: np.full_like(rows[cause], end)}, 1.0)
+
+
+def setting(values: Mapping[int, float]) -> Move:
+    """Against the rows as they are."""
+    return lambda rows: ({}, {j: np.full_like(rows[j], value) for j, value in values.items()}, 1.0)
+
+
+def slope(cause: int) -> Move:
+    def move(rows: Values) -> tuple[Values, Values, Array]:
+        below, above = _neighbours(rows[cause])
+        return {cause: below}, {cause: above}, 1 / np.where(above > below, above - below, np.inf)
+
+    return move
+
+
+def on_the_treated(cause: int, sign: float) -> Move:
+    """Of a cause that is 0 in the untreated rows."""
+    return lambda rows: ({cause: 0 * rows[cause]}, {cause: rows[cause]}, sign / np.mean(rows[cause] > 0))
+
+
+def _neighbours(values: Array) -> tuple[Array, Array]:
     """By row: the nearest points of a grid below and above its value. At either end, one is the value itself."""
     grid = np.unique(values)
     if len(grid) > STEPS:

@@ -7,12 +7,12 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 
-from continent.answers import groups
+from continent.answers import groups, terms
 from continent.answers.adjustment import affordable, delays_towards, knowledge, known_before
 from continent.answers.least_squares import Estimate
 from continent.answers.mechanisms import FittedMechanism, Mechanisms
 from continent.answers.questions import Settings
-from continent.answers.regression import Move, Regression, of_mechanism
+from continent.answers.regression import Regression, of_mechanism
 from continent.answers.sizes import sizes_of
 from continent.core.errors import InputError
 from continent.core.network import Array
@@ -75,7 +75,7 @@ class System:
     def _settled(
         self, n: int, seed: int, columns: list[int], rows: dict[int, Array], before: dict[int, Array] | None
     ) -> dict[int, Array]:
-        """Under feedback it goes round, and halfway in each round, or a loop that pushes back hard would swing wider."""
+        """Under feedback it goes round, halfway each time, or a loop that pushes back hard would swing wider."""
         fed_back = self.fed_back.intersection(columns)
         rows = {j: np.full(n, np.median(self.mechanisms[j].values).round()) for j in fed_back} | rows
         for round_ in range(MOST_ROUNDS):
@@ -140,7 +140,7 @@ class System:
         own, panel, graph = self.mechanisms[outcome], self.stream.findings.panel, self.stream.findings.causal_graph()
         on_the_way = {outcome, *(nx.ancestors(self.graph, outcome) & affected)}
         parts = set.intersection(*({*self.mechanisms[j].parts} for j in on_the_way)) or {*own.parts}
-        keep = np.isin(panel.episode, list(parts)) & panel.observed[:, [outcome, *settings]].all(axis=1)
+        keep = np.isin(panel.episode, list(parts)) & panel.complete([outcome, *settings])
         causes = [j for j in settings if keep.sum() >= MIN_ROWS and np.ptp(panel.rows[keep, j]) > 0]
         if not causes:
             return None
@@ -157,10 +157,7 @@ class System:
             regression = Regression(
                 panel, values, keep, [*causes, *held], *held_groups, delays, own_lags, term, settings
             )
-            first = {j: regression.values(j) for j in causes}
-            estimates.append(
-                regression.contrast(Move(first, {j: np.full(regression.rows, settings[j][0]) for j in causes}))[0]
-            )
+            estimates.append(regression.contrast(terms.setting({j: settings[j][0] for j in causes}))[0])
         return estimates if np.isfinite(estimates).all() else None
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -137,6 +137,6 @@ def varies(rows: Array) -> Mask:
     return np.fmax.reduce(rows) > np.fmin.reduce(rows)
 
 
-def thinned(rows: Array, most: int) -> Array:
+def thinned(rows: NDArray[Any], most: int) -> NDArray[Any]:
     """Every k-th row, for the least k that leaves at most so many."""
     return rows[:: math.ceil(len(rows) / most)]

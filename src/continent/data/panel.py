@@ -101,6 +101,10 @@ class Panel:
         """By column: does it go round its values in a fixed order, as the hour does? It has no causes or delays."""
         return np.array([_is_cycle(column, self.follows) for column in self.rows.T])
 
+    def complete(self, columns: Sequence[int]) -> Mask:
+        """By row: has it all these?"""
+        return np.asarray(self.observed[:, list(columns)].all(axis=1))
+
     def where(self, keep: Mask) -> "Panel":
         """Just these rows. Episodes that are left without any lose their places."""
         places = np.cumsum(np.add.reduceat(keep, self.starts[:-1]) > 0) - 1
@@ -168,7 +172,8 @@ def _is_cycle(column: Array, follows: Mask) -> bool:
     if not 2 < len(phases) <= MOST_PHASES:
         return False
     if len(moves) <= 2 * len(phases):  # too few rounds to show an order, unless it is one round in even steps
-        return len(moves) == len(phases) - 1 and len(set(np.diff([0, *moves]))) == 1
+        is_even = len(set(np.diff([0, *moves]))) == 1 and (moves[0] > 1 or len(set(np.diff(phases))) == 1)
+        return len(moves) == len(phases) - 1 and is_even
     counts = np.bincount(codes[moves - 1] * len(phases) + codes[moves], minlength=len(phases) ** 2)
     return bool(counts.reshape(len(phases), -1).max(axis=1).sum() > CYCLIC * len(moves))
 

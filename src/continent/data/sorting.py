@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from continent.core.network import Array, Indices, Mask
+from continent.data.digests import row_hashes
 from continent.data.stamps import Stamps
 
 # By episode. A sorted one is either of independent rows, or of rows that resemble their neighbours all the same.
@@ -54,7 +55,8 @@ def sorting_of(rows: Array, episode: Indices, stamps: Stamps) -> Sorting:
     never_back = keys & (backs.sum(axis=0) == 0)
     are_totals = any(_grow_apart(*pair) for pair in combinations(np.abs(np.diff(own[:, never_back], axis=0)).T, 2))
     likeness = max(map(_likeness, own[:, ~keys].T), default=0.0)
-    verdict = UNSORTED if are_totals or likeness > PLAINLY_A_SERIES else ALIKE if likeness else INDEPENDENT
+    is_alike = likeness or _linger(own[:, keys], episode[is_sorted[episode]][:MOST_ROWS])
+    verdict = UNSORTED if are_totals or likeness > PLAINLY_A_SERIES else ALIKE if is_alike else INDEPENDENT
     plainness = keys * by_chance.sum(axis=0) / (backs.sum(axis=0) + 1)
     return Sorting(np.where(is_sorted, verdict, UNSORTED).astype(np.int8), int(plainness.argmax()))
 
@@ -98,6 +100,12 @@ def _grow_apart(first: Array, second: Array) -> bool:
     if fewer < max(TELLING, more / 2):
         return False
     return not pd.Series(first).rank().corr(pd.Series(second).rank()) > SMOOTH / 2
+
+
+def _linger(keys: Array, episode: Indices) -> bool:
+    """In a sorted table, each mix of the keys' values has one run of rows. States that linger come back again."""
+    hashes = row_hashes(np.column_stack([keys, episode]))
+    return np.count_nonzero(hashes[1:] != hashes[:-1]) > 2 * len(pd.unique(hashes))
 
 
 def _likeness(column: Array) -> float:

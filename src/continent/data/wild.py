@@ -42,6 +42,12 @@ def tamed(rows: Array, is_number: Mask) -> Array:
     return rows
 
 
+def without_slips(column: Array) -> Array:
+    """With its wild values drawn in, if they are so few that they show nothing of how often such values come."""
+    drawn_in = tamed(column[:, None], np.ones(1, dtype=bool))[:, 0]
+    return drawn_in if np.count_nonzero(np.abs(drawn_in - column) > 0) <= FEW else column
+
+
 def wild(column: Array) -> Mask:
     return _far_from_all(column) | _beyond_the_tails(column)
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from continent.core.findings import Break
 from continent.core.network import Array, Floats, Indices, Mask
@@ -17,7 +18,6 @@ from continent.model.constants import (
     PROMISING,
     RESTARTED,
     ROWS_PER_NUMBER,
-    SERIES,
     SHORTEST,
     TINY,
 )
@@ -46,15 +46,14 @@ def find_breaks(
     seasons = [table.lags[own] for own in parents if table.sources[own] == node and table.lags[own] > OWN_LAGS]
     follows = table.panel.follows[rows] & (np.diff(rows, prepend=-2) == 1)
     price = CHANGE_BITS + np.log2(table.d * len(table.layout.sizes))
-    others = [other for other in earlier if other not in sources and table.d <= RESTARTED]
 
     breaks = []
     for own in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(series[rows])) + 1):
         if series[rows[own[0]]] >= 0 and len(own) >= 2 * SHORTEST + OWN_LAGS:
             regression = _Regression(mean, own, follows[own], node, sources, seasons)
-            regression.take_turning(
-                others, table.columns[np.ix_(table.first[others], rows[own])], price + score.edge_prices[node]
-            )
+            others = [other for other in earlier if other not in regression.causes and table.d <= RESTARTED]
+            lines = table.columns[np.ix_(table.first[others], rows[own])]
+            regression.take_turning(others, lines, price + score.edge_prices[node])
             found = regression.breaks(price, score.settings.min_effect, bool(table.variables[node].links))
             found = [_in_units(one, regression.values, table.variables[node], rows[own]) for one in found]
             breaks += [one._replace(row=int(rows[own[one.row]])) for one in found]
@@ -74,26 +73,17 @@ def _mean(score: Score, node: int, parents: Nodes, may_depart: bool) -> Mean:
 
 
 def _in_units(found: Break, linked: Array, variable: Variable, rows: Indices) -> Break:
-    """From the scale of the link, on which the rows have the `linked` values, to the variable's own or a level's share."""
+    """From the scale of the link, on which the rows have the `linked` values, to the variable's own or to a share."""
     if found.kind not in ("offset", "trend"):
         return found
     recorded, level = variable.values[rows], -1
     if variable.is_category:
         level = int(recorded[linked.argmax()])
         recorded = (recorded == level).astype(float)
-    after = linked[found.row :][: max(found.row, SHORTEST)]
-    order = np.argsort(linked)
-    before = after - (found.amount if found.kind == "offset" else np.sign(found.amount) * linked.std() / 2)
-    is_line = (
-        abs(np.corrcoef(linked, recorded / np.ptp(recorded))[0, 1]) > 1 - SERIES / SHORTEST or not variable.links
-        if np.ptp(recorded)
-        else True
-    )
-    ends = [np.interp(own, linked[order], recorded[order]).mean() for own in (before, after)]
-    spanned = np.mean(after - before.clip(linked.min(), linked.max()))
-    slope = (
-        np.cov(linked, recorded)[0, 1] / linked.var(ddof=1) if is_line or not spanned else (ends[1] - ends[0]) / spanned
-    )
+    order, after = np.argsort(linked), linked[found.row :]
+    before = (after - (found.amount if found.kind == "offset" else linked.std() / 2)).clip(linked.min(), linked.max())
+    moved = np.interp(after, linked[order], recorded[order]) - np.interp(before, linked[order], recorded[order])
+    slope = moved.sum() / ((after - before).sum() or np.inf)
     return found._replace(amount=float(found.amount * slope), level=level)
 
 
@@ -110,7 +100,7 @@ class _Regression:
         self.causes = sorted(set(owners[is_acting].tolist()) - {node})
         self.effects = np.array([parts[owners == cause].sum(axis=0) for cause in self.causes]).reshape(-1, len(rows))
         own_pasts = np.flatnonzero(is_acting & (owners == node))
-        self.own_pasts = [(parts[k], float(mean.solution.of_term(k)[0, 0])) for k in own_pasts]
+        self.own_pasts = [(parts[k], float(mean.solution.of_term(int(k))[0, 0])) for k in own_pasts]
         self.values = (mean.values[rows] + mean.residuals[rows]).astype(float)
         self.values -= self.values.mean()
         self.noise = self.values - self.effects.sum(axis=0)
@@ -159,9 +149,8 @@ class _Regression:
         long_enough = [season for season in self.seasons if len(rows) > ROWS_PER_NUMBER * season]
         pasts += [(rows % season == np.arange(1, season)[:, None], 0.0) for season in long_enough]
         fixed = np.vstack([np.ones(len(rows)), self.effects[:, rows]])
-        weights = weights * _are_tame(
-            self.values[rows] * weights, np.vstack([fixed, *(own for own, _ in pasts)]) * weights
-        )
+        columns = np.vstack([fixed, *(own for own, _ in pasts)]) * weights
+        weights = weights * _are_tame(self.values[rows] * weights, columns, self.noise[rows])
         carried = 0.0 if self.own_pasts or not lags else np.corrcoef(self.noise[rows], self.noise[rows - 1])[0, 1]
         features = np.vstack([np.ones(len(rows)), self.effects[:, rows] - carried * self.effects[:, rows - 1]])
         weighted = [(own * weights, share) for own, share in pasts]
@@ -194,11 +183,13 @@ def _saved(lines: Array) -> Array:
     return -n / 2 * np.log2(np.maximum(1 - explained, TINY))
 
 
-def _are_tame(values: Array, columns: Array) -> Mask:
-    """A lone spike is no lasting change, and would hide those that are."""
+def _are_tame(values: Array, columns: Array, noise: Array) -> Mask:
+    """A lone spike is no lasting change, and would hide those that are. A row at which the level jumps is none."""
     weights = np.linalg.lstsq(columns @ columns.T, columns @ values, rcond=TINY**2)[0]
     sizes = np.abs(values - weights @ columns)
-    is_tame = sizes <= CLIPPED * sizes.mean()
+    around = pd.Series(noise).rolling(OWN_LAGS).median()
+    is_jump = (noise - around.shift(-OWN_LAGS)).abs() < (noise - around.shift(1)).abs() / 2
+    is_tame = (sizes <= CLIPPED * sizes.mean()) | is_jump.to_numpy()
     return is_tame if np.ptp(values[is_tame]) > 0 else np.ones_like(is_tame)
 
 

@@ -85,6 +85,7 @@ SHORTEST = 10  # rows: a change must last so long, and for a hundredth of its ep
 OWN_LAGS = 3  # of the noise, which compete with a break: enough for a smooth series
 DRIFTS = (0.9, 0.98)  # the fadings of averages that compete too: they follow a level over about 10 and 50 rows
 TREND_DEGREE = 8  # of the polynomial that competes with it; a wigglier trend is made of waves
+BEND_PRICE = 1.5  # times that of a step: any slow curve looks a little like a bend
 FIRST_STEPS = 2  # are placed before any rival: a change that is undone shows only with both its ends
 MOST_TERMS = 40  # breaks and their rivals, in one variable and episode; it bounds the time
 

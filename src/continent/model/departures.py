@@ -63,10 +63,11 @@ class Departures:
         sums = self.sums * np.maximum(weights, 1 / np.maximum(self.layout.sizes, 1))[:, None, None]
         sums[:, -1, 1] = self.sums[:, -1, 1]
         evidence = sensitivity * self.terms.evidence / self._tail_inflation()
-        terms = self.terms._replace(evidence=evidence, rows=sums[:, -1, 0].sum())
+        terms = self.terms._replace(evidence=evidence, rows=sums[:, -1, 0].sum(), may_keep_scale=True)
         units = np.unique(np.where(pooled, -1, np.arange(len(pooled))), return_inverse=True)[1]
         sums = groups.by_label(sums, units)[: units.max() + 1]
-        starts = np.zeros(len(sums), dtype=np.int64), np.arange(len(sums))
+        is_low = sums[:, 0, self.terms.features] < 0  # a few that are a little low may pay together, and none alone
+        starts = np.zeros(len(sums), dtype=np.int64), np.arange(len(sums)), is_low.astype(np.int64)
         _, labels = min((_settled(sums, start, terms) for start in starts), key=lambda found: found[0])
         usual = _middle(groups.by_label(sums, labels)[: labels.max() + 1], terms)
         is_usual = pooled | (labels[units] == usual) | (self.layout.sizes == 0)

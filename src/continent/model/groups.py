@@ -25,6 +25,7 @@ class Terms(NamedTuple):
     evidence: float  # what a bit that a departure saves counts for
     rows: float
     episodes: float
+    may_keep_scale: bool = False  # may a group have the usual size of noise, and not pay for its own?
 
 
 @fast_kernel
@@ -85,6 +86,9 @@ def account(sums: Array, terms: Terms) -> tuple[float, int, float, float]:
         misfit = rows / 2 * np.log2(variance) if targets == 1 else left / np.log(4)  # a category has no scale
         if terms.evidence * misfit + price < best[0]:
             best = terms.evidence * misfit + price, count, price, variance
+        unscaled = terms.evidence * (left - rows) / np.log(4) + price - number_bits
+        if terms.may_keep_scale and targets == 1 and unscaled < best[0]:
+            best = unscaled, count, price - number_bits, 1.0
         price += max(targets - 1, 1) * number_bits
         for t in range(terms.features, sums.shape[1]):
             left -= sums[count, t] ** 2

@@ -16,6 +16,7 @@ from scipy.fft import next_fast_len, rfft
 from continent.core.kernels import fast_kernel
 from continent.core.network import Array, Mask
 from continent.model.constants import (
+    BEND_PRICE,
     CHANGE_BITS,
     DRIFTS,
     FIRST_STEPS,
@@ -62,7 +63,7 @@ class _Fit:
         self.bits = self.n / 2 * np.log2(self.rss) + sum(term.price for term in terms)
 
     @property
-    def weights(self) -> Array:
+    def weights(self) -> np.ndarray:
         return self._along @ self._whitening
 
     def saving(self, explained: float) -> float:
@@ -112,16 +113,25 @@ class Stepping:
             if saved < -PROMISING * term.price:
                 break
             stepped = self._fit([*stepped.terms, term])
-        fit = self._grown(self._fit([*stepped.terms, *self._pasts]), [self._step, self._wave])
-        bent = self._grown(self._pruned(self._grown(self._fit([]), [self._bend])), [self._past]) if may_bend else fit
-        fit = min(fit, bent, key=lambda own: own.bits)
-        if any(term.step and saved > -PROMISING * term.price for term, saved in zip(fit.terms, fit.savings())):
-            smooth: list[Offer] = [self._wave, self._trend, self._past]
-            rivals = fit, self._grown(self._pruned(self._grown(self._fit(self._pasts), smooth[:-1])), smooth)
-            self._breaks = [self._step, self._jump, *([self._bend] if may_bend else [])]
-            fit = min((self._settled(own, [*self._breaks, *smooth]) for own in rivals), key=lambda own: own.bits)
-            return self._sized(fit), fit.residuals
-        return [], fit.residuals
+        starts = [self._grown(self._fit([*stepped.terms, *self._pasts]), [self._step, self._wave])]
+        if may_bend:
+            line = self._fit([_Term(_polynomials(self.n)[:1], CHANGE_BITS + self._number_bits)])
+            bent = self._bend(line)[1]
+            starts.append(self._grown(self._fit([*line.terms, bent]), [self._past]))
+        promising = [fit for fit in starts if self._has_a_promising_break(fit)]
+        if not promising:
+            return [], starts[0].residuals
+
+        smooth: list[Offer] = [self._wave, self._trend, self._past]
+        self._breaks = [self._step, self._jump, *([self._bend] if may_bend else [])]
+        without = self._grown(self._pruned(self._grown(self._fit(self._pasts), smooth[:-1])), smooth)
+        fit = min(
+            (self._settled(own, [*self._breaks, *smooth]) for own in (*promising, without)), key=lambda own: own.bits
+        )
+        return self._sized(fit), fit.residuals
+
+    def _has_a_promising_break(self, fit: _Fit) -> bool:
+        return any(term.step and saved > -PROMISING * term.price for term, saved in zip(fit.terms, fit.savings()))
 
     def _sized(self, fit: _Fit) -> list[Step]:
         """Where the pasts hand on nearly all of a step, it never settles: it is the trend that turns."""
@@ -190,10 +200,11 @@ class Stepping:
         explained = along**2 / (
             np.maximum(squares - np.sum(np.square(known), axis=0), 0) + RIDGE * TINY**0.5 * squares + TINY
         )
-        saved = -fit.freedom / 2 * np.log2(np.maximum(1 - explained / fit.rss, TINY)) - self.prices
+        prices = BEND_PRICE * self.prices
+        saved = -fit.freedom / 2 * np.log2(np.maximum(1 - explained / fit.rss, TINY)) - prices
         row = int(np.where(self._is_free(fit)[0], saved, -np.inf).argmax())
         ramp = np.maximum(np.arange(self.n) - row + 1, 0) * self.features[0]
-        return saved[row] if row else -np.inf, _Term(ramp[None], self.prices[row], Step(row, BEND))
+        return saved[row] if row else -np.inf, _Term(ramp[None], prices[row], Step(row, BEND))
 
     def _jump(self, fit: _Fit) -> tuple[float, _Term] | None:
         """Where the level drifts, a step shows by the rows that the drift takes to catch up."""

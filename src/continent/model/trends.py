@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.polynomial import Chebyshev
 
-from continent.core.network import Array
+from continent.core.network import Array, Indices
 from continent.model.constants import CURVE_DEGREE, CURVE_NOISE, SERIES, SHORTEST, TINY
 
 
-def is_trend(column: Array, episode: Array) -> bool:
+def is_trend(column: Array, episode: Indices) -> bool:
     """In each episode, a polynomial leaves little of it, and that is white noise or rounding. A walk leaves a walk."""
     is_known = ~np.isnan(column)
     values, episode = (column[is_known] - np.nanmin(column)) / np.ptp(column[is_known]), episode[is_known]

@@ -49,7 +49,7 @@ def size_clause(stream: Stream, mechanism: FittedMechanism, cause: int, size: Si
     else:
         step = _step(seen) if level else 1.0
         found, where = found.times(step), f"per {'unit' if step == 1 else short_figure(step)} of {name}"
-    found = Estimate(*np.clip(found, -1, 1)) if level else found
+    found = found.clipped(1) if level else found
     amount = with_interval(*found.times(math.copysign(factor, found.size))) + unit
     if not found.is_sure:
         says = f"{subject} moves by {signed(*found.times(factor))}{unit} {where}, which may be no move at all"
@@ -70,7 +70,7 @@ def effect_of(stream: Stream, found: Estimated) -> Effect:
     held, deciding = ([stream.variables[j] for j in own] for own in (found.first.held, found.deciding))
     says = ". ".join(_Sentences(stream, found).all())
     ends = name_of(stream, found.cause), stream.variables[found.outcome]
-    return Effect(*ends, compared, size, low, high, [*held, *groups], says, plain, found.rows, deciding)
+    return Effect(*ends, compared, size, low, high, [*held, *groups], says, plain, found.regression.rows, deciding)
 
 
 class _Sentences:
@@ -78,7 +78,7 @@ class _Sentences:
         self.stream, self.found, self.cause = stream, found, name_of(stream, found.cause)
         self.outcome = stream.variables[found.outcome]
         self.has_levels = self.outcome in stream.columns.levels
-        self.step = _step(found.seen) if found.is_share and found.pair is None else 1.0
+        self.step = _step(found.crude.values(found.cause)) if found.is_share and found.pair is None else 1.0
         self.factor, self.unit = (POINTS, " points") if self.has_levels else (1, "")
 
     def all(self) -> list[str]:
@@ -86,7 +86,7 @@ class _Sentences:
 
     def _shown(self, estimate: Estimate) -> Estimate:
         stepped = estimate.times(self.step)
-        return (Estimate(*np.clip(stepped, -1, 1)) if self.found.is_share else stepped).times(self.factor)
+        return (stepped.clipped(1) if self.found.is_share else stepped).times(self.factor)
 
     def _effect(self) -> str:
         found, shown = self.found, self._shown(self.found.estimate)
@@ -100,7 +100,7 @@ class _Sentences:
             how = f"{'raises' if shown.size > 0 else 'lowers'} {what} by {amount}{self.unit}"
         else:
             how = f"may raise or lower {what}: it changes by {signed(*shown)}{self.unit}"
-        how += _when(found.lags, found.timing)
+        how += _when((found.regression.delays or {}).get(found.cause, (0,)), found.timing)
         if found.pair is not None:
             first, second = (value_of(self.stream, found.cause, own) for own in found.pair)
             return f"{self.cause} = {second}, against {first}, {how}"
@@ -112,15 +112,17 @@ class _Sentences:
         found = self.found
         held = [*(self.stream.variables[j] for j in found.first.held), *found.grouped.held]
         shape = (
-            "" if found.pair is not None else "the mean slope of a curve from " if found.is_bent else "the slope of "
+            ""
+            if found.pair is not None
+            else "the mean slope of a curve from "
+            if found.regression.is_bent is None
+            else "the slope of "
         )
-        method = f"This is {shape}a regression on {found.rows:,} rows, with {listed(held or ['nothing'])} held equal"
+        method = f"This is {shape}a regression on {found.regression.rows:,} rows, with {listed(held or ['nothing'])} held equal"
         if found.is_staggered:
             method += ", which compares treated rows with untreated ones only"
-        if found.grouped.counted:
-            method += (
-                f"; {self.cause} is fixed for each value of {listed([*found.grouped.counted])}, so each counts once"
-            )
+        if counted := [name for name in found.grouped.counted if name != self.cause]:
+            method += f"; {self.cause} is fixed for each value of {listed(counted)}, so each counts once"
         plain = figure(self._shown(Estimate(*[found.plain] * 3)).size, 3)
         return f"{method}. The plain difference is {plain}{self.unit}"
 
@@ -152,8 +154,13 @@ class _Sentences:
         if found.is_disputed:
             other_way = f"{self.outcome} is firmly found, or was given, as a cause of {self.cause}"
             doubts.append(f"But {other_way}, so this may only say how the two go together")
-        if found.pair is not None and (found.pair.min() < found.seen.min() or found.pair.max() > found.seen.max()):
+        if found.pair is not None and (
+            found.pair.min() < found.crude.values(found.cause).min()
+            or found.pair.max() > found.crude.values(found.cause).max()
+        ):
             doubts.append("A value lies outside the data, so this is a guess")
+        if wild := sum(own[1] for episode in self.stream.episodes for own in episode.wild if own[0] == found.outcome):
+            doubts.append(f"{self.outcome} has {wild:,} wild value{'s' * (wild > 1)}, which a mean counts in full")
         if found.determining:
             doubts.append(
                 f"{names_of(self.stream, found.determining)} would leave {self.cause} no variation, and so is not held equal"
