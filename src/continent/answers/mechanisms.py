@@ -112,7 +112,7 @@ class FittedMechanism:
     def is_outside(self, causes: Array) -> Mask:
         """By row and parent: has the mechanism not seen such a value?"""
         columns = zip(causes.T, self.causes.T, self.panel.categories[self.parents])
-        return np.array([unseen(*own) for own in columns], dtype=bool).reshape(-1, len(causes)).T
+        return np.array([unseen(*own) for own in columns], dtype=bool).reshape(causes.shape[::-1]).T
 
     def _mean_inside(self, causes: Array) -> Array:
         own = self.conditional
