@@ -2,14 +2,14 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from continent.core.network import Array, Indices, Mask
 from continent.data.columns import Columns
-from continent.data.panel import Panel
+from continent.data.panel import Panel, Timeline
 from continent.data.stamps import crossed
 from continent.stream.stream import Stream
 
@@ -24,14 +24,24 @@ EPISODES, UNITS, TIMES = "the episode", "the unit", "the time"  # for those that
 
 
 class Grouped(NamedTuple):
+    """Each kind of group by its name, with every row's group."""
+
     held: dict[Hashable, Indices]
-    counted: dict[Hashable, Indices]
-    unheld: list[Hashable]  # the cause is fixed in them, and they are too few to count
+    counted: dict[Hashable, Indices]  # the cause is fixed in them
+    unheld: list[Hashable]  # likewise, but they are too few to count
 
     @property
     def clusters(self) -> list[Indices]:
-        many = [own for name, own in self.held.items() if name != EPISODES and len(pd.unique(own)) >= FEWEST_CLUSTERS]
+        kinds = [labels for name, labels in self.held.items() if name != EPISODES]
+        many = [labels for labels in kinds if _count(labels) >= FEWEST_CLUSTERS]
         return [*self.counted.values(), *many[:1]]
+
+
+class Rollout(NamedTuple):
+    """A treatment that units take up for good."""
+
+    panel: Panel  # in place of the treatment it has each treated row's cell, and 0 in the untreated rows
+    step: float  # the value of the treated less that of the untreated
 
 
 def groups_of(panel: Panel, columns: Columns) -> dict[Hashable, Indices]:
@@ -39,42 +49,71 @@ def groups_of(panel: Panel, columns: Columns) -> dict[Hashable, Indices]:
     assert panel.timeline
     stamps = panel.timeline.stamps
     groups = {columns.units: stamps.units} | dict(zip(columns.groups, stamps.groups.T))
-    groups = {name: own for name, own in groups.items() if 1 < len(pd.unique(own)) < len(own)}
+    groups = {name: labels for name, labels in groups.items() if 1 < _count(labels) < len(labels)}
     if not groups:
         return {} if panel.units is None else {UNITS: panel.units}
-    times = pd.factorize(stamps.times, use_na_sentinel=False)[0]
-    return groups | ({columns.time or TIMES: times} if 0 < times.max() < len(times) / AT_ONCE else {})
+    return groups | _shared_times(stamps.times, columns)
+
+
+def _shared_times(times: Array, columns: Columns) -> dict[Hashable, Indices]:
+    moments = pd.factorize(times, use_na_sentinel=False)[0]
+    return {columns.time or TIMES: moments} if 0 < moments.max() < len(moments) / AT_ONCE else {}
 
 
 def of_effect(
     stream: Stream, panel: Panel, keep: Mask, cause: int, later: list[int], determining: Iterable[int]
 ) -> Grouped:
-    """Episodes that are slices by something `later` are pooled, since to hold them equal would bias the effect.
+    """The groups of a total effect: the columns of labels, the episodes, and categories that determine the cause.
 
-    A category that determines the cause is a grouping too.
+    Episodes that are slices by something that may be `later` are pooled, since to hold them equal would bias it.
     """
     assert panel.timeline
-    episodes, named = panel.timeline.episodes, groups_of(panel, stream.columns)
-    count = len(pd.unique(episodes))
-    is_new = not any(crossed(episodes, own).max() + 1 == len(pd.unique(own)) == count for own in named.values())
-    if count > 1 and is_new and not any(are_slices(panel.rows[:, j], episodes) for j in later):
-        named[EPISODES] = episodes
-    found = grouped(named, [panel.rows[:, cause]], keep)
-    kinds = {stream.variables[j]: pd.factorize(panel.rows[:, j])[0] for j in determining if panel.categories[j]}
-    found.counted.update(grouped(kinds, [panel.rows[:, cause]], keep).counted)
+    episodes, treatment = panel.timeline.episodes, panel.rows[:, cause]
+    groups = groups_of(panel, stream.columns)
+    are_new = _count(episodes) > 1 and not any(_are_the_same(episodes, labels) for labels in groups.values())
+    if are_new and not any(are_slices(panel.rows[:, j], episodes) for j in later):
+        groups[EPISODES] = episodes
+        if _run_side_by_side(panel.timeline, stream):
+            groups |= _shared_times(panel.timeline.stamps.times, stream.columns)
+    found = grouped(groups, [treatment], keep)
+
+    categories = {stream.variables[j]: pd.factorize(panel.rows[:, j])[0] for j in determining if panel.categories[j]}
+    values = _count(treatment[keep])  # a category with no more levels is the cause under another name
+    finer = {name: labels for name, labels in categories.items() if _count(labels[keep]) > values}
+    found.counted.update(grouped(finer, [treatment], keep).counted)
     return found
 
 
-def grouped(groups: Mapping[Hashable, Indices], causes: Iterable[Array], keep: Mask) -> Grouped:
-    found, table = Grouped({}, {}, []), pd.DataFrame(dict(enumerate(causes)))[keep]
-    for name, own in groups.items():
-        by_group = table.groupby(own[keep])
+def _run_side_by_side(timeline: Timeline, stream: Stream) -> bool:
+    """Are the episodes the units of a panel? A clock that is a variable too is held equal as one, if at all."""
+    times = timeline.stamps.times
+    if stream.columns.time in stream.variables or np.isnan(times).any():
+        return False
+    return _count(crossed(timeline.episodes, times)) >= AT_ONCE * _count(times)
+
+
+def _count(labels: np.ndarray) -> int:
+    return len(pd.unique(labels))
+
+
+def _are_the_same(first: Indices, second: Indices) -> bool:
+    """Do two kinds of label part the rows alike?"""
+    return _count(first) == _count(second) == _count(crossed(first, second))
+
+
+def grouped(groups: Mapping[Any, np.ndarray], causes: Iterable[Array], keep: Mask) -> Grouped:
+    """Each kind of group, by whether all the causes vary inside it."""
+    found = Grouped({}, {}, [])
+    table = pd.DataFrame(dict(enumerate(causes)))[keep]
+    for name, labels in groups.items():
+        by_group = table.groupby(labels[keep])
         if by_group.ngroups < 2:
             continue
-        if (by_group.max() > by_group.min()).any().all():
-            found.held[name] = own
+        varies_inside = (by_group.max() > by_group.min()).any()
+        if varies_inside.all():
+            found.held[name] = labels
         elif by_group.ngroups >= FEWEST_COUNTED:
-            found.counted[name] = own
+            found.counted[name] = labels
         else:
             found.unheld.append(name)
     return found
@@ -83,13 +122,16 @@ def grouped(groups: Mapping[Hashable, Indices], causes: Iterable[Array], keep: M
 def are_slices(column: Array, episode: Indices) -> bool:
     """Was one table plainly cut at a value of this column? No episode then crosses it, and the rows are dense there."""
     ranges = pd.Series(column).groupby(episode).agg(["min", "max"]).dropna().sort_values(["min", "max"])
-    reached = ranges["max"].cummax().to_numpy()[:-1]
-    cuts = reached[(reached <= ranges["min"].to_numpy()[1:]) & (ranges["max"] > ranges["min"]).all()]
+    lowest, highest = ranges["min"].to_numpy(), ranges["max"].to_numpy()
+    if (lowest == highest).any():
+        return False
+    reached = np.maximum.accumulate(highest)[:-1]
+    cuts = reached[reached <= lowest[1:]]
     return any(are_touching(column[column <= cut], column[column > cut]) for cut in cuts[:NEIGHBOURS])
 
 
 def are_touching(a: Array, b: Array) -> bool:
-    """Does one take over from the other while both are still dense, as two slices of one population do?"""
+    """Does one sample take over from the other while both are dense, as two slices of one population do?"""
     if min(len(a), len(b)) < 2:
         return False
     both = np.concatenate([a, b])
@@ -102,39 +144,51 @@ def are_touching(a: Array, b: Array) -> bool:
 
 def stretches(stream: Stream, panel: Panel, variable: int) -> list[Indices]:
     """By row: its stretch between the variable's offsets, if that has any. They would pass for carry-over."""
-    found = [own.row for own in stream.findings.breaks if own.variable == variable and own.kind == "offset"]
+    rows = [found.row for found in stream.findings.breaks if found.variable == variable and found.kind == "offset"]
     searched, timeline = stream.findings.panel.timeline, panel.timeline
     assert searched and timeline
-    since = [(timeline.episodes == searched.episodes[row]) & (timeline.places >= searched.places[row]) for row in found]
-    return [np.max([k * own for k, own in enumerate(since, 1)], axis=0)] if found else []
+    stretch = np.zeros(len(panel.rows), dtype=np.int64)
+    for number, row in enumerate(rows, 1):
+        stretch[(timeline.episodes == searched.episodes[row]) & (timeline.places >= searched.places[row])] = number
+    return [stretch] if rows else []
 
 
-def staggered(panel: Panel, keep: Mask, cause: int) -> Panel | None:
-    """If units take up a treatment for good, at different times: with each treated row's cell in its place.
+def rollout(panel: Panel, keep: Mask, cause: int) -> Rollout | None:
+    """The cause as a treatment that some units take up for good, if it is one. Either value may be the treated one."""
+    assert panel.timeline
+    units = panel.timeline.episodes if panel.units is None else panel.units
+    times, treatment = panel.timeline.stamps.times, np.where(keep, panel.rows[:, cause], np.nan)
+    values = np.unique(treatment[keep])
+    if np.isnan(times).any() or len(values) != 2:
+        return None
+    for off, on in (values, values[::-1]):
+        if (cells := _cells(treatment == on, treatment == off, units, times)) is not None:
+            is_cause = np.arange(panel.rows.shape[1]) == cause
+            rows = np.where(is_cause, cells[:, None], panel.rows)
+            return Rollout(replace(panel, rows=rows, categories=panel.categories | is_cause), on - off)
+    return None
+
+
+def _cells(is_on: Mask, is_off: Mask, units: Indices, times: Array) -> Array | None:
+    """By row: its cell from 1 on, or 0 if it is untreated. None if the treatment ever ends, or nothing compares.
 
     A cell is a cohort at some time since its start, and has an effect of its own. So treated rows are compared with
     untreated ones only (Wooldridge, 2021). Rows with none to compare with, in their unit or at their time, get a gap.
     """
-    assert panel.timeline
-    treatment, units, times = np.where(keep, panel.rows[:, cause], np.nan), panel.units, panel.timeline.stamps.times
-    if units is None or np.isnan(times).any() or len(np.unique(treatment[keep])) != 2:
+    tick = pd.Series(times).rank(method="dense")
+    start = tick.where(is_on).groupby(units).transform("min")
+    last_off = tick.where(is_off).groupby(units).transform("max")
+    is_comparable = last_off.notna() & pd.Series(is_off).groupby(tick).transform("any")
+    is_treated = is_on & is_comparable
+    if (last_off > start).any() or not is_treated.any():
         return None
-    rows = pd.DataFrame({"on": treatment == np.nanmax(treatment), "off": treatment == np.nanmin(treatment)})
-    rows["time"] = pd.Series(times).rank(method="dense")
-    start, last_off = (
-        rows.time.where(rows[own]).groupby(units).transform(how) for own, how in (("on", "min"), ("off", "max"))
-    )
-    if (last_off > start).any() or start.nunique() < 2:
-        return None
-    is_comparable = last_off.notna() & rows.off.groupby(rows.time).transform("any")
-    treated = rows.on & is_comparable
-    if not treated.any():
-        return None
-    cohorts = int(np.clip(len(pd.unique(units[treated])) // FEWEST_COUNTED, 1, COHORTS))
-    cells = np.where(rows.off & is_comparable, 0.0, np.nan)
-    cells[treated] = 1 + crossed(_binned(start[treated], cohorts), _binned((rows.time - start)[treated], DURATIONS))
-    is_cause = np.arange(panel.rows.shape[1]) == cause
-    return replace(panel, rows=np.where(is_cause, cells[:, None], panel.rows), categories=panel.categories | is_cause)
+    cohorts = int(np.clip(_count(units[is_treated]) // FEWEST_COUNTED, 1, COHORTS))
+    durations = DURATIONS if start.nunique() > 1 else 1  # after a common start, one cell gives the same mean
+    cohort = _binned(start[is_treated], cohorts)
+    duration = _binned((tick - start)[is_treated], durations)
+    cells = np.where(is_off & is_comparable, 0.0, np.nan)
+    cells[is_treated] = 1 + crossed(cohort, duration)
+    return cells
 
 
 def _binned(values: pd.Series, most: int) -> Indices:

@@ -38,6 +38,8 @@ def settings_of(stream: Stream, do: Mapping[Any, Any], n: int) -> Settings:
 
 
 def variable_named(stream: Stream, asked: Hashable) -> Hashable:
+    if not isinstance(asked, Hashable):
+        raise InputError(f"expected the name of one column, got {asked!r}")
     if asked not in stream.variables and asked in stream.columns.left_out:
         raise InputError(f"column {asked!r} is no variable of this model ({stream.columns.left_out[asked]})")
     return find(asked, stream.variables)
@@ -68,35 +70,54 @@ def _as_float(value: Any) -> float:
 
 
 def columns_of(stream: Stream, cause: Hashable, outcome: Hashable) -> tuple[Panel, int, int]:
-    """All rows, and the two columns in them. The clock becomes one more if it is the cause, with dates in days."""
-    panel, j = stream.findings.all_rows, stream.variables.index(variable_named(stream, outcome))
-    if len(levels := stream.columns.levels.get(stream.variables[j], [])) > 2:
-        has = f"{stream.variables[j]!r} has {len(levels)}"
+    """All rows, and the two columns in them. A clock that is no variable comes after the variables."""
+    i, j = _column(stream, cause), stream.variables.index(variable_named(stream, outcome))
+    name = stream.variables[j]
+    if len(levels := stream.columns.levels.get(name, [])) > 2:
+        has = f"{name!r} has {len(levels)}"
         raise InputError(f"an outcome is a number or has two levels, but {has}; `whatif` and `sample` take it")
-    if plain(cause) == plain(stream.columns.time) and plain(cause) not in map(plain, stream.variables):
-        assert panel.timeline
-        stamps = panel.timeline.stamps
-        return panel.with_column(stamps.times / (DAY if stamps.are_dates else 1)), len(stream.variables), j
-    i = stream.variables.index(variable_named(stream, cause))
     if i == j:
-        raise InputError(f"{stream.variables[j]!r} cannot be both the cause and the outcome")
-    return panel, i, j
+        raise InputError(f"{name!r} cannot be both the cause and the outcome")
+    return _with_clock(stream, stream.findings.all_rows), i, j
+
+
+def _has_clock(stream: Stream) -> bool:
+    """Beside the variables."""
+    return stream.columns.time is not None and stream.columns.time not in stream.variables
+
+
+def _with_clock(stream: Stream, panel: Panel) -> Panel:
+    """Dates count in days."""
+    if not _has_clock(stream):
+        return panel
+    assert panel.timeline
+    stamps = panel.timeline.stamps
+    return panel.with_column(stamps.times / DAY if stamps.are_dates else stamps.times)
+
+
+def _column(stream: Stream, asked: Hashable) -> int:
+    if _has_clock(stream) and plain(asked) == plain(stream.columns.time) and asked not in stream.variables:
+        return len(stream.variables)
+    return stream.variables.index(variable_named(stream, asked))
+
+
+def is_date(stream: Stream, column: int) -> bool:
+    timeline = stream.findings.panel.timeline
+    return column == len(stream.variables) and timeline is not None and timeline.stamps.are_dates
 
 
 def compared(stream: Stream, cause: int, seen: Array, values: Any) -> Array | None:
     """The two values of the cause, or None for its mean slope. `seen` are those that it has beside the outcome."""
-    name, seen = [*stream.variables, stream.columns.time][cause], np.unique(seen)
+    name, seen = name_of(stream, cause), np.unique(seen)
     levels = stream.columns.levels.get(name)
     if values is None:
         if levels and len(seen) > 2:
-            raise InputError(
-                f"{name!r} has the levels {[levels[int(code)] for code in seen]}; pass the two values to compare"
-            )
-        return seen if len(seen) == 2 else None
+            recorded = [levels[int(code)] for code in seen]
+            raise InputError(f"{name!r} has the levels {recorded}; pass the two values to compare")
+        return seen if len(seen) == 2 and not is_date(stream, cause) else None
     if isinstance(values, str | set | Mapping) or not hasattr(values, "__len__") or len(values) != 2:
         raise InputError(f"values: expected two values of {name!r}, got {values!r}")
-    timeline = stream.findings.panel.timeline
-    if cause == len(stream.variables) and timeline and timeline.stamps.are_dates:
+    if is_date(stream, cause):
         raise InputError(f"values: {name!r} holds dates, so it has only its mean slope, for each day")
     pair = np.array([_code(name, own, levels) if levels else _number(name, own) for own in values])
     if pair[0] == pair[1]:
@@ -107,19 +128,21 @@ def compared(stream: Stream, cause: int, seen: Array, values: Any) -> Array | No
 
 
 def held_equal(stream: Stream, adjust: Any, ends: tuple[int, int]) -> list[int]:
-    """The groups and the time are held equal anyway, so they may be named too."""
+    """The columns that `adjust` names. Groups and episodes are held equal anyway, so they may be named too."""
     if not isinstance(adjust, Iterable) or isinstance(adjust, Mapping):
         raise InputError(f"adjust: expected a list of columns, got {adjust!r}")
     columns = stream.columns
-    anyway = [
-        columns.units,
-        columns.time,
-        *columns.groups,
-        *(name for name, why in columns.left_out.items() if why == THE_EPISODES),
-    ]
-    anyway = list({*map(plain, anyway)} - {*map(plain, stream.variables)})
-    names = [name for name in ([adjust] if isinstance(adjust, str) else adjust) if plain(name) not in anyway]
-    held = list(dict.fromkeys(stream.variables.index(variable_named(stream, name)) for name in names))
-    if twice := [stream.variables[j] for j in held if j in ends]:
+    keys = [name for name, reason in columns.left_out.items() if reason == THE_EPISODES]
+    labels = {plain(name) for name in (columns.units, *columns.groups, *keys) if name is not None}
+    labels -= set(map(plain, stream.variables))
+
+    names = [adjust] if isinstance(adjust, str) else adjust
+    held = list(dict.fromkeys(_column(stream, name) for name in names if plain(name) not in labels))
+    if twice := [name_of(stream, j) for j in held if j in ends]:
         raise InputError(f"adjust: {twice[0]!r} is the cause or the outcome, so it cannot be held equal")
     return held
+
+
+def name_of(stream: Stream, column: int) -> Hashable:
+    """The clock comes after the variables."""
+    return stream.variables[column] if column < len(stream.variables) else stream.columns.time

@@ -175,7 +175,7 @@ def units_of(column: pd.Series) -> Indices:
     return units
 
 
-def crossed(first: Indices, second: Indices) -> Indices:
+def crossed(first: np.ndarray, second: np.ndarray) -> Indices:
     """By row: the rank of its pair of values."""
     first, second = (pd.factorize(own, sort=True)[0] for own in (first, second))
     return pd.factorize(first * (second.max() + 1) + second, sort=True)[0]

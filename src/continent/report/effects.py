@@ -5,18 +5,19 @@ import math
 import numpy as np
 
 from continent.answers.answer import Effect
-from continent.answers.effects import Estimated
+from continent.answers.effects import Estimated, Reading
 from continent.answers.groups import EPISODES, TIMES, UNITS
 from continent.answers.least_squares import Estimate
-from continent.answers.mechanisms import FittedMechanism
+from continent.answers.mechanisms import FittedMechanism, unseen
+from continent.answers.questions import is_date, name_of
 from continent.answers.regression import Timing
 from continent.answers.sizes import Size
+from continent.report.phrases import count
 from continent.report.wording import (
     POINTS,
     figure,
     kept,
     listed,
-    name_of,
     names_of,
     short_figure,
     signed,
@@ -25,6 +26,8 @@ from continent.report.wording import (
     with_interval,
 )
 from continent.stream.stream import Stream
+
+FEW_VALUES = 5  # a cause with no more, such as a count of doses, is said by the unit if it spans one
 
 
 def size_clause(stream: Stream, mechanism: FittedMechanism, cause: int, size: Size) -> str:
@@ -35,15 +38,15 @@ def size_clause(stream: Stream, mechanism: FittedMechanism, cause: int, size: Si
     factor, unit = (POINTS, " points") if level else (1, "")
     subject = f"the share of {level} in {effect}" if level else effect
     after = _when(mechanism.delays.get(cause, (0,)), size.timing)
+    start, end = (value_of(stream, cause, value) for value in size.pair) if size.pair else ("", "")
     if size.pair and size.either_way:
-        start, end = (value_of(stream, cause, own) for own in size.pair)
         how = f"by {with_interval(*found.times(factor))}{unit} as {name} goes from {start} to {end}"
         return f"{subject} moves {how}, up or down depending on its other causes{after}"
 
     seen = mechanism.causes[:, mechanism.parents.index(cause)]
     is_switch = name in stream.columns.levels
     if size.pair:
-        where = f"where {name} is {value_of(stream, cause, size.pair[1])} than where it is {value_of(stream, cause, size.pair[0])}"
+        where = f"where {name} is {end} than where it is {start}"
     elif is_switch:
         where = f"where {name} is {value_of(stream, cause, seen.max())}"
     else:
@@ -59,18 +62,30 @@ def size_clause(stream: Stream, mechanism: FittedMechanism, cause: int, size: Si
         says = f"{effect} is {amount} {'higher' if found.size > 0 else 'lower'} {where}"
     else:
         says = f"{effect} {'rises' if found.size > 0 else 'falls'} by {amount} {where}"
-    return says + after + ("" if size.as_recorded is None else "; as recorded, the two go together the other way")
+    disagreement = "" if size.as_recorded is None else "; as recorded, the two go together the other way"
+    return says + after + disagreement
 
 
 def effect_of(stream: Stream, found: Estimated) -> Effect:
-    levels = stream.columns.levels.get(name_of(stream, found.cause))
-    compared = None if found.pair is None else [levels[int(own)] if levels else float(own) for own in found.pair]
+    cause = name_of(stream, found.cause)
+    levels = stream.columns.levels.get(cause)
+    compared = None if found.pair is None else [levels[int(code)] if levels else float(code) for code in found.pair]
+    held = [name_of(stream, j) for j in found.first.held]
     groups = [name for name in found.grouped.held if name not in (EPISODES, UNITS, TIMES)]
-    size, low, high, plain = (kept(own) or 0.0 for own in (*found.estimate, found.plain))
-    held, deciding = ([stream.variables[j] for j in own] for own in (found.first.held, found.deciding))
-    says = ". ".join(_Sentences(stream, found).all())
-    ends = name_of(stream, found.cause), stream.variables[found.outcome]
-    return Effect(*ends, compared, size, low, high, [*held, *groups], says, plain, found.regression.rows, deciding)
+    size, low, high = (kept(number) or 0.0 for number in found.estimate)
+    return Effect(
+        cause=cause,
+        outcome=stream.variables[found.outcome],
+        values=compared,
+        size=size,
+        low=low,
+        high=high,
+        adjusted_for=held + groups,
+        says=". ".join(_Sentences(stream, found).all()),
+        plain=kept(found.plain) or 0.0,
+        rows=found.regression.rows,
+        deciding=[stream.variables[j] for j in found.deciding],
+    )
 
 
 class _Sentences:
@@ -89,82 +104,78 @@ class _Sentences:
         return (stepped.clipped(1) if self.found.is_share else stepped).times(self.factor)
 
     def _effect(self) -> str:
-        found, shown = self.found, self._shown(self.found.estimate)
-        what = (
-            f"the share of {value_of(self.stream, found.outcome, 1)} in {self.outcome}"
-            if self.has_levels
-            else self.outcome
-        )
+        found, shown, what = self.found, self._shown(self.found.estimate), self.outcome
+        if self.has_levels:
+            what = f"the share of {value_of(self.stream, found.outcome, 1)} in {self.outcome}"
         if shown.is_sure:
             amount = with_interval(*shown.times(math.copysign(1, shown.size)))
             how = f"{'raises' if shown.size > 0 else 'lowers'} {what} by {amount}{self.unit}"
         else:
             how = f"may raise or lower {what}: it changes by {signed(*shown)}{self.unit}"
-        how += _when((found.regression.delays or {}).get(found.cause, (0,)), found.timing)
-        if found.pair is not None:
-            first, second = (value_of(self.stream, found.cause, own) for own in found.pair)
-            return f"{self.cause} = {second}, against {first}, {how}"
-        timeline = self.stream.findings.panel.timeline
-        is_date = found.cause == len(self.stream.variables) and timeline and timeline.stamps.are_dates
-        return f"{'One more day' if is_date else 'One more unit' if self.step == 1 else short_figure(self.step) + ' more'} of {self.cause} {how}"
+        lags = (found.regression.delays or {}).get(found.cause, (0,))
+        return f"{self._move()} {how}{_when(lags, found.timing)}"
+
+    def _move(self) -> str:
+        if self.found.pair is not None:
+            first, second = (value_of(self.stream, self.found.cause, value) for value in self.found.pair)
+            return f"{self.cause} = {second}, against {first},"
+        unit = "day" if is_date(self.stream, self.found.cause) else "unit"
+        if self.step == 1:
+            return f"One more {unit} of {self.cause}"
+        return f"{short_figure(self.step)} more {'days ' * (unit == 'day')}of {self.cause}"
 
     def _method(self) -> str:
-        found = self.found
-        held = [*(self.stream.variables[j] for j in found.first.held), *found.grouped.held]
-        shape = (
-            ""
-            if found.pair is not None
-            else "the mean slope of a curve from "
-            if found.regression.is_bent is None
-            else "the slope of "
-        )
-        method = f"This is {shape}a regression on {found.regression.rows:,} rows, with {listed(held or ['nothing'])} held equal"
-        if found.is_staggered:
+        found, estimator = self.found, "a regression"
+        if found.pair is None:
+            is_curved = found.regression.is_bent is None
+            estimator = "the mean slope of a curve from a regression" if is_curved else "the slope of a regression"
+        held = [name_of(self.stream, j) for j in found.first.held] + list(found.grouped.held)
+        method = f"This is {estimator} on {found.regression.rows:,} rows, with {listed(held or ['nothing'])} held equal"
+        if found.is_rollout:
             method += ", which compares treated rows with untreated ones only"
         if counted := [name for name in found.grouped.counted if name != self.cause]:
             method += f"; {self.cause} is fixed for each value of {listed(counted)}, so each counts once"
-        plain = figure(self._shown(Estimate(*[found.plain] * 3)).size, 3)
+        plain = figure(found.plain * self.step * self.factor, 3)
         return f"{method}. The plain difference is {plain}{self.unit}"
 
     def _readings(self) -> list[str]:
         found, sentences = self.found, []
         if found.others:
-            readings = sorted([found.first, *found.others], key=lambda own: own.estimate.size)
-            each = [
-                f"{signed(*self._shown(own.estimate))} {self._holding(own.held)}" for own in (readings[0], readings[-1])
-            ]
+            readings = sorted([found.first, *found.others], key=lambda reading: reading.estimate.size)
+            both = f"{self._reading(readings[0])} and {self._reading(readings[-1])}"
             unsure = some([self.stream.variables[j] for j in found.deciding])
-            sentences.append(
-                f"The data leave open whether to put {unsure} before {self.cause}: the effect is {' and '.join(each)}"
-            )
+            sentences.append(f"The data leave open whether to put {unsure} before {self.cause}: the effect is {both}")
             sentences.append("The interval spans both. Tiers would settle it, or naming the columns to adjust for")
         if found.as_series:
-            other = signed(*self._shown(found.as_series))
-            sentences.append(
-                f"If the rows are in order of time, it is {other}, which the interval spans; `series` would settle that"
-            )
+            other = self._spanned(found.as_series)
+            sentences.append(f"If the rows are in order of time, it is {other}; `series` would settle that")
+        if found.detrended:
+            clock, other = self.stream.columns.time, self._spanned(found.detrended)
+            advice = "naming the columns to adjust for would settle that"
+            sentences.append(f"With the trend in {clock} held equal, it is {other}; {advice}")
         return sentences
 
-    def _holding(self, held: list[int]) -> str:
-        own = [self.stream.variables[j] for j in self.found.deciding if j in held]
-        return f"with {some(own)} held equal" if own else "without"
+    def _spanned(self, estimate: Estimate) -> str:
+        return f"{signed(*self._shown(estimate))}, which the interval spans"
+
+    def _reading(self, reading: Reading) -> str:
+        held = [self.stream.variables[j] for j in self.found.deciding if j in reading.held]
+        holding = f"with {some(held)} held equal" if held else "without"
+        return f"{signed(*self._shown(reading.estimate))} {holding}"
 
     def _doubts(self) -> list[str]:
         found, doubts = self.found, []
         if found.is_disputed:
             other_way = f"{self.outcome} is firmly found, or was given, as a cause of {self.cause}"
             doubts.append(f"But {other_way}, so this may only say how the two go together")
-        if found.pair is not None and (
-            found.pair.min() < found.crude.values(found.cause).min()
-            or found.pair.max() > found.crude.values(found.cause).max()
-        ):
+        if found.pair is not None and unseen(found.pair, found.crude.values(found.cause), False).any():
             doubts.append("A value lies outside the data, so this is a guess")
-        if wild := sum(own[1] for episode in self.stream.episodes for own in episode.wild if own[0] == found.outcome):
-            doubts.append(f"{self.outcome} has {wild:,} wild value{'s' * (wild > 1)}, which a mean counts in full")
+        outliers = [wild for episode in self.stream.episodes for wild in episode.wild]
+        if wild := sum(number for column, number, _, _ in outliers if column == found.outcome):
+            doubts.append(f"{self.outcome} has {count(wild, 'wild value')}, which a mean counts in full")
         if found.determining:
-            doubts.append(
-                f"{names_of(self.stream, found.determining)} would leave {self.cause} no variation, and so is not held equal"
-            )
+            determining = names_of(self.stream, found.determining)
+            doubts.append(f"{determining} would leave {self.cause} no variation, and so is not held equal")
         if found.grouped.unheld:
             fixed = f"{self.cause} is fixed for each value of {listed(found.grouped.unheld)}"
             doubts.append(f"{fixed}, so all else that differs between them counts too")
@@ -173,12 +184,15 @@ class _Sentences:
 
 def _step(seen: np.ndarray) -> float:
     """A power of ten that the cause's data span several times: a share cannot follow a whole unit that they lack."""
-    return min(10.0 ** math.floor(math.log10(np.ptp(seen) / 4)), 1.0) if len(np.unique(seen)) > 5 else 1.0
+    span = np.ptp(seen)
+    if span >= 1 and len(np.unique(seen)) <= FEW_VALUES:
+        return 1.0
+    return min(10.0 ** math.floor(math.log10(span / 4)), 1.0)
 
 
 def _when(lags: tuple[int, ...], timing: Timing) -> str:
     """How long the cause takes to act, as the end of a sentence."""
-    after = f", after {min(lags)} row{'s' * (min(lags) > 1)}" if min(lags) else ""
+    after = f", after {count(min(lags), 'row')}" if min(lags) else ""
     if timing == "builds up":
         return f"{after}, and by as much again in each further row: it does not settle"
     return f"{after}, once it has settled" if timing == "settled" or len(lags) > 1 else after

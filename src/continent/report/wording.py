@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Hashable, Iterable, Sequence
 
+from continent.answers.questions import name_of
 from continent.stream.stream import Stream
 
 KEPT_DIGITS = 6  # in the answer's numbers; further ones depend on the order of sums
@@ -59,11 +60,6 @@ def value_of(stream: Stream, column: int, value: float) -> str:
 def short_figure(value: float) -> str:
     text = figure(value, MOST_DIGITS)
     return text.rstrip("0").rstrip(".") if "." in text and "e" not in text else text
-
-
-def name_of(stream: Stream, column: int) -> Hashable:
-    """The clock comes after the variables."""
-    return stream.variables[column] if column < len(stream.variables) else stream.columns.time
 
 
 def names_of(stream: Stream, columns: Iterable[int]) -> str:
