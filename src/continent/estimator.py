@@ -183,7 +183,8 @@ class Continent(BaseEstimator):
         """The index of the context that compresses the episode best."""
         stream = self.stream_
         with on_cores(stream.jobs):
-            return int(stream.findings.code_lengths(as_panel(stream, stream.read(episode, "episode")[0])).argmin())
+            new = as_panel(stream.read(episode, "episode")[0])
+            return int(stream.findings.code_lengths(new).argmin())
 
     def assign(self, episode: Table, name: str = "episode") -> Assignment:
         """Does the episode fit a context, differ in some variables, or have too few rows? The model stays as it is."""

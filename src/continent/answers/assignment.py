@@ -7,10 +7,11 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
+from continent.answers.adjustment import descendants
 from continent.answers.mechanisms import FittedMechanism, Mechanisms, unseen
 from continent.answers.surprise import CHANCE_BITS, EXACT, Reference, Surprise
 from continent.core.findings import Verdict
-from continent.core.network import Array, Indices
+from continent.core.network import Array, Indices, Mask
 from continent.core.work import watched
 from continent.data.episodes import MIN_ROWS, Read
 from continent.data.panel import Panel
@@ -33,34 +34,37 @@ class Examined:
         self.seen = known.panel.rows[known.panel.observed[:, self.column], self.column]
         self.is_new = unseen(self.values, self.seen, bool(known.levels))
         assert new.timeline
-        self._is_in_order = known.panel.order in ("clock", "told") or not (
-            known.panel.order == "none" or new.timeline.stamps.sorting.any()
-        )
+        may_be_in_order = known.panel.order != "none" and not new.timeline.stamps.sorting.any()
+        self._is_in_order = known.panel.order in ("clock", "told") or may_be_in_order
 
     @cached_property
     def alone(self) -> Surprise:
-        """Whatever its causes do."""
+        """Its surprise, whatever its causes do."""
         return self._surprise(np.ones(len(self.values), dtype=bool), True)
 
     @cached_property
     def given_parents(self) -> Surprise:
-        """By the rows whose parents are inside the known ranges; if those are the fewer, by all that have them."""
+        """Its surprise in the rows whose parents are in the known ranges, or in all if those are the fewer."""
         if not self.known.parents:
             return self.alone
-        is_complete = ~np.isnan(self.causes).any(axis=1)
+        is_complete = np.asarray(~np.isnan(self.causes).any(axis=1))
         is_tried = is_complete & ~self.known.is_outside(self.causes).any(axis=1)
         if not is_complete.any():
             return self.alone._replace(excess=0.0, whole=0.0)
         return self._surprise(is_tried if 2 * is_tried.sum() > is_complete.sum() else is_complete, False)
 
-    def _surprise(self, counted: np.ndarray, alone: bool) -> Surprise:
+    def _surprise(self, counted: Mask, alone: bool) -> Surprise:
         if not counted.any() or not len(self.known.values):
             return Surprise()
-        found = self._reference(self.known, alone).surprise(
-            self.values[counted], self.causes[counted], self._is_in_order
-        )
+        reference = self._reference(self.known, alone)
+        found = reference.surprise(self.values[counted], self.causes[counted], self._is_in_order)
         places = np.flatnonzero(counted)[found.stretch]
         return found._replace(stretch=slice(places[0], places[-1] + 1), whole=found.whole / counted.mean())
+
+    @cached_property
+    def divergence(self) -> float:
+        """Of its own distribution from the known one, in bits for each row."""
+        return self._reference(self.known, True).divergence(self.values, self.causes)
 
     @cached_property
     def is_unseen(self) -> bool:
@@ -96,12 +100,12 @@ class Judged(NamedTuple):
     examined: list[Examined]  # by variable, against the nearest context
 
 
-def as_panel(stream: Stream, episode: Read) -> Panel:
+def as_panel(episode: Read) -> Panel:
     return Panel.of([Sample.in_runs(episode.rows, 0, episode.stamps)], series=True)
 
 
 def judged(stream: Stream, episode: Read, sensitivity: float) -> Judged:
-    findings, new, d = stream.findings, as_panel(stream, episode), len(stream.variables)
+    findings, new, d = stream.findings, as_panel(episode), len(stream.variables)
     mechanisms, bits = stream.derived(Mechanisms), findings.code_lengths(new)
     examine = cache(lambda known: Examined(known, new, stream.derived(_references)))
 
@@ -109,45 +113,51 @@ def judged(stream: Stream, episode: Read, sensitivity: float) -> Judged:
         examined = [examine(mechanisms.of(j, context)) for j in range(d)]
         differs, shifted = _differences(examined, sensitivity)
         is_sure = len(new.rows) - max(own.is_new.sum() for own in examined) >= LEAST_SURE
-        return Judged(
-            "differs" if differs else "fits" if is_sure else "too few rows", context, differs, shifted, bits, examined
-        )
+        verdict: Verdict = "differs" if differs else "fits" if is_sure else "too few rows"
+        return Judged(verdict, context, differs, shifted, bits, examined)
 
     if not stream.settings.is_joint:
         by_test = findings.judged(new.rows, bits) if len(new.rows) >= MIN_ROWS else None
         verdict, nearest = by_test or ("too few rows", int(bits.argmin()))
         return against(nearest)._replace(verdict=verdict, differs=[], shifted=[])
-    best = None
+    tried = []
     for context in np.argsort(bits, kind="stable").tolist():
-        found = against(context)
-        best = found if best is None or len(found.differs) < len(best.differs) else best
-        if not best.differs:
+        tried.append(against(context))
+        if not tried[-1].differs:
             break
-    assert best
-    return best
+    return min(tried, key=lambda found: len(found.differs))
 
 
 def _differences(examined: list[Examined], sensitivity: float) -> tuple[list[int], list[int]]:
-    """A root may move, and selection distorts a variable and its ancestors. But neither explains values never seen.
+    """The variables that differ, and those that only shifted.
 
-    Rows count as selected on a variable if its own move is worth as many bits as the departures that it would explain.
+    A root may move, and selection distorts a variable and its ancestors. But neither explains values never seen.
     """
     steps = watched(examined, "Judging the variables", len(examined))
-    strays = {own.column for own in steps if sensitivity * own.given_parents.excess > 1}
+    departing = {variable.column for variable in steps if sensitivity * variable.given_parents.excess > 1}
     graph = nx.empty_graph(len(examined), nx.DiGraph)
-    graph.add_edges_from((parent, own.column) for own in examined for parent in own.known.parents)
-    broken = {j for j in strays if examined[j].known.parents}
+    graph.add_edges_from((parent, variable.column) for variable in examined for parent in variable.known.parents)
 
-    leads = {}
-    for j in strays.union(*(nx.descendants(graph, j) for j in strays)):
-        own, lineage = examined[j], {j, *nx.ancestors(graph, j)}
-        explained = sum(examined[k].given_parents.whole for k in lineage & strays)
-        if sensitivity * own.alone.excess > 1 and not own.is_unseen and (1 + MISFIT) * own.alone.whole > explained:
-            leads[j] = own.alone.whole
-    selected = [max(leads, key=leads.__getitem__)] if leads else []
-    distorted = {earlier for j in selected for earlier in (j, *nx.ancestors(graph, j))}
-    differs = (broken - distorted) | {j for j in strays if examined[j].is_unseen}
-    return sorted(differs), sorted((strays - distorted - differs) | {*selected})
+    selected = _selected_on(examined, graph, departing, sensitivity)
+    distorted = selected | descendants(graph.reverse(copy=False), selected)
+    broken = {j for j in departing - distorted if examined[j].known.parents}
+    differs = broken | {j for j in departing if examined[j].is_unseen}
+    return sorted(differs), sorted(selected | (departing - distorted - differs))
+
+
+def _selected_on(examined: list[Examined], graph: nx.DiGraph, departing: set[int], sensitivity: float) -> set[int]:
+    """The variable, if any, whose own move is worth as many bits as the departures that selection would explain.
+
+    Of several, it is the one whose distribution is furthest from the known one: the others only follow it.
+    """
+    candidates = []
+    for j in sorted(departing | descendants(graph, departing)):
+        variable, lineage = examined[j], {j, *nx.ancestors(graph, j)}
+        explained = sum(examined[k].given_parents.whole for k in lineage & departing)
+        has_moved = sensitivity * variable.alone.excess > 1 and not variable.is_unseen
+        if has_moved and (1 + MISFIT) * variable.alone.whole > explained:
+            candidates.append(j)
+    return {max(candidates, key=lambda j: examined[j].divergence)} if candidates else set()
 
 
 def _references(stream: Stream) -> Callable[[FittedMechanism, bool], Reference]:

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from continent.core.findings import Break
-from continent.core.network import Array
+from continent.core.findings import Break, Edge, Firmness
+from continent.core.network import Array, Mask
 from continent.model.constants import CHANCE
 from continent.stream.stream import Stream
 
@@ -22,32 +23,44 @@ class Placed(NamedTuple):
 
 
 def placed(stream: Stream) -> list[Placed]:
-    """By episode, and then in order of time."""
+    """The breaks by episode, and then in order of time."""
     findings, panel = stream.findings, stream.findings.panel
     if not findings.breaks:
         return []
     assert panel.timeline
     episodes, directions = panel.timeline.episodes, findings.all_directions()
-    in_order = sorted(findings.breaks, key=lambda own: (episodes[own.row], own.row, own.variable))
+    in_order = sorted(findings.breaks, key=lambda found: (episodes[found.row], found.row, found.variable))
     answers = []
     for found in in_order:
-        rows = np.flatnonzero(episodes == episodes[found.row])
-        own = [other for other in in_order if other.variable == found.variable and rows[0] <= other.row <= rows[-1]]
-        cuts = [rows[0], *(other.row for other in own), rows[-1] + 1]
-        k = own.index(found)
-        count = int(min(found.row - cuts[k], cuts[k + 2] - found.row))
+        first, last = np.flatnonzero(episodes == episodes[found.row])[[0, -1]]
+        same_variable = [other for other in in_order if other.variable == found.variable]
+        earlier = [other for other in same_variable if first <= other.row < found.row]
+        later = [other for other in same_variable if found.row < other.row <= last]
+        start = earlier[-1].row if earlier else first
+        stop = later[0].row if later else last + 1
+        count = int(min(found.row - start, stop - found.row))
         before, after = panel.rows[found.row - count : found.row], panel.rows[found.row : found.row + count]
-        is_number = ~panel.categories & ~np.isnan(before).all(axis=0) & ~np.isnan(after).all(axis=0)
-        moved = [j for j in np.flatnonzero(is_number).tolist() if _has_moved(before[:, j], after[:, j])]
-        levels = {j: (float(np.nanmean(before[:, j])), float(np.nanmean(after[:, j]))) for j in moved}
-        end = own[k + 1].row if own[k + 1 :] and _undoes(own[k + 1], found) else None
-        toss_ups = [edge for edge, firmness in directions.items() if found.variable in edge and not firmness.is_firm]
-        unsure = {j for edge in toss_ups for j in edge} | (
-            {found.cause} if (found.cause, found.variable) not in directions else set()
-        )
-        others = sorted(j for j in unsure if j is not None and j != found.variable)
-        answers.append(Placed(found, end, levels, count, float(np.nanmean(after[:, found.variable])), others))
+
+        end = later[0].row if later and _undoes(later[0], found) else None
+        levels = _moved(before, after, panel.categories)
+        mean_after = float(pd.Series(after[:, found.variable]).mean())
+        answers.append(Placed(found, end, levels, count, mean_after, _unsure(found, directions)))
     return answers
+
+
+def _moved(before: Array, after: Array, categories: Mask) -> dict[int, tuple[float, float]]:
+    is_comparable = ~categories & ~np.isnan(before).all(axis=0) & ~np.isnan(after).all(axis=0)
+    moved = [j for j in np.flatnonzero(is_comparable).tolist() if _has_moved(before[:, j], after[:, j])]
+    return {j: (float(np.nanmean(before[:, j])), float(np.nanmean(after[:, j]))) for j in moved}
+
+
+def _unsure(found: Break, directions: dict[Edge, Firmness]) -> list[int]:
+    """A slope that turns round may have left no edge at all. Nothing then says which end is the cause."""
+    toss_ups = [edge for edge, firmness in directions.items() if found.variable in edge and not firmness.is_firm]
+    neighbours = {j for edge in toss_ups for j in edge}
+    if found.cause is not None and (found.cause, found.variable) not in directions:
+        neighbours.add(found.cause)
+    return sorted(neighbours - {found.variable})
 
 
 def _undoes(later: Break, found: Break) -> bool:
@@ -59,7 +72,7 @@ def _undoes(later: Break, found: Break) -> bool:
 
 
 def _has_moved(before: Array, after: Array) -> bool:
-    """By far more than rows with that autocorrelation would by chance."""
+    """Has the mean moved by far more than rows with that autocorrelation would by chance?"""
     before, after = before[~np.isnan(before)], after[~np.isnan(after)]
     unit = np.ptp(np.append(before, after)) or 1.0
     noise = np.append(before - before.mean(), after - after.mean()) / unit

@@ -39,12 +39,15 @@ def changed(stream: Stream, column: int, part: int) -> Changed:
 
     typical = findings.typical(column)  # an episode with breaks counts by its main stretch
     causes = usual.causes_in(findings.panel)
-    rows = own.keep & ~np.isnan(causes).any(axis=1) & (True if typical is None else typical)
+    rows = own.keep & ~np.isnan(causes).any(axis=1)
+    if typical is not None:
+        rows &= typical
     other_parents = [Departure("parents", None)] if own.parents != usual.parents else []
     if not rows.any():
         return Changed(named or "parents", own, usual, other_parents, [])
     values, fitted = findings.panel.rows[rows, column], own.mean(own.causes[rows[own.keep]])
-    sides = departures(usual, values, causes[rows], fitted, None if typical is None else typical[usual.keep])
+    baseline = None if typical is None else typical[usual.keep]
+    sides = departures(usual, values, causes[rows], fitted, baseline)
     if other_parents:
         sides = other_parents + [side for side in sides if side.kind == "offset" and not own.levels]
     notable = [side for side in sides[1:] if side.weight > max(NOTABLE, SURE / np.sqrt(len(values)))]
@@ -64,9 +67,12 @@ def least_seen(stream: Stream) -> tuple[float, float]:
         return float(np.sqrt(4 ** min(price / rows + per_row, 8) - 1) + POWER / np.sqrt(rows))
 
     n, typical = int(sizes.sum()), float(np.median(sizes))
-    slope = least(n, settings.min_bits + np.log2(len(stream.variables) * np.sqrt(n)), settings.min_effect)
-    price = (2 * CHANGE_BITS + np.log2(typical * len(sizes))) / stream.settings.sensitivity
-    return slope / np.sqrt(1 + slope**2), least(typical * max(1 - typical / n, 0.5), price, settings.min_effect / 2)
+    edge_price = settings.min_bits + np.log2(len(stream.variables) * np.sqrt(n))
+    slope = least(n, edge_price, settings.min_effect)
+    change_price = (2 * CHANGE_BITS + np.log2(typical * len(sizes))) / stream.settings.sensitivity
+    compared_rows = typical * max(1 - typical / n, 0.5)  # the usual mean has an error too
+    shift = least(compared_rows, change_price, settings.min_effect / 2)
+    return slope / np.sqrt(1 + slope**2), shift
 
 
 def reason(stream: Stream, part: int) -> Reason | None:

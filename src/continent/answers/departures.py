@@ -1,4 +1,4 @@
-"""How some rows depart from a mechanism, at the same values of its parents: by an offset, a gain, a curve or a scale."""
+"""How rows depart from a mechanism, at the same values of its parents: by an offset, a gain, a curve or a scale."""
 
 from typing import NamedTuple
 
@@ -24,18 +24,18 @@ class Departure(NamedTuple):
 def departures(
     usual: FittedMechanism, values: Array, causes: Array, fitted: Array | None = None, baseline: Mask | None = None
 ) -> list[Departure]:
-    """The largest first. `fitted` are the rows' means under a mechanism of their own, which may have other curves.
+    """The rows' departures, the largest first. `fitted` are their means under a mechanism of their own.
 
     With a `baseline`, only those of the usual mechanism's rows are to count as usual.
     """
-    usual_offset = usual.residuals[slice(None) if baseline is None or not baseline.any() else baseline].mean(axis=0)
-    means, outcomes = usual.mean(causes) + usual_offset, usual.outcomes(values)
+    residuals = usual.residuals if baseline is None or not baseline.any() else usual.residuals[baseline]
+    means, outcomes = usual.mean(causes) + residuals.mean(axis=0), usual.outcomes(values)
     if usual.levels:
         return [_of_shares(usual, outcomes, means, fitted)]
 
     unit = float(np.ptp(np.append(values, means))) or 1.0  # so that no square overflows
     values, means = values / unit, means[:, 0] / unit
-    offset, left = float(np.mean(values - means)), values - means - np.mean(values - means)
+    offset = float(np.mean(values - means))
     own = means + offset if fitted is None else fitted[:, 0] / unit
     noise = max(float(np.std(values - own)), SMALLEST)
     # Under a logarithm, an offset multiplies the effects and the noise by this too. That is no further change.
@@ -51,18 +51,17 @@ def departures(
     ]
     if usual.parents and fitted is not None:
         parts = np.column_stack([usual.curve(k, column) / unit for k, column in enumerate(causes.T)])
-        gain, moved, changed = _gain(left, means - means.mean(), parts - parts.mean(axis=0))
+        gain, moved, changed = _gain(values - means - offset, means - means.mean(), parts - parts.mean(axis=0))
         unexplained = min(abs(gain - in_step) / max(abs(gain - 1), SMALLEST), 1.0)
-        found.append(
-            Departure("gain", gain, unexplained * moved.std() / noise, tuple(usual.parents[k] for k in changed))
-        )
+        amplified = tuple(usual.parents[k] for k in changed)
+        found.append(Departure("gain", gain, unexplained * moved.std() / noise, amplified))
         bent = usual.parents[int(np.argmax([_explained(own - means, column) for column in causes.T]))]
         found.append(Departure("curve", np.std(own - means) * unit, np.std(own - means - moved) / noise, (bent,)))
     return sorted(found, key=lambda own: -own.weight)
 
 
 def _gain(left: Array, signal: Array, parts: Array) -> tuple[float, Array, list[int]]:
-    """On the whole effect, or else on the parent that it moves most. Also what it adds to each row."""
+    """The gain, what it adds to each row, and the parents that it is on: all, or else the one that it moves most."""
     extras = np.linalg.lstsq(parts, left, rcond=None)[0]
     whole = np.linalg.lstsq(signal[:, None], left, rcond=None)[0][0]
     if np.var(whole * signal) >= ONE_GAIN * np.var(parts @ extras):
@@ -78,7 +77,7 @@ def _explained(values: Array, column: Array) -> float:
 
 
 def _of_shares(usual: FittedMechanism, outcomes: Array, means: Array, fitted: Array | None) -> Departure:
-    """Of the level whose share moves most. If the moves cancel over the rows, their typical size is given."""
+    """The shift of the level whose share moves most, or the typical move if those of the rows cancel."""
     shifts = (outcomes - means).mean(axis=0)
     level = 1 if usual.levels == 2 else int(np.abs(shifts).argmax())
     moves = 0.0 if fitted is None else float(np.abs(fitted - means).mean(axis=0).max())

@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri, xlogy
 
 from continent.answers.mechanisms import FittedMechanism
-from continent.core.network import SMALLEST, Array
+from continent.core.network import SMALLEST, Array, Indices
 from continent.model.constants import TINY, Splines
+from continent.model.mechanisms import OfNumber
 
 LEAST_VARIANCE = 0.25  # of new noise over the old: quiet stretches are common, so no less counts
 SHORTEST = 4  # rows: each length of stretch is so many times the last, as one wild row is a slip
@@ -20,6 +21,7 @@ STRETCHES = 4  # the known rows must hold so many of a length, to show how far s
 MARGIN = 2.5  # times the bits of the worst known stretch, or 1.6 times as far: a record is soon broken
 SHORT = 64  # rows: a shorter stretch needs twice that margin, as it can be made of one heavy tail
 EXACT = 0.01  # of a variable's spread: less noise is rounding or misfit, and is drowned in so much
+RANGES = 20  # of equal chance, in which two distributions are compared: a cut shows to 5% of the rows
 CHANCE_BITS = 10.0  # what independent noise passes once in a thousand times
 
 
@@ -36,39 +38,45 @@ class Reference:
     """The known rows of one mechanism, or of its variable `alone`."""
 
     def __init__(self, mechanism: FittedMechanism, alone: bool) -> None:
-        self.mechanism, self.alone, panel = mechanism, alone or not mechanism.parents, mechanism.panel
+        self.mechanism, self.alone = mechanism, alone or not mechanism.parents
         known = self._deviations(mechanism.values, mechanism.causes, 0)
-        fitted = min(getattr(mechanism.conditional, "numbers", 0) / len(known), 0.5) * (not self.alone)
-        known /= 1 - fitted  # as if each row had been left out of the fit
+        if not self.alone and isinstance(mechanism.conditional, OfNumber):  # as if each row were left out of the fit
+            known /= 1 - min(mechanism.conditional.numbers / len(known), 0.5)
         self._ordered = np.sort(known)
         self._scores = ndtri((np.arange(len(known)) + 0.5) / len(known))
-        places = np.arange(len(known)) if panel.follows.any() else np.random.default_rng(0).permutation(len(known))
-        units = np.zeros(len(known)) if panel.units is None or panel.follows.any() else panel.units[mechanism.keep]
-        self._usual = self._scored(known)[np.lexsort([places, units, panel.episode[mechanism.keep]])]
+        self._usual = self._scored(known)[_as_they_came(mechanism)]
 
     def surprise(self, values: Array, causes: Array, is_in_order: bool) -> Surprise:
-        """Rows in no order have no stretches."""
+        """Of the new rows as a whole, and of each stretch of them if they are in order."""
         scores, n = self._scored(self._deviations(values, causes, 1)), len(values)
-        shorter = [SHORTEST**power for power in range(1, n.bit_length()) if is_in_order and 2 * SHORTEST**power <= n]
-        found = [self._of_length(scores, length) for length in (n, *shorter)]
-        stretch = max((own.stretch for own in found), key=lambda own: _bits(scores[own], own.stop - own.start)[0])
-        whole = _bits(scores, n, TINY)[0]
-        return Surprise(max(own.bits for own in found), max(own.excess for own in found), stretch, whole)
+        lengths = [SHORTEST**power for power in range(1, n.bit_length())] if is_in_order else []
+        found = [self._of_length(scores, n)] + [self._of_length(scores, rows) for rows in lengths if 2 * rows <= n]
+        stretches = [surprise.stretch for surprise in found]
+        return Surprise(
+            bits=max(surprise.bits for surprise in found),
+            excess=max(surprise.excess for surprise in found),
+            stretch=max(stretches, key=lambda rows: _bits(scores[rows], rows.stop - rows.start)[0]),
+            whole=_bits(scores, n, TINY)[0],
+        )
+
+    def divergence(self, values: Array, causes: Array) -> float:
+        """Kullback and Leibler's, of the new rows from the known ones. Unlike a mean and a variance, it sees a cut."""
+        ranks = ndtr(self._scored(self._deviations(values, causes, 1)))
+        shares = np.histogram(ranks, RANGES, range=(0, 1))[0] / len(values)
+        return float(xlogy(shares, RANGES * shares).sum() / np.log(2))
 
     def _of_length(self, scores: Array, length: int) -> Surprise:
         shown = min(length, max(len(self._usual) // STRETCHES, 1))
         new, known = _bits(scores, length), _bits(self._usual, shown).max()
         known *= length / shown if known > CHANCE_BITS else 1  # rows that wander gain nothing by their number
         tries = self.mechanism.panel.rows.shape[1] * (1 + SHORTEST**2 * (len(scores) / length - 1))  # stretches overlap
-        limit = (
-            max(MARGIN * (2 if length < SHORT else 1) * known, CHANCE_BITS + np.log2(tries))
-            + Splines.min_effect * length
-        )
+        margin = 2 * MARGIN if length < SHORT else MARGIN
+        limit = max(margin * known, CHANCE_BITS + np.log2(tries)) + Splines.min_effect * length
         start = int(new.argmax())
         return Surprise(new[start] / max(known / CHANCE_BITS, 1), new[start] / limit, slice(start, start + length))
 
     def _deviations(self, values: Array, causes: Array, seed: int) -> Array:
-        """A level stands for a place in its share of the chances. Ties are broken at random."""
+        """Each row's noise. A level stands for a place in its share of the chances. Ties are broken at random."""
         own, rng = self.mechanism, np.random.default_rng([seed, self.mechanism.column])
         if own.levels:
             chances = self._shares if self.alone else own.mean(causes)
@@ -94,20 +102,29 @@ class Reference:
 
     @cached_property
     def _rounding(self) -> float:
+        """The noise that is added to the deviations, on their scale."""
         spread = np.std(self.mechanism.values / self._unit) or EXACT
-        return float(
-            EXACT * spread / (1.0 if self.alone else max(np.abs(self.mechanism.residuals).mean() / self._unit, TINY))
-        )
+        scale = 1.0 if self.alone else max(np.abs(self.mechanism.residuals).mean() / self._unit, TINY)
+        return float(EXACT * spread / scale)
 
     def _scored(self, deviations: Array) -> Array:
-        """Beyond the known rows, the scores go on as steeply as in the known tail."""
-        ordered, scores, tail = self._ordered, self._scores, len(self._ordered) // 10 + 1
+        """Normal scores among the known rows. Beyond those, they go on as steeply as in the known tail."""
+        ordered, scores = self._ordered, self._scores
+        tail = min(len(ordered) // 10 + 1, len(ordered) - 1)
+        widths = np.array([ordered[tail] - ordered[0], ordered[-1] - ordered[-1 - tail]])
+        lower, upper = np.maximum(widths / max(scores[tail] - scores[0], TINY), max(ordered.std(), TINY))
         beyond = deviations - deviations.clip(ordered[0], ordered[-1])
-        widths = np.array([ordered[: tail + 1][-1] - ordered[0], ordered[-1] - ordered[::-1][: tail + 1][-1]])
-        slopes = np.maximum(widths / max(scores[: tail + 1][-1] - scores[0], TINY), max(ordered.std(), TINY))
-        return np.clip(
-            np.interp(deviations, ordered, scores) + beyond / np.where(beyond < 0, *slopes), -1 / TINY, 1 / TINY
-        )
+        found = np.interp(deviations, ordered, scores) + beyond / np.where(beyond < 0, lower, upper)
+        return found.clip(-1 / TINY, 1 / TINY)
+
+
+def _as_they_came(mechanism: FittedMechanism) -> Indices:
+    """The order of its rows. Those that have none are shuffled, inside their episodes and units."""
+    panel, n = mechanism.panel, len(mechanism.values)
+    if panel.follows.any():
+        return np.arange(n)
+    units = np.zeros(n) if panel.units is None else panel.units[mechanism.keep]
+    return np.lexsort([np.random.default_rng(0).permutation(n), units, panel.episode[mechanism.keep]])
 
 
 def _bits(scores: Array, length: int, least_variance: float = LEAST_VARIANCE) -> Array:

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from contextlib import AbstractContextManager
 from dataclasses import asdict
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -71,9 +71,8 @@ def assign(options: Namespace) -> int:
             for read in stream.read(table, source):
                 found = judged(stream, read, model.sensitivity)
                 own_name = read.record.name if isinstance(table, Split) else name
-                verdicts.append(
-                    (own_name, assignment_of(stream, found, read), found.examined if options.page else [], read)
-                )
+                examined = found.examined if options.page else []
+                verdicts.append((own_name, assignment_of(stream, found, read), examined, read))
     if options.page:
         _write_page(options.page, verdicts)
     if options.json:
@@ -84,11 +83,11 @@ def assign(options: Namespace) -> int:
 
 
 def _write_page(path: Path, verdicts: list[tuple[str, Assignment, list[Examined], Read]]) -> None:
-    from continent.report.incident import Judged, page  # Matplotlib is slow to import
+    from continent.report.incident import Incident, page  # Matplotlib is slow to import
 
     file = path if path.suffix.lower() in (".html", ".htm") else path / PAGE
     file.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(file, page([Judged(*own) for own in verdicts]).encode())
+    write_atomically(file, page(list(map(Incident._make, verdicts))).encode())
     say(f"Open {file}")
 
 
@@ -120,7 +119,7 @@ def _add_episodes(model: Continent, options: Namespace) -> None:
     taken = {episode.name for episode in model.episodes_}
     with notices(), search_progress():
         for name, source, table in inputs(model, options):
-            given = {_unused(own, taken): own for own in (table.names if isinstance(table, Split) else [name])}
+            given = _renamed(table.names if isinstance(table, Split) else [name], taken)
             table = table._replace(names=list(given)) if isinstance(table, Split) else table
             with unless_too_small(model, options):
                 model.partial_fit(table, next(iter(given)), source=source, skip_repeats=True)
@@ -141,11 +140,13 @@ def _remember_files(model: Continent, paths: list[Path]) -> None:
         known += [name for name in dict.fromkeys(path.name for path in paths) if name not in known]
 
 
-def _unused(name: str, taken: set[str]) -> str:
-    if name not in taken:
-        return name
-    numbered = (f"{name} ({number})" for number in count(2))
-    return next(candidate for candidate in numbered if candidate not in taken)
+def _renamed(names: list[str], taken: set[str]) -> dict[str, str]:
+    """The names, each under one that no other episode has."""
+    given: dict[str, str] = {}
+    for name in names:
+        candidates = chain([name], (f"{name} ({number})" for number in count(2)))
+        given[next(unique for unique in candidates if unique not in taken and unique not in given)] = name
+    return given
 
 
 def _finish(model: Continent, options: Namespace) -> int:

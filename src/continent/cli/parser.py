@@ -182,7 +182,8 @@ def _reading_options(command: argparse.ArgumentParser) -> None:
     add("--skip-small", action=argparse.BooleanOptionalAction, help="skip an episode that has too few rows")
     add = command.add_argument_group("reading").add_argument
     add("--sep", type=_character, help="the separator (default: tab, semicolon, bar or comma, whichever fits)")
-    add("--decimal", choices=[".", ","], metavar="MARK", help="the decimal mark (default: a point)")
+    decimal = "the decimal mark (default: a point, or a comma where that can mean only one thing)"
+    add("--decimal", choices=[".", ","], metavar="MARK", help=decimal)
     add("--thousands", type=_character, metavar="MARK", help="the mark between thousands (default: none)")
     add("--missing", **WORDS, metavar="MARK", help="more marks for a gap, such as ? or -999")
     add("--encoding", help="such as cp1252 or utf-16 (default: UTF-8)")

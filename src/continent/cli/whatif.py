@@ -42,9 +42,8 @@ def whatif(options: Namespace) -> int:
     affected = [_compared(stream, own, before, after) for own in found if own.has_path]
     others = [_compared(stream, own, before, after) for own in found if not own.has_path and own.by_level]
     if apart := [facts["variable"] for facts in affected if _disagree(facts)]:
-        doubts.append(
-            f"the simulation and the recorded rows disagree on {some(apart)}; the change and its interval are the rows'"
-        )
+        disagreement = f"the simulation and the recorded rows disagree on {some(apart)}"
+        doubts.append(f"{disagreement}; the change and its interval are the rows'")
     if unestimated := [stream.variables[own.column] for own in found if not own.by_level]:
         doubts.append(f"there is no interval for {some(unestimated)}; `continent effect` takes one at a time")
 
@@ -56,12 +55,10 @@ def whatif(options: Namespace) -> int:
         said = listed([f"{stream.variables[j]} = {value_of(stream, j, own[0])}" for j, own in settings.items()])
         where = "under the usual mechanisms" if options.context is None else f"in context {options.context}"
         lines = _table(affected) if affected else []
-        lines += (
-            ["The graph has no path to these, so their changes come from the rows alone:", *_table(others)]
-            if others
-            else []
-        )
-        print("\n".join([visible(f"With {said}, {where}:"), *(lines or ["  no variable comes after it in the graph"])]))
+        if others:
+            lines += ["The graph has no path to these, so their changes come from the rows alone:", *_table(others)]
+        print(visible(f"With {said}, {where}:"))
+        print("\n".join(lines) or "  no variable comes after it in the graph")
     for doubt in doubts:
         say(f"note: {doubt}")
     return 0
@@ -108,9 +105,8 @@ def _disagree(facts: Facts) -> bool:
     if not change or None in (*before.values(), *after.values()):
         return False
     if "shares" in before:
-        return any(
-            not own["low"] <= b - a <= own["high"] for a, b, own in zip(before["shares"], after["shares"], change)
-        )
+        simulated = np.subtract(after["shares"], before["shares"])
+        return not all(level["low"] <= move <= level["high"] for move, level in zip(simulated, change))
     return not change["low"] <= after["mean"] - before["mean"] <= change["high"]
 
 
@@ -141,14 +137,11 @@ def _number_line(facts: Facts) -> list[str]:
     def signed(number: float) -> str:
         return f"{'+' if number >= 0 else '-'}{shown(abs(number))}"
 
-    interval = f"{signed(facts['change']['low'])} to {signed(facts['change']['high'])}" if facts["change"] else ""
+    change = facts["change"]
+    size = change["size"] if change else after["mean"] - before["mean"]
+    interval = f"{signed(change['low'])} to {signed(change['high'])}" if change else ""
     cells = [f"{shown(own['mean'])} (sd {shown(own['sd'])})" for own in (before, after)]
-    return [
-        str(facts["variable"]),
-        *cells,
-        signed(facts["change"]["size"] if facts["change"] else after["mean"] - before["mean"]),
-        interval,
-    ]
+    return [str(facts["variable"]), *cells, signed(size), interval]
 
 
 def _level_lines(facts: Facts) -> list[list[str]]:

@@ -48,7 +48,7 @@ class Clocks:
         return _with_calendar(_with_index(self.table))
 
     def found(self, columns: Columns, kinds: Kinds, keys: Sequence[Hashable]) -> Columns:
-        """In the first table. A column that the user has asked for as a variable stays one."""
+        """The columns with the first table's time and units. One that was asked for as a variable stays one."""
         frame, asked = self.frame, set(map(plain, [*columns.only, *columns.categorical]))
         named = None if columns.unit is None else find(columns.unit, frame.columns)
         if named is not None and plain(named) in asked:
@@ -157,9 +157,8 @@ def _read(column: pd.Series, notes: list[str]) -> Times | None:
         return times_of(column)
     except InputError as error:
         is_from_file = DATE_FORMAT in column.attrs  # Python has no flags
-        said = (
-            error if is_from_file else f"{str(error).rpartition('; ')[0]}; convert the column with pandas.to_datetime"
-        )
+        fault = str(error).rpartition("; ")[0]
+        said = error if is_from_file else f"{fault}; convert the column with pandas.to_datetime"
         notes.append(f"{said}. As it is, the rows keep their order, and holes in the dates go unseen")
         return None
 
@@ -176,9 +175,9 @@ def _unit_beside(frame: pd.DataFrame, names: list[str], time: Hashable, times: T
         if len(frame) < FULL * len(labels) * ticks or not _is_once_each(units, times.values):
             continue
         is_setting = len(labels) < FEWEST_UNITS or (is_number and _are_doses(labels.to_numpy(float)))
-        if (times.are_dates or plain(time) == "year" or not is_setting) and not (
-            is_number and _is_finer_time(frame, name, times.values)
-        ):
+        if is_setting and not (times.are_dates or plain(time) == "year"):
+            continue
+        if not (is_number and _is_finer_time(frame, name, times.values)):
             return name
     return None
 

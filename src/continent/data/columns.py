@@ -57,9 +57,8 @@ class Columns:
         fewest = 1 if mixed else 2  # one series is enough for its breaks
         if not fewest <= len(chosen) <= MAX_VARIABLES:
             what = "numeric or categorical" if mixed else "numeric"
-            raise InputError(
-                f"expected from {fewest} to the limit of {MAX_VARIABLES} {what} columns, got {len(chosen)}"
-            )
+            allowed = f"from {fewest} to the limit of {MAX_VARIABLES}"
+            raise InputError(f"expected {allowed} {what} columns, got {len(chosen)}")
         groups = [name for name in offered if mixed and kinds[name] == "labels" and name not in chosen]
         left_out = {name: _reason(kinds[name]) for name in offered if name not in (*chosen, *groups)}
 

@@ -60,6 +60,11 @@ class Read(NamedTuple):
     lines: Indices  # by row: where it stood in the table
     source: str  # how messages refer to it
 
+    @property
+    def places(self) -> Indices:
+        """By row: where the user would look for it, from 0. That is by the clock, or else as in the table."""
+        return np.argsort(np.lexsort([self.lines, self.stamps.times]))
+
 
 def read_episodes(
     table: Table | Split,
@@ -81,16 +86,15 @@ def read_episodes(
         columns, frame = _variables(split, columns, clocks if mixed else None, notes)
         rows, columns = _matrix(frame, columns, notes)
         is_usable = _usable(rows, frame.columns, mixed, notes)
-        if (is_first or len(rows) > SPARE_ROWS) and is_usable.any() and len(tied := collinear(rows)):
-            related = ", ".join(repr(columns.variables[j]) for j in tied)
-            notes.append(
-                f"columns {related} are exactly collinear, so their edges are arbitrary; exclude one when you fit"
-            )
+        if (is_first or len(rows) > SPARE_ROWS) and is_usable.any():
+            notes += _collinear_notes(rows, columns)
 
         lines, stamps = clocks.stamped(columns if mixed else Columns(), rows)
         lines, stamps = lines[is_usable[lines]], stamps.at(is_usable[lines])
         gappiest = None if is_usable.all() else frame.columns[np.isnan(rows).sum(axis=0).argmax()]
-        rows, episode = rows if np.array_equal(lines, np.arange(len(rows))) else rows[lines], split.episode[lines]
+        if not np.array_equal(lines, np.arange(len(rows))):  # a copy of millions of rows takes time
+            rows = rows[lines]
+        episode = split.episode[lines]
         sizes = np.bincount(episode, minlength=len(split.names))
         key = None
         if mixed and len(rows):
@@ -100,19 +104,23 @@ def read_episodes(
 
     reads, hashes, ends = [], row_hashes(rows), np.cumsum(sizes)
     dropped = np.bincount(split.episode) - sizes
+    keys = ", ".join(map(str, split.keys)) or "episode"
     for k, name in watched(enumerate(split.names), "Reading episodes", len(split.names)):
         own = slice(ends[k] - sizes[k], ends[k])
-        where = (
-            f"{source}, {', '.join(map(str, split.keys)) or 'episode'} {name}" if isinstance(table, Split) else source
-        )
+        where = f"{source}, {keys} {name}" if isinstance(table, Split) else source
         if sizes[k] < least:
             _too_few(where, least, sizes[k], gappiest if dropped[k] else None, mixed, split.skip_small)
             continue
-        far = _wild_values(rows[own], frame, lines[own], columns, where) if mixed else ()
+        outliers = _wild_values(rows[own], frame, lines[own], columns, where) if mixed else ()
         as_given = rows[own][np.argsort(lines[own])] if columns.time or columns.units else rows[own]
-        sorted_by = key if stamps.sorting[own.start] else None
         record = Episode(
-            name, int(sizes[k]), int(dropped[k]), digest(hashes[own]), far, sorted_by, released_digest(as_given)
+            name,
+            rows=int(sizes[k]),
+            dropped=int(dropped[k]),
+            digest=digest(hashes[own]),
+            wild=outliers,
+            sorted_by=key if stamps.sorting[own.start] else None,
+            released_digest=released_digest(as_given),
         )
         reads.append(Read(rows[own], record, columns, stamps.at(own), lines[own], where))
     return reads
@@ -152,7 +160,7 @@ def _variables(split: Split, columns: Columns, clocks: Clocks | None, notes: lis
 
 
 def _matrix(frame: pd.DataFrame, columns: Columns, notes: list[str]) -> tuple[Array, Columns]:
-    """Also the columns with the levels that this frame brings."""
+    """The frame as floats, and the columns with the levels that it brings."""
     levels = dict(columns.levels)
     if not levels and (rows := plain_numbers(frame)) is not None:
         return rows, columns
@@ -166,6 +174,12 @@ def _matrix(frame: pd.DataFrame, columns: Columns, notes: list[str]) -> tuple[Ar
     return rows, replace(columns, levels=levels)
 
 
+def _collinear_notes(rows: Array, columns: Columns) -> list[str]:
+    related = ", ".join(repr(columns.variables[j]) for j in collinear(rows))
+    advice = "exclude one when you fit"
+    return [f"columns {related} are exactly collinear, so their edges are arbitrary; {advice}"] if related else []
+
+
 def _usable(rows: Array, names: pd.Index, mixed: bool, notes: list[str]) -> Mask:
     gaps = np.isnan(rows)
     if not gaps.any():
@@ -175,16 +189,15 @@ def _usable(rows: Array, names: pd.Index, mixed: bool, notes: list[str]) -> Mask
     counts = gaps.sum(axis=0)
     worst = np.argsort(-counts, kind="stable")[:NAMED_GAPS]
     if named := ", ".join(f"{names.tolist()[j]!r} ({counts[j]:,})" for j in worst if counts[j]):
-        notes.append(
-            f"{gaps.any(axis=1).sum():,} of {len(gaps):,} rows have gaps, and are kept; most gaps are in {named}"
-        )
+        incomplete = gaps.any(axis=1).sum()
+        notes.append(f"{incomplete:,} of {len(gaps):,} rows have gaps, and are kept; most gaps are in {named}")
     if dropped := len(rows) - len(gaps):
         notes.append(f"dropped {dropped:,} of {len(rows):,} rows {'that have no value' if mixed else 'for their gaps'}")
     return is_usable
 
 
 def _with_sorting(rows: Array, episode: Indices, stamps: Stamps) -> tuple[Stamps, int | None]:
-    """Also the key, if there is one. Without a clock or units, rows that come in groups are in no order either."""
+    """The stamps with their sorting, and the key. Without a clock or units, rows in groups are in no order either."""
     if stamps.groups.any() and np.isnan(stamps.times).all() and not stamps.units.any():
         return stamps._replace(sorting=np.full_like(stamps.sorting, INDEPENDENT)), None
     places = pd.factorize(episode)[0]

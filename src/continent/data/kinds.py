@@ -69,11 +69,8 @@ def _of_text(values: pd.Series) -> Kind:
     distinct = len(counts) if len(counts) > TELLING else count_levels(counts)
     if not are_dates and 2 <= distinct <= min(FEW_LEVELS, counts.total() // ROWS_PER_LEVEL):
         return "levels"
-    if (
-        is_date(text[0], None)
-        or is_date(text[0], values.attrs.get(DATE_FORMAT))
-        or months(pd.Series(text[:1])) is not None
-    ):
+    is_day = is_date(text[0], None) or is_date(text[0], values.attrs.get(DATE_FORMAT))
+    if is_day or months(pd.Series(text[:1])) is not None:
         return "dates"
     if not are_dates and 2 <= distinct <= counts.total() // ROWS_PER_LABEL:
         return "labels"

@@ -49,20 +49,26 @@ class Panel:
     @classmethod
     def of(cls, samples: Sequence[Sample], categories: Sequence[int] = (), series: bool | None = None) -> "Panel":
         """Here, and only here, is it settled what the rows are. `series` is the user's word on their order."""
-        orders, are_next = zip(*(sample.in_order() for sample in samples))
+        orders, are_next = zip(*map(Sample.in_order, samples))
         episode = np.repeat(np.arange(len(samples)), [len(order) for order in orders])
         rows = np.vstack([sample.rows[order] for sample, order in zip(samples, orders)])
         stamps = Stamps.joined([sample.stamped.at(order) for sample, order in zip(samples, orders)])
         origins = np.concatenate([sample.origins[order] for sample, order in zip(samples, orders)])
-        places = np.concatenate(
-            [order if own.places is None else own.places[order] for own, order in zip(samples, orders)]
-        )
-        timeline = Timeline(origins, places, stamps)
+        places = [order if sample.places is None else sample.places[order] for sample, order in zip(samples, orders)]
         follows = np.concatenate(are_next) & (stamps.sorting != INDEPENDENT if series is None else series)
         units = _units(rows, stamps)
-        moments = _shared(stamps.times, episode) if units is not None and stamps.units.any() else None
-        own = rows, episode, follows, ~np.isnan(rows), np.isin(np.arange(rows.shape[1]), categories)
-        return cls(*own, units, np.arange(len(rows)), (), moments, _order(stamps, follows, series), timeline)
+        return cls(
+            rows,
+            episode,
+            follows,
+            observed=~np.isnan(rows),
+            categories=np.isin(np.arange(rows.shape[1]), categories),
+            units=units,
+            origins=np.arange(len(rows)),
+            moments=_shared(stamps.times, episode) if units is not None and stamps.units.any() else None,
+            order=_order(stamps, follows, series),
+            timeline=Timeline(origins, np.concatenate(places), stamps),
+        )
 
     @property
     def is_in_time(self) -> bool:
@@ -116,11 +122,20 @@ class Panel:
         return self._at(rows, np.repeat(np.arange(len(episodes)), self.sizes[list(episodes)]), self.follows[rows])
 
     def _at(self, rows: Indices | Mask, episode: Indices, follows: Mask) -> "Panel":
-        units, origins, moments = (
-            None if own is None else own[rows] for own in (self.units, self.origins, self.moments)
+        def at(labels: Indices | None) -> Indices | None:
+            return None if labels is None else labels[rows]
+
+        return replace(
+            self,
+            rows=self.rows[rows],
+            episode=episode,
+            follows=follows,
+            observed=self.observed[rows],
+            units=at(self.units),
+            origins=at(self.origins),
+            moments=at(self.moments),
+            timeline=None,
         )
-        own = self.rows[rows], episode, follows, self.observed[rows]
-        return Panel(*own, self.categories, units, origins, self.pasts, moments, self.order)
 
     def of_columns(self, columns: Sequence[int]) -> "Panel":
         own = list(columns)

@@ -34,7 +34,7 @@ class Sorting(NamedTuple):
 
 
 def sorting_of(rows: Array, episode: Indices, stamps: Stamps) -> Sorting:
-    """The rows are by episode, unit and time."""
+    """Which episodes are sorted, and by what. The rows are by episode, unit and time."""
     count, times = episode[-1] + 1, np.nan_to_num(stamps.times)
     is_tied = (np.diff(episode) == 0) & (np.diff(stamps.units) == 0) & (np.diff(times) == 0)
     backs, moves = _steps(rows, is_tied, episode)
@@ -51,14 +51,20 @@ def sorting_of(rows: Array, episode: Indices, stamps: Stamps) -> Sorting:
     if not keys.any():
         return Sorting(np.full(count, UNSORTED, dtype=np.int8))
 
-    own = rows[is_sorted[episode]][:MOST_ROWS]
-    never_back = keys & (backs.sum(axis=0) == 0)
-    are_totals = any(_grow_apart(*pair) for pair in combinations(np.abs(np.diff(own[:, never_back], axis=0)).T, 2))
-    likeness = max(map(_likeness, own[:, ~keys].T), default=0.0)
-    is_alike = likeness or _linger(own[:, keys], episode[is_sorted[episode]][:MOST_ROWS])
-    verdict = UNSORTED if are_totals or likeness > PLAINLY_A_SERIES else ALIKE if is_alike else INDEPENDENT
+    some = np.flatnonzero(is_sorted[episode])[:MOST_ROWS]
+    verdict = _verdict(rows[some], episode[some], keys, never_back=keys & (backs.sum(axis=0) == 0))
     plainness = keys * by_chance.sum(axis=0) / (backs.sum(axis=0) + 1)
     return Sorting(np.where(is_sorted, verdict, UNSORTED).astype(np.int8), int(plainness.argmax()))
+
+
+def _verdict(rows: Array, episode: Indices, keys: Mask, never_back: Mask) -> int:
+    """On rows that have these keys. They are a series all the same if the other columns plainly say so."""
+    growth = np.abs(np.diff(rows[:, never_back], axis=0))
+    are_totals = any(_grow_apart(first, second) for first, second in combinations(growth.T, 2))
+    likeness = max(map(_likeness, rows[:, ~keys].T), default=0.0)
+    if are_totals or likeness > PLAINLY_A_SERIES:
+        return UNSORTED
+    return ALIKE if likeness or _linger(rows[:, keys], episode) else INDEPENDENT
 
 
 def _steps(rows: Array, counts: Mask, episode: Indices) -> tuple[Indices, Indices]:
@@ -74,9 +80,9 @@ def _steps(rows: Array, counts: Mask, episode: Indices) -> tuple[Indices, Indice
 def _may_be_key(backs: Indices, moves: Indices, steps: Indices) -> bool:
     """No shuffle goes back in much more than half of its steps. That spares most tables a closer look."""
     most = steps[:, None] / 2
-    return bool(
-        ((moves > 0) & _hardly(backs, most)).any() or (moves.any(axis=0) & _hardly(backs.sum(axis=0), most.sum())).any()
-    )
+    in_one_episode = (moves > 0) & _hardly(backs, most)
+    over_all = moves.any(axis=0) & _hardly(backs.sum(axis=0), most.sum())
+    return bool(in_one_episode.any() or over_all.any())
 
 
 def _hardly(backs: Indices, by_chance: Array) -> Mask:
@@ -103,9 +109,17 @@ def _grow_apart(first: Array, second: Array) -> bool:
 
 
 def _linger(keys: Array, episode: Indices) -> bool:
-    """In a sorted table, each mix of the keys' values has one run of rows. States that linger come back again."""
+    """Are these keys states that linger? Their mixes then come back again, and each changes in rows of its own.
+
+    In a sorted table each mix has one run of rows, and where the slowest key moves on, the others start again.
+    """
     hashes = row_hashes(np.column_stack([keys, episode]))
-    return np.count_nonzero(hashes[1:] != hashes[:-1]) > 2 * len(pd.unique(hashes))
+    come_back = np.count_nonzero(hashes[1:] != hashes[:-1]) > 2 * len(pd.unique(hashes))
+    changes = np.abs(np.diff(keys, axis=0)[np.diff(episode) == 0]) > 0
+    at_the_slowest = changes[changes[:, changes.sum(axis=0).argmin()]]
+    alone = np.count_nonzero(at_the_slowest.sum(axis=1) == 1)
+    change_apart = keys.shape[1] > 1 and alone > max(len(at_the_slowest) / 2, FEWEST_STEPS / 2)
+    return bool(come_back or change_apart)
 
 
 def _likeness(column: Array) -> float:

@@ -26,10 +26,9 @@ def may_be_wild(rows: Array) -> Mask:
     """By column. A quick sign that spares most columns a closer look: the ends lie far beyond the quartiles."""
     some = np.sort(thinned(rows, QUARTILE_ROWS), axis=0)
     first, middle, third = some[[len(some) // 4, len(some) // 2, -1 - len(some) // 4]]
-    is_near = (first - rows.min(axis=0) <= FAR * (middle - first)) & (
-        rows.max(axis=0) - third <= FAR * (third - middle)
-    )
-    return ~is_near
+    is_near_below = first - rows.min(axis=0) <= FAR * (middle - first)
+    is_near_above = rows.max(axis=0) - third <= FAR * (third - middle)
+    return ~(is_near_below & is_near_above)
 
 
 def tamed(rows: Array, is_number: Mask) -> Array:
@@ -61,9 +60,9 @@ def _beyond_the_tails(column: Array) -> Mask:
     low, first, middle, third, high = np.quantile(values, [FEW_SHARE, 0.25, 0.5, 0.75, 1 - FEW_SHARE])
     if not first < middle < third:
         return none
-    outside = (column < low - _reach(middle - low, middle - first)) | (
-        column > high + _reach(high - middle, third - middle)
-    )
+    lowest = low - _reach(middle - low, middle - first)
+    highest = high + _reach(high - middle, third - middle)
+    outside = (column < lowest) | (column > highest)
     return outside if outside.sum() <= max(FEW, RARE_SHARE * len(values)) else none
 
 

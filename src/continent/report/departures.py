@@ -8,6 +8,8 @@ from continent.answers.breaks import Placed
 from continent.answers.changes import Changed
 from continent.answers.departures import Departure, departures
 from continent.answers.surprise import CHANCE_BITS
+from continent.core.findings import Edge
+from continent.core.network import Indices
 from continent.data.episodes import Read
 from continent.report.wording import POINTS, figure, names_of, some, times, value_of
 from continent.stream.stream import Stream
@@ -31,14 +33,14 @@ def clause(stream: Stream, column: int, found: Departure, parents: list[int]) ->
     if found.kind == "curve":
         causes = names_of(stream, found.causes)
         if has_levels:
-            return f"{name} follows {causes} in another way, which moves its shares by {figure(POINTS * amount)} points in a typical row"
+            moves = f"moves its shares by {figure(POINTS * amount)} points in a typical row"
+            return f"{name} follows {causes} in another way, which {moves}"
         how = f"{causes} in another way" if causes in stream.columns.levels else f"another curve in {causes}"
         return f"{name} follows {how}, typically {figure(amount)} away from the usual"
     if has_levels:
         how = f"{figure(POINTS * abs(amount))} points {'more' if amount >= 0 else 'less'} often"
-        return f"{name} is {how} {value_of(stream, column, found.level)}" + " in each further row" * (
-            found.kind == "trend"
-        )
+        when = " in each further row" if found.kind == "trend" else ""
+        return f"{name} is {how} {value_of(stream, column, found.level)}{when}"
     if found.kind == "trend":
         return f"the trend of {name} turns {'up' if amount >= 0 else 'down'}, by {figure(abs(amount))} a row"
     held = f" at the same {names_of(stream, parents)}" if parents else ""
@@ -61,17 +63,18 @@ def change_says(stream: Stream, found: Changed) -> str:
         return _held(stream, found)
     clauses = []
     for side in found.sides:
-        says = (
-            _other_parents(stream, found) if side.kind == "parents" else clause(stream, own.column, side, usual.parents)
-        )
+        if side.kind == "parents":
+            says = _other_parents(stream, found)
+        else:
+            says = clause(stream, own.column, side, usual.parents)
         if side.kind == "offset" and usual.parents and not own.levels:  # the parents move too
             plain = _higher_or_lower(stream, own.column, own.values.mean() - usual.values.mean(), usual.values.mean())
             says += f" [plain averages: {plain}]"
         clauses.append(says)
-    guess = (
-        f" (a guess: the usual episodes lack such values of {names_of(stream, found.beyond)})" if found.beyond else ""
-    )
-    return ", and ".join(clauses) + guess
+    says = ", and ".join(clauses)
+    if found.beyond:
+        says += f" (a guess: the usual episodes lack such values of {names_of(stream, found.beyond)})"
+    return says
 
 
 def _held(stream: Stream, found: Changed) -> str:
@@ -84,7 +87,8 @@ def _held(stream: Stream, found: Changed) -> str:
         return f"{name} is held at {lowest}"
     if not found.own.panel.varied[list(found.own.parts), column].any():
         return f"{name} is held at one value in each episode, from {lowest} to {highest}"
-    return f"{name} varies, where it is usually {f'held at {value_of(stream, column, usual[0])}' if len(usual) else 'not recorded'}"
+    usually = f"held at {value_of(stream, column, usual[0])}" if len(usual) else "not recorded"
+    return f"{name} varies, where it is usually {usually}"
 
 
 def _other_parents(stream: Stream, found: Changed) -> str:
@@ -92,58 +96,64 @@ def _other_parents(stream: Stream, found: Changed) -> str:
     lost, gained = [j for j in usual if j not in own], [j for j in own if j not in usual]
     if lost and gained:
         return f"{name} depends on {names_of(stream, gained)} instead of {names_of(stream, lost)}"
-    return (
-        f"{name} no longer depends on {names_of(stream, lost)}"
-        if lost
-        else f"{name} now depends on {names_of(stream, gained)}"
-    )
+    if lost:
+        return f"{name} no longer depends on {names_of(stream, lost)}"
+    return f"{name} now depends on {names_of(stream, gained)}"
 
 
 def break_says(stream: Stream, placed: Placed, until: str | None) -> str:
     found, findings = placed.found, stream.findings
     parents = list(findings.parents(found.variable, int(findings.panel.episode[found.row])))
     causes = () if found.cause is None else (found.cause,)
-    departure = Departure(
-        found.kind, found.amount, causes=causes, level=found.level, before=placed.after - found.amount
-    )
-    says = clause(stream, found.variable, departure, parents) + (f", until {until}" if until else "")
-    return says + (
-        f" (this rests on a toss-up: the break may be in {some([stream.variables[j] for j in placed.unsure], NAMED)})"
-        if placed.unsure
-        else ""
-    )
+    before = placed.after - found.amount
+    departure = Departure(found.kind, found.amount, causes=causes, level=found.level, before=before)
+    says = clause(stream, found.variable, departure, parents)
+    if until:
+        says += f", until {until}"
+    return says + _toss_up(stream, "the break may be in", placed.unsure)
+
+
+def _toss_up(stream: Stream, doubt: str, neighbours: list[int]) -> str:
+    names = some([stream.variables[j] for j in neighbours], NAMED)
+    return f" (this rests on a toss-up: {doubt} {names})" if neighbours else ""
 
 
 def assignment_of(stream: Stream, found: Judged, episode: Read) -> Assignment:
-    names, ranked = stream.variables, sorted(found.examined, key=lambda own: -own.blame)
-    has_suspects = any(own.given_parents.bits >= CHANCE_BITS for own in ranked)
-    toss_ups = (
-        [edge for edge, own in stream.findings.directions(found.nearest).items() if not own.is_firm]
-        if has_suspects
-        else []
+    names, levels, places = stream.variables, episode.columns.levels, episode.places
+    ranked = sorted(found.examined, key=lambda variable: -variable.blame)
+    has_suspects = any(variable.given_parents.bits >= CHANCE_BITS for variable in ranked)
+    directions = stream.findings.directions(found.nearest) if has_suspects else {}
+    toss_ups = [edge for edge, firmness in directions.items() if not firmness.is_firm]
+    suspects = [
+        Suspect(names[variable.column], round(variable.blame, 1), _suspect(stream, variable, toss_ups, places))
+        for variable in ranked
+    ]
+    unseen = {names[variable.column]: variable for variable in found.examined if variable.is_unseen}
+    return Assignment(
+        bits=found.bits.tolist(),
+        context=None if found.verdict == "differs" else found.nearest,
+        verdict=found.verdict,
+        nearest=found.nearest,
+        differs=[names[j] for j in found.differs],
+        shifted=[names[j] for j in found.shifted],
+        unseen={name: _unseen(variable, levels.get(name)) for name, variable in unseen.items()},
+        ranking=suspects,
     )
-    suspects = [Suspect(names[own.column], round(own.blame, 1), _suspect(stream, own, toss_ups)) for own in ranked]
-    unseen = {
-        names[own.column]: _unseen(own, episode.columns.levels.get(names[own.column]))
-        for own in found.examined
-        if own.is_unseen
-    }
-    differs, shifted = ([names[j] for j in own] for own in (found.differs, found.shifted))
-    context = None if found.verdict == "differs" else found.nearest
-    return Assignment(found.bits.tolist(), context, found.verdict, found.nearest, differs, shifted, unseen, suspects)
 
 
-def _suspect(stream: Stream, own: Examined, toss_ups: list[tuple[int, int]]) -> str:
+def _suspect(stream: Stream, own: Examined, toss_ups: list[Edge], places: Indices) -> str:
+    """How the variable departs. `places` are where the user would look for the episode's rows."""
     known, surprise, name = own.known, own.given_parents, stream.variables[own.column]
     if not len(own.values) or not len(known.values):
         return f"{name} is not recorded"
     held = f" at the same {some([stream.variables[j] for j in known.parents], NAMED)}" if known.parents else ""
     if surprise.bits < CHANCE_BITS:
         return f"{name} is as usual{held}"
-    places = own.places[surprise.stretch]
-    where = f", most of all in rows {places[0]:,} to {places[-1]:,}" if 2 * len(places) <= len(own.places) else ""
-    if neighbours := [stream.variables[j] for edge in toss_ups if own.column in edge for j in edge if j != own.column]:
-        where += f" (this rests on a toss-up: the origin may be {some(neighbours, NAMED)})"
+    rows = places[own.places[surprise.stretch]]
+    is_short = 2 * len(rows) <= len(own.places) and np.ptp(rows) < len(places) / 2
+    where = f", most of all in rows {rows.min():,} to {rows.max():,}" if is_short else ""
+    neighbours = [j for edge in toss_ups if own.column in edge for j in edge if j != own.column]
+    where += _toss_up(stream, "the origin may be", neighbours)
     if known.levels:
         return f"{name} has other levels than usual{held}{where}"
     sides = {side.kind: side for side in departures(known, own.values[surprise.stretch], own.causes[surprise.stretch])}

@@ -21,24 +21,21 @@ PANEL_HEIGHT = 2.1  # inches
 USUAL, BORDER = "#D5D5D5", "#888888"  # the border shows a band that is too thin for its fill
 
 
-class Judged(NamedTuple):
+class Incident(NamedTuple):
     name: str
     assignment: Assignment
     examined: list[Examined]
     read: Read
 
 
-def page(episodes: list[Judged]) -> str:
+def page(episodes: list[Incident]) -> str:
     """One file that needs no other."""
     return filled("incident.html.j2", episodes=episodes, drawn=_drawn, draw=_draw, LISTED=LISTED, MOST=DRAWN_EPISODES)
 
 
-def _drawn(episode: Judged) -> list[Examined]:
-    by_name = {
-        episode.read.columns.variables[own.column]: own
-        for own in episode.examined
-        if len(own.values) and len(own.known.values)
-    }
+def _drawn(episode: Incident) -> list[Examined]:
+    names = episode.read.columns.variables
+    by_name = {names[own.column]: own for own in episode.examined if len(own.values) and len(own.known.values)}
     return [by_name[own.variable] for own in episode.assignment.ranking if own.variable in by_name][:DRAWN]
 
 
@@ -46,8 +43,9 @@ def _draw(own: Examined, read: Read) -> Figure:
     """The rows stand in the order of their clock, or else as they stood in the table."""
     figure = Figure(figsize=(NARROW, PANEL_HEIGHT), layout="constrained")
     axes = figure.subplots()
-    ranks = np.argsort(np.lexsort([read.lines, read.stamps.times]))[own.places]
-    start = np.clip(np.sum(ranks < ranks[own.given_parents.stretch.start or 0]), 0, max(len(ranks) - DRAWN_ROWS, 0))
+    ranks = read.places[own.places]
+    worst = int(np.sum(ranks < ranks[own.given_parents.stretch.start or 0]))
+    start = min(worst, max(len(ranks) - DRAWN_ROWS, 0))
     drawn = np.argsort(ranks)[start : start + DRAWN_ROWS]
     places, values, causes, known = ranks[drawn], own.values[drawn], own.causes[drawn], own.known
     if known.levels:

@@ -158,7 +158,7 @@ def partial_residuals(mechanism: FittedMechanism, cause: int) -> Array:
 def _curve(
     mechanism: FittedMechanism, cause: int, grid: Array, among: FittedMechanism, held: Mapping[int, float] | None = None
 ) -> Array:
-    """By point and level: the mean with the cause set there, and the other causes as they are in the rows of `among`."""
+    """By point and level: the mean with the cause set there, and the other causes as in the rows of `among`."""
     causes = mechanism.causes_in(among.panel)[among.keep]
     causes = np.random.default_rng(0).permutation(causes[~np.isnan(causes).any(axis=1)])[:CURVE_ROWS]
     causes = causes if len(causes) else mechanism.some_causes.copy()

@@ -77,9 +77,8 @@ def lags(edge: EdgeAnswer) -> str:
 def when(answer: Answer, found: BreakAnswer) -> str:
     """As in "1983-02-01", or "row 120 of March"."""
     place = f"row {found.row:,}" if found.time is None else str(found.time)
-    return (
-        place if len(answer.episodes) == 1 or place.startswith(f"{found.episode}-") else f"{place}, in {found.episode}"
-    )
+    is_plain = len(answer.episodes) == 1 or place.startswith(f"{found.episode}-")
+    return place if is_plain else f"{place}, in {found.episode}"
 
 
 def moved(breaks: Sequence[BreakAnswer]) -> str:
@@ -88,9 +87,8 @@ def moved(breaks: Sequence[BreakAnswer]) -> str:
     clauses = []
     for name, (before, after) in list(levels.items())[:MOVED]:
         share = f" by {abs(after / before - 1):.0%}," if min(before, after) > 0 else ""
-        clauses.append(
-            f"{name} {'rose' if after > before else 'fell'}{share} from {figure(before, 3)} to {figure(after, 3)}"
-        )
+        verb = "rose" if after > before else "fell"
+        clauses.append(f"{name} {verb}{share} from {figure(before, 3)} to {figure(after, 3)}")
     return f" At that time, {'; '.join(clauses)}." if levels.keys() - {found.variable for found in breaks} else ""
 
 
@@ -116,13 +114,17 @@ def compared(answer: Answer, found: ChangeAnswer, most: int = 2) -> str:
     return f"In {episodes(answer, found.episodes, most)}, {change(found)}, compared with {against}"
 
 
+def is_sure(edge: EdgeAnswer) -> bool:
+    """Does the interval of its size exclude 0?"""
+    return (edge.low or 0) > 0 or (edge.high or 0) < 0
+
+
 def follows(answer: Answer, edges: Sequence[EdgeAnswer]) -> str:
     """As in "depends on hr and rises with higher temp". Levels neither rise nor fall."""
     by_verb = defaultdict(list)
     for own in edges:
         has_levels = own.cause in answer.categories or own.effect in answer.categories
-        is_sure = (own.low or 0) * (own.high or 0) > 0
-        by_verb[VERBS.get(own.sign if is_sure and not has_levels else None, "depends on")].append(own.cause)
+        by_verb[VERBS.get(own.sign if is_sure(own) and not has_levels else None, "depends on")].append(own.cause)
     return ", and ".join(f"{verb} {listed(causes)}" for verb, causes in by_verb.items())
 
 

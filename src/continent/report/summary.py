@@ -19,7 +19,7 @@ from continent.answers.answer import (
     RowsAnswer,
     WildValues,
 )
-from continent.answers.breaks import placed
+from continent.answers.breaks import Placed, placed
 from continent.answers.changes import changed, has_gap, least_seen, reason
 from continent.answers.graphs import Fitted
 from continent.answers.mechanisms import Mechanisms
@@ -55,12 +55,12 @@ def summary(model: Fitted) -> dict[str, Any]:
 
 
 def edge_table(model: Fitted) -> pd.DataFrame:
-    lines = [[getattr(edge, name) for name in COLUMNS] for edge in answer_of(model).edges]
-    return pd.DataFrame([[*line[:-1], tuple(line[-1])] for line in lines], columns=COLUMNS).astype(NUMBERS)
+    lines = [vars(edge) | {"lags": tuple(edge.lags)} for edge in answer_of(model).edges]
+    return pd.DataFrame(lines, columns=COLUMNS).astype(NUMBERS)
 
 
 def break_table(stream: Stream) -> pd.DataFrame:
-    lines = [[getattr(own, name) for name in BREAK_COLUMNS] for own in stream.derived(_breaks)]
+    lines = [vars(found) for found in stream.derived(_breaks)]
     table = pd.DataFrame(lines, columns=BREAK_COLUMNS).astype({"row": int})
     are_dates = any(isinstance(time, str) for time in table.time)
     return table.assign(time=pd.to_datetime(table.time, format="ISO8601", errors="coerce")) if are_dates else table
@@ -157,9 +157,8 @@ def _with_size(stream: Stream, edge: EdgeAnswer, context: int | None) -> EdgeAns
     found = sizes_of(stream, mechanism).of(cause)
     is_share = mechanism.levels and (found.pair or edge.cause in stream.columns.levels)
     size, low, high = map(kept, np.clip(found.estimate, -1, 1) if is_share else found.estimate)
-    return replace(
-        edge, sign=found.sign, size=size, low=low, high=high, says=size_clause(stream, mechanism, cause, found)
-    )
+    says = size_clause(stream, mechanism, cause, found)
+    return replace(edge, sign=found.sign, size=size, low=low, high=high, says=says)
 
 
 def _changes(stream: Stream) -> list[ChangeAnswer]:
@@ -169,25 +168,37 @@ def _changes(stream: Stream) -> list[ChangeAnswer]:
             own = np.flatnonzero(numbers == number).tolist()
             found = changed(stream, j, int(findings.parts[own[0]]))
             amount = found.sides[0].amount if found.sides else None
-            named = stream.variables[j], number, found.kind, [stream.episodes[k].name for k in own]
-            changes.append(ChangeAnswer(*named, None if amount is None else kept(amount), change_says(stream, found)))
+            amount = None if amount is None else kept(amount)
+            episodes, says = [stream.episodes[k].name for k in own], change_says(stream, found)
+            changes.append(ChangeAnswer(stream.variables[j], number, found.kind, episodes, amount, says))
     return changes
 
 
 def _breaks(stream: Stream) -> list[BreakAnswer]:
-    names, timeline, answers = stream.variables, stream.findings.panel.timeline, []
+    return [_break(stream, found) for found in placed(stream)]
+
+
+def _break(stream: Stream, around: Placed) -> BreakAnswer:
+    found, names, timeline = around.found, stream.variables, stream.findings.panel.timeline
     assert timeline
-    for own in placed(stream):
-        row, variable, kind, amount, *_ = own.found
-        end_row, end_time = (
-            (None, None) if own.end is None else (int(timeline.places[own.end]), timeline.stamps.time(own.end))
-        )
-        until = None if end_row is None else f"row {end_row:,}" if end_time is None else str(end_time)
-        when = stream.episodes[timeline.episodes[row]].name, int(timeline.places[row]), timeline.stamps.time(row)
-        moved = {names[j]: [kept(mean) or 0.0 for mean in means] for j, means in own.levels.items()}
-        around = end_row, end_time, moved, own.rows, [names[j] for j in own.unsure]
-        answers.append(BreakAnswer(*when, names[variable], kind, kept(amount), break_says(stream, own, until), *around))
-    return answers
+    end_row, end_time, until = None, None, None
+    if around.end is not None:
+        end_row, end_time = int(timeline.places[around.end]), timeline.stamps.time(around.end)
+        until = f"row {end_row:,}" if end_time is None else str(end_time)
+    return BreakAnswer(
+        episode=stream.episodes[timeline.episodes[found.row]].name,
+        row=int(timeline.places[found.row]),
+        time=timeline.stamps.time(found.row),
+        variable=names[found.variable],
+        kind=found.kind,
+        amount=kept(found.amount),
+        says=break_says(stream, around, until),
+        end_row=end_row,
+        end_time=end_time,
+        moved={names[j]: [kept(mean) or 0.0 for mean in means] for j, means in around.levels.items()},
+        compared_rows=around.rows,
+        toss_ups=[names[j] for j in around.unsure],
+    )
 
 
 def _rows(stream: Stream) -> RowsAnswer:
@@ -197,16 +208,16 @@ def _rows(stream: Stream) -> RowsAnswer:
     groups = [name for name in (columns.units, *columns.groups) if name is not None]
     total, searched = sum(own.rows for own in stream.episodes), len(panel.rows)
     in_model = sum(len(part.sample.rows) for part in stream.algorithm.parts) if stream.algorithm else 0
+    arranged = "grouped" if by is None else f"sorted or grouped by {by}"
     order = {
         "clock": f"are in order of time, by {by}",
         "told": "are in order of time, as the model was told",
         "assumed": "have no clock, so their order is assumed to be that of time",
-        "sorted": f"are {f'sorted or grouped by {by}' if by is not None else 'grouped'}, so their order is not taken for time",
+        "sorted": f"are {arranged}, so their order is not taken for time",
         "none": "are taken to be in no order",
     }[panel.order]
     grouped = f"; each value of {listed(groups)} has a level of its own" if groups else ""
     used = "all" if in_model == total else f"{in_model:,}"
     sampled = f"; the graph rests on {searched:,} of them, and effects on {used}" if searched < total else ""
-    return RowsAnswer(
-        panel.order, by, groups, total, in_model, searched, f"The {total:,} rows {order}{grouped}{sampled}"
-    )
+    says = f"The {total:,} rows {order}{grouped}{sampled}"
+    return RowsAnswer(panel.order, by, groups, total, in_model, searched, says)

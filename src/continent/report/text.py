@@ -122,21 +122,24 @@ def _weight(episode: EpisodeAnswer) -> float:
 
 def _about_edges(answer: Answer) -> Iterator[str]:
     if not answer.edges:
-        missed = (
-            f" A correlation of under {figure(answer.least_edge)} could have been missed." if answer.least_edge else ""
-        )
-        yield from [f"No variable was found to depend on another.{missed}"] if len(answer.variables) > 1 else []
+        if len(answer.variables) > 1:
+            yield "No variable was found to depend on another." + _missed("correlation", answer.least_edge)
         return
     effects = list(dict.fromkeys(edge.effect for edge in answer.edges))
     for effect in effects[:IN_THE_FINDINGS]:
         yield _about_causes(answer, effect)
     if rest := effects[IN_THE_FINDINGS:]:
         yield f"Causes or links were also found for {some(rest, IN_THE_FINDINGS)}."
-    if strongest := next((edge for edge in answer.edges if edge.direction != "toss-up" and edge.says), None):
-        yield f"The clearest effect: {strongest.says}."
+    if clear := [edge for edge in answer.edges if edge.direction != "toss-up" and phrases.is_sure(edge)]:
+        yield f"The clearest effect: {clear[0].says}."
     if pairs := [f"{edge.cause} and {edge.effect}" for edge in answer.edges if "hidden cause" in edge.doubts]:
         others = f", and behind {count(len(pairs) - 1, 'more pair')}" if len(pairs) > 1 else ""
         yield f"A cause that is not in the data may be behind {pairs[0]}{others}."
+
+
+def _missed(what: str, least: float | None, unit: str = "") -> str:
+    """An answer that an earlier release wrote has no such figure."""
+    return f" A {what} of under {figure(least)}{unit} could have been missed." if least else ""
 
 
 def _about_causes(answer: Answer, effect: Hashable) -> str:
@@ -166,10 +169,8 @@ def _about_changes(answer: Answer) -> Iterator[str]:
         yield from [] if answer.breaks else ["With one episode, there is nothing to compare it with."]
         return
     if not answer.changes:
-        size = f"{figure(answer.least_change)} standard deviations" if answer.least_change else ""
-        yield "No change was found between the episodes." + (
-            size and f" A shift of under {size} could have been missed."
-        )
+        missed = _missed("shift", answer.least_change, " standard deviations")
+        yield f"No change was found between the episodes.{missed}"
         return
     ranked = _ranked(answer)
     leading = {change.variable: change for change in reversed(ranked)}

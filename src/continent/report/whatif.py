@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 
@@ -31,7 +30,7 @@ def sample(stream: Stream, n: int, do: Mapping[Any, Any] | None, context: int | 
     _, rows = system.simulate(n, settings, _drawn_seed(seed), list(system.graph))
     for doubt in doubts(system, settings, rows):
         notify(doubt)
-    later = set(system.graph) - {j for column in settings for j in (column, *nx.ancestors(system.graph, column))}
+    later = set(system.graph) - set(settings) - system.ancestors(settings)
     if settings and later and not system.affected(settings):
         notify("no edge leaves what is set, so nothing else moves here; that is no evidence, and `effect` estimates it")
     columns = [_in_users_terms(stream, name, rows[j]) for j, name in enumerate(stream.variables)]
@@ -61,9 +60,8 @@ def _over_time(system: System, settings: Settings, affected: list[int]) -> str |
     edges = [(own, cause) for own in delayed for cause in {*settings, *affected}.intersection(own.parents)]
     timings = [(own, cause, sizes_of(system.stream, own).of(cause).timing) for own, cause in edges]
     if stocks := {own.column for own, _, timing in timings if timing == "builds up"}:
-        return (
-            f"{names_of(system.stream, sorted(stocks))} would not settle, but move by as much again in each further row"
-        )
+        names = names_of(system.stream, sorted(stocks))
+        return f"{names} would not settle, but move by as much again in each further row"
     if system.is_restless:
         return "the feedback does not settle, so this is a guess"
     if any(timing == "settled" or cause in own.delays for own, cause, timing in timings):
@@ -74,10 +72,8 @@ def _over_time(system: System, settings: Settings, affected: list[int]) -> str |
 def _outside(system: System, column: int, moved: list[int], is_set: bool, values: Array) -> str | None:
     """A mechanism may rest on a few of the episodes, so it has data of its own."""
     stream, panel = system.stream, system.mechanisms[column].panel
-    name, effects = (
-        stream.variables[column],
-        [system.mechanisms[j] for j in system.graph.successors(column) if j in moved],
-    )
+    name = stream.variables[column]
+    effects = [system.mechanisms[j] for j in system.graph.successors(column) if j in moved]
     seen_by = {"": panel.rows[panel.observed[:, column], column]} if is_set else {}
     seen_by |= {f"for {stream.variables[own.column]} ": own.causes[:, own.parents.index(column)] for own in effects}
     for whose, seen in seen_by.items():
@@ -103,16 +99,11 @@ def _infirm(system: System, settings: Settings) -> str | None:
     """An edge into a variable that moves counts too: turned round, it would move its cause."""
     findings, names, moved = system.stream.findings, system.stream.variables, {*settings, *system.affected(settings)}
     bearing = [edge for edge in system.graph.in_edges(moved) if not {*edge} <= settings.keys()]
-    directions = (
-        {}
-        if not bearing
-        else findings.all_directions()
-        if system.context is None
-        else findings.directions(system.context)
-    )
-    infirm = [
-        f"{names[a]} -> {names[b]}" for a, b in sorted(bearing) if (own := directions.get((a, b))) and not own.is_firm
-    ]
+    if not bearing:
+        return None
+    directions = findings.all_directions() if system.context is None else findings.directions(system.context)
+    toss_ups = [edge for edge in sorted(bearing) if edge in directions and not directions[edge].is_firm]
+    infirm = [f"{names[cause]} -> {names[effect]}" for cause, effect in toss_ups]
     if not infirm:
         return None
     others = [f"{len(infirm) - NAMED_EDGES} more"] if len(infirm) > NAMED_EDGES else []

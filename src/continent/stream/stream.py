@@ -46,15 +46,18 @@ class Stream:
 
     @property
     def algorithm(self) -> Joint | Loop | None:
-        if self._waiting and isinstance(self._algorithm, Joint):
-            with on_cores(self.jobs):
-                waiting = watched(self._waiting, "Pooling episodes", len(self._waiting))
-                self.algorithm = self._algorithm.with_episodes(waiting)
+        self._take_waiting()
         return self._algorithm
 
     @algorithm.setter
     def algorithm(self, algorithm: Joint | Loop | None) -> None:
         self._algorithm, self._waiting, self._waiting_rows = algorithm, [], 0
+
+    def _take_waiting(self) -> None:
+        if self._waiting and isinstance(self._algorithm, Joint):
+            with on_cores(self.jobs):
+                waiting = watched(self._waiting, "Pooling episodes", len(self._waiting))
+                self.algorithm = self._algorithm.with_episodes(waiting)
 
     @property
     def findings(self) -> Findings:
@@ -94,7 +97,7 @@ class Stream:
         self.episodes.append(replace(read.record, name=name))
         self._names.setdefault(read.record.digest, name)
         if isinstance(algorithm, Joint) and self._waiting_rows > (most := algorithm.most_rows(self._waiting[-1])):
-            self.algorithm = self.algorithm  # the rows that wait count against the budget too
+            self._take_waiting()  # the rows that wait count against the budget too
             notify(f"{read.source}: past the budget of {most:,} rows, so a sample is kept; `max_rows` raises it")
 
     def read(self, table: Table | Split, source: str) -> list[Read]:
