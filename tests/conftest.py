@@ -14,15 +14,27 @@ from continent_bench.sources.simulation import random_system
 from continent_bench.streams.contexts import simulate
 
 
-@pytest.fixture
-def rng():
-    return np.random.default_rng(0)
+def pytest_addoption(parser):
+    parser.addoption("--seed", type=int, default=0, metavar="N", help="draw the tests' random rows anew (default: 0)")
 
 
 @pytest.fixture(scope="session")
-def make_stream():
+def seed(request):
+    """For a test that makes its own generator. A claim about random rows should hold under any."""
+    return request.config.getoption("--seed")
+
+
+@pytest.fixture
+def rng(seed):
+    return np.random.default_rng(seed)
+
+
+@pytest.fixture(scope="session")
+def make_stream(seed):
+    offset = 1000 * seed
+
     def make(seed=0, d=5, mechanism="osc", noise="gaussian", rows=500, **design):
-        rng = np.random.default_rng(seed)
+        rng = np.random.default_rng(offset + seed)
         return simulate(lambda: random_system(d, mechanism, noise, rng), Experiment(rows=rows, **design), rng)
 
     return make

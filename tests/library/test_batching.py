@@ -109,7 +109,7 @@ def test_the_options_are_remembered(run, table):
     done = run("update out b.csv --missing ?")
     assert done.names == ["2024, 1", "2024, 2", "2025, 1", "2025, 2"]
     assert "wild" not in done.said
-    assert not (done.model.stream_.findings.recorded.rows == -99).any()
+    assert not (done.model.stream_.findings.panel.rows == -99).any()
     sample = done.model.stream_.algorithm.parts[2].sample
     assert sample.rows[sample.in_order()[0], 0].tolist() == table.x[::-2].tolist()
 

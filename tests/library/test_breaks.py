@@ -42,9 +42,9 @@ def test_a_break_is_found_where_it_is_and_not_in_what_follows_from_it(rng, kind,
 def test_one_short_column_is_enough_and_its_years_are_named(rng):
     years = np.arange(1900, 2000)
     flow = 1100 - 250 * (years >= 1930) + 125 * rng.normal(size=100)
-    (found,) = Continent().fit([pd.DataFrame({"year": years, "flow": flow})]).breaks_.itertuples()
+    (found,) = Continent().fit([pd.DataFrame({"year": years, "flow": flow})]).answer_.breaks
     assert abs(found.time - 1930) <= 2 and found.row == found.time - 1900
-    assert found.says.startswith("flow is 2") and found.says.endswith("lower")
+    assert found.amount == pytest.approx(flow[found.row :].mean() - flow[: found.row].mean(), rel=0.1)
 
 
 def test_a_change_that_is_undone_is_two_breaks(rng):
@@ -114,10 +114,10 @@ def test_the_command_names_the_date_and_the_report_draws_the_series(rng, tmp_pat
     assert model.breaks_.time.tolist() == [days[1000]] == [axes.lines[-1].get_xdata()[0]]
 
 
-def test_a_slow_walk_under_quicker_noise_has_no_break():
-    def breaks(seed):
-        steps, shocks = np.random.default_rng(seed).normal(size=(2, 3000))
+def test_a_slow_walk_under_quicker_noise_has_no_break(rng):
+    def breaks():
+        steps, shocks = rng.normal(size=(2, 3000))
         level = steps.cumsum() / 15 + lfilter([0.6], [1, -0.8], shocks)
         return len(Continent().fit([level[:, None]]).breaks_)
 
-    assert sum(breaks(seed) > 0 for seed in range(40)) <= 4
+    assert sum(breaks() > 0 for _ in range(60)) <= 9  # at 5%, more come once in 1,000 times

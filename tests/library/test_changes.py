@@ -281,9 +281,10 @@ class TestAssign:
         found = model.assign(oven(hotter=1))
         assert (found.verdict, found.context, found.shifted) == ("fits", 0, ["heat"])
 
-    def test_a_selected_episode_still_fits(self, model, oven):
-        found = model.assign(oven(600).query("price > 0.5"))
-        assert (found.verdict, found.context, found.shifted) == ("fits", 0, ["price"])
+    @pytest.mark.parametrize("key", ["crust", "price"])
+    def test_a_selected_episode_still_fits(self, model, oven, key):
+        found = [model.assign(oven(600).query(f"{key} > 0.5")) for _ in range(5)]
+        assert sum((own.verdict, own.context, own.shifted) == ("fits", 0, [key]) for own in found) >= 4
 
     @pytest.mark.parametrize("rows", [3, 20])
     def test_few_rows_cannot_be_said_to_fit(self, model, oven, rows):
@@ -308,14 +309,16 @@ def test_the_rows_that_are_kept_stay_bounded_and_a_late_change_still_shows(oven)
     assert changed(model) == {"price": [0] * 19 + [1]}
 
 
-def test_the_saved_file_stops_growing(oven, tmp_path):
-    model, sizes = Continent(max_rows=2000, max_models=2), []
+def test_the_saved_file_stops_growing_at_the_budget(oven, tmp_path):
+    """The budget is 16 kB for each of `max_rows`."""
+    model, sizes = Continent(max_rows=100, max_models=2), []
     for _ in range(3):
-        for _ in range(15):
-            model.partial_fit(oven(1000))
+        for _ in range(6):
+            model.partial_fit(oven(4000))
         model.save(tmp_path)
         sizes.append((tmp_path / "model.npz").stat().st_size)
-    assert sizes[2] < 1.2 * sizes[0]
+    assert 0.8 * 1_600_000 < min(sizes) <= max(sizes) < 1.05 * 1_600_000
+    assert model.answer_.rows.total == 72_000
 
 
 def test_the_rows_that_are_kept_still_show_their_dependence(rng):

@@ -69,11 +69,10 @@ def test_an_episode_is_known_in_any_order_and_by_the_digest_of_the_release(table
 
     table.loc[3, "a"], table.loc[5, "b"], table.loc[7, "c"] = np.nan, 999, 0.0
     complete = np.ascontiguousarray(table.dropna())
-    released = type(record(table))("May", 119, 1, hashlib.sha256(complete.data).hexdigest()[:32])
-    assert record(table).repeats(released)
-    assert record(table[::-1].replace(0.0, -0.0)).repeats(record(table))
-    assert not record(table.assign(a=table.a.to_numpy()[::-1])).repeats(record(table))
-    assert not record(-table).repeats(record(table))
+    assert record(table).released_digest == hashlib.sha256(complete.data).hexdigest()[:32]
+    assert record(table[::-1].replace(0.0, -0.0)).digest == record(table).digest
+    assert record(table.assign(a=table.a.to_numpy()[::-1])).digest != record(table).digest
+    assert record(-table).digest != record(table).digest
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""An edge's size in the table, its drawn curve, the dots around that, and a what-if all tell one story."""
+"""An edge's curve runs through its rows as recorded. Where a lasting move does something else, that is drawn too."""
 
 from functools import cache
 
@@ -60,20 +60,26 @@ def penguins(rng):
 
 
 @cache
-def drawn(fitted):
+def drawn(fitted, seed):
     """The model, and each edge that has a sign with its panel."""
-    model = fitted(np.random.default_rng(0))
+    model = fitted(np.random.default_rng(seed))
     panels = plots.mechanisms(model, None).axes
     return model, [(edge, axes) for edge, axes in zip(model.answer_.edges, panels, strict=True) if edge.sign]
 
 
+def lasting_curve(axes):
+    """The curve that the size is about."""
+    return next((line for line in axes.lines if line.get_label() == LASTING), axes.lines[0]).get_data()
+
+
 @pytest.mark.parametrize("fitted", [promotion, weather, clinic, countries, penguins])
-def test_each_edge_has_the_sign_of_its_curve_which_runs_through_its_dots(fitted):
-    _, signed = drawn(fitted)
+def test_each_edge_has_the_sign_of_its_curve_which_runs_through_its_dots(fitted, seed):
+    _, signed = drawn(fitted, seed)
     assert signed
     for edge, axes in signed:
+        _, lasting = lasting_curve(axes)
+        assert np.sign(lasting[-1] - lasting[0]) == edge.sign, edge.says
         x, curve = axes.lines[0].get_data()
-        assert np.sign(curve[-1] - curve[0]) == edge.sign, edge.says
         for dots in (line for line in axes.lines if line.get_rasterized()):
             causes, effects = dots.get_data()
             misses = effects - np.interp(causes.round() if len(x) <= 3 else causes, x, curve)
@@ -82,9 +88,9 @@ def test_each_edge_has_the_sign_of_its_curve_which_runs_through_its_dots(fitted)
 
 
 @pytest.mark.parametrize("fitted", [promotion, weather])
-def test_a_what_if_lies_on_the_curve_whose_slope_is_the_size(fitted):
-    model, ((edge, axes),) = drawn(fitted)
-    x, curve = axes.lines[0].get_data()
+def test_a_what_if_lies_on_the_curve_whose_slope_is_the_size(fitted, seed):
+    model, ((edge, axes),) = drawn(fitted, seed)
+    x, curve = lasting_curve(axes)
     for k in (0, len(x) // 2, -1):
         mean = model.sample(5000, do={edge.cause: x[k]}, seed=0)[edge.effect].mean()
         assert mean == pytest.approx(curve[k], abs=0.07 * np.ptp(curve))
@@ -92,13 +98,36 @@ def test_a_what_if_lies_on_the_curve_whose_slope_is_the_size(fitted):
         assert np.polyfit(x, curve, 1)[0] == pytest.approx(edge.size, rel=0.05)
 
 
-def test_a_share_stays_between_its_ends_and_its_rows_are_also_shown_as_recorded():
-    model, ((_, axes),) = drawn(weather)
+def test_a_share_stays_between_its_ends_though_a_lasting_move_would_pass_them(seed):
+    model, ((_, axes),) = drawn(weather, seed)
     assert all(0 <= line.get_ydata().min() <= line.get_ydata().max() <= 1 for line in axes.lines)
-    (recorded,) = [line.get_ydata() for line in axes.lines if line.get_label() == LASTING]
-    assert np.ptp(recorded) < np.ptp(axes.lines[0].get_ydata())
+    x, lasting = lasting_curve(axes)
+    assert np.ptp(lasting) > np.ptp(axes.lines[0].get_ydata())
     with pytest.warns(InputWarning, match="humidity is stopped at 0"):
-        assert model.sample(1000, do={"warmth": axes.lines[0].get_xdata()[-1]}, seed=0).humidity.min() == 0
+        assert model.sample(1000, do={"warmth": x[-1]}, seed=0).humidity.min() == 0
+
+
+def dots_of(axes):
+    (dots,) = (line for line in axes.lines if line.get_rasterized())
+    return dots.get_data()
+
+
+def test_the_dots_of_a_lone_cause_are_the_recorded_rows_whatever_its_size(seed):
+    model, ((edge, axes),) = drawn(promotion, seed)
+    recorded = dict(model.stream_.findings.panel.rows)
+    offers, sales = dots_of(axes)
+    assert sales.tolist() == [recorded[offer] for offer in offers]
+    assert edge.size < 0 < np.polyfit(offers, sales, 1)[0]
+    assert "as recorded, the two go together the other way" in edge.says
+
+
+def test_the_dots_beside_other_causes_are_partial_residuals(rng):
+    dose, age, noise = rng.uniform(-1, 1, (3, ROWS))
+    table = pd.DataFrame({"dose": dose, "age": age, "level": 5 * dose + 2 * age + noise})
+    model = Continent(tiers=[["dose", "age"], ["level"]]).fit(table)
+    doses, levels = dots_of(plots.mechanisms(model, None).axes[0])
+    without_age = (table.level - 2 * (age - age.mean())).set_axis(dose)
+    assert levels == pytest.approx(without_age[doses].to_numpy(), abs=0.25)
 
 
 def test_a_thin_tail_near_0_is_no_floor(rng):
@@ -118,6 +147,6 @@ def test_feedback_that_pushes_back_hard_settles_with_the_sign_of_the_edge(rng):
     assert warm - cold == pytest.approx(1 / 3, abs=0.08)
 
 
-def test_each_species_of_penguin_has_its_own_islands():
-    model, _ = drawn(penguins)
+def test_each_species_of_penguin_has_its_own_islands(seed):
+    model, _ = drawn(penguins, seed)
     assert model.changes_.island.nunique() == 3

@@ -6,7 +6,6 @@ import pytest
 from scipy.signal import lfilter
 
 from continent import Continent, InputError, InputWarning
-from continent.data.panel import Panel
 from continent.data.repeats import repeated_units
 
 pytestmark = pytest.mark.filterwarnings("ignore::continent.InputWarning")
@@ -99,11 +98,11 @@ def test_a_past_is_that_of_the_same_unit(rng):
 
 
 def test_a_short_panel_does_not_seem_to_settle_sooner(rng):
-    """Least squares inside the units would give 0.6 - 1.6 / 8 (Nickell, 1981)."""
-    sales = lfilter([1], [1, -0.6], rng.normal(size=(1000, 40)) + rng.normal(size=(1000, 1)))
-    before, now, units = sales[:, -9:-1].ravel(), sales[:, -8:].ravel(), np.arange(8000) // 8
-    rows = Panel(now[:, None], 0 * units, np.arange(8000) % 8 > 0, np.ones((8000, 1), bool), np.zeros(1, bool), units)
-    assert coefficients(before[None], now, rows, True, own_pasts=1)[0] == pytest.approx([0.6], abs=0.04)
+    """Least squares inside the units would carry over too little (Nickell, 1981), and settle near 0.65."""
+    staff, noise = rng.normal(size=(2, 1500, 40))
+    sales = lfilter([1], [1, -0.6], 0.4 * np.roll(staff, 1, axis=1) + noise / 2 + rng.normal(size=(1500, 1)))
+    model = Continent(lags=1, tiers=[["staff"], ["sales"]]).fit([panel(staff=staff[:, -12:], sales=sales[:, -12:])])
+    assert model.effect("staff", "sales").size == pytest.approx(1, abs=0.12)
 
 
 def test_hours_and_days_form_a_grid_but_no_panel(rng):

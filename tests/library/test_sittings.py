@@ -76,7 +76,7 @@ def test_format_1_goes_on_with_a_row_of_the_change_map_for_each_old_episode(tmp_
     assert [own.episodes for own in old.stream_.algorithm.parts] == [(0,), (1,), (2,)]
 
     old.save(tmp_path)
-    assert json.loads(np.load(tmp_path / "model.npz")["manifest"].tobytes())["version"] == 3
+    assert json.loads(np.load(tmp_path / "model.npz")["manifest"].tobytes())["version"] == 4
     shifted = pd.DataFrame(old.stream_.findings.sample(0).rows[:200], columns=old.variables_).eval(
         "effect = effect + 2"
     )

@@ -36,18 +36,18 @@ def test_a_file_of_format_version_1_opens_whole():
 
 def test_damage_anywhere_is_refused_or_harmless(tmp_path, rng):
     good, path = (FIXTURES / "version1.npz").read_bytes(), tmp_path / "model.npz"
-    expected = Continent.load(FIXTURES / "version1.npz").stream_.findings.recorded.rows
+    expected = Continent.load(FIXTURES / "version1.npz").stream_.findings.panel.rows
     flipped = [good[:k] + bytes([good[k] ^ 16]) + good[k + 1 :] for k in rng.integers(len(good), size=60)]
     for content in (b"", b"text", good[: len(good) // 2], *flipped):
         path.write_bytes(content)
         try:
-            assert np.array_equal(Continent.load(path).stream_.findings.recorded.rows, expected)
+            assert np.array_equal(Continent.load(path).stream_.findings.panel.rows, expected)
         except InputError as error:
             assert "damaged" in str(error)
 
 
 def test_a_newer_file_is_refused(tmp_path):
-    manifest = json.dumps({"format": "continent-model", "version": 4}).encode()
+    manifest = json.dumps({"format": "continent-model", "version": 5}).encode()
     np.savez(tmp_path / "model.npz", manifest=np.frombuffer(manifest, np.uint8))
-    with pytest.raises(InputError, match="version 4 is newer"):
+    with pytest.raises(InputError, match="version 5 is newer"):
         Continent.load(tmp_path)

@@ -24,8 +24,8 @@ def shop(rng, n, busier=0.0, slower=0.0, jitter=1.0, servers="abc"):
 
 
 @pytest.fixture(scope="module")
-def model():
-    rng = np.random.default_rng(1)
+def model(seed):
+    rng = np.random.default_rng([seed, 1])
     return Continent(tiers=[["load"], ["database"], ["page"]]).fit([shop(rng, 600) for _ in range(3)])
 
 

@@ -94,9 +94,9 @@ def test_rows_that_a_groupby_drops_get_a_notice(tables):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_one_table_is_not_taken_for_several(tables, kind):
-    with pytest.raises(InputError, match="got one table"):
-        Continent().fit(KINDS[kind](tables[0]))
+def test_one_table_is_one_episode(tables, kind):
+    (episode,) = Continent().fit(KINDS[kind](tables[0])).episodes_
+    assert episode == Continent().fit([tables[0]]).episodes_[0]
 
 
 @pytest.mark.parametrize(("episodes", "named"), [("a.csv", "got a str"), (["a.csv"], "got a str"), ({}, "got none")])
@@ -151,8 +151,8 @@ def test_a_year_and_a_month_are_the_time(tables, tmp_path, spelling):
     Continent().fit([shuffled]).save(tmp_path)
     model = Continent.load(tmp_path)
     assert model.left_out_ == dict.fromkeys(["Year", "Month"], "it is the time")
-    rows, _, _, stamps = model.stream_.read(shuffled, "later")
-    assert np.array_equal(rows, tables[0]) and stamps.time(13) == "2002-02-01"
+    (read,) = model.stream_.read(shuffled, "later")
+    assert np.array_equal(read.rows, tables[0]) and read.stamps.time(13) == "2002-02-01"
 
 
 def test_a_calendar_in_columns_is_the_time_only_where_it_tells_the_rows_apart(tables):

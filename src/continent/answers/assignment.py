@@ -1,6 +1,7 @@
 """What a model says of an episode that it has not seen: whether it fits a context, and if not, what broke."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -91,6 +92,9 @@ class Examined:
         return float(np.sqrt(given * moved))
 
 
+Marginal = Callable[[int], Examined]  # by column: against its values in one context, whatever its causes do
+
+
 class Judged(NamedTuple):
     verdict: Verdict
     nearest: int
@@ -111,7 +115,8 @@ def judged(stream: Stream, episode: Read, sensitivity: float) -> Judged:
 
     def against(context: int) -> Judged:
         examined = [examine(mechanisms.of(j, context)) for j in range(d)]
-        differs, shifted = _differences(examined, sensitivity)
+        marginals = stream.derived(_marginals)
+        differs, shifted = _differences(examined, lambda j: examine(marginals(j, context)), sensitivity)
         is_sure = len(new.rows) - max(own.is_new.sum() for own in examined) >= LEAST_SURE
         verdict: Verdict = "differs" if differs else "fits" if is_sure else "too few rows"
         return Judged(verdict, context, differs, shifted, bits, examined)
@@ -128,7 +133,7 @@ def judged(stream: Stream, episode: Read, sensitivity: float) -> Judged:
     return min(tried, key=lambda found: len(found.differs))
 
 
-def _differences(examined: list[Examined], sensitivity: float) -> tuple[list[int], list[int]]:
+def _differences(examined: list[Examined], marginal: Marginal, sensitivity: float) -> tuple[list[int], list[int]]:
     """The variables that differ, and those that only shifted.
 
     A root may move, and selection distorts a variable and its ancestors. But neither explains values never seen.
@@ -138,27 +143,40 @@ def _differences(examined: list[Examined], sensitivity: float) -> tuple[list[int
     graph = nx.empty_graph(len(examined), nx.DiGraph)
     graph.add_edges_from((parent, variable.column) for variable in examined for parent in variable.known.parents)
 
-    selected = _selected_on(examined, graph, departing, sensitivity)
+    selected = _selected_on(examined, marginal, graph, departing, sensitivity)
     distorted = selected | descendants(graph.reverse(copy=False), selected)
     broken = {j for j in departing - distorted if examined[j].known.parents}
     differs = broken | {j for j in departing if examined[j].is_unseen}
     return sorted(differs), sorted(selected | (departing - distorted - differs))
 
 
-def _selected_on(examined: list[Examined], graph: nx.DiGraph, departing: set[int], sensitivity: float) -> set[int]:
+def _selected_on(
+    examined: list[Examined], marginal: Marginal, graph: nx.DiGraph, departing: set[int], sensitivity: float
+) -> set[int]:
     """The variable, if any, whose own move is worth as many bits as the departures that selection would explain.
 
     Of several, it is the one whose distribution is furthest from the known one: the others only follow it.
     """
     candidates = []
     for j in sorted(departing | descendants(graph, departing)):
-        variable, lineage = examined[j], {j, *nx.ancestors(graph, j)}
+        alone, lineage = marginal(j).alone, {j, *nx.ancestors(graph, j)}
         explained = sum(examined[k].given_parents.whole for k in lineage & departing)
-        has_moved = sensitivity * variable.alone.excess > 1 and not variable.is_unseen
-        if has_moved and (1 + MISFIT) * variable.alone.whole > explained:
+        has_moved = sensitivity * alone.excess > 1 and not examined[j].is_unseen
+        if has_moved and (1 + MISFIT) * alone.whole > explained:
             candidates.append(j)
-    return {max(candidates, key=lambda j: examined[j].divergence)} if candidates else set()
+    return {max(candidates, key=lambda j: marginal(j).divergence)} if candidates else set()
 
 
 def _references(stream: Stream) -> Callable[[FittedMechanism, bool], Reference]:
     return cache(Reference)
+
+
+def _marginals(stream: Stream) -> Callable[[int, int], FittedMechanism]:
+    """A variable as a root of one context. Its mechanism may rest on other contexts too, where its causes differ."""
+
+    def marginal(column: int, context: int) -> FittedMechanism:
+        mechanism = stream.derived(Mechanisms).of(column, context)
+        parts = tuple(np.flatnonzero(stream.findings.labels == context).tolist())
+        return replace(mechanism, conditional=None, parts=parts, delays={}) if mechanism.parents else mechanism
+
+    return cache(marginal)

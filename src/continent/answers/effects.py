@@ -79,7 +79,7 @@ def effect(stream: Stream, cause: Hashable, outcome: Hashable, values: Sequence[
         sides = adjustment(stream, panel, keep, i, j)
     else:
         sides = as_named(stream, panel, keep, i, j, held_equal(stream, adjust, (i, j)))
-    grouped = groups.of_effect(stream, panel, keep, i, [j, *sides.after, *sides.open], sides.determining)
+    grouped = groups.of_effect(stream, panel, keep, [i], [j, *sides.after, *sides.open], sides.determining)
     sides = _without_groups(stream, sides, grouped)
     variables, fixed = [i, *sides.before, *sides.open], list(grouped.held.values())
     regression = replace(crude, variables=variables, fixed=fixed, clusters=grouped.clusters, is_bent=None)

@@ -61,26 +61,26 @@ def _shared_times(times: Array, columns: Columns) -> dict[Hashable, Indices]:
 
 
 def of_effect(
-    stream: Stream, panel: Panel, keep: Mask, cause: int, later: list[int], determining: Iterable[int]
+    stream: Stream, panel: Panel, keep: Mask, causes: list[int], later: Iterable[int], determining: Iterable[int] = ()
 ) -> Grouped:
     """The groups of a total effect: the columns of labels, the episodes, and categories that determine the cause.
 
     Episodes that are slices by something that may be `later` are pooled, since to hold them equal would bias it.
     """
     assert panel.timeline
-    episodes, treatment = panel.timeline.episodes, panel.rows[:, cause]
+    episodes, treatments = panel.timeline.episodes, [panel.rows[:, j] for j in causes]
     groups = groups_of(panel, stream.columns)
     are_new = _count(episodes) > 1 and not any(_are_the_same(episodes, labels) for labels in groups.values())
     if are_new and not any(are_slices(panel.rows[:, j], episodes) for j in later):
         groups[EPISODES] = episodes
         if _run_side_by_side(panel.timeline, stream):
             groups |= _shared_times(panel.timeline.stamps.times, stream.columns)
-    found = grouped(groups, [treatment], keep)
+    found = grouped(groups, treatments, keep)
 
     categories = {stream.variables[j]: pd.factorize(panel.rows[:, j])[0] for j in determining if panel.categories[j]}
-    values = _count(treatment[keep])  # a category with no more levels is the cause under another name
+    values = _count(treatments[0][keep])  # a category with no more levels is the cause under another name
     finer = {name: labels for name, labels in categories.items() if _count(labels[keep]) > values}
-    found.counted.update(grouped(finer, [treatment], keep).counted)
+    found.counted.update(grouped(finer, treatments, keep).counted)
     return found
 
 

@@ -11,10 +11,12 @@ from continent.core.network import Array
 from continent.data.columns import find
 from continent.data.episodes import THE_EPISODES
 from continent.data.levels import ANSWERS, TRUTH_LEVELS, Level
-from continent.data.numbers import plain
+from continent.data.numbers import MAX_VALUE, plain
 from continent.data.panel import Panel
 from continent.data.stamps import DAY
 from continent.stream.stream import Stream
+
+ROUNDING = 1e-12  # of a cause's range: two values that are closer cannot be told apart
 
 Settings = dict[int, Array]  # by column: one value, or one for each row
 
@@ -49,6 +51,8 @@ def _number(name: Hashable, value: Any) -> float:
     number = _as_float(value)
     if not np.isfinite(number):
         raise InputError(f"{name!r}: expected a finite number, got {value!r}")
+    if abs(number) > MAX_VALUE:
+        raise InputError(f"{name!r}: the limit for a value is {MAX_VALUE:g}, got {value!r}")
     return number
 
 
@@ -120,7 +124,7 @@ def compared(stream: Stream, cause: int, seen: Array, values: Any) -> Array | No
     if is_date(stream, cause):
         raise InputError(f"values: {name!r} holds dates, so it has only its mean slope, for each day")
     pair = np.array([_code(name, own, levels) if levels else _number(name, own) for own in values])
-    if pair[0] == pair[1]:
+    if abs(pair[1] - pair[0]) <= ROUNDING * np.ptp(seen):
         raise InputError(f"values: expected two different values of {name!r}, got {values!r}")
     if levels and not np.isin(pair, seen).all():
         raise InputError(f"values: no row has the outcome beside both of {values!r}")

@@ -149,7 +149,7 @@ class System:
             return None
         pool = set(self.graph) - {outcome, *settings, *affected, *nx.descendants(self.graph, outcome)}
         held, _ = affordable(panel, keep, self.graph, causes, outcome, pool, MOST_HELD)
-        grouped = groups.grouped(groups.groups_of(panel, self.stream.columns), panel.rows[:, causes].T, keep)
+        grouped = groups.of_effect(self.stream, panel, keep, causes, later={outcome, *affected})
         is_timed = panel.is_in_time and outcome in affected and not panel.cycles[causes].all()
         delays, own_lags = delays_towards(graph, causes[0], outcome, [*causes[1:], *held]) if is_timed else (None, ())
         variables, estimates = [*causes, *held], []
