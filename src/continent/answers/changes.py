@@ -71,7 +71,7 @@ def least_seen(stream: Stream) -> tuple[float, float]:
     slope = least(n, edge_price, settings.min_effect)
     change_price = (2 * CHANGE_BITS + np.log2(typical * len(sizes))) / stream.settings.sensitivity
     compared_rows = typical * max(1 - typical / n, 0.5)  # the usual mean has an error too
-    shift = least(compared_rows, change_price, settings.min_effect / 2)
+    shift = least(compared_rows, change_price, settings.min_change / 2)
     return slope / np.sqrt(1 + slope**2), shift
 
 

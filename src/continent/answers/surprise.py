@@ -71,7 +71,7 @@ class Reference:
         known *= length / shown if known > CHANCE_BITS else 1  # rows that wander gain nothing by their number
         tries = self.mechanism.panel.rows.shape[1] * (1 + SHORTEST**2 * (len(scores) / length - 1))  # stretches overlap
         margin = 2 * MARGIN if length < SHORT else MARGIN
-        limit = max(margin * known, CHANCE_BITS + np.log2(tries)) + Splines.min_effect * length
+        limit = max(margin * known, CHANCE_BITS + np.log2(tries)) + Splines().min_change * length
         start = int(new.argmax())
         return Surprise(new[start] / max(known / CHANCE_BITS, 1), new[start] / limit, slice(start, start + length))
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import networkx as nx
+import numpy as np
 
 from continent.core.network import Array, Conditional, Indices, Mask
 
@@ -22,6 +23,7 @@ class Firmness(NamedTuple):
     margin: float  # what the best nearby graph that turns or drops the edge loses; infinite if knowledge decides
     is_firm: bool
     doubts: tuple[Doubt, ...] = ()
+    probability: float | None = None  # that the edge is there, and runs this way. The paper's loop gives none
 
 
 class Evidence(NamedTuple):
@@ -99,6 +101,10 @@ class Findings(ABC):
 
     def all_directions(self) -> dict[Edge, Firmness]:
         return {edge: own for context in self.contexts for edge, own in self.directions(context).items()}
+
+    def probabilities(self) -> Array:
+        """By cause and effect, for all pairs. NaN if the algorithm gives none."""
+        return np.full(2 * [self.panel.rows.shape[1]], np.nan)
 
     def causal_graph(self) -> nx.DiGraph:
         """The usual one. Each edge has its `lags`, as in `delays`, and an own past is a loop."""

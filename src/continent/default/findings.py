@@ -1,8 +1,8 @@
 """All that the default finds in the rows that it has kept. Each part of it is worked out when it is first asked for."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import chain
 
@@ -40,6 +40,7 @@ class Options:
     sensitivity: float
     lags: int | None
     series: bool | None
+    targets: Mapping[int, Sequence[int]] = field(default_factory=dict)  # by episode
 
 
 @dataclass(frozen=True)
@@ -56,25 +57,35 @@ class JointFindings(Findings):
         self.kept, self.samples, self.options = kept, samples, options
         self._panel = Panel.of(samples, options.categories, options.series)
         self.d = self.panel.rows.shape[1]
+        self._targets = self._targeted_rows()
         if searched:
-            self._networks = [self._network(self.panel, own.parts, own) for own in searched.networks]
-            self.searched = searched
+            self._networks = [self._network(own.parts, own) for own in searched.networks]
+            self._network_bits = searched.network_bits
         else:
-            self._networks, bits = self._search()
-            self.searched = Searched([own.found for own in self._networks], bits)
+            self._networks, self._network_bits = self._search()
         self._acting, self._mechanism = cache(self._acting_parents), cache(self._fitted)
 
-    def _network(self, panel: Panel, parts: Sequence[int], found: Found | None = None) -> Network:
-        return Network(Arranged(panel, parts, self.options.settings), self.options.known, self.options.lags, found)
+    @property
+    def searched(self) -> Searched:
+        return Searched([own.found for own in self._networks], self._network_bits)
+
+    def _targeted_rows(self) -> dict[int, Mask]:
+        assert self.panel.timeline
+        episodes, targets = self.panel.timeline.episodes, self.options.targets
+        return {j: np.isin(episodes, [k for k, own in targets.items() if j in own]) for j in {*chain(*targets.values())}}
+
+    def _network(self, parts: Sequence[int], found: Found | None = None) -> Network:
+        arranged = Arranged(self.panel, parts, self.options.settings, self._targets)
+        return Network(arranged, self.options.known, self.options.lags, found)
 
     def _search(self) -> tuple[list[Network], Array]:
-        whole = Arranged(self.panel, range(len(self.samples)), self.options.settings)
+        whole = Arranged(self.panel, range(len(self.samples)), self.options.settings, self._targets)
         members, bits = [whole.parts], np.zeros(len(self.samples))
         if whole.columns:
             members, bits[whole.parts] = find_networks(whole.score.table, self.options.settings)
         if len(members) == 1:
             return [Network(whole, self.options.known, self.options.lags)], bits
-        return [self._network(self.panel, sorted(whole.parts[k] for k in own)) for own in members], bits
+        return [self._network(sorted(whole.parts[k] for k in own)) for own in members], bits
 
     @property
     def panel(self) -> Panel:
@@ -96,7 +107,7 @@ class JointFindings(Findings):
     @cached_property
     def networks(self) -> Indices:
         places = np.empty(len(self.samples), dtype=np.int64)
-        for k, own in enumerate(self.searched.networks):
+        for k, own in enumerate(self._networks):
             places[own.parts] = k
         return places
 
@@ -110,7 +121,7 @@ class JointFindings(Findings):
         marks: dict[int, Hashable] = {}
         for k, network in enumerate(self._networks):
             found = network.changes(self.options.sensitivity, {})
-            for part, groups, selected_on in zip(network.found.parts, found.groups, found.selected_on):
+            for part, groups, selected_on in zip(network.parts, found.groups, found.selected_on):
                 marks[part] = k, groups.tobytes(), selected_on
         return marks
 
@@ -139,7 +150,7 @@ class JointFindings(Findings):
     def changes(self) -> Indices:
         """The mechanisms are numbered as they first appear. Another network shares none with the usual one."""
         groups = np.zeros((len(self.samples), self.d), dtype=np.int64)
-        for k, (own, changes) in enumerate(zip(self.searched.networks, self._changes)):
+        for k, (own, changes) in enumerate(zip(self._networks, self._changes)):
             groups[own.parts] = changes.groups + k * (len(self.samples) + 1)
         groups *= varies(self.panel.rows)
         return np.column_stack([pd.factorize(np.append(0, own))[0][1:] for own in groups.T])
@@ -165,7 +176,7 @@ class JointFindings(Findings):
         own = self._networks[network]
         if not own.parents.get(variable):
             return {}
-        examples = dict(zip(self.changes[own.found.parts, variable], own.found.parts))
+        examples = dict(zip(self.changes[own.parts, variable], own.parts))
         return dict(zip(examples, own.acting(variable, [self.sharing(variable, part) for part in examples.values()])))
 
     def mechanism(self, variable: int, part: int) -> Conditional:
@@ -219,6 +230,10 @@ class JointFindings(Findings):
         found = self._networks[self.networks[self._members(context)[0]]].directions
         return {edge: found[edge] for edge in self.edges(context)}
 
+    def probabilities(self) -> Array:
+        """Where there are several networks: the highest that any gives."""
+        return np.max([own.probabilities() for own in self._networks], axis=0)
+
     def causal_graph(self) -> nx.DiGraph:
         return self._networks[0].causal_graph
 
@@ -246,8 +261,8 @@ class JointFindings(Findings):
 
     def evidence(self, part: int) -> Evidence:
         network = self.networks[part]
-        own, place = self._changes[network], self.searched.networks[network].parts.index(part)
-        bits = own.selection_bits[place], own.change_bits[place], self.searched.network_bits[part]
+        own, place = self._changes[network], self._networks[network].parts.index(part)
+        bits = own.selection_bits[place], own.change_bits[place], self._network_bits[part]
         return Evidence(own.selected_on[place], *map(float, bits))
 
     def code_lengths(self, new: Panel) -> Array:

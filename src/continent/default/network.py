@@ -1,8 +1,8 @@
 """One graph and the episodes that follow it, between the data's own numbering and the score's."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from itertools import chain
 
 import networkx as nx
@@ -15,13 +15,15 @@ from continent.core.work import each
 from continent.data.panel import Panel, Past
 from continent.model.breaks import Stretches, find_breaks
 from continent.model.changes import Changes, find_changes
-from continent.model.constants import Splines
+from continent.model.constants import FIRM, PRESENT, Splines
 from continent.model.cuts import acting_causes
 from continent.model.pasts import likely_pasts
 from continent.model.score import Nodes, Score, without_cause
 from continent.model.table import Table
 from continent.search.graph import Graph, find_graph
-from continent.search.stability import edge_bits, firmness
+from continent.search.directions import Lead, leads
+from continent.search.probability import edge_bits, noise_dependence, of_absence, of_direction, of_presence, probability, sampled_noise
+from continent.search.weights import ABSENCE, DIRECTION, PRESENCE
 
 
 class Arranged:
@@ -30,7 +32,9 @@ class Arranged:
     So nothing depends on the order in which they were given, not even the search's random choices.
     """
 
-    def __init__(self, panel: Panel, parts: Sequence[int], settings: Splines) -> None:
+    def __init__(self, panel: Panel, parts: Sequence[int], settings: Splines, targets: Mapping[int, Mask] | None = None) -> None:
+        """By column: the rows of the panel in which it is one of the `targets`."""
+        self.targets = dict(targets or {})
         own, self.width = panel.among(parts), panel.rows.shape[1]
         varying = np.flatnonzero(varies(own.rows))
         squares = _standardised(own, varying) ** 2
@@ -42,10 +46,14 @@ class Arranged:
 
     @cached_property
     def score(self) -> Score:
-        return Score(Table(self.panel, self.settings.size), self.settings)
+        return self._score_of(self.panel)
 
     def score_with(self, pasts: list[Past]) -> Score:
-        return Score(Table(self.panel.with_pasts(pasts), self.settings.size), self.settings) if pasts else self.score
+        return self._score_of(self.panel.with_pasts(pasts)) if pasts else self.score
+
+    def _score_of(self, panel: Panel) -> Score:
+        targets = {node: self.targets[j][panel.origins] for node, j in enumerate(self.columns) if j in self.targets}
+        return Score(Table(panel, self.settings.size), self.settings, targets={j: own for j, own in targets.items() if own.any()})
 
     def usable(self, pasts: list[Past]) -> list[Past]:
         """None, if some variable varies only in the first rows, which they would take away."""
@@ -69,13 +77,16 @@ class Found:
     parents: dict[int, Nodes]  # in causal order. Beyond the data's columns, the numbers go on with the pasts
     departing: frozenset[int]
     pasts: list[Past]
+    dependence: float = 0.0  # of the noises
+    presence: dict[Edge, float] = field(default_factory=dict)  # how probably each edge is there, the dropped ones too
+    directions: dict[Edge, Firmness] | None = None  # once they have been weighed
 
 
 class Network:
     """It speaks in the data's own column numbers, and in the places of the parts among all."""
 
     def __init__(self, arranged: Arranged, known: Constraints, lags: int | None, found: Found | None = None) -> None:
-        self.arranged = arranged
+        self.arranged, self.parts = arranged, sorted(arranged.parts)
         self.places = {column: node for node, column in enumerate(arranged.columns)}
         likely = likely_pasts(arranged.score, lags) if found is None and self.places else []
         wanted = [(self.places[j], lag) for j, lag in found.pasts] if found else sorted({*chain(*likely)})
@@ -83,7 +94,11 @@ class Network:
         self.columns = [*arranged.columns, *(arranged.columns[node] for node, _ in self.pasts)]  # by node
         self.known = known.among(arranged.columns).with_pasts(len(self.places), self.pasts, lags)
 
-        self.graph = self._searched(likely) if found is None else self._restored(found)
+        self.noise = cache(lambda node: sampled_noise(self.score, self.searched, node))
+        self.searched = self.graph = self._searched(likely) if found is None else self._restored(found)
+        self.dependence, self.presence = (found.dependence, found.presence) if found else self._presence()
+        self._directions = found.directions if found else None
+        self.graph = self._without_improbable_edges()
         causes = {self.columns[j]: {self.columns[i] for i in own} for j, own in self.graph.parents.items()}
         self.parents = {j: tuple(sorted(own - {j})) for j, own in causes.items()}
 
@@ -91,18 +106,37 @@ class Network:
     def score(self) -> Score:
         return self.arranged.score_with(self.pasts)
 
-    @cached_property
+    @property
     def found(self) -> Found:
         numbers = [*self.arranged.columns, *range(self.arranged.width, self.arranged.width + len(self.pasts))]
-        parents = {numbers[j]: tuple(sorted(numbers[i] for i in own)) for j, own in self.graph.parents.items()}
+        parents = {numbers[j]: tuple(sorted(numbers[i] for i in own)) for j, own in self.searched.parents.items()}
         pasts = [(numbers[node], lag) for node, lag in self.pasts]
-        return Found(sorted(self.arranged.parts), parents, frozenset(numbers[j] for j in self.graph.departing), pasts)
+        departing = frozenset(numbers[j] for j in self.graph.departing)
+        return Found(self.parts, parents, departing, pasts, self.dependence, self.presence, self._directions)
 
     def _searched(self, likely: list[list[Past]]) -> Graph:
         if not self.places:
             return Graph({}, frozenset())
         nodes = {past: node for node, past in enumerate(self.pasts, len(self.places))}
         return find_graph(self.score, self.known, [[nodes[past] for past in own if past in nodes] for own in likely])
+
+    def _presence(self) -> tuple[float, dict[Edge, float]]:
+        if not self.places or not self.searched.edges(self.score):
+            return 0.0, {}
+        noises = each("Reading the noise", self.noise, range(len(self.places)))
+        dependence = noise_dependence(self.score, dict(enumerate(noises)))
+        presence = {}
+        for (cause, effect), features in of_presence(self.score, self.searched, dependence).items():
+            is_required = cause in self.known.required(effect)
+            presence[self.columns[cause], self.columns[effect]] = 1.0 if is_required else float(probability(PRESENCE, features))
+        return dependence, presence
+
+    def _without_improbable_edges(self) -> Graph:
+        def stays(cause: int, effect: int) -> bool:
+            return self.presence.get((self.columns[cause], self.columns[effect]), 1.0) > PRESENT
+
+        parents = {j: tuple(i for i in own if stays(i, j)) for j, own in self.searched.parents.items()}
+        return replace(self.searched, parents=parents)
 
     def _restored(self, found: Found) -> Graph:
         """With other parts than before, some columns may have begun to vary. They are roots."""
@@ -138,9 +172,41 @@ class Network:
         return {cause: own for cause, own in lags.items() if own != (0,)}
 
     @cached_property
-    def directions(self) -> dict[Edge, Firmness]:
-        found = firmness(self.score, self.graph, self.known) if self.edges else {}
+    def leads(self) -> dict[Edge, Lead]:
+        found = leads(self.score, self.graph, self.known, self.noise) if self.edges else {}
         return {(self.columns[cause], self.columns[effect]): own for (cause, effect), own in found.items()}
+
+    @property
+    def directions(self) -> dict[Edge, Firmness]:
+        if self._directions is None:
+            self._directions = {edge: self._firmness(edge, lead) for edge, lead in self.leads.items()}
+        return self._directions
+
+    def _firmness(self, edge: Edge, lead: Lead) -> Firmness:
+        """The search's direction is never taken for the less probable one."""
+        if np.isinf(lead.bits):
+            return Firmness(lead.margin, True, lead.doubts, self.presence[edge])
+        this_way = max(float(probability(DIRECTION, of_direction(lead.bits, lead.is_lone, self.dependence))), 1 / 2)
+        both = self.presence[edge] * this_way
+        return Firmness(lead.margin, both >= FIRM, lead.doubts, both)
+
+    def probabilities(self) -> Array:
+        """By cause and effect. A pair without an edge may have one either way, unless prior knowledge says which."""
+        width, columns = self.arranged.width, self.arranged.columns
+        is_allowed, there = np.zeros((width, width), dtype=bool), np.zeros((width, width))
+        is_allowed[np.ix_(columns, columns)] = ~np.eye(len(columns), dtype=bool)
+        for cause, effect in self.known.forbidden_edges:
+            is_allowed[self.columns[cause], self.columns[effect]] &= cause >= len(columns)
+        if columns:
+            there[np.ix_(columns, columns)] = np.minimum(probability(ABSENCE, of_absence(self.score.table)), PRESENT)
+        for (cause, effect), own in self.presence.items():
+            there[cause, effect] = there[effect, cause] = own
+        chances = there * is_allowed / np.maximum(is_allowed * 1 + is_allowed.T, 1)
+        for (cause, effect), own in self.directions.items():
+            chances[effect, cause] = is_allowed[effect, cause] * (self.presence[cause, effect] - (own.probability or 0))
+        for edge, own in self.directions.items():
+            chances[edge] = own.probability
+        return chances
 
     @cached_property
     def causal_graph(self) -> nx.DiGraph:
@@ -182,11 +248,12 @@ class Network:
         """By part, in rising order, and by each of the data's columns. An episode is judged by its typical rows."""
         columns, back = self.arranged.columns, np.argsort(self.arranged.parts)
         groups = np.zeros((len(back), self.arranged.width), dtype=np.int64)
-        if not columns:
+        if not columns or len(back) == 1:
             return Changes(groups, [()] * len(back), np.zeros(len(back)), np.zeros(len(back)))
         score = self.score
-        if typical or self.pasts:
-            score = Score(score.table.with_plain_noise(), score.settings, typical)
+        if typical or self.pasts or score.targets:
+            every_row = dict.fromkeys(score.targets, np.ones(score.table.n, dtype=bool))
+            score = Score(score.table.with_plain_noise(), score.settings, every_row | typical, score.targets)
         causes = {node: without_cause(score, own, node) for node, own in self.graph.parents.items()}
         found = find_changes(score, causes, sensitivity)
         groups[:, columns] = found.groups[back]

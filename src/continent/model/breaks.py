@@ -53,8 +53,8 @@ def find_breaks(
             regression = _Regression(mean, own, follows[own], node, sources, seasons)
             others = [other for other in earlier if other not in regression.causes and table.d <= RESTARTED]
             lines = table.columns[np.ix_(table.first[others], rows[own])]
-            regression.take_turning(others, lines, price + score.edge_prices[node])
-            found = regression.breaks(price, score.settings.min_effect, bool(table.variables[node].links))
+            regression.take_turning(others, lines, price + score.term_prices[node])
+            found = regression.breaks(price, score.settings.min_change, bool(table.variables[node].links))
             found = [_in_units(one, regression.values, table.variables[node], rows[own]) for one in found]
             breaks += [one._replace(row=int(rows[own[one.row]])) for one in found]
             typical[rows[own]] = _typical([one.row for one in found], len(own))

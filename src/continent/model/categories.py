@@ -101,7 +101,7 @@ def fit_category(codes: Indices, chances: Chances, layout: Layout, may_depart: b
         residuals *= np.sqrt((levels - 1) / levels / variances)[:, None]  # their squares add up to Pearson's statistic
         varying = [own for own in chances.by_row[1:] if np.ptp(own) > 0]
         features = np.array([np.ones(len(codes)), *varying], dtype=np.float32)
-        return Departures(features, residuals, layout, settings.min_effect)
+        return Departures(features, residuals, layout, settings.min_change)
 
     def by_row() -> Array:
         return -np.log2(chances.by_row[codes, np.arange(len(codes))] + TINY, dtype=float)

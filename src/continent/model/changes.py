@@ -26,8 +26,6 @@ class Changes:
 def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> Changes:
     """The graph lists its variables in causal order. Own pasts are left out, as they take up changes."""
     count, d = len(score.table.layout.sizes), score.table.d
-    if not score.has_episodes:
-        return Changes(np.zeros((1, d), dtype=np.int64), [()], np.zeros(1), np.zeros(1))
     savings = np.array(each("Comparing episodes", lambda node: _savings(score, node, graph[node]), range(d)))
     causes, lineage = score.selection.causes, _lineage(graph)
     distorted = np.array([lineage[list(cause)].any(axis=0) for cause in causes])  # by cause: it, and its ancestors
@@ -49,11 +47,19 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
         moved = is_selected & are_moves & distorted[best, node]
         if not groups.any() and 2 * moved.sum() < count:  # a root has another shape, which no departure shows
             groups[moved] = 1
-        return groups
+        return _with_targets(groups, score.targets[node][score.table.layout.starts[:-1]]) if node in score.targets else groups
 
     groups = each("Grouping episodes", grouped, range(d))
     selected_on = [causes[best[episode]] if is_selected[episode] else () for episode in range(count)]
     return Changes(np.array(groups).T, selected_on, score.selection.savings.max(axis=0), savings.sum(axis=0))
+
+
+def _with_targets(groups: Indices, is_target: Mask) -> Indices:
+    """A target shares its mechanism with no episode that left it alone, and the usual one is among those."""
+    if is_target.all():
+        return groups
+    usual = 0 if (groups[~is_target] == 0).any() else np.bincount(groups[~is_target]).argmax()
+    return np.where(is_target, groups + groups.max() + 1, np.where(groups == usual, 0, groups))
 
 
 def _best_causes(selection: Selection, distorted: Mask, departures: Array) -> tuple[Indices, Array]:
@@ -76,7 +82,7 @@ def _best_causes(selection: Selection, distorted: Mask, departures: Array) -> tu
 
 def _bits(score: Score, view: View, node: int, parents: Nodes) -> float:
     """A change that is too slight to have a say in the graph may still be worth reporting, so it costs less here."""
-    return score.bits_in(view, node, parents) - view.may_depart * (score.edge_prices[node] - CHANGE_BITS)
+    return score.bits_in(view, node, parents) - view.may_depart * (score.term_prices[node] - CHANGE_BITS)
 
 
 def _overlap(score: Score, parents: Nodes) -> Array:
@@ -102,7 +108,7 @@ def _savings(score: Score, node: int, parents: Nodes) -> Array:
     by_row = score.by_row(node, parents, departing) - score.by_row(node, parents, pooled)
     evidence = score.fit(node, parents, departing, score.gappy(node, *parents)).departures().terms.evidence
     evidence = max(evidence, 1 / score.selection.further_inflation[node])  # no less than it is for selection
-    prices = CHANGE_BITS + np.log2(layout.sizes) + evidence * score.settings.min_effect * layout.sizes
+    prices = CHANGE_BITS + np.log2(layout.sizes) + evidence * score.settings.min_change * layout.sizes
     counted = np.add.reduceat(score.counted[node], layout.starts[:-1]) if node in score.counted else layout.sizes
     saved = np.add.reduceat(by_row, layout.starts[:-1]) * layout.sizes / np.maximum(counted, 1)
     return np.maximum(evidence * saved - prices, 0)

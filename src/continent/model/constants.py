@@ -10,8 +10,8 @@ class Splines:
     """The default's settings, as in `set_params(learner__min_effect=0)`."""
 
     size: int = 24  # the most curves for one parent: enough for each hour of a day
-    min_bits: float = 8.0  # what an edge must save beyond its own cost, which chance does once in 256 times
-    min_effect: float = 0.01  # and so many bits a row, or with many rows the slightest misfit would earn an edge
+    min_bits: float = 0.0  # what an edge must save beyond its own cost. Its probability then sorts out chance
+    min_effect: float = 0.002  # and so many bits a row, or with many rows the slightest misfit would earn an edge
     shaped: bool = True  # noise may have any shape
     scaled: bool = True  # its scale may follow the mean
 
@@ -20,12 +20,19 @@ class Splines:
         check_number("min_bits", self.min_bits, 0)
         check_number("min_effect", self.min_effect, 0)
 
+    @property
+    def min_change(self) -> float:
+        """In bits a row: what a change, a delay or a product must save. No probability sorts those out afterwards."""
+        return max(self.min_effect, min(5 * self.min_effect, 0.01))
+
 
 # ---- Arithmetic
 
 TINY = 1e-6  # a share of a variance that counts as none, since the columns have seven digits
 RIDGE = 1e-5  # well above their rounding errors, so that collinear curves stay solvable
 ROWS_PER_NUMBER = 4  # with fewer rows for each fitted number, a curve could pass through them
+
+SURE_BITS = 8.0  # what a change, a delay or a product must save beyond its own cost; chance does once in 256 times
 
 # ---- Curves and links
 
@@ -58,7 +65,7 @@ SCALE_BINS = 16  # about half a standard deviation of the mean each
 SHAPE_BINS = 256  # fine enough for a hard edge to cost a hundredth of a bit a row
 BANDWIDTHS = (1, 2, 4, 8, 16, 32)  # in bins: from every bump to a single hump
 STRATA = 24  # of the noise, over which a mean is taken where the link is not straight: to about 1%
-PRIOR_ROWS = 10.0  # spread over a table of counts (BDeu), so that equivalent graphs get the same bits
+PRIOR_ROWS = 3.0  # spread over a table of counts (BDeu), so that equivalent graphs get the same bits
 LOGIT_RIDGE = 0.02  # keeps a logit finite where the parents tell the levels apart exactly
 LOGIT_NATS = 0.25  # a logit is fitted until a step saves less than about this
 
@@ -132,14 +139,13 @@ ALIKE = 0.12  # bits a row that slices of one population lose when pooled, as th
 MISSED = 0.25  # two graphs are of two networks if each misses this share of what the other saves on its own rows
 LUCK = 20.0  # bits that an edge may gain over another graph's just by having been chosen on these rows
 
-# ---- Firm directions
+# ---- Probabilities and doubts
 
+PRESENT = 0.5  # an edge stays in the graph if it is more probably there than not
+FIRM = 0.85  # the probability from which an edge is called firm: nine in ten of those are then right
+CLEAN = 0.02  # of a noise's variance, that all other noises explain: where dependence begins to count
 TOSS_UP = 10.0  # bits: a smaller margin may be chance
-LEAD = 0.15  # bits a row: on real data, what the model gets wrong buys up to so much in either direction
-LONE_LEAD = 0.7  # between two variables alone, a hidden switch or a coarse scale buys up to so much
-STANDARD_ERRORS = 3.0  # resampling then turns the lead about once in a thousand times
 POOR_FIT = 0.05  # bits a row that the noise still says of a parent: as much as a correlation of a quarter
-VARIED = 0.25  # of the lead, what a variant of the score may lose by: a Gaussian one is a little biased against lines
 DISSENTERS = 0.25  # the share of the episodes that makes a disagreement
 
 # ---- Episodes

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from continent.core.network import Array, Mask, varies
-from continent.model.constants import ROWS_PER_NUMBER
+from continent.model.constants import ROWS_PER_NUMBER, SURE_BITS
 from continent.model.score import Nodes, Score
 
 
@@ -15,7 +15,7 @@ def acting_causes(score: Score, node: int, parents: Nodes, groups: list[Mask]) -
     rows = np.array([own.sum() for own in groups])[:, None]
     savings = np.array([_savings(score, node, parents, causes.tolist(), own) for own in groups])  # by group and cause
     at_half_strength = np.fmax.reduce(savings / rows) / 4 * rows
-    least = score.settings.min_bits
+    least = SURE_BITS
     is_cut = (savings < least) & (at_half_strength > least + np.log2(rows))
     is_held = [not varies(score.table.panel.rows[own, node, None])[0] for own in groups]
     if all(is_held):

@@ -15,3 +15,10 @@ class Fit:
     departures: Callable[[], Departures]  # those that it has, or else those that its residuals suggest
     is_scaled: bool = False  # does the size of its noise follow anything?
     in_products: tuple[int, ...] = ()  # the parents that act in one, by their places
+
+    def noise(self) -> Floats:
+        """A category's is that of the level that it explains worst."""
+        if self.residuals is not None:
+            return self.residuals
+        by_level = self.departures().residuals
+        return by_level[by_level.var(axis=1).argmax()]

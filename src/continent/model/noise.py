@@ -89,6 +89,18 @@ def mean_deviation(residuals: Floats) -> float:
     return float(deviations / len(residuals))
 
 
+@fast_kernel
+def saved_by_skew(residuals: Floats) -> float:
+    """What a skewed bell curve saves on standardised noise (Jones and Sibson, 1987), up to a skewness of 1.
+
+    In a series, it sees the skew of the slow moves, which shows a direction, and which whitening would lose.
+    """
+    cubes = np.float32(0)
+    for row in range(len(residuals)):
+        cubes += residuals[row] ** 3
+    return len(residuals) * min((cubes / len(residuals)) ** 2, 1.0) / (12 * np.log(2))
+
+
 def efficiency(residuals: Floats) -> float:
     """About that of least squares under this standardised noise: 1, or less if its tails are heavy."""
     return min(np.pi / 2 * mean_deviation(residuals) ** 2, 1.0)

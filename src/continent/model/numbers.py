@@ -21,7 +21,7 @@ def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
         inside = [less_means(part, layout.units) for part in mean.parts]
         residuals += sum(part - own for part, own in zip(mean.parts, inside) if own.std() > INSIDE * part.std())
     size_bits = noise.standardise(residuals)  # all that the residuals' size stood for
-    bits = mean.bits
+    bits, by_skew = mean.bits, noise.saved_by_skew(residuals) if settings.shaped and layout.is_series else 0.0
 
     dependence = layout.dependence(residuals)
     if layout.is_series or layout.has_units:
@@ -41,7 +41,7 @@ def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
 
     found, scales = None, []
     if may_depart:
-        found = Departures(features(), residuals[None], layout, settings.min_effect)
+        found = Departures(features(), residuals[None], layout, settings.min_change)
         bits += found.take_out(residuals)
         size_bits += noise.standardise(residuals)
 
@@ -58,10 +58,10 @@ def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
         size_bits += stretch + noise.standardise(residuals)
     saved, shape = _shape(residuals, is_root=not len(mean.parts)) if settings.shaped else (0.0, None)
     return Fit(
-        bits + size_bits + len(residuals) * noise.GAUSSIAN_BITS - saved,
+        bits + size_bits + len(residuals) * noise.GAUSSIAN_BITS - max(saved, by_skew),
         residuals,
         lambda: _by_row(residuals, found, scales, shape) + size_bits / len(residuals),
-        lambda: found or Departures(features(), residuals[None], layout, settings.min_effect),
+        lambda: found or Departures(features(), residuals[None], layout, settings.min_change),
         bool(scales),
         mean.in_products,
     )

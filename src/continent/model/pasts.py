@@ -44,7 +44,7 @@ def likely_pasts(score: Score, lags: int | None) -> list[list[Past]]:
 
     def of_node(node: int) -> list[Past]:
         allowed = np.where(tried.causes == node, tried.lags > 0, tried.lags <= longest) & has_past
-        price = PROMISING * (score.edge_prices[node] - score.settings.min_effect * (score.rows[node] - tried.n))
+        price = PROMISING * (score.term_prices[node] - score.settings.min_change * (score.rows[node] - tried.n))
         chosen = {*tried.paying(node, allowed, price), *tried.paying(node, allowed & (tried.lags > 0), price)}
         return sorted((int(tried.causes[k]), int(tried.lags[k])) for k in chosen if tried.lags[k])
 

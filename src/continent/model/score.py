@@ -11,7 +11,7 @@ import numpy as np
 from continent.core.network import Array, Indices, Mask
 from continent.data.episodes import MIN_ROWS
 from continent.model import categories
-from continent.model.constants import DOUBLING_LAG, ROWS_PER_NUMBER, SLACK, Splines
+from continent.model.constants import DOUBLING_LAG, ROWS_PER_NUMBER, SLACK, SURE_BITS, Splines
 from continent.model.design import Design
 from continent.model.fit import Fit
 from continent.model.layout import Layout, Weighting
@@ -36,12 +36,22 @@ PLAIN = View(0, "pooled", False)
 
 
 class Score:
-    def __init__(self, table: Table, settings: Splines, counted: Mapping[int, Mask] | None = None) -> None:
-        """By variable: the rows that are `counted` for its mechanism, if not all. A trait counts once for each unit."""
-        self.table, self.settings = table, settings
-        self.counted = _once_for_each_unit(table) | dict(counted or {})
+    def __init__(
+        self, table: Table, settings: Splines, counted: Mapping[int, Mask] | None = None, targets: Mapping[int, Mask] | None = None
+    ) -> None:
+        """By variable: the rows that are `counted` for its mechanism, if not all. A trait counts once for each unit.
+
+        Nor do the rows count in which it is one of the `targets` of an intervention: there it has a mechanism apart.
+        """
+        self.table, self.settings, self.targets = table, settings, dict(targets or {})
+        left_alone = {node: ~rows for node, rows in self.targets.items() if (table.observed[node] & ~rows).sum() >= MIN_ROWS}
+        self.counted = _once_for_each_unit(table) | left_alone | dict(counted or {})
+        self._apart = left_alone.keys() - (counted or {}).keys()
+        self._saved_apart = cache(self._saved_where_targeted)
         self.rows = [int(self.complete(self.gappy(node)).sum()) for node in range(table.d)]
         self.edge_prices = [math.log2(table.d) + settings.min_bits + settings.min_effect * n for n in self.rows]
+        least = math.log2(table.d) + max(settings.min_bits, SURE_BITS)
+        self.term_prices = [least + settings.min_change * n for n in self.rows]  # of a delay, a product or a change
         self.has_episodes = len(table.layout.sizes) > 1
         self._sizes = np.minimum(table.sizes, settings.size)
         self._unshaped = replace(settings, shaped=False)  # a link takes the place of a free shape
@@ -52,7 +62,13 @@ class Score:
 
     @cached_property
     def selection(self) -> Selection:
-        return Selection(self.table, self.settings.min_effect)
+        return Selection(self.table, self.settings.min_change, self.experiments)
+
+    @cached_property
+    def experiments(self) -> Mask:
+        """By episode: has it known targets? That explains how it differs, so it was not selected."""
+        starts = self.table.layout.starts[:-1]
+        return np.any([np.zeros(len(starts), dtype=bool), *(rows[starts] for rows in self.targets.values())], axis=0)
 
     @property
     def rows_priced(self) -> int:
@@ -66,7 +82,9 @@ class Score:
     def _price(self, node: int, parent: int) -> float:
         lag = self.table.lags[parent]
         is_own_last = lag == 1 and self.table.sources[parent] == node
-        return 0.0 if is_own_last else self.edge_prices[node] * (1 + lag / DOUBLING_LAG)
+        if not lag:
+            return self.edge_prices[node]
+        return 0.0 if is_own_last else self.term_prices[node] * (1 + lag / DOUBLING_LAG)
 
     def bits(self, node: int, parents: Nodes, may_depart: bool, rivals: Nodes = ()) -> float:
         """Where there are gaps, it goes by the rows that have the `rivals` too, so that two sets can be compared."""
@@ -102,7 +120,8 @@ class Score:
 
     def _bits_on_rows(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> float:
         """What the parents save on the complete rows is taken to hold for all."""
-        price, own = self.prices(node, parents).sum() + self.edge_prices[node] * view.may_depart, self.gappy(node)
+        price, own = self.prices(node, parents).sum() + self.term_prices[node] * view.may_depart, self.gappy(node)
+        price -= self._saved_apart(node, parents) if parents and node in self._apart else 0.0
         if gappy == own and (rough := self._hopeless(node, parents, view, own)) is not None:
             return rough + price
         if gappy == own:
@@ -112,6 +131,17 @@ class Score:
             return as_root + price
         saved = self._root_bits(node, (), PLAIN, gappy) - self._in_units(node, parents, view, gappy)
         return as_root - saved * self.rows[node] / keep.sum() + price
+
+    def _saved_where_targeted(self, node: int, parents: Nodes) -> float:
+        """An intervention may cut its edges or just change them. In each such episode, they save what curves of its own do."""
+        whole, saved = self.design(node, parents, PLAIN, (), rough=True), 0.0
+        is_usable = self.targets[node] & self.table.observed[[node, *parents]].all(axis=0)
+        for episode in np.unique(self.table.panel.episode[is_usable]):
+            keep = is_usable & (self.table.panel.episode == episode)
+            own = whole.rebuilt(whole.terms(), whole.columns[whole.targets], keep)
+            alone = replace(own, first=own.first[:0], sizes=own.sizes[:0]).solve(np.zeros(0))
+            saved += max(alone.bits - own.solve(np.zeros(len(parents))).bits - SURE_BITS, 0.0)
+        return saved
 
     def _hopeless(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> float | None:
         """The bits with Gaussian noise, if they show that a link does much worse than none. That spares a fit."""
@@ -158,7 +188,7 @@ class Score:
         if censoring and gappy:
             censoring = censoring.where(self.complete(gappy))
         own_pasts = [k for k, parent in enumerate(parents) if self.table.sources[parent] == node]
-        return fit_mean(design, censoring, self.edge_prices[node] * design.n / self.rows[node], own_pasts)
+        return fit_mean(design, censoring, self.term_prices[node] * design.n / self.rows[node], own_pasts)
 
     def design(self, node: int, parents: Sequence[int], view: View, gappy: Nodes, rough: bool = False) -> Design:
         table, terms = self.table, np.array(parents, dtype=np.int64)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from continent.core.kernels import fast_kernel
-from continent.core.network import Array, Floats, Indices
+from continent.core.network import Array, Floats, Indices, Mask
 from continent.model.constants import CHANGE_BITS, RIDGE, SCORED_SHARE, SCORED_VARIABLES, TINY
 from continent.model.table import Table, normal_scores
 
@@ -18,7 +18,7 @@ from continent.model.table import Table, normal_scores
 class Selection:
     """Its `causes` are each variable alone, and then a linear score of several. `savings` is by cause and episode."""
 
-    def __init__(self, table: Table, min_effect: float) -> None:
+    def __init__(self, table: Table, min_effect: float, experiments: Mask) -> None:
         starts = table.layout.starts
         self.causes: list[tuple[int, ...]] = [(j,) for j in range(table.d)]
         savings = [_savings(own.ranks, starts) - np.log2(table.d) for own in table.variables[: table.d]]
@@ -33,7 +33,7 @@ class Selection:
         by_autocorrelation, self.further_inflation = np.array([_inflations(table, j) for j in range(table.d)]).T
         inflations = [max(by_autocorrelation[j] * self.further_inflation[j] for j in own) for own in self.causes]
         prices = CHANGE_BITS + min_effect * table.layout.sizes  # as for a departure
-        self.savings = np.maximum(np.array(savings) / np.array(inflations)[:, None] - prices, 0)
+        self.savings = np.maximum(np.array(savings) / np.array(inflations)[:, None] - prices, 0) * ~experiments
 
         self._masks = {k: sum(1 << j for j in own) for k, own in enumerate(self.causes) if self.savings[k].any()}
         self._relevant = sum(1 << j for j in {j for k in self._masks for j in self.causes[k]})

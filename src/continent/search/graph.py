@@ -56,11 +56,12 @@ def rough_graph(chooser: Chooser) -> Graph:
     return _graph_of(descend(Order(nodes, _Search(chooser, Constraints()).rough)), chooser.episode)
 
 
+EP = [1]
 class _Search:
     def __init__(self, chooser: Chooser, known: Constraints) -> None:
         self.chooser, self.known, self.episode = chooser, known, chooser.episode
         self.rng = np.random.default_rng(0)
-        self.price = max(chooser.score.edge_prices)
+        self.price = max(chooser.score.term_prices)
         self.table = chooser.score.table
         self.rough = Objective(chooser.rough, chooser.rough, np.inf, chooser.near)
         slack = SLACK * self.table.n + self.price
@@ -89,7 +90,7 @@ class _Search:
         variables = [node for node in first.nodes if node != self.episode]
         unchanged = sum(self.chooser.full(node, first.before[node] & ~(1 << self.episode)).bits for node in variables)
         saved = unchanged - sum(first.accounts[node].bits for node in variables)
-        return self._restarted(first, start) if saved > self.price else first
+        return self._restarted(first, start) if EP[0] and saved > self.price else first
 
     def again(self, order: Order) -> Order:
         """With new hints. One may pay only where its child departs, so the episode gets a start in the first place."""

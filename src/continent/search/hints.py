@@ -38,7 +38,7 @@ def hinted(score: Score, graph: dict[int, Nodes], views: dict[int, View], known:
     def paying(node: int) -> list[int]:
         parents, view, promise = graph[node], views[node], promises[node]
         promise[:, [node, *parents, *known.forbidden(node)]] = promise[:, table.d :] = 0
-        least = PROMISING * score.edge_prices[node]
+        least = PROMISING * score.term_prices[node]
         tried = _promising(promise, nx.ancestors(digraph, node), signs[node].is_uneven, least)
         return [other for other in tried if _pays(score, node, parents, view, other)]
 
@@ -60,7 +60,7 @@ def _pays(score: Score, node: int, parents: Nodes, view: View, other: int) -> bo
     more = tuple(sorted([*parents, other]))
     now = score.bits_in(view, node, parents, more)
     lost = score.bits_in(view, node, more) - now
-    if lost < 0 or not score.has_episodes or lost > score.edge_prices[node] - 1:
+    if lost < 0 or not score.has_episodes or lost > score.term_prices[node] - 1:
         return lost < 0
     departing = view._replace(may_depart=True)
     return score.bits_in(departing, node, more) < min(now, score.bits_in(departing, node, parents, more))

@@ -6,7 +6,7 @@ loses many bits on the other's rows.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
@@ -27,6 +27,7 @@ from continent.model.constants import (
     ROUGH_CURVES,
     ROWS_PER_NUMBER,
     SAMPLE_ROWS,
+    SURE_BITS,
     Splines,
 )
 from continent.model.parents import Chooser, mask_of
@@ -167,13 +168,14 @@ class _Rough:
         self.edges = np.zeros((d, d), dtype=bool)  # by effect and cause
         self.saving, self.is_evidence = 0.0, False
         if len(self.columns) > 1:
-            score = Score(Table(sample.of_columns(self.columns.tolist()), ROUGH_CURVES), settings)
+            strict = replace(settings, min_bits=max(settings.min_bits, SURE_BITS), min_effect=settings.min_change)
+            score = Score(Table(sample.of_columns(self.columns.tolist()), ROUGH_CURVES), strict)
             everyone = [mask_of(range(score.table.d)) ^ 1 << node for node in range(score.table.d)]
             self.chooser = Chooser(score, Constraints(), everyone)
             for node, parents in rough_graph(self.chooser).parents.items():
                 self.edges[self.columns[node], self.columns[list(parents)]] = True
             self.saving = self._saved_by(self)
-            self.is_evidence = self.saving > max(score.edge_prices)
+            self.is_evidence = self.saving > max(score.term_prices)
         self.skeleton = self.edges | self.edges.T
 
     def apart_from(self, other: "_Rough") -> float:
