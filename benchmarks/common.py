@@ -28,7 +28,7 @@ from continent_bench.sources.source import Run
 from continent_bench.streams.make import stream
 
 FIRST_SEED = 1000  # the workflow's runs count from 0
-RELEASE = "5e1167d"
+RELEASE = "5dcf6f4"
 warnings.simplefilter("ignore", InputWarning)
 load_kernels(Continent())
 

@@ -3,6 +3,10 @@ continent_plus:
   tasks: [episodes, delays, breaks, suspects]
   contexts: true
   gaps: true
+continent_targets:
+  label: CONTINENT+, told the targets
+  contexts: true
+  gaps: true
 continent_pooled:
   label: CONTINENT+, pooled
   everywhere: true

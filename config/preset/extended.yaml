@@ -41,7 +41,7 @@ methods:
   [continent_plus, continent_pooled, continent, globe, ges, resit, jci_pc, lingam, globe_pooled, ges_pooled,
    resit_pooled, topic, cam, dagma, boss, flop, cdnod, cdnod_kernel, gnies, linc, continent_eq3, sort_variance,
    sort_r2, empty, pcmci, var_lingam, ruptures, ruptures_columns, changeforest, dowhy, own_shift,
-   flop_ranks, flop_bagged, direct_lingam, tabu, gies, ut_igsp]
+   flop_ranks, flop_bagged, direct_lingam, tabu, gies, ut_igsp, continent_targets]
 method:
   # The paper's baselines keep out of the families. On the harder streams they are far behind, and have half the seeds.
   globe: &papers
@@ -81,3 +81,4 @@ method:
     rival: true
     experiments: [families_interventions, interventions, sachs, chamber_interventions]
   ut_igsp: *targets
+  continent_targets: {experiments: [families_interventions, interventions, sachs, chamber_interventions]}

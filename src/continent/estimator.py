@@ -20,7 +20,7 @@ from continent.answers import effects, graphs
 from continent.answers.answer import Answer, Assignment, Effect
 from continent.answers.assignment import as_panel, judged
 from continent.answers.graphs import Context
-from continent.core.errors import InputError
+from continent.core.errors import InputError, notify
 from continent.core.knowledge import Edge
 from continent.core.network import Indices
 from continent.core.work import checked_jobs, on_cores
@@ -66,6 +66,7 @@ class Continent(BaseEstimator):
         categorical: columns whose values are labels, even if they are numbers.
         forbidden, required: edges, as pairs of (cause, effect).
         tiers: lists of columns, earliest first. No edge runs from a later tier to an earlier one.
+        targets: by an episode's name, the columns that were intervened on there, as in {"inhibited": ["mek"]}.
         n_jobs: the cores to use, or -1 for all. The answer is the same with any number. It is not saved.
 
     Settings are checked, and take effect, at the next `fit`, `partial_fit` or `save`. The fitted attributes give the
@@ -94,6 +95,7 @@ class Continent(BaseEstimator):
         forbidden: Iterable[Edge] = (),
         required: Iterable[Edge] = (),
         tiers: Iterable[Iterable[Hashable]] = (),
+        targets: Mapping[Any, Iterable[Hashable]] | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.learner = learner
@@ -113,6 +115,7 @@ class Continent(BaseEstimator):
         self.forbidden = forbidden
         self.required = required
         self.tiers = tiers
+        self.targets = targets
         self.n_jobs = n_jobs
 
     @classmethod
@@ -156,6 +159,8 @@ class Continent(BaseEstimator):
             stream.add(table, name, None, skip_repeats)
         if not stream.episodes:
             raise InputError("expected at least one episode, got none")
+        if unmet := stream.unmet_targets():
+            notify(f"targets: no episode so far is called {unmet[0]!r}; the first is {stream.episodes[0].name!r}")
         self._stream, self.metadata_ = stream, {}
         return self
 
@@ -262,8 +267,13 @@ class Continent(BaseEstimator):
 
     @property
     def edges_(self) -> pd.DataFrame:
-        """That graph's edges, the strongest first: cause, effect, sign, size and interval, bits, direction, lags."""
+        """That graph's edges, the strongest first: cause, effect, sign, size and interval, probability, lags."""
         return edge_table(self)
+
+    @property
+    def probabilities_(self) -> pd.DataFrame:
+        """By cause and effect, for all pairs: the probability that the edge is there, and runs this way."""
+        return graphs.probabilities(self.stream_)
 
     @property
     def changes_(self) -> pd.DataFrame:

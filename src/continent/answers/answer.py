@@ -22,13 +22,14 @@ class EdgeAnswer(Frozen):
     bits: float  # saved against the same graph without it
     direction: Direction
     direction_bits: float | None  # lost by the best nearby graph that turns or drops it; None if it is given
-    doubts: list[Doubt] = field(default_factory=list)  # an edge with any of these is not firm
+    doubts: list[Doubt] = field(default_factory=list)  # what a reader should know beside the probability
     sign: int | None = None  # 0 if it is not monotone; None if either end is a category of more than two levels
     size: float | None = None  # the effect's mean rise per unit of the cause; without a sign, the largest contrast
     low: float | None = None  # the ends of the size's 95% interval
     high: float | None = None
     says: str = ""  # all that as one clause, in the user's terms
     lags: list[int] = field(default_factory=lambda: [0])  # the rows after which the cause acts
+    probability: float | None = None  # that it is there, and runs this way; the paper's loop gives none
 
 
 @dataclass(frozen=True)

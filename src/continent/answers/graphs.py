@@ -35,6 +35,12 @@ def graph(stream: Stream, context: int | None = None) -> nx.DiGraph:
         return _named(stream, stream.findings.edges(context), lambda edge: stream.findings.lags(edge, context))
 
 
+def probabilities(stream: Stream) -> pd.DataFrame:
+    causes, effects = (pd.Index(stream.variables, name=name, tupleize_cols=False) for name in ("cause", "effect"))
+    with on_cores(stream.jobs):
+        return pd.DataFrame(stream.findings.probabilities(), index=causes, columns=effects)
+
+
 def labels(stream: Stream) -> Indices:
     """By episode: its context."""
     with on_cores(stream.jobs):

@@ -97,7 +97,8 @@ class LeastSquares:
     def misfit(self, used: Mask) -> tuple[float, float]:
         """Minus twice the log-likelihood, up to a constant; and how many numbers were fitted."""
         residuals = self.residuals(self.coefficients(used))
-        return self.n * np.log(residuals @ residuals + COLLINEAR), np.vdot(self._inverses(used.tobytes()), self.gram)
+        numbers = np.vdot(self._inverses(used.tobytes()), self.gram)
+        return float(self.n * np.log(residuals @ residuals + COLLINEAR)), float(numbers)
 
     def textbook_error(self, contrast: Array, used: Mask) -> float:
         weights = self.design @ (self._inverses(used.tobytes()) @ (contrast / self.scales))

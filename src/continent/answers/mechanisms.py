@@ -130,7 +130,7 @@ class FittedMechanism:
         nearest = np.clip(causes, *self._ranges)
         is_beyond = (np.nan_to_num(causes - nearest) != 0).any(axis=0) & ~self.panel.categories[self.parents]
         added = np.zeros(len(causes))
-        for k in np.flatnonzero(is_beyond & (not self.is_stepped)):
+        for k in np.flatnonzero(is_beyond & (not self.is_stepped)).tolist():
             points = np.unique(np.quantile(self.causes[:, k], [OUTER, 0.5, 1 - OUTER], method="nearest"))
             slopes = np.diff(self.along(k, points).mean(axis=(1, 2))) / np.diff(points) if len(points) > 1 else [0.0]
             distances = np.nan_to_num(causes[:, k] - nearest[:, k])

@@ -21,6 +21,7 @@ from continent.estimator import Continent
 from continent.report import text
 from continent.report.departures import assignment_of
 from continent.report.provenance import FILES
+from continent.report.wording import some
 from continent.storage import place
 from continent.storage.atomic import write_atomically
 from continent.stream.settings import Settings, checked_sensitivity
@@ -116,6 +117,7 @@ def _add_episodes(model: Continent, options: Namespace) -> None:
     model.n_jobs = checked_jobs(options.jobs)
     if reading(options, model).order_by and model.series is None and Settings.checked(model.get_params()).is_joint:
         model.series = True
+    told = _set_targets(model, options.target)
     taken = {episode.name for episode in model.episodes_}
     with notices(), search_progress():
         for name, source, table in inputs(model, options):
@@ -130,7 +132,19 @@ def _add_episodes(model: Continent, options: Namespace) -> None:
                     say(f"note: {source}: {earlier}, so this is {unique}; shared rows count twice")
     if not model.episodes_:
         raise InputError("every episode had too few rows; split the table into larger ones")
+    if unmet := [key for key in model.stream_.unmet_targets() if key in told]:
+        raise InputError(f"--target: no episode is called {unmet[0]!r}; they are {some(sorted(taken))}")
     _remember_files(model, options.files)
+
+
+def _set_targets(model: Continent, given: list[list[str]]) -> list[str]:
+    """They add to those that the model has. Returns the episodes that were named."""
+    for episode, *columns in given:
+        if not columns:
+            raise InputError(f"--target {episode}: expected an episode, and then at least one column")
+        targets = model.targets or {}
+        model.targets = {**targets, episode: [*targets.get(episode, ()), *columns]}
+    return [episode for episode, *_ in given]
 
 
 def _remember_files(model: Continent, paths: list[Path]) -> None:

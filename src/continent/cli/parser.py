@@ -14,6 +14,7 @@ from continent.data.periods import PERIODS
 NAMES: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "metavar": "COLUMN"}
 TIER: dict[str, Any] = {"nargs": "+", "action": "append", "default": [], "metavar": "COLUMN"}
 EDGE: dict[str, Any] = {"nargs": 2, "action": "append", "default": [], "metavar": ("CAUSE", "EFFECT")}
+TARGET: dict[str, Any] = TIER | {"metavar": ("EPISODE COLUMN", "COLUMN"), "help": "these were intervened on there"}
 WORDS: dict[str, Any] = {"nargs": "+", "action": "extend"}
 BEFORE_FILES = ("--by", "--order-by", "--missing", "--categorical")  # files may follow the values of these
 FLAG = re.compile(r"--|-[a-z]$")  # -999 and a lone dash are values
@@ -87,6 +88,8 @@ def make_parser() -> argparse.ArgumentParser:
         else:
             _saved_model_options(command)
             _common_options(command)
+        if name == "update":
+            command.add_argument("--target", **TARGET)
         command.add_argument("--sensitivity", type=float, metavar="X", help=SENSITIVITY[name])
         if name == "assign":
             page = "also write a page with the suspects: this .html file, or assign.html in this folder"
@@ -171,6 +174,7 @@ def _fit_options(command: argparse.ArgumentParser) -> None:
     group.add_argument("--forbid", **EDGE, help="an edge that must not be there")
     group.add_argument("--require", **EDGE, help="an edge that must be there")
     group.add_argument("--tier", **TIER, help="earliest first; no edge runs to an earlier tier")
+    group.add_argument("--target", **TARGET)
 
 
 def _reading_options(command: argparse.ArgumentParser) -> None:

@@ -45,7 +45,7 @@ def batches(tables: Any) -> Iterable[tuple[str | None, Table | Split]]:
     if isinstance(tables, PolarsGroupBy):
         return _polars_groups(tables)
     if isinstance(tables, Mapping):
-        return [(_name(key), table) for key, table in tables.items()]
+        return [(episode_name(key), table) for key, table in tables.items()]
     return map(_named, tables)
 
 
@@ -71,7 +71,7 @@ def _stacked(groups: list[tuple[Any, pd.DataFrame]], keys: list[Hashable]) -> li
         return []
     names, tables = zip(*groups)
     episode = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
-    return [("the table", Split(pd.concat(tables), episode, [_name(key) for key in names], keys))]
+    return [("the table", Split(pd.concat(tables), episode, [episode_name(key) for key in names], keys))]
 
 
 def _is_column(key: Any) -> bool:
@@ -88,9 +88,9 @@ def _is_dict_of_columns(tables: object) -> bool:
 
 def _named(item: Any) -> tuple[str | None, Table]:
     is_pair = isinstance(item, tuple) and len(item) == 2 and is_table(item[1])
-    return (_name(item[0]), item[1]) if is_pair else (None, item)
+    return (episode_name(item[0]), item[1]) if is_pair else (None, item)
 
 
-def _name(key: object) -> str:
+def episode_name(key: object) -> str:
     parts = key if isinstance(key, tuple) else (key,)
     return ", ".join(map(str, parts))

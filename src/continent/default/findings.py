@@ -69,10 +69,15 @@ class JointFindings(Findings):
     def searched(self) -> Searched:
         return Searched([own.found for own in self._networks], self._network_bits)
 
+    @property
+    def usual_network(self) -> Network:
+        return self._networks[0]
+
     def _targeted_rows(self) -> dict[int, Mask]:
         assert self.panel.timeline
         episodes, targets = self.panel.timeline.episodes, self.options.targets
-        return {j: np.isin(episodes, [k for k, own in targets.items() if j in own]) for j in {*chain(*targets.values())}}
+        targeted = {*chain(*targets.values())}
+        return {j: np.isin(episodes, [k for k, own in targets.items() if j in own]) for j in targeted}
 
     def _network(self, parts: Sequence[int], found: Found | None = None) -> Network:
         arranged = Arranged(self.panel, parts, self.options.settings, self._targets)
@@ -235,7 +240,7 @@ class JointFindings(Findings):
         return np.max([own.probabilities() for own in self._networks], axis=0)
 
     def causal_graph(self) -> nx.DiGraph:
-        return self._networks[0].causal_graph
+        return self.usual_network.causal_graph
 
     def selected_on(self, context: int) -> int | None:
         """The variable that most of the context's episodes were selected on, or else the root that moves most often."""

@@ -20,10 +20,18 @@ from continent.model.cuts import acting_causes
 from continent.model.pasts import likely_pasts
 from continent.model.score import Nodes, Score, without_cause
 from continent.model.table import Table
-from continent.search.graph import Graph, find_graph
+from continent.search import weights
 from continent.search.directions import Lead, leads
-from continent.search.probability import edge_bits, noise_dependence, of_absence, of_direction, of_presence, probability, sampled_noise
-from continent.search.weights import ABSENCE, DIRECTION, PRESENCE
+from continent.search.graph import Graph, find_graph
+from continent.search.probability import (
+    edge_bits,
+    noise_dependence,
+    of_absence,
+    of_direction,
+    of_presence,
+    probability,
+    sampled_noise,
+)
 
 
 class Arranged:
@@ -32,7 +40,9 @@ class Arranged:
     So nothing depends on the order in which they were given, not even the search's random choices.
     """
 
-    def __init__(self, panel: Panel, parts: Sequence[int], settings: Splines, targets: Mapping[int, Mask] | None = None) -> None:
+    def __init__(
+        self, panel: Panel, parts: Sequence[int], settings: Splines, targets: Mapping[int, Mask] | None = None
+    ) -> None:
         """By column: the rows of the panel in which it is one of the `targets`."""
         self.targets = dict(targets or {})
         own, self.width = panel.among(parts), panel.rows.shape[1]
@@ -53,7 +63,8 @@ class Arranged:
 
     def _score_of(self, panel: Panel) -> Score:
         targets = {node: self.targets[j][panel.origins] for node, j in enumerate(self.columns) if j in self.targets}
-        return Score(Table(panel, self.settings.size), self.settings, targets={j: own for j, own in targets.items() if own.any()})
+        targets = {node: rows for node, rows in targets.items() if rows.any()}
+        return Score(Table(panel, self.settings.size), self.settings, targets=targets)
 
     def usable(self, pasts: list[Past]) -> list[Past]:
         """None, if some variable varies only in the first rows, which they would take away."""
@@ -128,7 +139,8 @@ class Network:
         presence = {}
         for (cause, effect), features in of_presence(self.score, self.searched, dependence).items():
             is_required = cause in self.known.required(effect)
-            presence[self.columns[cause], self.columns[effect]] = 1.0 if is_required else float(probability(PRESENCE, features))
+            there = 1.0 if is_required else float(probability(weights.PRESENCE, features))
+            presence[self.columns[cause], self.columns[effect]] = there
         return dependence, presence
 
     def _without_improbable_edges(self) -> Graph:
@@ -185,9 +197,10 @@ class Network:
     def _firmness(self, edge: Edge, lead: Lead) -> Firmness:
         """The search's direction is never taken for the less probable one."""
         if np.isinf(lead.bits):
-            return Firmness(lead.margin, True, lead.doubts, self.presence[edge])
-        this_way = max(float(probability(DIRECTION, of_direction(lead.bits, lead.is_lone, self.dependence))), 1 / 2)
-        both = self.presence[edge] * this_way
+            return Firmness(lead.margin, True, lead.doubts, round(self.presence[edge], 3))
+        features = of_direction(lead.bits, lead.is_lone, self.dependence)
+        this_way = max(float(probability(weights.DIRECTION, features)), 1 / 2)
+        both = round(self.presence[edge] * this_way, 3)
         return Firmness(lead.margin, both >= FIRM, lead.doubts, both)
 
     def probabilities(self) -> Array:
@@ -198,12 +211,14 @@ class Network:
         for cause, effect in self.known.forbidden_edges:
             is_allowed[self.columns[cause], self.columns[effect]] &= cause >= len(columns)
         if columns:
-            there[np.ix_(columns, columns)] = np.minimum(probability(ABSENCE, of_absence(self.score.table)), PRESENT)
-        for (cause, effect), own in self.presence.items():
-            there[cause, effect] = there[effect, cause] = own
+            unfound = probability(weights.ABSENCE, of_absence(self.score.table))
+            there[np.ix_(columns, columns)] = np.minimum(unfound, PRESENT)
+        for (cause, effect), present in self.presence.items():
+            there[cause, effect] = there[effect, cause] = present
         chances = there * is_allowed / np.maximum(is_allowed * 1 + is_allowed.T, 1)
         for (cause, effect), own in self.directions.items():
-            chances[effect, cause] = is_allowed[effect, cause] * (self.presence[cause, effect] - (own.probability or 0))
+            other_way = max(self.presence[cause, effect] - (own.probability or 0), 0)
+            chances[effect, cause] = other_way * is_allowed[effect, cause]
         for edge, own in self.directions.items():
             chances[edge] = own.probability
         return chances

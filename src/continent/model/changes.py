@@ -47,7 +47,9 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
         moved = is_selected & are_moves & distorted[best, node]
         if not groups.any() and 2 * moved.sum() < count:  # a root has another shape, which no departure shows
             groups[moved] = 1
-        return _with_targets(groups, score.targets[node][score.table.layout.starts[:-1]]) if node in score.targets else groups
+        if node not in score.targets:
+            return groups
+        return _with_targets(groups, score.targets[node][score.table.layout.starts[:-1]])
 
     groups = each("Grouping episodes", grouped, range(d))
     selected_on = [causes[best[episode]] if is_selected[episode] else () for episode in range(count)]

@@ -127,8 +127,7 @@ PATIENCE = 6  # kicks in a row that gain nothing
 KICK = 3  # edges that a kick turns; fewer are just turned back
 REACH = 1.5  # in prices of an edge: what a kick may lose, so that it can pass through a graph with one more
 RESTARTED = 40  # variables; among more, starts and kicks would each gain in one place and lose in another
-RESTARTED_VALUES = 150_000  # in a larger table, they are tried with the rough score alone; it bounds the time
-RESTARTED_ROWS = 15_000_000  # priced in all, after which no further start is begun: several seconds' work
+RESTARTED_VALUES = 150_000  # in a larger table, kicks are tried with the rough score alone; it bounds the time
 
 # ---- Other networks
 

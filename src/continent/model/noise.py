@@ -98,7 +98,7 @@ def saved_by_skew(residuals: Floats) -> float:
     cubes = np.float32(0)
     for row in range(len(residuals)):
         cubes += residuals[row] ** 3
-    return len(residuals) * min((cubes / len(residuals)) ** 2, 1.0) / (12 * np.log(2))
+    return len(residuals) * min(float(cubes / len(residuals)) ** 2, 1.0) / (12 * np.log(2))
 
 
 def efficiency(residuals: Floats) -> float:

@@ -37,14 +37,18 @@ PLAIN = View(0, "pooled", False)
 
 class Score:
     def __init__(
-        self, table: Table, settings: Splines, counted: Mapping[int, Mask] | None = None, targets: Mapping[int, Mask] | None = None
+        self,
+        table: Table,
+        settings: Splines,
+        counted: Mapping[int, Mask] | None = None,
+        targets: Mapping[int, Mask] | None = None,
     ) -> None:
         """By variable: the rows that are `counted` for its mechanism, if not all. A trait counts once for each unit.
 
         Nor do the rows count in which it is one of the `targets` of an intervention: there it has a mechanism apart.
         """
         self.table, self.settings, self.targets = table, settings, dict(targets or {})
-        left_alone = {node: ~rows for node, rows in self.targets.items() if (table.observed[node] & ~rows).sum() >= MIN_ROWS}
+        left_alone = {j: ~rows for j, rows in self.targets.items() if table.observed[j, ~rows].sum() >= MIN_ROWS}
         self.counted = _once_for_each_unit(table) | left_alone | dict(counted or {})
         self._apart = left_alone.keys() - (counted or {}).keys()
         self._saved_apart = cache(self._saved_where_targeted)
@@ -69,11 +73,6 @@ class Score:
         """By episode: has it known targets? That explains how it differs, so it was not selected."""
         starts = self.table.layout.starts[:-1]
         return np.any([np.zeros(len(starts), dtype=bool), *(rows[starts] for rows in self.targets.values())], axis=0)
-
-    @property
-    def rows_priced(self) -> int:
-        """So far: a measure of the work that does not depend on the machine."""
-        return self._bits.cache_info().currsize * self.table.n
 
     def prices(self, node: int, parents: Sequence[int]) -> Array:
         """A delay adds to an edge's price. One's own last value is free, as is its rival, autocorrelated noise."""
@@ -133,7 +132,7 @@ class Score:
         return as_root - saved * self.rows[node] / keep.sum() + price
 
     def _saved_where_targeted(self, node: int, parents: Nodes) -> float:
-        """An intervention may cut its edges or just change them. In each such episode, they save what curves of its own do."""
+        """An intervention may cut its edges, or just change them. So each such episode may have curves of its own."""
         whole, saved = self.design(node, parents, PLAIN, (), rough=True), 0.0
         is_usable = self.targets[node] & self.table.observed[[node, *parents]].all(axis=0)
         for episode in np.unique(self.table.panel.episode[is_usable]):

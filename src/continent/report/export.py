@@ -10,7 +10,7 @@ from continent.answers.answer import Answer, EdgeAnswer
 from continent.report.escaping import visible
 from continent.report.summary import Answered, answer_of
 
-FACTS = ("bits", "direction", "direction_bits", "sign", "size", "low", "high", "says", "lags")
+FACTS = ("bits", "direction", "direction_bits", "sign", "size", "low", "high", "says", "lags", "probability")
 FORMULA_STARTS = ("=", "+", "-", "@")
 ENTITY_START = re.compile(r"&(?=#?\w+;)")  # Graphviz would draw &amp; in a label as &
 BEFORE_QUOTE = re.compile(r'\\+(?="|$)')  # in DOT, only these backslashes would be taken for escapes
@@ -76,6 +76,7 @@ def _known(edge: EdgeAnswer, names: tuple[str, ...]) -> dict[str, object]:
 def _attributes(edge: EdgeAnswer) -> str:
     style = "dashed" if edge.direction == "toss-up" else "solid"
     attributes = [f'label="{edge.bits:.0f}"', f"style={style}"]
+    attributes += [] if edge.probability is None else [f"probability={edge.probability}"]
     for name, fact in _known(edge, ("sign", "size", "low", "high", "says", "lags")).items():
         attributes.append(f"effect_{name}={_quoted(fact)}")  # `size` alone is one of Graphviz's own
     return ", ".join(attributes)

@@ -1,4 +1,4 @@
-"""How often firm directions were right where the truth is known. benchmarks/firmness.py writes the file."""
+"""How often firm directions were right where the truth is known. benchmarks/probabilities.py writes the file."""
 
 import json
 from pathlib import Path

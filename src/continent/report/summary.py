@@ -14,6 +14,7 @@ from continent.answers.answer import (
     ChangeAnswer,
     ContextAnswer,
     Difference,
+    Direction,
     EdgeAnswer,
     EpisodeAnswer,
     RowsAnswer,
@@ -33,8 +34,21 @@ from continent.report.wording import kept, listed
 from continent.stream.stream import Stream
 
 ALL_PAIRS = 6  # with more contexts than this, the pairs are too many to read, so each meets the largest only
-COLUMNS = ["cause", "effect", "sign", "size", "low", "high", "bits", "direction", "direction_bits", "says", "lags"]
-NUMBERS = {"sign": "Int64", "size": float, "low": float, "high": float, "bits": float, "direction_bits": float}
+COLUMNS = [
+    "cause",
+    "effect",
+    "sign",
+    "size",
+    "low",
+    "high",
+    "bits",
+    "direction",
+    "direction_bits",
+    "says",
+    "lags",
+    "probability",
+]
+NUMBERS = {"sign": "Int64"} | dict.fromkeys(["size", "low", "high", "bits", "direction_bits", "probability"], "float")
 BREAK_COLUMNS = ["episode", "row", "time", "variable", "says"]
 
 Answered = Fitted | Answer | Mapping[str, Any]
@@ -143,9 +157,10 @@ def _edge(stream: Stream, context: int, edge: Edge, saved: float, found: Firmnes
     cause, effect = (stream.variables[j] for j in edge)
     bits, doubts, lags = round(float(saved), 1), list(found.doubts), list(stream.findings.lags(edge, context))
     if np.isinf(found.margin):
-        return EdgeAnswer(cause, effect, bits, "given", None, doubts, lags=lags)
+        return EdgeAnswer(cause, effect, bits, "given", None, doubts, lags=lags, probability=found.probability)
     margin = round(float(found.margin), 1) or 0.0  # never -0.0
-    return EdgeAnswer(cause, effect, bits, "firm" if found.is_firm else "toss-up", margin, doubts, lags=lags)
+    direction: Direction = "firm" if found.is_firm else "toss-up"
+    return EdgeAnswer(cause, effect, bits, direction, margin, doubts, lags=lags, probability=found.probability)
 
 
 def _with_size(stream: Stream, edge: EdgeAnswer, context: int | None) -> EdgeAnswer:

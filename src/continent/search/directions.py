@@ -48,7 +48,7 @@ class _Judge:
     def of_edge(self, cause: int, effect: int) -> Lead:
         score, parents = self.score, self.parents[effect]
         hidden: list[Doubt] = ["hidden cause"] if cause in parents and self._shares_noise(cause, effect) else []
-        rivals = [] if cause in self.known.required(effect) else sorted(self._rivals(cause, effect), key=self._rough_loss)
+        rivals = sorted(self._rivals(cause, effect), key=self._rough_loss)
         if not rivals:
             return Lead(np.inf, np.inf, False, (*self._poor_fit(effect, 0.0), *hidden))
 
@@ -58,12 +58,14 @@ class _Judge:
         best = min((rival for rival in rivals if self._rough_loss(rival) <= reach), key=self._loss)
         rows = min(score.rows[node] for node in best)
         margin = min(self._loss(best), edge_bits(score, effect, parents, effect in self.graph.departing, cause))
-        disputed: list[Doubt] = ["episodes disagree"] if TOSS_UP < margin and self._is_disputed(best) else []
+        disputed: list[Doubt] = ["episodes disagree"] if margin > TOSS_UP and self._is_disputed(best) else []
         doubts = *self._poor_fit(effect, self._loss(best) / rows), *hidden, *disputed
         return Lead(lead, max(margin, 0.0), self._is_lone(cause, effect), doubts)
 
     def _rivals(self, cause: int, effect: int) -> list[Rival]:
         """Time shows the direction of a delayed edge, so its only rival is the graph without it."""
+        if cause in self.known.required(effect):
+            return []
         if cause not in self.parents[effect]:
             return [{effect: without_cause(self.score, self.parents[effect], cause)}]
         turning = (own for own in self.rivals.allowed(cause, effect, self.known) if max(own) < self.score.table.d)
@@ -78,12 +80,13 @@ class _Judge:
         for node, own in rival.items():
             theirs, ours = (score.bits(node, parents, may_depart, involved) for parents in (own, self.parents[node]))
             prices = score.prices(node, own).sum() - score.prices(node, self.parents[node]).sum()
-            lost += prices + (theirs - ours - prices) * score.complete(score.gappy(node, *involved)).sum() / score.rows[node]
+            shared = score.complete(score.gappy(node, *involved)).sum() / score.rows[node]
+            lost += prices + (theirs - ours - prices) * shared
         return float(lost)
 
     def _rough_loss(self, rival: Rival) -> float:
         """From the Gram matrix. It spares hopeless rivals their passes over the rows."""
-        return sum(self._rough_bits(node, own) - self._rough_bits(node, self.parents[node]) for node, own in rival.items())
+        return sum(self._rough_bits(j, own) - self._rough_bits(j, self.parents[j]) for j, own in rival.items())
 
     def _gaussian_bits(self, node: int, parents: Nodes) -> float:
         solution = self.score.design(node, parents, PLAIN, (), rough=True).solve(np.zeros(len(parents)))
@@ -94,7 +97,7 @@ class _Judge:
         return sum((len(own) - len(self.parents[node])) * self.score.rows[node] for node, own in rival.items())
 
     def _is_lone(self, cause: int, effect: int) -> bool:
-        others = [*without_cause(self.score, self.parents[cause], cause), *without_cause(self.score, self.parents[effect], effect)]
+        others = [other for j in (cause, effect) for other in without_cause(self.score, self.parents[j], j)]
         has_help = any(node in self.graph.departing or node in self.score.targets for node in (cause, effect))
         return others == [cause] and not has_help
 
@@ -105,7 +108,8 @@ class _Judge:
             return False
 
         def saved(node: int, parents: Nodes) -> Array:
-            return score.by_row(node, parents, score.best_view(node, parents, not self.graph.departing.isdisjoint(rival)))
+            view = score.best_view(node, parents, not self.graph.departing.isdisjoint(rival))
+            return score.by_row(node, parents, view)
 
         by_row = np.sum([saved(node, self.parents[node]) - saved(node, own) for node, own in rival.items()], axis=0)
         by_episode = np.add.reduceat(by_row - by_row.mean() + lead / score.table.n, layout.starts[:-1])

@@ -8,7 +8,7 @@ import numpy as np
 
 from continent.core.knowledge import Constraints
 from continent.core.work import each
-from continent.model.constants import REACH, RESTARTED, RESTARTED_ROWS, RESTARTED_VALUES, SAME_END, SLACK, STARTS
+from continent.model.constants import REACH, RESTARTED, RESTARTED_VALUES, SAME_END, SLACK, STARTS
 from continent.model.parents import Chooser, mask_of, without
 from continent.model.score import Nodes, Score, View
 from continent.search.hints import hinted
@@ -56,7 +56,6 @@ def rough_graph(chooser: Chooser) -> Graph:
     return _graph_of(descend(Order(nodes, _Search(chooser, Constraints()).rough)), chooser.episode)
 
 
-EP = [1]
 class _Search:
     def __init__(self, chooser: Chooser, known: Constraints) -> None:
         self.chooser, self.known, self.episode = chooser, known, chooser.episode
@@ -79,18 +78,8 @@ class _Search:
         return self._restarted(self._settled(Order(without.nodes, self.rough)), start)
 
     def by_full_score(self, nodes: list[int]) -> Order:
-        """The rough score knows nothing of departures. So where they count, its order is only one start of several."""
-        if not self.chooser.score.has_episodes:
-            return self._settled(Order(nodes, self.full))
-
-        def start() -> Order:
-            return self._settled(self._with_episode_first(self._shuffled()))
-
-        first = self._settled(Order([*nodes, self.episode], self.full))
-        variables = [node for node in first.nodes if node != self.episode]
-        unchanged = sum(self.chooser.full(node, first.before[node] & ~(1 << self.episode)).bits for node in variables)
-        saved = unchanged - sum(first.accounts[node].bits for node in variables)
-        return self._restarted(first, start) if EP[0] and saved > self.price else first
+        """The episode is one more node. It starts in the last place, where no mechanism departs."""
+        return self._settled(Order([*nodes, self.episode] if self.chooser.score.has_episodes else nodes, self.full))
 
     def again(self, order: Order) -> Order:
         """With new hints. One may pay only where its child departs, so the episode gets a start in the first place."""
@@ -114,8 +103,6 @@ class _Search:
 
     def _restarted(self, best: Order, start: Callable[[], Order]) -> Order:
         for _ in range(STARTS if self._is_small(best) else 0):
-            if self.chooser.score.rows_priced > RESTARTED_ROWS:
-                break
             other = start()
             is_alike = abs(other.bits - best.bits) < SAME_END * self.price
             best = other if other.bits < best.bits else best

@@ -23,6 +23,13 @@ def dropped(*_: object) -> None:
     """For a record that only spared some work, or that stood for the default."""
 
 
+def _splines(size: int, min_bits: float, min_effect: float, shaped: bool, scaled: bool) -> Splines:
+    """Up to format 3, these were the default's prices. A model that had them goes on with today's."""
+    if (min_bits, min_effect) == (8.0, 0.01):
+        return Splines(size, shaped=shaped, scaled=scaled)
+    return Splines(size, min_bits, min_effect, shaped, scaled)
+
+
 def _network(mechanisms: tuple[Mechanism, ...], bits: float, savings: dict[tuple[int, int], float]) -> Network | None:
     """None if it must be learned anew from the stored rows."""
     return None if any(own.noise is SHAPED for own in mechanisms) else Network(mechanisms, bits, savings)
@@ -31,7 +38,7 @@ def _network(mechanisms: tuple[Mechanism, ...], bits: float, savings: dict[tuple
 # A file can name these records and no others.
 RECORDS = [
     Record("Globe", ("knots", "min_bits"), Globe, lambda x: (x.knots, x.min_bits)),
-    Record("Splines", ("size", "min_bits", "min_effect", "shaped", "scaled"), Splines),
+    Record("Splines", ("size", "min_bits", "min_effect", "shaped", "scaled"), _splines),
     Record("ResidualTest", ("alpha",), ResidualTest, lambda x: (x.alpha,)),
     Record("OverlapTest", ("alpha",), dropped),
     Record("PlainGain", (), PlainGain, lambda x: ()),

@@ -9,10 +9,7 @@ from continent.data.columns import Columns
 from continent.data.episodes import Episode
 from continent.data.sample import Sample
 from continent.data.stamps import Stamps
-from continent.default.findings import Searched
 from continent.default.joint import Joint
-from continent.default.network import Found
-from continent.model.constants import Splines
 from continent.storage import format1, format2
 from continent.storage.saved import Saved
 from continent.storage.values import Decoder, Record
@@ -25,18 +22,8 @@ def _stamps(times: Array, units: Indices, runs: Indices, are_dates: bool) -> Sta
 # A file can name these records and no others. A later one replaces an earlier one of the same tag.
 RECORDS = [
     *format2.RECORDS,
-    Record(
-        "Splines",
-        ("size", "min_bits", "min_effect", "shaped", "scaled"),
-        Splines,
-        lambda x: (x.size, x.min_bits, x.min_effect, x.shaped, x.scaled),
-    ),
     Record("Episode", ("name", "rows", "dropped", "digest", "wild"), Episode),
     Record("Network", ("mechanisms", "bits", "savings"), Network, lambda x: (x.mechanisms, x.bits, x.savings)),
-    Record("Searched", ("networks", "network_bits"), Searched, lambda x: (x.networks, x.network_bits)),
-    Record(
-        "Found", ("parts", "parents", "departing", "pasts"), Found, lambda x: (x.parts, x.parents, x.departing, x.pasts)
-    ),
     Record(
         "Columns",
         ("only", "exclude", "variables", "left_out", "levels", "categorical", "unit", "time", "units"),

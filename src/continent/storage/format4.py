@@ -1,12 +1,16 @@
-"""Format version 4: version 3, with the rows' groups and their sorting, and the setting `series`."""
+"""Format version 4: version 3, with the rows' groups and sorting, `series`, `targets`, and probabilities."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from continent.core.findings import Firmness
 from continent.data.columns import Columns
 from continent.data.episodes import Episode
 from continent.data.stamps import Stamps
+from continent.default.findings import Searched
 from continent.default.joint import Joint
+from continent.default.network import Found
+from continent.model.constants import Splines
 from continent.paper.algorithms import Loop
 from continent.storage import format3
 from continent.storage.saved import Saved
@@ -19,6 +23,10 @@ LISTS = ("columns", "exclude", "categorical", "forbidden", "required", "tiers")
 # A file can name these records and no others. A later one replaces an earlier one of the same tag.
 RECORDS = [
     *format3.RECORDS,
+    Record.of_fields(Splines, "size min_bits min_effect shaped scaled"),
+    Record.of_fields(Searched, "networks network_bits"),
+    Record.of_fields(Found, "parts parents departing pasts dependence presence directions"),
+    Record.of_fields(Firmness, "margin is_firm doubts probability"),
     Record.of_fields(Episode, "name rows dropped digest wild sorted_by"),
     Record.of_fields(Columns, "only exclude variables left_out levels categorical unit time units groups"),
     Record.of_fields(Stamps, "times units runs groups sorting are_dates"),
@@ -30,6 +38,7 @@ def encode(saved: Saved) -> tuple[dict[str, Any], dict[str, Any]]:
     stream, algorithm, encoder = saved.stream, saved.stream.algorithm, Encoder(RECORDS)
     settings = {name: saved.arguments[name] for name in PLUGINS + SINGLES}
     settings |= {name: _as_lists(saved.arguments[name]) for name in LISTS}
+    settings["targets"] = stream.settings.targets or None
     models = [(own.episodes, own.sample, own.kept) for own in algorithm.models] if isinstance(algorithm, Loop) else []
     joint = algorithm if isinstance(algorithm, Joint) else None
     content = {

@@ -1,13 +1,16 @@
 """A stream's settings, checked and in one form, from the arguments as a user typed them."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 
 from continent.core.errors import InputError, check_number
 from continent.core.knowledge import Constraints, Edge, Knowledge
+from continent.data.batches import episode_name
 from continent.default.findings import Options
 from continent.default.joint import Joint
 from continent.default.learner import SplineLearner
@@ -16,6 +19,7 @@ from continent.paper.algorithms import Loop
 from continent.paper.plugins import Gain, Learner, Test
 from continent.paper.tests import ResidualTest, SelectionGain
 
+SUFFIXES = re.compile(r"(\.[a-zA-Z]\w*)+$")  # of a file, as in a.csv.gz
 SENSITIVITIES = (0.01, 100)  # beyond these, no change is ever found, or one is found everywhere
 
 
@@ -38,6 +42,7 @@ class Settings:
     lags: int | None
     unit: Hashable
     series: bool | None
+    targets: dict[Hashable, list[Hashable]]
 
     @classmethod
     def checked(cls, given: Mapping[str, Any]) -> "Settings":
@@ -61,10 +66,13 @@ class Settings:
             sensitivity=checked_sensitivity(given.get("sensitivity", 1.0)),  # format 1 has none
             lags=_limit("lags", given.get("lags"), least=0),  # formats 1 and 2 have neither
             unit=_unit(given.get("unit")),
-            series=_series(given.get("series"), given.get("lags")),  # nor has format 3 this
+            series=_series(given.get("series"), given.get("lags")),  # nor has format 3 these
+            targets=_targets(given.get("targets")),
         )
         if not settings.is_joint and (settings.series or settings.unit is not None):
             raise InputError("the paper's loop takes rows as independent, so it has no `lags`, `series` or `unit`")
+        if not settings.is_joint and settings.targets:
+            raise InputError("the paper's loop finds out for itself what changed, so it takes no `targets`")
         return settings
 
     @property
@@ -75,6 +83,8 @@ class Settings:
     def algorithm(self, variables: list[Hashable], categories: list[int]) -> Joint | Loop:
         """Before its first episode."""
         known = self.knowledge.resolve(variables) if self.knowledge else Constraints()
+        if strangers := [name for own in self.targets.values() for name in own if name not in variables]:
+            raise InputError(f"targets: {strangers[0]!r} is not among the variables {variables}")
         if self.is_joint:
             assert isinstance(self.learner, Splines)
             if self.lags and self.lags * len(variables) > MOST_PASTS:
@@ -91,6 +101,21 @@ class Settings:
         test, gain = self.test or ResidualTest(), self.gain or SelectionGain()
         return Loop(learner, test, gain, scorer, self.period, self.relearn, self.max_rows, self.max_models)
 
+    def targets_by_place(self, episodes: list[str], variables: list[Hashable]) -> dict[int, list[int]]:
+        """By episode that has any."""
+        targets: dict[int, list[int]] = {}
+        for key, own in self.targets.items():
+            for place in episodes_called(key, episodes) if own else []:
+                targets[place] = sorted({*targets.get(place, ()), *map(variables.index, own)})
+        return targets
+
+
+def episodes_called(key: Hashable, names: list[str]) -> list[int]:
+    """An episode answers to its name. Failing that, a file answers to its stem, and one without a name to its place."""
+    exact = [k for k, name in enumerate(names) if name == episode_name(key)]
+    spellings = {PurePath(str(key)).name, f"episode {key}"}
+    return exact or [k for k, name in enumerate(names) if name in spellings or SUFFIXES.sub("", name) == str(key)]
+
 
 def checked_sensitivity(value: Any) -> float:
     check_number("sensitivity", value, *SENSITIVITIES)
@@ -103,6 +128,8 @@ def without_iterators(name: str, value: Any) -> Any:
         value = list(value)
         if not value:
             raise InputError(f"{name}: this iterator is empty, or has been used up; pass a list")
+    if isinstance(value, Mapping) and any(isinstance(item, Iterator) for item in value.values()):
+        return {key: without_iterators(name, item) for key, item in value.items()}
     if isinstance(value, list | tuple) and any(isinstance(item, Iterator) for item in value):
         return [without_iterators(name, item) for item in value]
     return value
@@ -132,6 +159,12 @@ def _series(value: Any, lags: int | None) -> bool | None:
     if lags and value is not None and not value:
         raise InputError("lags: rows in no order have no delays, so `series` cannot be False")
     return True if lags else None if value is None else bool(value)
+
+
+def _targets(value: Any) -> dict[Hashable, list[Hashable]]:
+    if value is not None and not isinstance(value, Mapping):
+        raise InputError(f"targets: expected a dict from an episode's name to its columns, got {value!r}")
+    return {key: _names("targets", own) for key, own in (value or {}).items()}
 
 
 def _unit(value: Any) -> Hashable:

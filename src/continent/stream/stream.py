@@ -18,7 +18,7 @@ from continent.data.tables import Table
 from continent.default.joint import Joint, by_episode
 from continent.paper.algorithms import Loop
 from continent.paper.model import Model
-from continent.stream.settings import Settings
+from continent.stream.settings import Settings, episodes_called
 
 Result = TypeVar("Result")
 
@@ -51,13 +51,26 @@ class Stream:
 
     @algorithm.setter
     def algorithm(self, algorithm: Joint | Loop | None) -> None:
-        self._algorithm, self._waiting, self._waiting_rows = algorithm, [], 0
+        self._algorithm = self._told(algorithm) if isinstance(algorithm, Joint) else algorithm
+        self._waiting, self._waiting_rows = [], 0
+
+    def _told(self, joint: Joint) -> Joint:
+        """With the targets of the episodes so far."""
+        targets = self.settings.targets_by_place([episode.name for episode in self.episodes], self.variables)
+        if targets == joint.options.targets:
+            return joint
+        return replace(joint, options=replace(joint.options, targets=targets))
+
+    def unmet_targets(self) -> list[Hashable]:
+        """The names in `targets` that no episode has so far."""
+        names = [episode.name for episode in self.episodes]
+        return [key for key in self.settings.targets if not episodes_called(key, names)]
 
     def _take_waiting(self) -> None:
         if self._waiting and isinstance(self._algorithm, Joint):
             with on_cores(self.jobs):
                 waiting = watched(self._waiting, "Pooling episodes", len(self._waiting))
-                self.algorithm = self._algorithm.with_episodes(waiting)
+                self.algorithm = self._told(self._algorithm).with_episodes(waiting)
 
     @property
     def findings(self) -> Findings:

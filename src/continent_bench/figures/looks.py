@@ -47,6 +47,7 @@ KNOWN = {
 # A pooled twin has the colour of its method, and is hollow.
 TWINS = {
     "continent_pooled": ("#D55E00", "o"),
+    "continent_targets": ("#D55E00", "s"),
     "globe_pooled": ("#009E73", "D"),
     "ges_pooled": ("#E69F00", "s"),
     "resit_pooled": ("#CC79A7", "p"),

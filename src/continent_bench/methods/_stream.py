@@ -33,6 +33,11 @@ def firm_edges(model: Continent) -> Graph:
     return firm & ~firm.T
 
 
+def probabilities(model: Continent) -> Rows:
+    """In whole percent, or the pairs of a large graph would fill the snapshot."""
+    return model.probabilities_.to_numpy().round(2)
+
+
 def load_kernels(model: Continent) -> None:
     episodes = toy_stream()
     with warnings.catch_warnings(action="ignore", category=InputWarning):

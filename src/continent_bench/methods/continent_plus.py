@@ -4,12 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Literal
 
-import networkx as nx
-
 from continent import Continent, Splines
 from continent_bench.answers import Answer, Break, Link, Rows
 from continent_bench.methods._parts import switched_off
-from continent_bench.methods._stream import describe, feed, firm_edges, load_kernels
+from continent_bench.methods._stream import describe, feed, firm_edges, load_kernels, probabilities
 
 USUAL = Continent()
 
@@ -68,8 +66,8 @@ def _answers(model: Continent, episodes: list[Rows], every_episode: bool, task: 
     final = _both_views(model)
     if len(episodes) == 1:  # as a time series is; a stream of episodes has no such truth, and is not timed for it
         final = replace(final, links=_links(model), breaks=_breaks(model))
-    bits = nx.to_numpy_array(model.graph_, weight="bits")
-    yield replace(final, assign=model.predict, firm=firm_edges(model), changes=model.changes_.to_numpy(), scores=bits)
+    final = replace(final, firm=firm_edges(model), probabilities=probabilities(model))
+    yield replace(final, assign=model.predict, changes=model.changes_.to_numpy())
 
 
 def _with_suspects(model: Continent, healthy: Rows, incident: Rows) -> Answer:
