@@ -79,7 +79,7 @@ class LeastSquares:
         self.design /= self.lengths
         self.gram, self.sums = gram / np.outer(self.lengths, self.lengths), target @ self.design
         self._inverses = cache(self._inverted)
-        self._leverages = cache(lambda used: np.einsum("ij,ij->i", self.design @ self._inverses(used), self.design))
+        self._leverages = cache(lambda used: np.einsum("ij,ji->j", self._inverses(used) @ self.design.T, self.design))
 
     def _inverted(self, used: bytes) -> Array:
         mask = np.frombuffer(used, dtype=bool)

@@ -45,7 +45,7 @@ class FittedMechanism:
 
     @cached_property
     def causes(self) -> Array:
-        return self.causes_in(self.panel)[self.keep]
+        return np.asfortranarray(self.causes_in(self.panel)[self.keep])
 
     @cached_property
     def values(self) -> Array:
@@ -54,7 +54,7 @@ class FittedMechanism:
     @cached_property
     def some_causes(self) -> Array:
         """At random: in a series with a cycle, every k-th row may be from the same hour."""
-        return np.random.default_rng(0).permutation(self.causes)[:CURVE_ROWS]
+        return self.causes[np.random.default_rng(0).permutation(len(self.causes))[:CURVE_ROWS]]
 
     def outcomes(self, values: Array) -> Array:
         """By row: the value, or for a category a column for each level that is 1 where it holds."""
@@ -93,9 +93,9 @@ class FittedMechanism:
         if isinstance(own, Fitted):
             return self.as_recorded(own.draw(inside, ranks) + beyond)
         assert isinstance(own, Mechanism)  # another learner's noise need only give bits, so its residuals may stand in
-        noise = (
-            own.noise.sd * ndtri(ranks) if isinstance(own.noise, GaussianNoise) else np.quantile(self.residuals, ranks)
-        )
+        if isinstance(own.noise, GaussianNoise):
+            return self.mean(causes)[:, 0] + own.noise.sd * ndtri(ranks)
+        noise = np.quantile(self.residuals, ranks)
         return self.mean(causes)[:, 0] + noise
 
     def deviations(self, values: Array, causes: Array) -> Array:
@@ -127,9 +127,11 @@ class FittedMechanism:
 
     def _split(self, causes: Array) -> tuple[Array, Array]:
         """With each number brought inside its data; and what straight lines add beyond there."""
-        nearest = np.clip(causes, *self._ranges)
-        is_beyond = (np.nan_to_num(causes - nearest) != 0).any(axis=0) & ~self.panel.categories[self.parents]
-        added = np.zeros(len(causes))
+        (lowest, highest), added = self._ranges, np.zeros(len(causes))
+        is_beyond = ((causes < lowest) | (causes > highest)).any(axis=0) & ~self.panel.categories[self.parents]
+        if not is_beyond.any():
+            return causes, added
+        nearest = np.clip(causes, lowest, highest)
         for k in np.flatnonzero(is_beyond & (not self.is_stepped)).tolist():
             points = np.unique(np.quantile(self.causes[:, k], [OUTER, 0.5, 1 - OUTER], method="nearest"))
             slopes = np.diff(self.along(k, points).mean(axis=(1, 2))) / np.diff(points) if len(points) > 1 else [0.0]

@@ -69,11 +69,8 @@ class Regression:
         fit = self._static if timing == "at once" else self._dynamic
         coefficients = fit.coefficients(fit.used(()))
         carried = coefficients @ fit.own_past if timing == "settled" else 0.0
-        return (
-            fit.unit
-            * np.sum([step @ coefficients[own] for own, step in fit.steps(first, second)], axis=0)
-            / (1 - carried)
-        )
+        at_once = np.sum([coefficients[own] @ step for own, step in fit.steps(first, second)], axis=0)
+        return fit.unit * at_once / (1 - carried)
 
     def aic(self, without: Collection[int], worth: float) -> float:
         """Akaike's criterion, if so many rows are worth one."""
@@ -84,10 +81,8 @@ class Regression:
     def design_effect(self, move: Move, without: Collection[int]) -> float:
         """So many of its rows are worth one that is independent, with even noise."""
         fit = self._static
-        found, textbook = (
-            fit.estimate(move, without),
-            fit.unit * fit.squares.textbook_error(fit.contrast(move), fit.used(without)),
-        )
+        found = fit.estimate(move, without)
+        textbook = fit.unit * fit.squares.textbook_error(fit.contrast(move), fit.used(without))
         return float(np.fmax(((found.high - found.size) / 2 / textbook) ** 2, 1))
 
     @property
@@ -122,7 +117,7 @@ class Regression:
         found = []
         for j in self.variables:
             column, (first, *others) = self.panel.rows[self.keep, j], self._lags(j)
-            seen, last = column[~np.isnan(column)], max(self._lags(j))
+            seen, last = np.sort(column[~np.isnan(column)]), max(self._lags(j))
             others += range(last + 1, last + 1 + FURTHER_LAGS) if last else []
             for lag in dict.fromkeys([first, *others, *(first + lag for lag in own_lags[:1])]) if len(seen) else []:
                 own = (count if lag == first else min(count, 2)) if self.is_bent is None or j in self.is_bent else 1
@@ -157,14 +152,14 @@ class _Fit:
             return
         self.values = {j: read[j, lag][self.rows] for term in reversed(found) for j, lag in term.lags.items()}
         blocks = [term.columns({j: read[j, lag][self.rows] for j, lag in term.lags.items()}) for term in found]
-        ends = np.cumsum([block.shape[1] for block in blocks])
-        self.places = [slice(end - block.shape[1], end) for block, end in zip(blocks, ends)]
+        ends = np.cumsum([len(block) for block in blocks])
+        self.places = [slice(end - len(block), end) for block, end in zip(blocks, ends)]
         self.own_past = np.arange(ends[-1] + len(pasts)) >= ends[-1]
 
         self.unit = float(np.ptp(regression.outcome[self.rows])) or 1.0
         outcomes = [own[self.rows] / self.unit for own in (*pasts, regression.outcome)]
         self.fixed = [pd.factorize(groups[self.rows])[0] for groups in regression.fixed]
-        lines = within(np.column_stack([*blocks, *outcomes]), self.fixed)
+        lines = within(np.vstack([*blocks, *outcomes]).T, self.fixed)
         spent = 1 + sum(int(groups.max()) for groups in self.fixed)
         self.squares = LeastSquares(lines[:, :-1], lines[:, -1], spent)
 
@@ -173,10 +168,8 @@ class _Fit:
         self.autocorrelation = _autocorrelation(self.squares.residuals(self.coefficients(self.used(()))), follows)
         carried = self.autocorrelation if regression.delays is not None and not own_lags and self.units is None else 0.0
         for _ in range(ROUNDS if carried else 0):
-            new = np.where(
-                follows[:, None], lines - carried * np.roll(lines, 1, axis=0), np.sqrt(1 - carried**2) * lines
-            )
-            new = within(new, [])
+            stepped, first = lines - carried * np.roll(lines, 1, axis=0), np.sqrt(1 - carried**2) * lines
+            new = within(np.where(follows[:, None], stepped, first), [])
             self.squares = LeastSquares(new[:, :-1], new[:, -1], spent)
             carried = _autocorrelation(lines[:, -1] - lines[:, :-1] @ self.coefficients(self.used(())), follows)
 
@@ -191,7 +184,7 @@ class _Fit:
         return used
 
     def steps(self, first: Values, second: Values) -> list[tuple[slice, Array]]:
-        """For each term that a move touches: by row, how far its columns go."""
+        """For each term that a move touches: by column and row, how far it goes."""
         touched = [(term, own) for term, own in zip(self.terms, self.places) if term.lags.keys() & second.keys()]
         steps = []
         for term, places in touched:
@@ -231,7 +224,7 @@ class _Fit:
             self._contrasts[move] = np.zeros(len(self.own_past))
             first, second, weights = move(self.values)
             for places, step in self.steps(first, second):
-                self._contrasts[move][places] = np.broadcast_to(weights, len(step)) @ step / len(step)
+                self._contrasts[move][places] = step @ np.full(self.n, weights) / self.n
         return self._contrasts[move]
 
     def _around(self, size: float, gradient: Array, used: Mask) -> Estimate:

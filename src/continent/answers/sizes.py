@@ -3,12 +3,12 @@
 The mechanism says which contrast is worth giving, and the regression gives it.
 """
 
-from collections.abc import Callable, Hashable
-from dataclasses import replace
-from functools import cache, partial
+from collections.abc import Hashable
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from continent.answers import groups, terms
 from continent.answers.least_squares import UNKNOWN, Estimate
@@ -67,63 +67,75 @@ class Sizes:
         delays = {cause: lags for cause, lags in own.delays.items() if cause != own.column}
         own_lags = tuple(sorted(own.delays.get(own.column, ()))) if is_timed else ()
         term = of_mechanism(own, level, own.parents, True)
-        return Regression(
-            panel,
-            outcome,
-            own.keep,
-            own.parents,
-            fixed,
-            [*grouped.clusters, *counted],
-            delays if is_timed or delays else None,
-            own_lags,
-            term,
-        )
+        clusters, timed = [*grouped.clusters, *counted], delays if is_timed or delays else None
+        return Regression(panel, outcome, own.keep, own.parents, fixed, clusters, timed, own_lags, term, self._knots)
+
+    @cached_property
+    def _curves(self) -> dict[int, "_Curve"]:
+        return {cause: _Curve(self.mechanism, cause) for cause in self.mechanism.parents}
+
+    @cached_property
+    def _knots(self) -> dict[int, Array]:
+        """The regression bends at each value of a number that is to be compared with another."""
+        compared = {cause: own for cause, own in self._curves.items() if len(own.points) > 2 and not own.sign}
+        return {cause: np.array(own.largest.pair) for cause, own in compared.items()}
 
     def _size(self, cause: int) -> Size:
-        own, panel = self.mechanism, self.mechanism.panel
-        k = own.parents.index(cause)
-        points = np.unique(own.causes[:, k]) if panel.categories[cause] else _bulk(own.causes[:, k])
-        if len(points) < 2:
+        own, panel, curve = self.mechanism, self.mechanism.panel, self._curves[cause]
+        if len(curve.points) < 2:
             return Size(UNKNOWN, None)
         held = tuple(groups.grouped(self._groups, [panel.rows[:, cause]], own.keep).held) if self._groups else ()
         is_timed = panel.is_in_time and not panel.cycles[cause]
-        means, regress = own.along(k, points), partial(self._regressions, held, is_timed)
-        if own.levels > 2 or (panel.categories[cause] and len(points) > 2):
-            return self._largest_contrast(regress, cause, points, means)._replace(sign=None)
+        if curve.sign is None:
+            return self._contrast(self._regressions(held, is_timed, curve.largest.level), cause)._replace(sign=None)
 
-        regression = regress(-1)
+        regression = self._regressions(held, is_timed, -1)
         if not regression.rows or np.ptp(regression.values(cause)) == 0:
             return Size(UNKNOWN, None)
         is_dependent = bool(held or own.delays) or (is_timed and bool(regression.autocorrelation))
         if is_dependent:
             self._lasting[cause] = regression
-        if not (sign := sign_of(means[:, :, -1])):
-            largest = self._largest_contrast(regress, cause, points, means)
-            if not is_dependent or largest.either_way or _turns(regression, cause, points, means):
-                return largest
+        if not curve.sign and (not is_dependent or curve.largest.either_way or _turns(regression, cause, curve)):
+            return self._contrast(regression, cause)
         found, timing = regression.contrast(terms.slope(cause))
-        slope = float(np.diff(means[[0, -1], :, -1].mean(axis=1))[0] / np.ptp(points))
-        as_recorded = slope if sign * found.size < 0 else None
+        slope = float(np.diff(curve.means[[0, -1], :, -1].mean(axis=1))[0] / np.ptp(curve.points))
+        as_recorded = slope if curve.sign * found.size < 0 else None
         return Size(found, int(np.sign(np.nan_to_num(found.size))), timing=timing, as_recorded=as_recorded)
 
-    def _largest_contrast(self, regress: Callable[[int], Regression], cause: int, points: Array, means: Array) -> Size:
-        """Between the two values of the cause, and for the level of the effect, that differ most."""
-        own = self.mechanism
-        levels = means if own.levels > 2 else means[:, :, -1:]
-        gaps = np.array([np.abs(levels - at).mean(axis=1) for at in levels])
-        gaps[np.tril_indices(len(points))] = -1
-        first, second, level = (int(place) for place in np.unravel_index(gaps.argmax(), gaps.shape))
-        level = level if own.levels > 2 else -1
-        steps, regression = means[second, :, level] - means[first, :, level], regress(level)
+    def _contrast(self, regression: Regression, cause: int) -> Size:
+        largest = self._curves[cause].largest
         if not regression.rows:
             return Size(UNKNOWN, 0)
-        pair, either_way = (points[first], points[second]), bool(abs(steps.mean()) < SHARED * np.abs(steps).mean())
-        move = _either_way(own, level, terms.between(cause, *pair)) if either_way else terms.between(cause, *pair)
-        is_knot = own.panel.categories[cause] or len(points) <= 2
-        found, timing = (regression if is_knot else replace(regression, knots={cause: np.array(pair)})).contrast(move)
-        if found.size < 0 and not either_way:
-            found, pair = found.times(-1), pair[::-1]
-        return Size(found, 0, level, pair, either_way, timing)
+        assert largest.pair
+        move = terms.between(cause, *largest.pair)
+        move = _either_way(self.mechanism, largest.level, move) if largest.either_way else move
+        found, timing = regression.contrast(move)
+        if found.size < 0 and not largest.either_way:
+            return largest._replace(estimate=found.times(-1), pair=largest.pair[::-1], timing=timing)
+        return largest._replace(estimate=found, timing=timing)
+
+
+class _Curve:
+    """What the mechanism makes of one cause: its `means`, by point, row and level."""
+
+    def __init__(self, mechanism: FittedMechanism, cause: int) -> None:
+        k, is_category = mechanism.parents.index(cause), mechanism.panel.categories[cause]
+        self.points = np.unique(mechanism.causes[:, k]) if is_category else _bulk(np.sort(mechanism.causes[:, k]))
+        self.means, self._has_levels = mechanism.along(k, self.points), mechanism.levels > 2
+        is_unordered = self._has_levels or (is_category and len(self.points) > 2)
+        self.sign = None if is_unordered else sign_of(self.means[:, :, -1])
+
+    @cached_property
+    def largest(self) -> Size:
+        """The two values of the cause, and the level of the effect, that differ most. It has no estimate yet."""
+        levels = self.means if self._has_levels else self.means[:, :, -1:]
+        gaps = np.stack([cdist(own, own, "cityblock") for own in levels.transpose(2, 0, 1)], axis=2)
+        gaps[np.tril_indices(len(self.points))] = -1
+        first, second, level = (int(place) for place in np.unravel_index(gaps.argmax(), gaps.shape))
+        level = level if self._has_levels else -1
+        steps = self.means[second, :, level] - self.means[first, :, level]
+        either_way = bool(abs(steps.mean()) < SHARED * np.abs(steps).mean())
+        return Size(UNKNOWN, 0, level, (self.points[first], self.points[second]), either_way)
 
 
 def sizes_of(stream: Stream, mechanism: FittedMechanism) -> Sizes:
@@ -148,19 +160,19 @@ def _either_way(mechanism: FittedMechanism, level: int, move: terms.Move) -> ter
     return signed
 
 
-def _turns(regression: Regression, cause: int, points: Array, means: Array) -> bool:
+def _turns(regression: Regression, cause: int, curve: _Curve) -> bool:
     """Does the regression confirm both a rise and a fall? Slow noise gives a mechanism bends that are not there."""
-    curve = means[:, :, -1].mean(axis=1)
-    rises = np.triu(curve - curve[:, None])
-    ends = [points[list(np.unravel_index(place, rises.shape))] for place in (rises.argmax(), rises.argmin())]
+    means = curve.means[:, :, -1].mean(axis=1)
+    rises = np.triu(means - means[:, None])
+    ends = [curve.points[list(np.unravel_index(place, rises.shape))] for place in (rises.argmax(), rises.argmin())]
     rise, fall = (regression.contrast(terms.between(cause, *own))[0] for own in ends)
     return rise.low > 0 > fall.high
 
 
-def _bulk(values: Array) -> Array:
+def _bulk(ordered: Array) -> Array:
     """Recorded values that span most rows. Where nearly all rows share one value, they span the distinct ones."""
-    points = np.unique(np.quantile(values, BULK, method="nearest"))
-    return points if len(points) > 1 else np.unique(np.quantile(np.unique(values), BULK, method="nearest"))
+    points = np.unique(terms.quantiles(ordered, BULK))
+    return points if len(points) > 1 else np.unique(terms.quantiles(np.unique(ordered), BULK))
 
 
 def sign_of(means: Array) -> int:

@@ -14,6 +14,7 @@ from continent.data.wild import tamed
 
 MOST_PIECES = 5  # of a broken line; the mechanism's mean holds the finer bends
 ROWS_PER_PIECE = 20  # with fewer, a bend would add more noise than it takes bias away
+GROUPS_PER_PIECE = 5  # likewise, where a group's rows share their values
 MOST_CELLS = 60_000_000  # rows times pieces of all variables, which then take 500 MB
 STEPS = 100  # a row's slope is read across its percentile of the cause, or between its neighbouring values
 
@@ -24,44 +25,47 @@ Move = Callable[[Values], tuple[Values, Values, Array | float]]
 
 class Term(NamedTuple):
     lags: dict[int, int]  # by variable: how many rows back it is read
-    columns: Callable[[Values], Array]
+    columns: Callable[[Values], Array]  # by column and row
     is_bend: bool = False
 
 
 def pieces(rows: int, variables: int, groups: float = np.inf) -> int:
     """So many can be afforded. `groups` are the observations that there really are, if the rows share values."""
-    return int(
-        np.clip(
-            min(rows // (ROWS_PER_PIECE * variables), MOST_CELLS // (rows * variables), groups // 5), 1, MOST_PIECES
-        )
-    )
+    affordable = min(rows // (ROWS_PER_PIECE * variables), MOST_CELLS // (rows * variables), groups // GROUPS_PER_PIECE)
+    return int(np.clip(affordable, 1, MOST_PIECES))
 
 
 def of_category(variable: int, seen: Array, lag: int = 0) -> list[Term]:
-    levels = np.unique(seen)[1:]
-    return [Term({variable: lag}, lambda values: (values[variable][:, None] == levels).astype(float))]
+    levels = np.unique(seen)[1:, None]
+    return [Term({variable: lag}, lambda values: (values[variable] == levels).astype(float))]
 
 
 def of_number(variable: int, seen: Array, count: int, lag: int = 0, knots: Iterable[float] = ()) -> list[Term]:
-    """A line, and its bends at quantiles and at the `knots`. Wild values get pieces of their own, and tilt no other."""
+    """A line, and its bends at quantiles and at the `knots`. Wild values get pieces of their own, and tilt no other.
+
+    The values that were `seen` are sorted.
+    """
     usual = tamed(seen[:, None], np.ones(1, dtype=bool))[:, 0]
-    low, high = (
-        usual.min() if usual.min() > seen.min() else -np.inf,
-        usual.max() if usual.max() < seen.max() else np.inf,
-    )
-    inner = np.union1d(np.quantile(usual, np.arange(1, count) / count, method="nearest"), list(knots))
-    inner = inner[(inner > usual.min()) & (inner < usual.max())]
-    line, bends = np.unique([-np.inf, low, high, np.inf]), np.append(inner, high)
+    low = usual[0] if usual[0] > seen[0] else -np.inf
+    high = usual[-1] if usual[-1] < seen[-1] else np.inf
+    inner = np.union1d(quantiles(usual, np.arange(1, count) / count), list(knots))
+    inner = inner[(inner > usual[0]) & (inner < usual[-1])]
+    line, bends = np.unique([-np.inf, low, high, np.inf])[:, None], np.append(inner, high)[:, None]
     return [
-        Term({variable: lag}, lambda values: np.clip(values[variable][:, None], line[:-1], line[1:])),
-        Term({variable: lag}, lambda values: np.clip(values[variable][:, None], bends[:-1], bends[1:]), is_bend=True),
+        Term({variable: lag}, lambda values: values[variable].clip(line[:-1], line[1:])),
+        Term({variable: lag}, lambda values: values[variable].clip(bends[:-1], bends[1:]), is_bend=True),
     ]
+
+
+def quantiles(ordered: Array, shares: Array) -> Array:
+    """The nearest of these sorted values."""
+    return ordered[np.rint(shares * (len(ordered) - 1)).astype(int)]
 
 
 def of_mechanism(mechanism: FittedMechanism, level: int) -> Term:
     """Its mean brings the products, the link and the fine bends that the search found. The other terms correct it."""
     lags = {parent: mechanism.delays.get(parent, (0,))[0] for parent in mechanism.parents}
-    return Term(lags, lambda values: mechanism.mean(np.column_stack([values[j] for j in lags]))[:, [level]], True)
+    return Term(lags, lambda values: mechanism.mean(np.array([values[j] for j in lags]).T).T[[level]], True)
 
 
 def between(cause: int, start: float, end: float) -> Move:
@@ -88,9 +92,8 @@ def on_the_treated(cause: int, sign: float) -> Move:
 
 def _neighbours(values: Array) -> tuple[Array, Array]:
     """By row: the nearest points of a grid below and above its value. At either end, one is the value itself."""
-    grid = np.unique(values)
-    if len(grid) > STEPS:
-        grid = np.union1d(np.quantile(values, np.linspace(0, 1, STEPS + 1), method="nearest"), grid[[0, -1]])
-    below = np.maximum(np.searchsorted(grid, values, "left") - 1, 0)
-    above = np.minimum(np.searchsorted(grid, values, "right"), len(grid) - 1)
-    return grid[below], grid[above]
+    ordered = np.sort(values)
+    is_fine = np.count_nonzero(np.diff(ordered)) >= STEPS
+    grid = np.unique(quantiles(ordered, np.linspace(0, 1, STEPS + 1)) if is_fine else ordered)
+    places = np.searchsorted(grid, values)
+    return grid[np.maximum(places - 1, 0)], grid[np.minimum(places + (grid[places] == values), len(grid) - 1)]

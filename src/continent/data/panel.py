@@ -70,6 +70,10 @@ class Panel:
             timeline=Timeline(origins, np.concatenate(places), stamps),
         )
 
+    @classmethod
+    def unordered(cls, rows: Array, episode: Indices, categories: Mask) -> "Panel":
+        return cls(rows, episode, np.zeros(len(rows), dtype=bool), ~np.isnan(rows), categories)
+
     @property
     def is_in_time(self) -> bool:
         """Only then may there be delays and breaks. Otherwise a row may still resemble the one that it `follows`."""

@@ -189,7 +189,8 @@ class JointFindings(Findings):
 
     def _fitted(self, variable: int, parts: tuple[int, ...]) -> Conditional:
         parents, delays = self.parents(variable, parts[0]), self.delays(variable, parts[0])
-        return fit_mechanism(self.panel, parts, variable, parents, delays, self.options.settings)
+        searched = self._networks[self.networks[parts[0]]].mechanism(variable, parts, parents)
+        return searched or fit_mechanism(self.panel, parts, variable, parents, delays, self.options.settings)
 
     def delays(self, variable: int, part: int) -> Delays:
         acting = {variable, *self.parents(variable, part)}

@@ -10,13 +10,14 @@ import numpy as np
 
 from continent.core.findings import Break, Delays, Edge, Firmness
 from continent.core.knowledge import Constraints
-from continent.core.network import Array, Indices, Mask, varies
+from continent.core.network import Array, Conditional, Indices, Mask, varies
 from continent.core.work import each
 from continent.data.panel import Panel, Past
 from continent.model.breaks import Stretches, find_breaks
 from continent.model.changes import Changes, find_changes
 from continent.model.constants import FIRM, PRESENT, Splines
 from continent.model.cuts import acting_causes
+from continent.model.mechanisms import mechanism_in
 from continent.model.pasts import likely_pasts
 from continent.model.score import Nodes, Score, without_cause
 from continent.model.table import Table
@@ -231,6 +232,14 @@ class Network:
             for cause, lags in delays.items():
                 graph.add_edge(cause, effect, lags=lags)
         return graph
+
+    def mechanism(self, variable: int, parts: Sequence[int], parents: Nodes) -> Conditional | None:
+        """On the search's own curves, if it has the very rows that the search had."""
+        if list(parts) != self.parts or self.pasts or variable not in self.places:
+            return None
+        table, nodes = self.score.table, [self.places[j] for j in (variable, *parents)]
+        is_whole = table.with_gaps.isdisjoint(nodes) and not table.layout.is_series
+        return mechanism_in(table.among(nodes), parents, self.score.settings) if is_whole else None
 
     def stretches(self, series: Indices) -> tuple[list[Break], dict[int, Mask]]:
         """The breaks; and by node that has any, its typical rows. Breaks and `series` go by the rows of all parts."""

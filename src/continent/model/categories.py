@@ -13,6 +13,7 @@ from continent.model.constants import (
     LOGIT_NATS,
     LOGIT_RIDGE,
     PRIOR_ROWS,
+    PROMISING,
     RIDGE,
     TINY,
     Splines,
@@ -21,6 +22,8 @@ from continent.model.departures import Departures
 from continent.model.design import Design
 from continent.model.fit import Fit
 from continent.model.layout import Layout
+
+LEAST_ODDS = -30  # as a logarithm. Still smaller ones change no sum, and are very slow to multiply
 
 Logits = dict[tuple[int, ...], tuple[float, Floats]]  # by the parents' numbers of curves: the bits and the weights
 
@@ -51,13 +54,16 @@ def _table(codes: Indices, levels: int, cells: Indices, possible: float) -> Chan
 def by_logit(codes: Indices, levels: int, design: Design, least: Indices, fitted: Logits) -> Chances:
     """Least squares says how many curves each parent needs. As the logit bends too, the `least` ones may do."""
     kept = design.solve(np.zeros(len(design.first))).kept
-    options = sorted({tuple(kept.tolist()), tuple(np.minimum(kept, least).tolist())})
-    for option in options:
+    best = tuple(np.minimum(kept, least).tolist())
+    for option in (best, tuple(kept.tolist())):
         if option not in fitted:
-            weights, nats = logit(_columns(codes, levels, design, option), codes, levels)
-            price = (levels - 1) * weights.shape[1] * np.log2(len(codes) / levels) / 2
+            columns = _columns(codes, levels, design, option)
+            price = (levels - 1) * len(columns) * np.log2(len(codes) / levels) / 2
+            if option != best and price > PROMISING * fitted[best][0]:  # more curves seldom save so much of all bits
+                break
+            weights, nats = logit(columns, codes, levels)
             fitted[option] = nats / np.log(2) + price, weights.astype(np.float32)
-    best = min(options, key=lambda option: fitted[option][0])
+        best = min(best, option, key=lambda own: fitted[own][0])
     return Chances(fitted[best][0], softmax(fitted[best][1] @ _columns(codes, levels, design, best), axis=0))
 
 
@@ -74,16 +80,17 @@ def logit(columns: Floats, codes: Indices, levels: int) -> tuple[Array, float]:
     variances, directions = np.linalg.eigh((columns @ columns.T).astype(float) / n)
     whitening = (directions / np.sqrt(np.maximum(variances, 0) + np.sqrt(RIDGE))).T  # so that few steps will do
     white = whitening.astype(np.float32) @ columns
-    observed = (codes == np.arange(levels)[:, None]).astype(np.float32) @ white.T
+    by_row = np.ascontiguousarray(white.T)  # it halves the time of a gradient
+    observed = (codes == np.arange(levels)[:, None]).astype(np.float32) @ by_row
 
     def nats_by_row(flat: Array) -> tuple[float, Array]:
         weights = flat.reshape(levels, -1)
         scores = weights.astype(np.float32) @ white
         top = scores.max(axis=0)
-        odds = np.exp(scores - top)
+        odds = np.exp(np.maximum(scores - top, LEAST_ODDS))
         totals = odds.sum(axis=0)
         nats = (np.log(totals) + top).sum(dtype=float) - (weights * observed).sum() + LOGIT_RIDGE * (flat @ flat) / 2
-        gradient = (odds / totals) @ white.T - observed + LOGIT_RIDGE * weights
+        gradient = (odds / totals) @ by_row - observed + LOGIT_RIDGE * weights
         return nats / n, gradient.ravel() / n
 
     start = levels * (observed - observed.mean(axis=0)).ravel() / n

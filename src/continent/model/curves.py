@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import eigh
 
-from continent.core.kernels import fast_kernel
+from continent.core.kernels import fast_kernel, kernel
 from continent.core.network import Array, Curve, Floats, Indices
 from continent.model.constants import LOG_KNOTS, TINY
 
@@ -27,6 +27,10 @@ class Curves:
     def weighted(self, weights: Array) -> Curve:
         """The sum of the first curves, with these weights."""
         return Curve(self.knots, weights @ self.values[: len(weights)])
+
+    def along(self, weights: Array, column: Array) -> Array:
+        """That sum, by row. A gap gets 0."""
+        return _broken_line(self.knots, self.weighted(weights).values, np.ascontiguousarray(column, dtype=float))
 
     def nearest(self, column: Array) -> Indices:
         """By row: the place of its nearest knot, or 0 for a gap."""
@@ -94,10 +98,22 @@ def _overlap(count: int, cells: Indices, places: Floats) -> Array:
 
 def _cells(knots: Array, column: Array) -> tuple[Indices, Floats]:
     """By row: the knot below it, or -1 for a gap, and how far it lies towards the next."""
-    position = np.interp(column, knots, np.arange(len(knots)))
-    position[np.isnan(position)] = -1
+    position = _broken_line(knots, np.arange(1.0, len(knots) + 1), np.ascontiguousarray(column, dtype=float)) - 1
     cells = np.minimum(position.astype(np.int64), len(knots) - 2)
     return cells, (position - cells).astype(np.float32)
+
+
+@kernel
+def _broken_line(knots: Array, values: Array, column: Array) -> Array:
+    """As `np.interp`, but a gap gets 0. With few knots, a pass for each is much quicker than a search for each row."""
+    line = np.full(len(column), values[0])
+    for k in range(len(knots) - 1):
+        start, end, first = knots[k], knots[k + 1], values[k]
+        slope, last = (values[k + 1] - first) / (end - start), values[k + 1]
+        for row in range(len(column)):
+            inside = last if column[row] >= end else first + slope * (column[row] - start)
+            line[row] = inside if column[row] > start else line[row]
+    return np.where(np.isnan(column), 0.0, line)
 
 
 @fast_kernel

@@ -1,7 +1,7 @@
 """A fitted mechanism in the data's own units, for rows that the fit has not seen: their bits, means and draws."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -34,11 +34,14 @@ def fit_mechanism(
     varying = np.flatnonzero(varies(rows)).tolist()
     if 0 not in varying:
         return Mechanism.constant(rows[0, 0])
-    rows = rows[:, varying]
-    own = Panel(rows, episode, np.zeros(len(rows), dtype=bool), ~np.isnan(rows), is_category[varying])
-    score = Score(Table(own, settings.size), settings)
-    kind = OfNumber if score.table.variables[0].links else OfLevels
-    return kind(score, [parents[k - 1] for k in varying[1:]])
+    table = Table(Panel.unordered(rows[:, varying], episode, is_category[varying]), settings.size)
+    return mechanism_in(table, [parents[k - 1] for k in varying[1:]], settings)
+
+
+def mechanism_in(table: Table, parents: Sequence[int], settings: Splines) -> Conditional:
+    """The table holds the variable first, and then its parents."""
+    kind = OfNumber if table.variables[0].links else OfLevels
+    return kind(Score(table, settings), list(parents))
 
 
 def code_length(mechanism: Conditional, values: Array, causes: Array, precision: float) -> float:
@@ -51,8 +54,6 @@ def code_length(mechanism: Conditional, values: Array, causes: Array, precision:
 
 
 class Fitted(ABC):
-    """The score's table holds the variable first, and then its parents."""
-
     def __init__(self, score: Score, parents: list[int]) -> None:
         self.parents = parents
         self._curves = [own.curves for own in score.table.variables[1:]]
@@ -83,9 +84,8 @@ class Fitted(ABC):
 
     def _along(self, k: int, weights: Array, rows: Array) -> Array:
         """The k-th parent's first curves, weighted. A gap, or a level that it has not seen, counts as average."""
-        curve, column = self._curves[k].weighted(weights), rows[:, k]
-        values = np.nan_to_num(curve(column))
-        return values * np.isin(column, curve.knots) if self._is_category[k] else values
+        values = self._curves[k].along(weights, rows[:, k])
+        return values * np.isin(rows[:, k], self._curves[k].knots) if self._is_category[k] else values
 
 
 class OfNumber(Fitted):
@@ -116,19 +116,22 @@ class OfNumber(Fitted):
     def _fit_noise(self, residuals: Floats, score: Score) -> None:
         """As it is in a row whose past is not known."""
         rows = score.table.panel.rows[:, 1:]
-        self._ratios = []
-        for driver in self._drivers(rows, self._mean(rows)):
-            bins = noise.bins_of(driver, SCALE_BINS)
+        self._ratios, mean = {}, self._mean(rows)
+        for k in range(-1, len(self.parents)) if score.settings.scaled else []:
+            bins = noise.bins_of(self._driver(k, rows, mean), SCALE_BINS)
             ratios, saved = noise.scales(residuals, bins)
-            self._ratios.append(ratios if saved > 0 and score.settings.scaled else np.ones_like(ratios))
-            noise.rescale(residuals, bins, self._ratios[-1])
+            if saved > 0:
+                self._ratios[k] = ratios
+                noise.rescale(residuals, bins, ratios)
         self._sd = float(np.sqrt(np.mean(residuals**2) + TINY))
         standard = residuals / np.float32(self._sd)
         self._shape, self._ordered = noise.shape(standard)[1], np.sort(standard).astype(float)
-        strata = np.array_split(self._ordered, min(STRATA, len(standard)) if np.isfinite(self._range).any() else 1)
+        strata = np.array_split(self._ordered, min(STRATA, len(standard)))
         self._strata = np.array([[own.mean(), len(own) / len(standard)] for own in strata]).T[:, :, None]
 
     def outcomes(self, rows: Array) -> tuple[Array, Array]:
+        if not np.isfinite(self._range).any():  # the link is straight, so the noise adds nothing to the mean
+            return self._unlinked(self._mean(rows)[None] + self._intercept), np.ones((1, 1))
         (mean, scale), (deviations, chances) = self._mean_and_scale(rows), self._strata
         return self._unlinked(mean + scale * deviations), chances
 
@@ -162,15 +165,15 @@ class OfNumber(Fitted):
             mean += products.term(self._along(a, weights, rows), self._along(b, np.ones(1), rows))
         return mean
 
-    def _drivers(self, rows: Array, mean: Array) -> list[Floats]:
-        lines = [self._along(k, np.ones(1), rows) for k in range(len(self.parents))]
-        return [line.astype(np.float32) for line in ((mean - self._centre) / self._spread, *lines)]
+    def _driver(self, k: int, rows: Array, mean: Array) -> Floats:
+        """What the noise's scale may follow: the k-th parent, or for -1 the mean."""
+        return (self._along(k, np.ones(1), rows) if k >= 0 else (mean - self._centre) / self._spread).astype(np.float32)
 
     def _mean_and_scale(self, rows: Array) -> tuple[Array, Array]:
         mean, scale = self._mean(rows), np.full(len(rows), self._sd)
-        for driver, ratios in zip(self._drivers(rows, mean), self._ratios):
-            if np.ptp(ratios):
-                scale *= np.interp(driver, noise.borders(2 * SCALE_BINS)[1::2], ratios)  # smooth, so that it has slopes
+        centres = noise.borders(2 * SCALE_BINS)[1::2]
+        for k, ratios in self._ratios.items():
+            scale *= np.interp(self._driver(k, rows, mean), centres, ratios)  # smooth, so that it has slopes
         return mean + self._intercept, scale
 
     def _unlinked(self, linked: Array) -> Array:

@@ -112,10 +112,12 @@ class Chooser:
         links = self.score.table.variables[node].links
         if links and not links[view.link].censoring:
             return best
-        optional = [parent for parent in parents if not self.required[node] >> parent & 1]
-        fewer = [without(parents, parent) for parent in optional]
-        smaller = min((Account(self.score.bits_in(view, node, own), own) for own in fewer), default=best)
-        return self._priced(node, smaller.parents, view) if smaller.bits < best.bits else best
+        doubtful = [parent for parent in parents if not self.required[node] >> parent & 1]
+        while doubtful:  # one that earns its price does so all the more once another has gone
+            bits = {parent: self.score.bits_in(view, node, without(best.parents, parent)) for parent in doubtful}
+            if doubtful := sorted((parent for parent in bits if bits[parent] < best.bits), key=bits.__getitem__):
+                best = Account(bits[doubtful[0]], without(best.parents, doubtful.pop(0)))
+        return best
 
     def _grown(self, node: int, allowed: int, view: View) -> int:
         """Steps are for noise that is autocorrelated, which is the rival of a variable's own past."""

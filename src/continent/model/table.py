@@ -1,6 +1,6 @@
 """The columns that the score works on, and their Gram matrices. They are made once for a fit."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -50,7 +50,8 @@ class Table:
     The first `d` are the variables. The others, up to `width`, are their pasts, which can only be parents.
     """
 
-    def __init__(self, panel: Panel, most_curves: int) -> None:
+    def __init__(self, panel: Panel, most_curves: int, variables: Sequence[Variable] = ()) -> None:
+        """The `variables` are made, unless they are at hand."""
         self.panel = panel
         self.n, self.width = panel.rows.shape
         self.d, self.traits = self.width - len(panel.pasts), panel.traits
@@ -59,7 +60,7 @@ class Table:
         self.observed: Mask = np.ascontiguousarray(panel.observed.T)
         self.with_gaps = frozenset(np.flatnonzero(~self.observed.all(axis=1)).tolist())
         most = min(most_curves, ALL_CURVES // self.width)
-        self.variables = each("Making curves", lambda j: _variable(panel, j, most), range(self.d))
+        self.variables = list(variables) or each("Making curves", lambda j: _variable(panel, j, most), range(self.d))
         self.variables += each("Making curves", self._past, range(self.d, self.width))
 
         self.sizes = np.array([len(own.curves) for own in self.variables])
@@ -77,6 +78,12 @@ class Table:
         self.trends = [is_series and is_trend(column, panel.episode) for column in panel.rows.T[: self.d]]
         self.logits: dict[Hashable, Logits] = {}  # they are slow to fit, and many views and scores share them
         self._grams: dict[Weighting, Floats] = {}
+
+    def among(self, nodes: list[int]) -> "Table":
+        """Just these variables, with the rows in no order."""
+        variables = [self.variables[j] for j in nodes]
+        rows = np.array([own.values for own in variables]).T
+        return Table(Panel.unordered(rows, self.panel.episode, self.panel.categories[nodes]), 0, variables)
 
     def with_plain_noise(self) -> "Table":
         """Noise that may drift would take up the differences between episodes."""
