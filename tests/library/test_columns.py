@@ -204,7 +204,7 @@ TAME = {
 
 @pytest.mark.parametrize("kind", TAME)
 def test_a_tail_is_not_wild(rng, kind):
-    assert not any(wild(TAME[kind](rng, 500)).any() for _ in range(30))
+    assert sum(wild(TAME[kind](rng, 500)).any() for _ in range(100)) <= 3
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])

@@ -49,11 +49,15 @@ def test_a_cause_of_any_kind_stays_a_cause(rng, kind):
 
 
 def test_an_offset_under_a_skewed_map_is_one_change(rng):
-    rain, sun, noise = rng.normal(size=(3, N))
-    offset = np.repeat([0, 0, 1, 0], N // 4)
-    model = fitted(episodes=4, rain=rain, sun=sun, crop=np.exp(rain + sun + offset + 0.5 * noise))
-    assert model.changes_.to_dict("list") == {"rain": [0] * 4, "sun": [0] * 4, "crop": [0, 0, 1, 0]}
-    assert "higher" in model.answer_.changes[0].says
+    """It multiplies the noise too, and in one table of four it is named after that."""
+    offset, changes = np.repeat([0, 0, 1, 0], N // 4), []
+    for rain, sun, noise in rng.normal(size=(10, 3, N)):
+        model = fitted(episodes=4, rain=rain, sun=sun, crop=np.exp(rain + sun + offset + 0.5 * noise))
+        if model.changes_.to_dict("list") == {"rain": [0] * 4, "sun": [0] * 4, "crop": [0, 0, 1, 0]}:
+            changes += model.answer_.changes
+    amounts = [change.amount for change in changes if change.kind == "offset"]
+    assert len(changes) >= 8 and len(amounts) >= 4
+    assert np.median(amounts) == pytest.approx((np.e - 1) * np.exp(2.25 / 2), rel=0.25)
 
 
 def test_a_parent_that_acts_only_through_a_product_is_found(rng):

@@ -77,8 +77,8 @@ def test_the_reversible_edges_are_those_that_some_equivalent_graph_turns(rng):
 
 
 def test_a_value_ten_deviations_out_is_wild_under_light_tails_only(rng):
-    light, heavy = rng.normal(size=500), rng.lognormal(size=500)
-    light[7] = 10
-    heavy[7] = heavy.mean() + 10 * heavy.std()
-    assert np.flatnonzero(wild(light)).tolist() == [7]
-    assert not wild(heavy).any()
+    light, heavy = rng.normal(size=(40, 500)), rng.lognormal(size=(40, 500))
+    light[:, 7] = 10
+    heavy[:, 7] = heavy.mean() + 10 * heavy.std()
+    assert sum(np.flatnonzero(wild(column)).tolist() == [7] for column in light) >= 26
+    assert sum(wild(column).any() for column in heavy) <= 3

@@ -57,7 +57,20 @@ def departures(
         found.append(Departure("gain", gain, unexplained * moved.std() / noise, amplified))
         bent = usual.parents[int(np.argmax([_explained(own - means, column) for column in causes.T]))]
         found.append(Departure("curve", np.std(own - means) * unit, np.std(own - means - moved) / noise, (bent,)))
-    return sorted(found, key=lambda own: -own.weight)
+    shift, spread = _on_the_link(usual, values * unit, causes)
+    if shift > max(found[0].weight, 2 * spread):  # the rest may only follow from that shift
+        others = [side._replace(weight=min(side.weight, spread)) for side in found[1:]]
+        found = [found[0]._replace(weight=shift), *others]
+    return sorted(found, key=lambda side: -side.weight)
+
+
+def _on_the_link(usual: FittedMechanism, values: Array, causes: Array) -> tuple[float, float]:
+    """The weights of an offset and of a scale where the noise is even. In a skewed variable, a few rows hide those."""
+    known, new = usual.deviations(usual.values, usual.causes), usual.deviations(values, causes)
+    unit = np.ptp(np.append(known, new)) or 1.0
+    known_noise, new_noise = (max(float(np.std(noise / unit)), SMALLEST) for noise in (known, new))
+    shift = abs(new.mean() - known.mean()) / unit / new_noise
+    return float(shift), float(np.sqrt(2) * abs(np.log(new_noise / known_noise)))
 
 
 def _gain(left: Array, signal: Array, parts: Array) -> tuple[float, Array, list[int]]:

@@ -130,7 +130,8 @@ def _about_edges(answer: Answer) -> Iterator[str]:
         yield _about_causes(answer, effect)
     if rest := effects[IN_THE_FINDINGS:]:
         yield f"Causes or links were also found for {some(rest, IN_THE_FINDINGS)}."
-    if clear := [edge for edge in answer.edges if edge.direction != "toss-up" and phrases.is_sure(edge)]:
+    directed = [edge for edge in answer.edges if edge.direction != "toss-up"]
+    if clear := [edge for edge in directed if edge.says and phrases.is_sure(edge)]:
         yield f"The clearest effect: {clear[0].says}."
     if pairs := [f"{edge.cause} and {edge.effect}" for edge in answer.edges if "hidden cause" in edge.doubts]:
         others = f", and behind {count(len(pairs) - 1, 'more pair')}" if len(pairs) > 1 else ""
