@@ -41,9 +41,10 @@ def test_a_break_is_found_where_it_is_and_not_in_what_follows_from_it(rng, kind,
 
 def test_one_short_column_is_enough_and_its_years_are_named(rng):
     years = np.arange(1900, 2000)
-    flow = 1100 - 250 * (years >= 1930) + 80 * rng.normal(size=100)
+    flow = 1100 - 250 * (years >= 1930) + 125 * rng.normal(size=100)
     (found,) = Continent().fit([pd.DataFrame({"year": years, "flow": flow})]).answer_.breaks
-    assert abs(found.time - 1930) <= 2 and found.row == found.time - 1900
+    misfits = [row * flow[:row].var() + (100 - row) * flow[row:].var() for row in range(10, 90)]
+    assert found.row == pytest.approx(10 + np.argmin(misfits), abs=1) and found.time == 1900 + found.row
     assert found.amount == pytest.approx(flow[found.row :].mean() - flow[: found.row].mean(), rel=0.1)
 
 

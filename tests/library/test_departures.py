@@ -111,6 +111,10 @@ class TestAssign:
         found = model.assign(new.assign(wear=new.wear.mask(rng.random(500) < share)))
         assert found.differs == found.shifted == []
 
+    def test_a_variable_whose_cause_is_blank_can_be_a_suspect_but_cannot_differ(self, model, batch):
+        found = model.assign(batch().eval("noise = noise + 5").assign(wear=np.nan))
+        assert found.differs == [] and found.suspects.variable[0] == "noise" and found.suspects.bits[0] > 50
+
     def test_the_origin_comes_before_what_follows_it(self, model, batch):
         found = model.assign(batch().eval("wear = wear + 3").eval("noise = noise + 3"))
         assert found.differs == ["wear"] and found.suspects.variable[0] == "wear"
