@@ -16,20 +16,20 @@ from sklearn.linear_model import LogisticRegression
 from continent import Continent
 from continent.report import record
 from continent.search import weights
-from continent.search.probability import of_absence, of_direction, of_presence
+from continent.search.probability import of_absence, of_direction, of_presence, strengths
 
 SEVEN = ["categories", "gaussian", "netsim", "syntren", "dream4", "danube", "servers"]
 TABLES = ["airfoil", "auto_mpg", "diabetes", "students", "wine", "watches", "bikes"]
 KINDS = ["iid", "selection_bias", "interventions", "delays", "skewed", "counted", "products", "categorical", "gaps"]
-FAMILIES = {  # by experiment: how many seeds
-    "categories": {"categories": 3, "categories_bias": 1, "categories_interventions": 1, "insurance": 1},
-    "gaussian": {"gaussian": 3, "gaussian_bias": 1, "gaussian_interventions": 1},
-    **{name: {name: 3} for name in SEVEN[2:]},
+FAMILIES = {  # by experiment: the most seeds
+    "categories": {"categories": 14, "categories_bias": 4, "categories_interventions": 4, "insurance": 1},
+    "gaussian": {"gaussian": 14, "gaussian_bias": 3, "gaussian_interventions": 3},
+    **{name: {name: 14} for name in SEVEN[2:]},
     "pairs": {"tuebingen": 51},
     "tables with tiers": dict.fromkeys(TABLES, 1),
     "sachs": {"sachs": 1},
     "tunnel": {"chamber": 1, "chamber_interventions": 1, "chamber_all": 1},
-    "reged": {"reged5": 3, "reged15": 3},
+    "reged": {"reged5": 5, "reged15": 20},
     "simulations": dict.fromkeys([*KINDS, "hidden_cause", "autocorrelated"], 1),
 }
 ABSENT_PAIRS = 400  # of each stream, at most
@@ -57,12 +57,12 @@ def examples(made):
     """For each of the three regressions: features, and the truth about them."""
     network = Continent(categorical=made.categorical).fit(made.episodes).stream_.findings.usual_network
     score, columns = network.score, network.columns
-    for (i, j), features in of_presence(score, network.searched, network.dependence).items():
-        yield "PRESENCE", features, judged(made.truth, columns[i], columns[j])[0]
+    for (i, j), strength in strengths(score, network.searched).items():
+        yield "PRESENCE", of_presence(strength, network.tidiness), judged(made.truth, columns[i], columns[j])[0]
     for edge, lead in network.leads.items():
         is_there, is_right = judged(made.truth, *edge)
-        if is_there != 0:
-            yield "DIRECTION", of_direction(lead.bits, lead.is_lone, network.dependence), is_right
+        if is_there != 0 and np.isfinite(lead.bits):
+            yield "DIRECTION", of_direction(lead.bits, lead.is_lone, network.tidiness), is_right
     d, features = score.table.d, of_absence(score.table)
     for i, j in np.random.default_rng(0).permutation(np.column_stack(np.triu_indices(d, 1)))[:ABSENT_PAIRS]:
         if network.presence.keys().isdisjoint([(columns[i], columns[j]), (columns[j], columns[i])]):
@@ -75,8 +75,8 @@ def fitted(table):
     table = table.dropna(subset="truth")
     features = pd.DataFrame(list(table.features))
     weight = table.groupby("family").truth.transform("size") ** -0.5
-    fit = LogisticRegression(max_iter=1000).fit(features, table.truth, weight / weight.mean())
-    return dict(zip(["constant", *features], np.append(fit.intercept_, fit.coef_).round(2).tolist()))
+    fit = LogisticRegression(fit_intercept=False, max_iter=1000).fit(features, table.truth, weight / weight.mean())
+    return dict(zip(features, fit.coef_[0].round(2).tolist()))
 
 
 def all_weights(table):

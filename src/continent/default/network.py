@@ -21,18 +21,9 @@ from continent.model.mechanisms import mechanism_in
 from continent.model.pasts import likely_pasts
 from continent.model.score import Nodes, Score, without_cause
 from continent.model.table import Table
-from continent.search import weights
+from continent.search import probability
 from continent.search.directions import Lead, leads
 from continent.search.graph import Graph, find_graph
-from continent.search.probability import (
-    edge_bits,
-    noise_dependence,
-    of_absence,
-    of_direction,
-    of_presence,
-    probability,
-    sampled_noise,
-)
 
 
 class Arranged:
@@ -89,7 +80,7 @@ class Found:
     parents: dict[int, Nodes]  # in causal order. Beyond the data's columns, the numbers go on with the pasts
     departing: frozenset[int]
     pasts: list[Past]
-    dependence: float = 0.0  # of the noises
+    tidiness: float = 1.0
     presence: dict[Edge, float] = field(default_factory=dict)  # how probably each edge is there, the dropped ones too
     directions: dict[Edge, Firmness] | None = None  # once they have been weighed
 
@@ -106,9 +97,9 @@ class Network:
         self.columns = [*arranged.columns, *(arranged.columns[node] for node, _ in self.pasts)]  # by node
         self.known = known.among(arranged.columns).with_pasts(len(self.places), self.pasts, lags)
 
-        self.noise = cache(lambda node: sampled_noise(self.score, self.searched, node))
+        self.noise = cache(lambda node: probability.sampled_noise(self.score, self.searched, node))
         self.searched = self.graph = self._searched(likely) if found is None else self._restored(found)
-        self.dependence, self.presence = (found.dependence, found.presence) if found else self._presence()
+        self.tidiness, self.presence = (found.tidiness, found.presence) if found else self._presence()
         self._directions = found.directions if found else None
         self.graph = self._without_improbable_edges()
         causes = {self.columns[j]: {self.columns[i] for i in own} for j, own in self.graph.parents.items()}
@@ -124,7 +115,7 @@ class Network:
         parents = {numbers[j]: tuple(sorted(numbers[i] for i in own)) for j, own in self.searched.parents.items()}
         pasts = [(numbers[node], lag) for node, lag in self.pasts]
         departing = frozenset(numbers[j] for j in self.graph.departing)
-        return Found(self.parts, parents, departing, pasts, self.dependence, self.presence, self._directions)
+        return Found(self.parts, parents, departing, pasts, self.tidiness, self.presence, self._directions)
 
     def _searched(self, likely: list[list[Past]]) -> Graph:
         if not self.places:
@@ -134,15 +125,13 @@ class Network:
 
     def _presence(self) -> tuple[float, dict[Edge, float]]:
         if not self.places or not self.searched.edges(self.score):
-            return 0.0, {}
+            return 1.0, {}
         noises = each("Reading the noise", self.noise, range(len(self.places)))
-        dependence = noise_dependence(self.score, dict(enumerate(noises)))
-        presence = {}
-        for (cause, effect), features in of_presence(self.score, self.searched, dependence).items():
-            is_required = cause in self.known.required(effect)
-            there = 1.0 if is_required else float(probability(weights.PRESENCE, features))
+        tidiness, presence = probability.tidiness_of(self.score.table, noises), {}
+        for (cause, effect), strength in probability.strengths(self.score, self.searched).items():
+            there = 1.0 if cause in self.known.required(effect) else probability.is_there(strength, tidiness)
             presence[self.columns[cause], self.columns[effect]] = there
-        return dependence, presence
+        return tidiness, presence
 
     def _without_improbable_edges(self) -> Graph:
         def stays(cause: int, effect: int) -> bool:
@@ -163,7 +152,7 @@ class Network:
         """With the bits that each saves, before the least that it must."""
         graph, bits = self.graph, {}
         for cause, effect in graph.edges(self.score) if self.places else []:
-            saved = edge_bits(self.score, effect, graph.parents[effect], effect in graph.departing, cause)
+            saved = probability.edge_bits(self.score, effect, graph.parents[effect], effect in graph.departing, cause)
             least = self.score.settings.min_effect * self.score.rows[effect]
             bits[self.columns[cause], self.columns[effect]] = saved + least
         return bits
@@ -196,13 +185,11 @@ class Network:
         return self._directions
 
     def _firmness(self, edge: Edge, lead: Lead) -> Firmness:
-        """The search's direction is never taken for the less probable one."""
-        if np.isinf(lead.bits):
-            return Firmness(lead.margin, True, lead.doubts, round(self.presence[edge], 3))
-        features = of_direction(lead.bits, lead.is_lone, self.dependence)
-        this_way = max(float(probability(weights.DIRECTION, features)), 1 / 2)
+        """A direction that prior knowledge decides is settled, however probable the edge is."""
+        is_given = bool(np.isinf(lead.bits))
+        this_way = 1.0 if is_given else probability.runs_this_way(lead.bits, lead.is_lone, self.tidiness)
         both = round(self.presence[edge] * this_way, 3)
-        return Firmness(lead.margin, both >= FIRM, lead.doubts, both)
+        return Firmness(lead.margin, is_given or both >= FIRM, lead.doubts, both)
 
     def probabilities(self) -> Array:
         """By cause and effect. A pair without an edge may have one either way, unless prior knowledge says which."""
@@ -212,8 +199,7 @@ class Network:
         for cause, effect in self.known.forbidden_edges:
             is_allowed[self.columns[cause], self.columns[effect]] &= cause >= len(columns)
         if columns:
-            unfound = probability(weights.ABSENCE, of_absence(self.score.table))
-            there[np.ix_(columns, columns)] = np.minimum(unfound, PRESENT)
+            there[np.ix_(columns, columns)] = np.minimum(probability.was_missed(self.score.table), PRESENT)
         for (cause, effect), present in self.presence.items():
             there[cause, effect] = there[effect, cause] = present
         chances = there * is_allowed / np.maximum(is_allowed * 1 + is_allowed.T, 1)

@@ -9,7 +9,7 @@ from continent.core.errors import check_number
 class Splines:
     """The default's settings, as in `set_params(learner__min_effect=0)`."""
 
-    size: int = 24  # the most curves for one parent: enough for each hour of a day
+    size: int = 24  # the most curves for a number as a parent: enough for each hour of a day
     min_bits: float = 0.0  # what an edge must save beyond its own cost. Its probability then sorts out chance
     min_effect: float = 0.002  # and so many bits a row, or with many rows the slightest misfit would earn an edge
     shaped: bool = True  # noise may have any shape
@@ -143,6 +143,7 @@ LUCK = 20.0  # bits that an edge may gain over another graph's just by having be
 PRESENT = 0.5  # an edge stays in the graph if it is more probably there than not
 FIRM = 0.85  # the probability from which an edge is called firm: nine in ten of those are then right
 CLEAN = 0.02  # of a noise's variance, that all other noises explain: where dependence begins to count
+LONE_BITS = 4.0  # of a lead count between two variables alone: there, a hidden switch buys any lead either way
 TOSS_UP = 10.0  # bits: a smaller margin may be chance
 POOR_FIT = 0.05  # bits a row that the noise still says of a parent: as much as a correlation of a quarter
 DISSENTERS = 0.25  # the share of the episodes that makes a disagreement

@@ -57,7 +57,7 @@ class Score:
         least = math.log2(table.d) + max(settings.min_bits, SURE_BITS)
         self.term_prices = [least + settings.min_change * n for n in self.rows]  # of a delay, a product or a change
         self.has_episodes = len(table.layout.sizes) > 1
-        self._sizes = np.minimum(table.sizes, settings.size)
+        self._sizes = np.where(table.panel.categories, table.sizes, np.minimum(table.sizes, settings.size))
         self._unshaped = replace(settings, shaped=False)  # a link takes the place of a free shape
         self.views = cache(self._views)
         self._bits = cache(self._bits_on_rows)

@@ -149,7 +149,7 @@ def _variable(panel: Panel, j: int, most: int) -> Variable:
 
     ordered = np.sort(values)[:n]
     if is_category:
-        return Variable(values, spread, ranks, curves.of_category(ordered, most), [], True)
+        return Variable(values, spread, ranks, curves.of_category(ordered, ALL_CURVES // panel.rows.shape[1]), [], True)
     is_trait = panel.traits[j] and len(np.unique(ordered)) > FEW_LEVELS  # it has only as many values as units
     count = int(
         np.clip(CURVES_BY_ROWS * (len(np.unique(ordered)) if is_trait else n) ** (1 / 3), FEWEST_CURVES, MOST_CURVES)

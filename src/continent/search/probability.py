@@ -1,71 +1,102 @@
 """How probable an edge is: that it is there, times that it runs this way. Each is a small logistic regression.
 
-Bits alone cannot say, for they are evidence only where the model is right. So each regression is also told how far the
-model is from right: by how much the variables' noises, which should be independent, go together.
+Bits alone cannot say, for they are evidence only where the model is right. So both regressions are told how tidy the
+table is: how nearly the variables' noises are independent, as the model takes them to be.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping
+from typing import NamedTuple
 
-import networkx as nx
 import numpy as np
 from scipy.special import expit
 
 from continent.core.findings import Edge
 from continent.core.network import Array, Floats
-from continent.model.constants import CLEAN, SAMPLE_ROWS, TINY, Splines
+from continent.model.constants import CLEAN, LONE_BITS, SAMPLE_ROWS, TINY, Splines
 from continent.model.score import Nodes, Score, without_cause
 from continent.model.table import Table, normal_scores
+from continent.search import weights
 from continent.search.graph import Graph
 
-Features = dict[str, float]
+
+class Strength(NamedTuple):
+    bits: float  # that the edge saves beyond its price
+    by_row: float  # before the least that it must
+    rank: int  # the stronger edges at one of its ends: that with fewer
 
 
-def probability(weights: Mapping[str, float], features: Mapping[str, float | Array]) -> Array:
-    return expit(weights["constant"] + sum(weights[name] * value for name, value in features.items()))
+def of_presence(strength: Strength, tidiness: float) -> dict[str, float]:
+    """An edge that is weak at both its ends is often a shortcut, in a cluster that something hidden holds together."""
+    by_row = np.log(strength.by_row + Splines.min_effect)
+    return {"constant": 1.0, "strength": by_row, "rank": np.log1p(strength.rank), "tidiness": tidiness}
 
 
-def of_presence(score: Score, graph: Graph, dependence: float) -> dict[Edge, Features]:
-    """By edge. One that closes triangles is often a shortcut, in a cluster that something hidden holds together."""
-    edges = graph.edges(score)
-    skeleton, features = nx.Graph(edges), {}
-    for cause, effect in edges:
-        bits = max(edge_bits(score, effect, graph.parents[effect], effect in graph.departing, cause), 0.0)
-        rows = score.complete(score.gappy(effect, *graph.parents[effect])).sum()
-        per_row = bits / score.rows[effect] + score.settings.min_effect
-        features[cause, effect] = {
-            "bits": np.log1p(per_row * rows),
-            "bits_per_row": np.log(per_row + Splines.min_effect),
-            "triangles": np.log1p(len(set(skeleton[cause]) & set(skeleton[effect]))),
-            "dependence": dependence,
-        }
-    return features
-
-
-def of_direction(lead: float, is_lone: bool, dependence: float) -> Features:
-    """Between two variables alone, a hidden switch or a coarse scale buys a large lead in either direction."""
-    evidence = float(np.log1p(max(lead, 0.0)))
-    return {"lead": evidence, "lone_lead": evidence * is_lone, "dependence": dependence}
+def of_direction(lead: float, is_lone: bool, tidiness: float) -> dict[str, float]:
+    """With no lead, both directions are as probable, so there is no constant."""
+    return {"lead": tidiness * np.log1p(np.clip(lead, 0, LONE_BITS if is_lone else np.inf))}
 
 
 def of_absence(table: Table) -> dict[str, float | Array]:
-    """By pair, for those that the search gave no edge: their partial correlation, in standard errors."""
+    """By pair, for those that the search gave no edge. A tie is a partial correlation, in standard errors."""
     scores = np.array([normal_scores(int(own.ranks.max()) + 1)[own.ranks] for own in table.variables[: table.d]])
     precision = np.linalg.inv(scores @ scores.T + table.d * np.eye(table.d))
     partial = np.abs(precision) / np.sqrt(np.outer(precision.diagonal(), precision.diagonal()))
-    return {"tie": np.log1p(partial * np.sqrt(table.n)), "variables": np.log(table.d)}
+    return {"constant": 1.0, "tie": np.log1p(partial * np.sqrt(table.n)), "variables": np.log(table.d)}
 
 
-def noise_dependence(score: Score, noises: Mapping[int, Floats]) -> float:
-    """How much a typical variable's noise, and its size, still say of the others', beyond chance. 0 if nothing."""
-    numbers = [own for node, own in noises.items() if score.table.variables[node].links]
-    lines = np.array([*noises.values(), *map(np.abs, numbers)])
-    owners = np.array([*noises, *(node for node in noises if score.table.variables[node].links)])
-    lines -= lines.mean(axis=1, keepdims=True)
+def is_there(strength: Strength, tidiness: float) -> float:
+    """It is never surer than its bits would make it if the model were right."""
+    return float(min(_logistic(weights.PRESENCE, of_presence(strength, tidiness)), expit(strength.bits * np.log(2))))
+
+
+def runs_this_way(lead: float, is_lone: bool, tidiness: float) -> float:
+    return float(_logistic(weights.DIRECTION, of_direction(lead, is_lone, tidiness)))
+
+
+def was_missed(table: Table) -> Array:
+    return _logistic(weights.ABSENCE, of_absence(table))
+
+
+def _logistic(by_name: Mapping[str, float], features: Mapping[str, float | Array]) -> Array:
+    return expit(sum(by_name[name] * value for name, value in features.items()))
+
+
+def strengths(score: Score, graph: Graph) -> dict[Edge, Strength]:
+    """With gaps, an edge's bits are those of the rows that show it."""
+    by_row, bits, at_node = {}, {}, defaultdict(list)
+    for edge in graph.edges(score):
+        cause, effect = edge
+        parents, rows = graph.parents[effect], score.rows[effect]
+        saved = max(edge_bits(score, effect, parents, effect in graph.departing, cause), 0.0)
+        by_row[edge] = saved / rows + score.settings.min_effect
+        bits[edge] = by_row[edge] * score.complete(score.gappy(effect, *parents)).sum()
+        at_node[cause].append(by_row[edge])
+        at_node[effect].append(by_row[edge])
+    ranks = {edge: min(sum(other > own for other in at_node[end]) for end in edge) for edge, own in by_row.items()}
+    return {edge: Strength(bits[edge], by_row[edge], ranks[edge]) for edge in by_row}
+
+
+def edge_bits(score: Score, effect: int, parents: Nodes, may_depart: bool, cause: int) -> float:
+    """What the edge saves beyond its price, with all its delays."""
+    view, others = score.best_view(effect, parents, may_depart), without_cause(score, parents, cause)
+    return score.bits_in(view, effect, others, parents) - score.bits_in(view, effect, parents)
+
+
+def tidiness_of(table: Table, noises: list[Floats]) -> float:
+    """1 if no variable's noise, nor its size, says more of the others' than by chance. It falls towards 0."""
+    numbers = [node for node in range(table.d) if table.variables[node].links]
+    owners = np.array([*range(table.d), *numbers])
+    lines = np.array([*noises, *(np.abs(noises[node]) for node in numbers)])
+    is_known = np.array([noises[node] != 0 for node in owners], dtype=np.float32)  # shared gaps are no dependence
+    rows = np.maximum(is_known.sum(axis=1, keepdims=True), 1)
+    lines = (lines - lines.sum(axis=1, keepdims=True) / rows) * is_known
     lines /= np.linalg.norm(lines, axis=1, keepdims=True) + TINY
-    rows, is_other = lines.shape[1], owners != owners[:, None]
-    shared = np.bincount(owners, (((lines @ lines.T) ** 2 - 1 / rows) * is_other).sum(axis=1))
-    by_chance = np.sqrt(2 * np.bincount(owners, is_other.sum(axis=1))) / rows
-    return float(np.mean(np.log1p(np.maximum(shared - by_chance, 0) / CLEAN)))
+    is_other = owners != owners[:, None]
+    expected = is_other * (is_known @ is_known.T) / (rows * rows.T)  # of a squared correlation
+    shared = np.bincount(owners, (is_other * (lines @ lines.T) ** 2 - expected).sum(axis=1))
+    by_chance = np.sqrt(2 * np.bincount(owners, (expected**2).sum(axis=1)))
+    return float(np.exp(-np.log1p(np.maximum(shared - by_chance, 0) / CLEAN).mean()))
 
 
 def sampled_noise(score: Score, graph: Graph, node: int) -> Floats:
@@ -78,9 +109,3 @@ def sampled_noise(score: Score, graph: Graph, node: int) -> Floats:
     if score.table.variables[node].links:
         noise[np.flatnonzero(keep)[np.argsort(noise[keep])]] = normal_scores(int(keep.sum()))[:-1]
     return noise
-
-
-def edge_bits(score: Score, effect: int, parents: Nodes, may_depart: bool, cause: int) -> float:
-    """What the edge saves beyond its price, with all its delays."""
-    view, others = score.best_view(effect, parents, may_depart), without_cause(score, parents, cause)
-    return score.bits_in(view, effect, others, parents) - score.bits_in(view, effect, parents)

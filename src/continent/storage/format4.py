@@ -25,7 +25,7 @@ RECORDS = [
     *format3.RECORDS,
     Record.of_fields(Splines, "size min_bits min_effect shaped scaled"),
     Record.of_fields(Searched, "networks network_bits"),
-    Record.of_fields(Found, "parts parents departing pasts dependence presence directions"),
+    Record.of_fields(Found, "parts parents departing pasts tidiness presence directions"),
     Record.of_fields(Firmness, "margin is_firm doubts probability"),
     Record.of_fields(Episode, "name rows dropped digest wild sorted_by"),
     Record.of_fields(Columns, "only exclude variables left_out levels categorical unit time units groups"),
