@@ -31,9 +31,9 @@ from continent.model.constants import Splines
 from continent.paper.globe import Globe
 from continent.paper.plugins import Gain, Learner, Test
 from continent.paper.tests import PlainGain, ResidualTest, SelectionGain
-from continent.report.departures import assignment_of
 from continent.report.effects import effect_of
 from continent.report.summary import answer_of, break_table, edge_table
+from continent.report.suspects import assignment_of
 from continent.report.whatif import sample
 from continent.storage import archive
 from continent.storage.atomic import write_atomically

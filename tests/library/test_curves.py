@@ -9,6 +9,7 @@ from scipy.signal import lfilter
 
 from continent import Continent, InputWarning, plots
 from continent.report.mechanisms import LASTING
+from continent.report.style import DOTS
 
 pytestmark = pytest.mark.filterwarnings("ignore::continent.InputWarning")
 ROWS = 1500
@@ -80,7 +81,7 @@ def test_each_edge_has_the_sign_of_its_curve_which_runs_through_its_dots(fitted,
         _, lasting = lasting_curve(axes)
         assert np.sign(lasting[-1] - lasting[0]) == edge.sign, edge.says
         x, curve = axes.lines[0].get_data()
-        for dots in (line for line in axes.lines if line.get_rasterized()):
+        for dots in (line for line in axes.lines if line.get_gid() == DOTS):
             causes, effects = dots.get_data()
             misses = effects - np.interp(causes.round() if len(x) <= 3 else causes, x, curve)
             for half in np.array_split(misses[causes.argsort()], 2):
@@ -108,7 +109,7 @@ def test_a_share_stays_between_its_ends_though_a_lasting_move_would_pass_them(se
 
 
 def dots_of(axes):
-    (dots,) = (line for line in axes.lines if line.get_rasterized())
+    (dots,) = (line for line in axes.lines if line.get_gid() == DOTS)
     return dots.get_data()
 
 

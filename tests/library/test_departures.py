@@ -6,7 +6,7 @@ import pytest
 
 from continent import Continent
 from continent.answers.assignment import judged
-from continent.report import incident, text
+from continent.report import findings, incident
 
 pytestmark = pytest.mark.filterwarnings("ignore::continent.InputWarning", "error::RuntimeWarning")
 
@@ -61,7 +61,7 @@ class TestBreaks:
         assert (found.variable, list(found.moved), found.toss_ups) == ("heat", ["heat", "fan"], [])
         assert found.compared_rows == N - found.row
         assert found.moved["fan"] == pytest.approx([40, 50], abs=0.7)
-        assert "fan rose by 2" in " ".join(text.events(answer))
+        assert "fan rose by 2" in " ".join(findings.events(answer))
 
 
 class TestWhatCouldBeMissed:

@@ -131,7 +131,7 @@ def test_a_change_is_measured_at_the_same_parents(rng):
 def test_the_largest_side_of_a_change_is_said_first(rng):
     (found,) = with_change(rng, gain=1.5, offset=3).answer_.changes
     assert (found.kind, found.amount) == ("offset", pytest.approx(3, abs=0.3))
-    assert "higher], and the effect of dose on level is 1." in found.says
+    assert "higher at the same dose, and the effect of dose on level is 1." in found.says
 
 
 def test_a_cause_is_read_at_every_phase_of_a_cycle(rng):
@@ -239,7 +239,7 @@ def test_an_edge_that_is_not_firm_is_named_whichever_end_is_set(rng):
     rows = rng.multivariate_normal([0, 0], [[1, 0.6], [0.6, 1]], 500)
     model = fitted([pd.DataFrame(rows, columns=["a", "b"])])
     for name in "ab":
-        with pytest.warns(InputWarning, match="an edge that is not firm: [ab] -> [ab]"):
+        with pytest.warns(InputWarning, match="an edge that is not firm: [ab] -- [ab]"):
             model.sample(10, do={name: 0})
 
 

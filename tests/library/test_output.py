@@ -14,8 +14,9 @@ from matplotlib.colors import to_rgb
 
 from continent import Continent, plots
 from continent.answers.answer import Answer, ChangeAnswer, ContextAnswer, EdgeAnswer, EpisodeAnswer, Reason
-from continent.report import phrases, record, report, text
+from continent.report import findings, phrases, record, report, text
 from continent.report.change_map import MOST_VARIABLES, USUAL
+from continent.report.plots import SIGN_COLOURS, UNSIGNED
 from continent.report.style import WIDTH
 
 MARKUP = '<img src=x onerror="alert(1)">$\\frac{$'
@@ -86,21 +87,80 @@ def page(model, tmp_path_factory):
 
 
 def test_the_findings_say_what_changed_where_and_against_what(model):
-    (sentence,) = [sentence for sentence in text.findings(model.answer_) if sentence.startswith("In ")]
-    said = r"In Mar, level is .* higher at the same \w+ \[plain averages: .* higher\], compared with Jan, Feb\."
-    assert re.fullmatch(said, sentence)
+    before, after = pd.concat([month(1), month(2)]).level.mean(), month(3, offset=3).level.mean()
+    said = f"level is {after / before - 1:.0%} higher in Mar: {after:.2f}, against {before:.2f} in Jan, Feb."
+    assert findings.findings(model.answer_)[0] == said
+    assert f"[plain averages: {after:.2f}, against a usual {before:.2f}]" in "".join(text.lines(model))
+
+
+def dated(tables):
+    """A day for each row, one table after another."""
+    days = iter(pd.date_range("2020-01-01", periods=sum(map(len, tables.values()))))
+    return {name: table.assign(day=[next(days) for _ in range(len(table))]) for name, table in tables.items()}
+
+
+@pytest.mark.filterwarnings("ignore::continent.InputWarning")
+def test_a_change_is_told_against_what_came_before_even_if_it_became_the_usual():
+    tables = dated({name: month(k, offset=3 * (k > 1)) for k, name in enumerate("abcde")})
+    answer = Continent().fit(dict(reversed(tables.items()))).answer_
+    assert [change.episodes for change in answer.changes] == [["b", "a"]]
+    assert re.fullmatch(r"level rose by 4\d% from c on: 9\.\d+, against 6\.\d+ in a, b\.", findings.findings(answer)[0])
+    assert Answer.from_dict(answer.as_dict()).moves == answer.moves
+
+
+def test_a_level_that_goes_back_and_forth_has_no_step():
+    answer = Continent().fit([month(k, offset=3 * (k % 2)) for k in range(7)]).answer_
+    assert answer.changes and not answer.moves
+    assert "higher at the same dose" in findings.findings(answer)[0]
+
+
+@pytest.mark.filterwarnings("ignore::continent.InputWarning")
+def test_a_brief_event_comes_after_a_smaller_change_that_lasts_and_says_how_long_it_was(rng):
+    rows = np.arange(1000)
+    storm, growth = -15 * ((rows >= 300) & (rows < 330)), 4 * (rows >= 600)
+    table = pd.DataFrame({"visits": 20 + storm, "sales": 20 + growth}) + rng.normal(size=(1000, 2))
+    first, *others = findings.events(
+        Continent(forbidden=[("visits", "sales"), ("sales", "visits")], series=True).fit(table).answer_
+    )
+    assert first.startswith("sales rose")
+    assert any(re.match(r"visits fell by 7\d% from row 300 until row 330: [\d.]+ in 30 rows", own) for own in others)
+
+
+def test_a_sample_of_a_long_series_is_called_one(rng):
+    answer = (
+        Continent(max_rows=600, series=True)
+        .fit(10 + 5 * (np.arange(3000) >= 2000)[:, None] + rng.normal(size=(3000, 1)))
+        .answer_
+    )
+    assert "sampled rows" in answer.moves[0].says
+    assert answer.breaks[0].held_rows > 600
 
 
 def test_the_findings_name_a_cause_only_where_the_direction_is_settled():
-    def edge(cause, direction, sign, low):
-        return EdgeAnswer(cause, "sales", 90.0, direction, 9.0, [], sign, 2.0 * sign, low * sign, 3.0 * sign)
+    def edge(cause, direction, sign, low, chance=0.909):
+        return EdgeAnswer(
+            cause, "sales", 90.0, direction, 9.0, [], sign, 2.0 * sign, low * sign, 3.0 * sign, probability=chance
+        )
 
     edges = [edge("price", "firm", -1, 1), edge("shop", "given", 1, 1), edge("ads", "firm", 1, -1)]
-    answer = replace(made_up(2, 1, 0), edges=[*edges, edge("stock", "toss-up", 1, 1)], categories=["shop"])
-    assert text.drivers(answer) == [
-        "sales falls with higher price, and depends on shop and ads. "
-        "It is also linked to stock, but the data do not settle which is the cause."
+    back = replace(edge("sales", "toss-up", 1, 1), effect="price")
+    edges += [edge("stock", "toss-up", 1, 1, 0.849), back]
+    answer = replace(made_up(2, 1, 0), edges=edges, categories=["shop"])
+    assert findings.drivers(answer)[::2] == [
+        "sales falls with higher price (90% likely), and depends on shop (90% likely) and ads (90% likely).",
+        "Links that may run either way, or not be there: stock with sales (84% likely).",
     ]
+    colours = [line.get_color() for line in plots.graph(replace(answer, edges=edges[:3]), None).axes[0].lines]
+    assert colours == [SIGN_COLOURS[-1], UNSIGNED, UNSIGNED]
+
+
+def test_a_toss_up_is_no_arrow_and_its_chance_comes_first(model):
+    toss_up = replace(model.answer_.edges[0], direction="toss-up", probability=0.6)
+    answer = replace(model.answer_, edges=[toss_up])
+    said, words = "\n".join(text.lines(answer)), Page(report.render(model, answer)).words
+    assert "\n  60% dose -- level: if dose is the cause, " in said and "60%dose — level" in words
+    assert not re.search(r"->|→|\bbits", said + words, re.I)
+    assert len(plots.graph(answer, None).axes[0].patches) == 2  # the boxes, and no head
 
 
 @pytest.mark.parametrize(
@@ -117,9 +177,9 @@ def test_episodes_are_listed_in_runs(days, said):
 
 def test_the_report_goes_from_the_findings_to_how_it_was_made(model, page):
     parts = [
-        text.findings(model.answer_)[0],
+        findings.findings(model.answer_)[0],
         "The graph\n",
-        "firm: the data",
+        "firm: the chance",
         "Changes between",
         "The curves",
         "Caveats",
@@ -143,7 +203,7 @@ def test_the_record_of_firm_directions_is_stated_only_for_the_rule_that_has_it(p
 def test_a_doubt_stands_beside_its_edge(model, doubt):
     doubted = replace(model.answer_.edges[0], direction="toss-up", doubts=[doubt])
     answer = replace(model.answer_, edges=[doubted])
-    (line,) = [line for line in text.lines(answer) if "dose -> level" in line]
+    (line,) = [line for line in text.lines(answer) if "dose -- level" in line]
     words = Page(report.render(model, answer)).words
     assert doubt in line
     assert f"toss-up: {doubt}" in words and phrases.DOUBTS[doubt] in words
@@ -152,7 +212,7 @@ def test_a_doubt_stands_beside_its_edge(model, doubt):
 def test_selection_is_given_as_a_possibility():
     answer = made_up(3, 2, 0)
     selected = replace(answer.episodes[1], reason=Reason("selection", ["gene 1"], [], 90.0, 0.0, 0.0))
-    assert "Selection on gene 1 could explain" in text.findings(replace(answer, episodes=[selected] * 2))[-1]
+    assert "Selection on gene 1 could explain" in findings.findings(replace(answer, episodes=[selected] * 2))[-1]
     assert phrases.reason(selected.reason) == "possibly selected on gene 1"
 
 

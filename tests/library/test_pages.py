@@ -1,7 +1,7 @@
 """The model's report and the page of `assign`, in a real browser; and the graph's layout, which they rest on."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import networkx as nx
 import numpy as np
@@ -12,10 +12,20 @@ from continent import Continent, plots
 from continent.answers.answer import Answer, ChangeAnswer, EdgeAnswer
 from continent.cli import main
 from continent.report import report
-from continent.report.style import NARROW, WIDTH
+from continent.report.style import NARROW, WIDTH, wrapped
 
 pytestmark = pytest.mark.filterwarnings("ignore::continent.InputWarning")
 LONG = "Compressor_outlet_temperature_in_degrees_Celsius"
+BROKEN_WORDS = """() => {
+  const broken = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = new Range();
+  while (texts.nextNode())
+    for (const word of texts.currentNode.data.matchAll(/[A-Z]?[a-z]+/g)) {
+      range.setStart(texts.currentNode, word.index);
+      range.setEnd(texts.currentNode, word.index + word[0].length);
+      if (range.getClientRects().length > 1) broken.push(word[0]);
+    }
+  return broken;
+}"""
 
 
 def week(rng, hotter=0.0):
@@ -43,6 +53,16 @@ def pages(tmp_path_factory):
     model.save(folder / "model")
     week(rng, 5).to_csv(folder / f"{LONG}.csv", index=False)
     main(["assign", str(folder / "model"), str(folder / f"{LONG}.csv"), "--out", str(folder / "assign.html")])
+    week(rng).to_csv(folder / "healthy.csv", index=False)
+    main(
+        [
+            "assign",
+            str(folder / "model"),
+            *map(str, sorted(folder.glob("*.csv"))[::-1]),
+            "--out",
+            str(folder / "both.html"),
+        ]
+    )
 
     names = [f"{LONG}{j}" for j in range(40)]
     days = [replace(model.answer_.episodes[0], name=f"day {k}", reason=None) for k in range(60)]
@@ -55,11 +75,50 @@ def pages(tmp_path_factory):
 
 
 @pytest.mark.parametrize("width", [1280, 390])
-@pytest.mark.parametrize("name", ["report", "assign", "large"])
+@pytest.mark.parametrize("name", ["report", "assign", "both", "large"])
 def test_a_page_can_be_read(pages, faults_of_page, name, width):
     html = (pages / f"{name}.html").read_text("utf-8")
     assert "<svg" in html and "<img" not in html  # a browser cannot measure the text in an image
     assert faults_of_page(pages / f"{name}.html", width) == []
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+@pytest.mark.parametrize("name", ["report", "assign", "large"])
+def test_no_line_ends_inside_a_word(pages, browser, name, width):
+    page = browser.new_page(viewport={"width": width, "height": 800})
+    page.goto((pages / f"{name}.html").as_uri())
+    assert page.evaluate(BROKEN_WORDS) == []
+
+
+@pytest.mark.parametrize(
+    "name", [LONG, "AWS::StepFunctions::StateMachine", "SimpleSystemsManagement", "lambdastatusupdater"]
+)
+def test_a_name_in_a_picture_breaks_between_its_words(name):
+    lines = wrapped(name, 12).split("\n")
+    assert "".join(lines) == name and not any(
+        first[-1].isalpha() and second[0].islower() for first, second in pairwise(lines)
+    )
+
+
+def test_each_variable_can_be_looked_up_with_or_without_edges(pages, browser):
+    page = browser.new_page()
+    page.goto((pages / "large.html").as_uri())
+    entries = dict(row.split("\t", 1) for row in page.locator("#variables + table tr:not(.heads)").all_inner_texts())
+    assert list(entries) == sorted(f"{LONG}{j}" for j in range(40))
+    edges = tangle(40, LONG)
+    assert all(edge.cause in entries[edge.effect] and edge.effect in entries[edge.cause] for edge in edges)
+    alone = entries.keys() - {end for edge in edges for end in (edge.cause, edge.effect)}
+    assert alone and all("No edges" in entries[name] for name in alone)
+
+
+def test_of_several_episodes_the_broken_come_first(pages, browser):
+    page = browser.new_page()
+    page.goto((pages / "both.html").as_uri())
+    assert page.locator("h1, h2").all_inner_texts() == [
+        "Something broke in 1 of 2 episodes.",
+        f"{LONG}.csv",
+        "healthy.csv",
+    ]
 
 
 def test_the_first_screen_says_what_drives_what_and_what_changed_when(pages, browser):
@@ -67,7 +126,7 @@ def test_the_first_screen_says_what_drives_what_and_what_changed_when(pages, bro
     page.goto((pages / "report.html").as_uri())
     seen = "items => items.filter(item => item.getBoundingClientRect().bottom < innerHeight).map(own => own.innerText)"
     first_screen = " ".join(page.locator("li").evaluate_all(seen))
-    for words in ("rises with higher load", "In production_line_export_week_", "From row 15"):
+    for words in ("rises with higher load", "higher in production_line_export_week_", "from row 15"):
         assert words in first_screen
 
 
@@ -89,3 +148,16 @@ def test_arrows_join_their_boxes_and_cross_no_other(variables, name, width):
     assert not any(box.padded(-0.01).count_contains(line) for box in boxes for line in lines)
     assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
     assert np.ptp([box.intervalx for box in boxes]) < width
+
+
+@pytest.mark.parametrize("width", [WIDTH, NARROW])
+def test_a_lag_covers_no_arrow_box_or_other_lag(width):
+    figure = plots.graph(Answer([], [], [], [], {}, [], [], tangle(9, "gene ")), None, width=width)
+    (axes,) = figure.axes
+    lags = [text.get_window_extent() for text in axes.texts if text.get_text().startswith("lag")]
+    assert len(lags) == 2 and not lags[0].overlaps(lags[1])
+    for lag in lags:
+        assert not any(lag.overlaps(patch.get_window_extent()) for patch in axes.patches)
+        assert not any(
+            axes.transData.transform_path(line.get_path()).intersects_bbox(lag, filled=False) for line in axes.lines
+        )

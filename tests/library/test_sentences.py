@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from continent import Continent
-from continent.report import text
+from continent.report import findings, text
 
 pytestmark = pytest.mark.filterwarnings("ignore::continent.InputWarning")
 
@@ -37,7 +37,7 @@ def test_an_open_order_is_said_with_both_readings_and_its_remedy(rng):
 
 def test_finding_nothing_says_what_could_have_been_missed(rng):
     model = Continent(forbidden=[(0, 1), (1, 0)], sensitivity=0.1).fit(list(rng.normal(size=(2, 300, 2))))
-    edges, changes = text.findings(model.answer_)
+    edges, changes = findings.findings(model.answer_)
     assert f"A correlation of under {model.answer_.least_edge:.2f} could have been missed" in edges
     assert "standard deviations could have been missed" in changes
 
@@ -46,7 +46,7 @@ def test_an_effect_that_may_be_none_is_not_the_clearest(rng):
     cause, effect = np.tile([0, 0, 1, 1], 25), np.tile([0, 1, 0, 1], 25)
     model = Continent(required=[(0, 1)], series=False).fit(np.column_stack([cause, effect]))
     assert "may be no move at all" in model.edges_.says[0]
-    assert not any("clearest" in sentence for sentence in text.findings(model.answer_))
+    assert not any("clearest" in sentence for sentence in findings.findings(model.answer_))
 
 
 def test_one_sentence_says_how_the_rows_were_read(rng):

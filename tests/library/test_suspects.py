@@ -1,6 +1,7 @@
 """What broke: the verdict on new rows, and its suspects."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -37,6 +38,40 @@ def test_the_origin_comes_first_and_what_follows_it_is_cleared(model, rng, rows,
     assert (found.verdict, first.variable) == ("differs", "database")
     assert first.bits > 10 * second.bits
     assert "higher than usual at the same load" in first.says
+
+
+@pytest.mark.parametrize(
+    ("rows", "faulty", "where"),
+    [(5, slice(2, 5), "from row 2"), (40, slice(10, 20), "in rows 10 to 19"), (40, slice(40), "over all 40 rows")],
+)
+def test_the_verdict_says_where_to_look_and_from_when(model, rng, rows, faulty, where):
+    slower = np.zeros(rows)
+    slower[faulty] = 20
+    new = shop(rng, rows, slower=slower)
+    said = (
+        f"Something broke. Look first at database: about {new.database[faulty].mean():.0f} {where}, against a usual 1."
+    )
+    assert model.assign(new).says.startswith(said)
+
+
+def test_a_fault_inside_the_usual_range_is_told_against_its_causes(model, rng):
+    new = shop(rng, 200, slower=0.5)
+    said = re.search(
+        r"database: about (\S+) over all 200 rows, where its causes would give (\S+)\.$", model.assign(new).says
+    )
+    assert [float(number) for number in said.groups()] == pytest.approx(
+        [new.database.mean(), (new.load**2 / 4).mean()], abs=0.07
+    )
+
+
+def test_each_other_verdict_has_its_words(model, rng):
+    assert model.assign(shop(rng, 2000)).says == "All is well."
+    assert model.assign(shop(rng, 5)).says == "All looks well, but it is hard to tell from 5 rows."
+    assert model.assign(shop(rng, 400, busier=0.5)).says.startswith("Nothing broke. load moved")
+    assert model.assign(shop(rng, 200, servers="d")).says.endswith(
+        "server: never before 'd', and now in 200 of 200 rows."
+    )
+    assert "database: it strays" in model.assign(shop(rng, 200, jitter=4)).says
 
 
 def test_more_noise_is_a_suspect_too(model, rng):
@@ -96,7 +131,7 @@ def test_the_command_prints_the_suspects_and_writes_a_page(model, rng, tmp_path,
     assert main(["assign", str(tmp_path), str(file), "--out", str(tmp_path / "new/page.html")]) == 0
     assert "suspect 1: database is 5." in capsys.readouterr().out
     page = (tmp_path / "new/page.html").read_text("utf-8")
-    assert "<h2>&lt;b&gt;.csv</h2>" in page and ">database</td>" in page and "<svg" in page
+    assert "&lt;b&gt;.csv" in page and "<b>.csv" not in page and "Look first at database" in page and "<svg" in page
 
     main(["assign", str(tmp_path), str(file), "--json"])
     (episode,) = json.loads(capsys.readouterr().out)["episodes"]

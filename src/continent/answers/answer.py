@@ -58,11 +58,12 @@ class ChangeAnswer(Frozen):
     episodes: list[str]
     amount: float | None = None  # of that kind: a difference in the variable's units, a ratio, or a held value
     says: str = ""  # the change against the usual mechanism, at the same values of the parents
+    means: list[float] = field(default_factory=list)  # of a number with an offset: its usual plain mean, and that here
 
 
 @dataclass(frozen=True)
 class BreakAnswer(Frozen):
-    """A lasting change in one variable's mechanism, inside an episode of a series."""
+    """A change in one variable's mechanism, inside an episode of a series."""
 
     episode: str
     row: int  # the first under the new mechanism; from 0, in order of time
@@ -76,6 +77,19 @@ class BreakAnswer(Frozen):
     moved: dict[Hashable, list[float]] = field(default_factory=dict)  # by variable: its plain means before and after
     compared_rows: int = 0  # on each side, for those
     toss_ups: list[Hashable] = field(default_factory=list)  # the break may be that of one of these neighbours
+    held_rows: int = 0  # up to the variable's next break, or to the end of the episode
+
+
+@dataclass(frozen=True)
+class MoveAnswer(Frozen):
+    """A variable's plain mean against what came before. Each list holds the earlier side, and then the later."""
+
+    variable: Hashable
+    means: list[float]
+    spans: list[str]  # the episodes, dates or rows of which those are the means
+    rows: list[int]
+    is_break: bool  # it lies inside an episode
+    says: str
 
 
 @dataclass(frozen=True)
@@ -140,6 +154,7 @@ class Answer(Frozen):
     rows: RowsAnswer | None = None
     least_edge: float | None = None  # a weaker partial correlation is often missed
     least_change: float | None = None  # as is a smaller shift of an episode, in standard deviations of the noise
+    moves: list[MoveAnswer] = field(default_factory=list)  # the largest first, and the brief ones last
 
     def as_dict(self) -> dict[str, Any]:
         """As plain data, under the fields' names. Those are the keys of the JSON, so none may be renamed."""
@@ -171,6 +186,7 @@ class Answer(Frozen):
             rows=RowsAnswer(**plain["rows"]) if plain.get("rows") else None,
             least_edge=plain.get("least_edge"),
             least_change=plain.get("least_change"),
+            moves=[MoveAnswer(**own) for own in plain.get("moves", [])],
         )
 
 
@@ -206,6 +222,7 @@ class Assignment(Frozen):
     shifted: list[Hashable] = field(default_factory=list)  # the roots that moved, and the variables selected on
     unseen: dict[Hashable, str] = field(default_factory=dict)  # by variable: values unlike any in the model
     ranking: list[Suspect] = field(default_factory=list, repr=False)
+    says: str = ""  # the verdict, and where to look first
 
     @property
     def suspects(self) -> pd.DataFrame:

@@ -36,7 +36,7 @@ class Examined:
         self.is_new = unseen(self.values, self.seen, bool(known.levels))
         assert new.timeline
         may_be_in_order = known.panel.order != "none" and not new.timeline.stamps.sorting.any()
-        self._is_in_order = known.panel.order in ("clock", "told") or may_be_in_order
+        self.is_in_order = known.panel.order in ("clock", "told") or may_be_in_order
 
     @cached_property
     def alone(self) -> Surprise:
@@ -58,7 +58,7 @@ class Examined:
         if not counted.any() or not len(self.known.values):
             return Surprise()
         reference = self._reference(self.known, alone)
-        found = reference.surprise(self.values[counted], self.causes[counted], self._is_in_order)
+        found = reference.surprise(self.values[counted], self.causes[counted], self.is_in_order)
         places = np.flatnonzero(counted)[found.stretch]
         return found._replace(stretch=slice(places[0], places[-1] + 1), whole=found.whole / counted.mean())
 

@@ -1,9 +1,8 @@
-"""Around each lasting change inside an episode: where it ends, and which levels moved with it."""
+"""Around each change inside an episode: where it ends, and which levels moved with it."""
 
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from continent.core.findings import Break, Edge, Firmness
 from continent.core.network import Array, Mask
@@ -18,7 +17,7 @@ class Placed(NamedTuple):
     end: int | None  # the row of the panel from which it is undone
     levels: dict[int, tuple[float, float]]  # by variable that moved there: its plain means before and after
     rows: int  # on each side, of which those are the means
-    after: float  # the variable's own mean in them
+    held: int  # the rows up to the variable's next break, or to the end of the episode
     unsure: list[int]  # its neighbours by a toss-up, of which the break may be one's
 
 
@@ -42,15 +41,15 @@ def placed(stream: Stream) -> list[Placed]:
         before, after = panel.rows[found.row - count : found.row], panel.rows[found.row : found.row + count]
 
         end = later[0].row if later and _undoes(later[0], found) else None
-        levels = _moved(before, after, panel.categories)
-        mean_after = float(pd.Series(after[:, found.variable]).mean())
-        answers.append(Placed(found, end, levels, count, mean_after, _unsure(found, directions)))
+        levels = _moved(before, after, panel.categories | panel.cycles)
+        held = int(np.ptp(panel.timeline.places[found.row : stop])) + 1  # the panel may hold only some of them
+        answers.append(Placed(found, end, levels, count, held, _unsure(found, directions)))
     return answers
 
 
-def _moved(before: Array, after: Array, categories: Mask) -> dict[int, tuple[float, float]]:
-    is_comparable = ~categories & ~np.isnan(before).all(axis=0) & ~np.isnan(after).all(axis=0)
-    moved = [j for j in np.flatnonzero(is_comparable).tolist() if _has_moved(before[:, j], after[:, j])]
+def _moved(before: Array, after: Array, has_no_level: Mask) -> dict[int, tuple[float, float]]:
+    is_comparable = ~has_no_level & ~np.isnan(before).all(axis=0) & ~np.isnan(after).all(axis=0)
+    moved = [j for j in np.flatnonzero(is_comparable).tolist() if has_moved(before[:, j], after[:, j])]
     return {j: (float(np.nanmean(before[:, j])), float(np.nanmean(after[:, j]))) for j in moved}
 
 
@@ -71,7 +70,7 @@ def _undoes(later: Break, found: Break) -> bool:
     return abs(found.amount * later.amount - 1) < UNDONE * abs(found.amount - 1)
 
 
-def _has_moved(before: Array, after: Array) -> bool:
+def has_moved(before: Array, after: Array) -> bool:
     """Has the mean moved by far more than rows with that autocorrelation would by chance?"""
     before, after = before[~np.isnan(before)], after[~np.isnan(after)]
     unit = np.ptp(np.append(before, after)) or 1.0

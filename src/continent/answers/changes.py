@@ -28,6 +28,12 @@ class Changed(NamedTuple):
     sides: list[Departure]  # the one that gives its kind comes first. There is none if the two cannot be compared
     beyond: list[int]  # the parents of which most rows have values that the usual episodes lack
 
+    @property
+    def means(self) -> list[float]:
+        """The usual plain mean and its own, if a number has an offset. Its parents may have moved too."""
+        has_offset = any(side.kind == "offset" for side in self.sides) and not self.own.levels
+        return [self.usual.values.mean(), self.own.values.mean()] if has_offset else []
+
 
 def changed(stream: Stream, column: int, part: int) -> Changed:
     findings, mechanisms = stream.findings, stream.derived(Mechanisms)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from continent.answers.answer import Assignment
-from continent.answers.assignment import Examined, judged
+from continent.answers.assignment import Judged, judged
 from continent.answers.frozen import as_plain
 from continent.cli.inputs import READING, check_saved, inputs, reading, saved_model, unless_too_small, without_keys
 from continent.cli.terminal import notices, progress, say, search_progress
@@ -19,12 +19,13 @@ from continent.data.batches import Split
 from continent.data.episodes import Read
 from continent.estimator import Continent
 from continent.report import text
-from continent.report.departures import assignment_of
 from continent.report.provenance import FILES
+from continent.report.suspects import assignment_of
 from continent.report.wording import some
 from continent.storage import place
 from continent.storage.atomic import write_atomically
 from continent.stream.settings import Settings, checked_sensitivity
+from continent.stream.stream import Stream
 
 PAGE = "assign.html"
 RESULTS = (place.FILE, "report.html", "result.json", "edges.csv", "graph.graphml", "graph.dot")
@@ -66,29 +67,30 @@ def update(options: Namespace) -> int:
 def assign(options: Namespace) -> int:
     model = saved_model(options.out)
     _set_sensitivity(model, options)
-    stream, verdicts = model.stream_, []
+    stream, verdicts, incidents = model.stream_, [], []
     with notices(), search_progress(), on_cores(1):
         for name, source, table in inputs(model, options):
             for read in stream.read(table, source):
                 found = judged(stream, read, model.sensitivity)
                 own_name = read.record.name if isinstance(table, Split) else name
-                examined = found.examined if options.page else []
-                verdicts.append((own_name, assignment_of(stream, found, read), examined, read))
+                verdicts.append((own_name, assignment_of(stream, found, read)))
+                if options.page:
+                    incidents.append((own_name, found, read))
     if options.page:
-        _write_page(options.page, verdicts)
+        _write_page(options.page, stream, incidents)
     if options.json:
-        print(json.dumps({"episodes": [_as_json(name, found) for name, found, *_ in verdicts]}))
+        print(json.dumps({"episodes": [_as_json(name, found) for name, found in verdicts]}))
     else:
-        print("\n".join(line for name, found, *_ in verdicts for line in text.assignment_lines(name, found)))
+        print("\n".join(line for name, found in verdicts for line in text.assignment_lines(name, found)))
     return 0
 
 
-def _write_page(path: Path, verdicts: list[tuple[str, Assignment, list[Examined], Read]]) -> None:
+def _write_page(path: Path, stream: Stream, incidents: list[tuple[str, Judged, Read]]) -> None:
     from continent.report.incident import Incident, page  # Matplotlib is slow to import
 
     file = path if path.suffix.lower() in (".html", ".htm") else path / PAGE
     file.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(file, page(list(map(Incident._make, verdicts))).encode())
+    write_atomically(file, page([Incident(stream, *own) for own in incidents]).encode())
     say(f"Open {file}")
 
 

@@ -18,6 +18,8 @@ PADDING = 0.08  # inches around a name, and around the graph
 HEAD = np.array([0, -0.1 + 0.045j, -0.1 - 0.045j])  # of an arrow that points along x
 FEWEST_LETTERS = 12  # on a line of a name; fewer would break most words
 SHADED = "#FFE9A8"
+TOSS_UP = "--"  # the dashes of a line that has no head
+STEP = 0.03  # inches between the points that a label must keep clear of
 
 
 def draw_graph(
@@ -41,7 +43,10 @@ def draw_graph(
     for name, centre in layout.centres.items():
         _draw_box(axes, names[name], centre, box, SHADED if name in shaded else "white")
     for edge, route in layout.routes.items():
-        _draw_arrow(axes, route, looks[edge], labels.get(edge))
+        _draw_arrow(axes, route, looks[edge])
+    taken = [*map(_filled_in, layout.routes.values()), *(_area(centre, box) for centre in centres)]
+    for edge, label in labels.items():
+        taken.append(_draw_label(axes, label, layout.routes[edge], looks[edge]["color"], np.concatenate(taken)))
     return figure
 
 
@@ -67,14 +72,39 @@ def _draw_box(axes: Axes, name: str, centre: complex, box: complex, colour: str)
     axes.text(centre.real, centre.imag, name, ha="center", va="center", **TEXT)
 
 
-def _draw_arrow(axes: Axes, route: np.ndarray, look: dict[str, Any], label: str | None) -> None:
+def _draw_arrow(axes: Axes, route: np.ndarray, look: dict[str, Any]) -> None:
+    if look.get("ls") == TOSS_UP:
+        axes.plot(route.real, route.imag, **look)
+        return
     last = route[-1] - route[-2]
     head = route[-1] + HEAD * last / abs(last)
     axes.plot(route[:-1].real, route[:-1].imag, **look)
     axes.fill(head.real, head.imag, color=look["color"], lw=0)
-    if label:
-        middle, backing = route[len(route) // 2], {"fc": "white", "ec": "none", "pad": 0.5}
-        left, right = axes.get_xlim()
-        reach = inches([label]) / 2 + PADDING
-        x = np.clip(middle.real, left + reach, right - reach)
-        axes.text(x, middle.imag, label, ha="center", va="center", color=look["color"], bbox=backing, **TEXT)
+
+
+def _draw_label(axes: Axes, label: str, route: np.ndarray, colour: str, taken: np.ndarray) -> np.ndarray:
+    """Beside its arrow, as near the middle as there is room. Returns the points that it covers, if it is drawn."""
+    size, along = complex(inches([label]) + PADDING, LINE), _filled_in(route)
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    sideways, downwards = size.real / 2 + STEP, 1j * (size.imag / 2 + STEP)
+    for point in along[np.argsort(np.abs(np.arange(len(along)) - len(along) / 2))]:
+        for centre in point + np.array([sideways, -sideways, -downwards, downwards]):
+            first, last = centre - size / 2, centre + size / 2
+            is_inside = left < first.real and last.real < right and top < first.imag and last.imag < bottom
+            is_covered = (abs(taken.real - centre.real) < size.real / 2) & (
+                abs(taken.imag - centre.imag) < size.imag / 2
+            )
+            if is_inside and not is_covered.any():
+                axes.text(centre.real, centre.imag, label, ha="center", va="center", color=colour, **TEXT)
+                return _area(centre, size)
+    return np.zeros(0, complex)
+
+
+def _filled_in(route: np.ndarray) -> np.ndarray:
+    lengths = np.append(0, np.cumsum(np.abs(np.diff(route))))
+    return np.interp(np.arange(0, lengths[-1], STEP), lengths, route)
+
+
+def _area(centre: complex, size: complex) -> np.ndarray:
+    across, down = (np.linspace(-side / 2, side / 2, int(side / PADDING) + 2) for side in (size.real, size.imag))
+    return (centre + across + 1j * down[:, None]).ravel()

@@ -12,9 +12,9 @@ from continent.answers.mechanisms import FittedMechanism, unseen
 from continent.answers.questions import is_date, name_of
 from continent.answers.regression import Timing
 from continent.answers.sizes import Size
-from continent.report.phrases import count
 from continent.report.wording import (
     POINTS,
+    count,
     figure,
     kept,
     listed,

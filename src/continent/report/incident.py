@@ -1,16 +1,20 @@
 """The page of `assign`: each episode's verdict, its suspects, and their new rows against the usual mechanisms."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from continent.answers.answer import Assignment
-from continent.answers.assignment import Examined
+from continent.answers.assignment import Examined, Judged
+from continent.answers.surprise import CHANCE_BITS
 from continent.data.episodes import Read
+from continent.report import suspects
 from continent.report.report import filled
-from continent.report.style import COLOURS, LINE_LETTERS, NARROW, TEXT, short, size_numbers
+from continent.report.style import COLOURS, DOTS, LINE_LETTERS, NARROW, SHARP_DOTS, TEXT, short, size_numbers
+from continent.report.wording import some
+from continent.stream.stream import Stream
 
 DRAWN = 4  # suspects of one episode
 LISTED = 10
@@ -21,22 +25,57 @@ PANEL_HEIGHT = 2.1  # inches
 USUAL, BORDER = "#D5D5D5", "#888888"  # the border shows a band that is too thin for its fill
 
 
-class Incident(NamedTuple):
+@dataclass
+class Incident:
+    """One episode, as the page tells it."""
+
+    stream: Stream
     name: str
-    assignment: Assignment
-    examined: list[Examined]
+    found: Judged
     read: Read
+
+    @cached_property
+    def suspects(self) -> list[Examined]:
+        return suspects.suspects(self.found)
+
+    @property
+    def verdict(self) -> str:
+        return suspects.verdict(self.found, self.read)
+
+    @property
+    def advice(self) -> str:
+        return suspects.advice(self.stream, self.found, self.read)
+
+    @property
+    def unseen(self) -> str:
+        """The variables whose values are new, apart from the suspects."""
+        return self._names([own.column for own in self.found.examined if own.is_unseen and own not in self.suspects])
+
+    @property
+    def blank(self) -> str:
+        return self._names([own.column for own in self.found.examined if not len(own.values)])
+
+    @cached_property
+    def rivals(self) -> str:
+        """The first suspect's neighbours by a toss-up that moved too. The origin may be one of them."""
+        if not self.suspects:
+            return ""
+        linked = suspects.neighbours(self.suspects[0].column, suspects.toss_ups(self.stream, self.found))
+        return self._names([j for j in linked if self.found.examined[j].alone.bits >= CHANCE_BITS])
+
+    def plainly(self, own: Examined) -> str:
+        return suspects.plainly(self.stream, own, self.read)
+
+    def _names(self, columns: list[int]) -> str:
+        return some([self.stream.variables[j] for j in columns], LISTED)
 
 
 def page(episodes: list[Incident]) -> str:
-    """One file that needs no other."""
-    return filled("incident.html.j2", episodes=episodes, drawn=_drawn, draw=_draw, LISTED=LISTED, MOST=DRAWN_EPISODES)
-
-
-def _drawn(episode: Incident) -> list[Examined]:
-    names = episode.read.columns.variables
-    by_name = {names[own.column]: own for own in episode.examined if len(own.values) and len(own.known.values)}
-    return [by_name[own.variable] for own in episode.assignment.ranking if own.variable in by_name][:DRAWN]
+    """One file that needs no other. The episodes in which something broke come first."""
+    broken = [own for own in episodes if own.found.verdict == "differs"]
+    others = [own for own in episodes if own.found.verdict != "differs"]
+    limits = {"DRAWN": DRAWN, "LISTED": LISTED, "MOST": DRAWN_EPISODES}
+    return filled("incident.html.j2", broken=broken, episodes=broken + others, draw=_draw, **limits)
 
 
 def _draw(own: Examined, read: Read) -> Figure:
@@ -56,7 +95,9 @@ def _draw(own: Examined, read: Read) -> Figure:
         low, high = (known.draw(causes, np.full(len(causes), share)) for share in BAND)
         edges = np.append(places, places[-1] + 1) - 0.5
         axes.stairs(high, edges, baseline=low, fill=True, fc=USUAL, ec=BORDER, lw=0.6, rasterized=True)
-    axes.plot(places, values, "o", ms=5 if len(places) < 100 else 2, color=COLOURS[1], rasterized=True)
+        axes.axhline(known.values.mean(), color=COLOURS[0], lw=1.2, ls="--")
+    size, is_cloud = 6 if len(places) < 100 else 3, len(places) > SHARP_DOTS
+    axes.plot(places, values, "o", ms=size, mew=0, color=COLOURS[1], rasterized=is_cloud, gid=DOTS)
     axes.set_xlabel("Row", **TEXT)
     size_numbers(axes)
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))

@@ -13,11 +13,12 @@ from continent.answers.answer import Answer, EdgeAnswer
 from continent.answers.mechanisms import CURVE_ROWS, FittedMechanism, Mechanisms
 from continent.answers.sizes import sizes_of
 from continent.core.network import SMALLEST, Array, Mask
-from continent.report.phrases import count
 from continent.report.style import (
+    DOTS,
     FONT,
     NAME_LETTERS,
     NARROW,
+    SHARP_DOTS,
     TEXT,
     colour,
     inches,
@@ -26,11 +27,10 @@ from continent.report.style import (
     size_numbers,
     wrapped,
 )
-from continent.report.wording import value_of
+from continent.report.wording import count, value_of
 from continent.stream.stream import Stream
 
 PANEL_HEIGHT = 3.3  # inches
-POINTS = 800  # per panel: more would hide the curves
 OUTER_SHARE = 0.005  # of the rows at each end are left out of a panel, as a few far ones would squash the rest
 BAND = (0.1, 0.9)  # the quantiles of the rows that a band lies between
 BINS = 12  # along the cause: enough for a band to follow a change of spread
@@ -114,6 +114,8 @@ def draw_panel(axes: Axes, stream: Stream, edge: EdgeAnswer, shown: list[Variant
 
     lag = first.delays.get(cause, (0,))[0]
     _label(axes, f"{edge.cause}, {count(lag, 'row')} earlier" if lag else edge.cause, edge.effect, effect_levels)
+    if len(first.parents) > 1 and any(line.get_gid() == DOTS for line in axes.lines):
+        axes.set_ylabel(f"{axes.get_ylabel()}\n(partial residuals)", **TEXT)
     _scale(axes.xaxis, axes.set_xscale, causes)
     _scale(axes.yaxis, axes.set_yscale, effects)
     if axes.get_yscale() == "log":
@@ -243,10 +245,10 @@ def _grid(values: Array, is_stepped: bool) -> Array:
 def _draw_rows(axes: Axes, x: Array, y: Array, is_stepped: bool) -> None:
     """At random, since every k-th row could be the same hour of each day."""
     rng, steps = np.random.default_rng(0), np.diff(np.unique(x))
-    x, y = rng.permutation(np.column_stack([x, y]))[:POINTS].T
+    x, y = rng.permutation(np.column_stack([x, y]))[:SHARP_DOTS].T
     if is_stepped and len(steps):
         x = x + JITTER * steps.min() * rng.uniform(-1, 1, len(x))
-    axes.plot(x, y, ".", ms=2.5, mew=0, color="#999999", rasterized=True, zorder=1)
+    axes.plot(x, y, ".", ms=2.5, mew=0, color="#999999", gid=DOTS, zorder=1)
 
 
 def _draw_band(
@@ -299,7 +301,7 @@ def _name_levels(axes: Axes, levels: Sequence[object]) -> None:
 
 def _legend(axes: Axes) -> None:
     """Above the panel. The labels are set by hand, as Matplotlib would drop one that starts with an underscore."""
-    curves = [line for line in axes.lines if not line.get_rasterized()]  # all but the rows
+    curves = [line for line in axes.lines if line.get_gid() != DOTS]
     if len(curves) < 2:
         return
     columns = int(NARROW / (KEY_WIDTH + inches(str(curve.get_label()) for curve in curves)))

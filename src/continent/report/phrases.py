@@ -1,4 +1,4 @@
-"""The parts of an answer in words: counts, lists, edges, changes, reasons and verdicts."""
+"""The parts of an answer in words: episodes, edges, changes, reasons and verdicts."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -12,14 +12,14 @@ from continent.answers.answer import (
     ContextAnswer,
     EdgeAnswer,
     Kind,
+    MoveAnswer,
     Reason,
 )
 from continent.core.findings import Change, Doubt
-from continent.report.wording import figure, listed, some
+from continent.report.wording import apart, count, in_runs, listed, some
 
-LEAST_RUN = 3  # episodes in a row are given by their ends; for two, that would be no shorter
 BASELINE_LETTERS = 25  # a longer list of the usual episodes would bury the change; the map shows them
-MOVED = 6  # variables whose levels are given beside a break
+SUREST = 99  # percent: no edge is certain
 VERBS: dict[int | None, str] = {1: "rises with higher", -1: "falls with higher"}
 
 KINDS: dict[Kind | Change, str] = {
@@ -40,29 +40,36 @@ DOUBTS: dict[Doubt, str] = {
 }
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def episodes(answer: Answer, names: Sequence[str], most: int = 4) -> str:
     """About so many names or runs, as in "2011-03, 2012-01 to 2012-06 and 2 more"."""
     chosen = set(names)
     arrivals = [episode.name for episode in answer.episodes]
     runs = [list(run) for is_chosen, run in groupby(arrivals, chosen.__contains__) if is_chosen]
-    parts: list[list[str]] = []
-    for run in runs:
-        parts += [run] if len(run) >= LEAST_RUN else [[name] for name in run]
-    if len(parts) == most + 1:  # to name the last takes no more room than to count it
-        most += 1
-    listed = ", ".join(part[0] if len(part) == 1 else f"{part[0]} to {part[-1]}" for part in parts[:most])
-    rest = sum(map(len, parts[most:]))
-    return f"{listed} and {rest:,} more" if rest else listed
+    return in_runs(runs, most)
 
 
 def usual(answer: Answer, variable: Hashable, most: int = 4) -> str:
     """The episodes that a variable's changes are measured against."""
     changed = {name for found in answer.changes if found.variable == variable for name in found.episodes}
     return episodes(answer, [episode.name for episode in answer.episodes if episode.name not in changed], most)
+
+
+def chance(edge: EdgeAnswer) -> str:
+    """Rounded down, so that a toss-up never shows the figure of a firm edge. The paper's loop gives none."""
+    return "" if edge.probability is None else f"{min(int(round(100 * edge.probability, 6)), SUREST)}%"
+
+
+def with_chance(name: object, edge: EdgeAnswer) -> str:
+    return f"{name} ({chance(edge)} likely)" if chance(edge) else str(name)
+
+
+def link(edge: EdgeAnswer, arrow: str = "→", line: str = "—") -> str:
+    """A toss-up is no arrow."""
+    return f"{edge.cause} {line if edge.direction == 'toss-up' else arrow} {edge.effect}"
+
+
+def size(edge: EdgeAnswer) -> str:
+    return f"if {edge.cause} is the cause, {edge.says}" if edge.direction == "toss-up" and edge.says else edge.says
 
 
 def direction(edge: EdgeAnswer) -> str:
@@ -81,21 +88,20 @@ def when(answer: Answer, found: BreakAnswer) -> str:
     return place if is_plain else f"{place}, in {found.episode}"
 
 
-def moved(breaks: Sequence[BreakAnswer]) -> str:
-    """As in " At that time, front fell by 29%, from 802 to 571." The variables that only follow are named too."""
-    levels = {name: means for found in breaks for name, means in found.moved.items()}
-    clauses = []
-    for name, (before, after) in list(levels.items())[:MOVED]:
-        share = f" by {abs(after / before - 1):.0%}," if min(before, after) > 0 else ""
-        verb = "rose" if after > before else "fell"
-        clauses.append(f"{name} {verb}{share} from {figure(before, 3)} to {figure(after, 3)}")
-    return f" At that time, {'; '.join(clauses)}." if levels.keys() - {found.variable for found in breaks} else ""
+def dated_break(answer: Answer, found: BreakAnswer) -> str:
+    held = f", for {count(found.held_rows, 'row')}" if found.held_rows else ""
+    return f"From {when(answer, found)}{held}"
+
+
+def span(move: MoveAnswer, side: int) -> str:
+    return f"{move.spans[side]} ({count(move.rows[side], 'row')})"
 
 
 def edge(found: EdgeAnswer) -> str:
-    support = f"direction {direction(found)}; {found.bits:,.0f} bits"
-    said = f"{found.says} [{support}]" if found.says else support
-    return f"{found.cause} -> {found.effect}: {said}"
+    said = f": {size(found)}" if found.says else ""
+    kind = "direction given" if found.direction == "given" else found.direction
+    support = "; ".join([kind, *found.doubts])
+    return f"{chance(found):>3} {link(found, '->', '--')}{said} [{support}]".removeprefix("    ")
 
 
 def change(found: ChangeAnswer) -> str:
@@ -103,8 +109,16 @@ def change(found: ChangeAnswer) -> str:
     return found.says or f"{found.variable}: {KINDS[found.kind]}"
 
 
+def plain_means(found: ChangeAnswer) -> str:
+    if not found.means:
+        return ""
+    usual, own = apart(found.means[0], found.means[1])
+    return f"{own}, against a usual {usual}"
+
+
 def dated(answer: Answer, found: ChangeAnswer, most: int = 4) -> str:
-    return f"In {episodes(answer, found.episodes, most)}: {change(found)}"
+    plain = f" [plain averages: {plain_means(found)}]" if found.means else ""
+    return f"In {episodes(answer, found.episodes, most)}: {change(found)}{plain}"
 
 
 def compared(answer: Answer, found: ChangeAnswer, most: int = 2) -> str:
@@ -119,12 +133,17 @@ def is_sure(edge: EdgeAnswer) -> bool:
     return (edge.low or 0) > 0 or (edge.high or 0) < 0
 
 
+def sign(answer: Answer, edge: EdgeAnswer) -> int | None:
+    """Only where the interval excludes 0. Levels neither rise nor fall."""
+    has_levels = edge.cause in answer.categories or edge.effect in answer.categories
+    return edge.sign if is_sure(edge) and not has_levels else None
+
+
 def follows(answer: Answer, edges: Sequence[EdgeAnswer]) -> str:
-    """As in "depends on hr and rises with higher temp". Levels neither rise nor fall."""
+    """As in "depends on hr (99% likely), and rises with higher temp (91% likely)"."""
     by_verb = defaultdict(list)
     for own in edges:
-        has_levels = own.cause in answer.categories or own.effect in answer.categories
-        by_verb[VERBS.get(own.sign if is_sure(own) and not has_levels else None, "depends on")].append(own.cause)
+        by_verb[VERBS.get(sign(answer, own), "depends on")].append(with_chance(own.cause, own))
     return ", and ".join(f"{verb} {listed(causes)}" for verb, causes in by_verb.items())
 
 
@@ -132,7 +151,7 @@ def lacking(answer: Answer, context: ContextAnswer) -> str:
     """The edges of the whole graph that are not in the context's."""
     own = {(found.cause, found.effect) for found in context.edges}
     absent = [found for found in answer.edges if (found.cause, found.effect) not in own]
-    return some([f"{found.cause} → {found.effect}" for found in absent]) or "none"
+    return some([link(found) for found in absent]) or "none"
 
 
 def selection(context: ContextAnswer) -> str:

@@ -13,7 +13,7 @@ from continent.core.errors import InputError
 from continent.core.knowledge import Edge
 from continent.report import phrases
 from continent.report.change_map import draw_changes
-from continent.report.drawing import Looks, draw_graph
+from continent.report.drawing import TOSS_UP, Looks, draw_graph
 from continent.report.mechanisms import PANEL_HEIGHT, draw_panel, in_context, overlaid
 from continent.report.series import draw_series
 from continent.report.style import COLOURS, WIDTH, colour, label_episodes, ticks
@@ -24,6 +24,7 @@ Item = TypeVar("Item")
 MAX_CONTEXT_LABELS = 20  # more would overlap
 CROWDED = 60  # from so many episodes on, the timeline's markers are small
 PANELS_ACROSS = 2
+ALL_BOXES = 12  # variables: with more, those without edges would take the room of the others
 SIGN_COLOURS = {1: COLOURS[0], -1: COLOURS[1]}
 UNSIGNED = "#555555"
 
@@ -34,7 +35,7 @@ def changes(model: Answered, *, width: float = WIDTH) -> Figure:
 
 
 def breaks(model: Fitted, most: int = 8, *, width: float = WIDTH) -> Figure:
-    """Each series that has a break, with a line where it happens."""
+    """Each variable that moved or has a break, with its levels before and after, and a line at each break."""
     if isinstance(model, Answer | Mapping):
         raise InputError("this plot shows rows, which an answer does not hold; pass the model")
     return draw_series(model.stream_, most, width)
@@ -58,9 +59,9 @@ def timeline(model: Answered) -> Figure:
 def graph(answer: Answered, context: int | None = 0, most: int | None = None, *, width: float = WIDTH) -> Figure:
     """A context's graph, or with None the whole graph, in which the changed variables are shaded.
 
-    Along a blue edge the effect rises with its cause, and along an orange one it falls. Thicker edges save more bits,
-    and a dashed edge's direction is a toss-up. A delayed edge bears its delays, in rows. Only the `most` strongest
-    edges are drawn, and only their variables.
+    Along a blue edge the effect rises with its cause, and along an orange one it falls. Thicker edges have more
+    evidence. A toss-up is dashed, and has no head. A delayed edge bears its delays, in rows, where there is room. Only
+    the `most` strongest edges are drawn. Of many variables, those that have none of them are left out.
     """
     answer = answer_of(answer)
     edges = _strongest(answer, context)
@@ -68,13 +69,14 @@ def graph(answer: Answered, context: int | None = 0, most: int | None = None, *,
     looks: Looks = {}
     for edge in edges[:most]:
         strength = np.sqrt(max(edge.bits, 0) / most_bits)
-        dashes = "--" if edge.direction == "toss-up" else "-"
-        color = SIGN_COLOURS.get(edge.sign or 0, UNSIGNED)
+        dashes = TOSS_UP if edge.direction == "toss-up" else "-"
+        color = SIGN_COLOURS.get(phrases.sign(answer, edge) or 0, UNSIGNED)
         looks[edge.cause, edge.effect] = {"color": color, "lw": 0.7 + 1.8 * strength, "ls": dashes}
     changed = {change.variable for change in answer.changes} if context is None else set()
     changed |= {own.variable for own in answer.breaks if context is None}
     delays = {(edge.cause, edge.effect): phrases.lags(edge) for edge in edges[:most] if edge.lags != [0]}
-    return draw_graph(looks, changed, delays, width)
+    others = answer.variables if looks and len(answer.variables) <= ALL_BOXES else []
+    return draw_graph(looks, changed, delays, width, others)
 
 
 def difference(answer: Answered, first: int = 0, second: int = 1) -> Figure:

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from continent.answers.graphs import Fitted
 from continent.data.options import Reading
-from continent.report.wording import some
+from continent.report.wording import in_runs, some
 
 FILES, READING = "files", "reading"  # the keys in `metadata_` under which the commands leave these
 FILES_SHOWN = 100  # the table of episodes names the others
@@ -20,6 +20,13 @@ class Reported(Fitted, Protocol):
     def metadata_(self) -> dict[str, Any]: ...
 
     def get_params(self, deep: bool = True) -> dict[str, Any]: ...
+
+
+def data_name(model: Reported) -> str:
+    """For the title: the files, or else the episodes."""
+    files = model.metadata_.get(FILES)
+    names = files if isinstance(files, list) and files else [episode.name for episode in model.stream_.episodes]
+    return in_runs([list(map(str, names))])
 
 
 def provenance(model: Reported) -> dict[str, str]:

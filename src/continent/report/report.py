@@ -13,21 +13,25 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from continent.model.constants import FIRM
 from continent.paper.findings import FIRM_BITS
-from continent.report import export, mechanisms, phrases, plots, record, text
+from continent.report import export, findings, lookup, mechanisms, phrases, plots, record, text, wording
 from continent.report.change_map import mapped_variables
 from continent.report.drawing import SHADED
-from continent.report.escaping import visible
-from continent.report.provenance import Reported, provenance
+from continent.report.escaping import breakable, visible
+from continent.report.provenance import Reported, data_name, provenance
+from continent.report.series import drawn_variables
 from continent.report.style import NARROW, WIDTH, mechanism_colour
 from continent.report.summary import Answered, answer_of
 from continent.storage.atomic import write_atomically
 
 DRAWN_EDGES = 40  # more make a tangle; the table has them all
 PANELS = 12  # of mechanisms; more would make the page slow to write and to read
-SERIES = 8  # with breaks; the table has them all
+SERIES = 8  # that moved; the table has them all
+LEAD_LETTERS = 120  # a longer first finding is not read at a glance, however large its type
 OPEN_ROWS = 12  # of a table; the others are folded away
 OPEN_CHANGES = 10  # the map above them shows the rest
+OPEN_VARIABLES = 60  # a reader looks one up by eye, or with the search of the browser
 LISTED_ROWS = 3000  # of a table, with the folded ones: a page of a few megabytes still opens at once
 VAST = 300_000  # variables and edges of all contexts: files for each would take minutes, and edges.csv has them all
 DPI = 150  # of the clouds of points; lines and text are vectors
@@ -59,7 +63,8 @@ def write_results(model: Reported, answer: Answered, folder: Path) -> None:
 def render(model: Reported, answer: Answered) -> str:
     """One page that needs no other file, no script and no network."""
     trust = record.sentences() if model.stream_.settings.is_joint else LOOP_RULE
-    return filled("report.html.j2", answer=answer_of(answer), model=model, provenance=provenance(model), record=trust)
+    about = {"data": data_name(model), "provenance": provenance(model), "record": trust}
+    return filled("report.html.j2", answer=answer_of(answer), model=model, **about)
 
 
 def overview(answer: Answered) -> str:
@@ -72,10 +77,13 @@ def filled(template: str, **values: object) -> str:
     loader, numbers = PackageLoader("continent", "report"), count()
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, finalize=_as_text)
     templates.globals.update(plots=plots, phrases=phrases, text=text, mechanisms=mechanisms)
+    templates.globals.update(findings=findings, lookup=lookup, wording=wording, drawn_variables=drawn_variables)
+    templates.filters.update(breakable=breakable)
     templates.globals.update(mapped_variables=mapped_variables, mechanism_colour=mechanism_colour, SHADED=SHADED)
     templates.globals.update(svg=lambda figure: Markup(_svg(figure, next(numbers))), image=_image)
     templates.globals.update(DRAWN_EDGES=DRAWN_EDGES, PANELS=PANELS, OPEN_ROWS=OPEN_ROWS, WIDTH=WIDTH, NARROW=NARROW)
     templates.globals.update(OPEN_CHANGES=OPEN_CHANGES, SERIES=SERIES, LISTED_ROWS=LISTED_ROWS)
+    templates.globals.update(OPEN_VARIABLES=OPEN_VARIABLES, LEAD_LETTERS=LEAD_LETTERS, FIRM=FIRM)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         return templates.get_template(template).render(**values)

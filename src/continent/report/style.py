@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import TextToPath
 
-from continent.report.escaping import visible
+from continent.report.escaping import AFTER_A_MARK, AT_A_CAPITAL, visible
 
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]  # Okabe and Ito
 CHANGED = [*COLOURS[:-1], "#882255", "#999933", "#332288", "#88CCAA"]  # with four after Tol, as changes can be many
@@ -20,8 +20,10 @@ LINE = 0.16  # inches for a line of that text
 WIDTH = 9  # inches: the report's column of text
 NARROW = 3.7  # inches: that column on a phone
 NAME_LETTERS = 26  # that are kept of a long name on one line
-WRAPPED_LETTERS = 60  # and on several
+WRAPPED_LETTERS = 72  # and on several
 LINE_LETTERS = 16  # of each of those
+DOTS = "dots"  # the name of a picture's rows, in the figure and in the page
+SHARP_DOTS = 600  # more are drawn as one image, which keeps the page small
 
 
 def colour(context: int) -> str:
@@ -60,8 +62,11 @@ def inches(texts: Iterable[str]) -> float:
 
 
 def wrapped(name: object, letters: int = LINE_LETTERS) -> str:
-    """On several lines, which end at a blank or a mark such as _ where they can."""
-    lines = re.findall(rf".{{1,{letters}}}(?:$|(?<=[ _./-]))|.{{{letters}}}", short(name, WRAPPED_LETTERS))
+    """On several lines, which end between words. A word is cut only if it is too long for any line."""
+    mark = rf"(?:$|(?<= )|{AFTER_A_MARK})"
+    fitting = rf".{{1,{letters}}}{mark}|.{{1,{letters}}}{AT_A_CAPITAL}"
+    longer = rf".{{1,{NAME_LETTERS}}}?(?:{mark}|{AT_A_CAPITAL})"
+    lines = re.findall(rf"{fitting}|{longer}|.{{{letters}}}", short(name, WRAPPED_LETTERS))
     return "\n".join(line.strip() for line in lines)
 
 

@@ -24,12 +24,14 @@ from continent.answers.breaks import Placed, placed
 from continent.answers.changes import changed, has_gap, least_seen, reason
 from continent.answers.graphs import Fitted
 from continent.answers.mechanisms import Mechanisms
+from continent.answers.moves import moves
 from continent.answers.sizes import sizes_of
 from continent.core.findings import Edge, Firmness
 from continent.core.network import varies
 from continent.core.work import watched
 from continent.report.departures import break_says, change_says
 from continent.report.effects import size_clause
+from continent.report.moves import move_of
 from continent.report.wording import kept, listed
 from continent.stream.stream import Stream
 
@@ -111,6 +113,7 @@ def worked_out(stream: Stream) -> Answer:
         rows=_rows(stream),
         least_edge=least_edge,
         least_change=least_change,
+        moves=[move_of(stream, move) for move in stream.derived(moves)],
     )
 
 
@@ -185,12 +188,13 @@ def _changes(stream: Stream) -> list[ChangeAnswer]:
             amount = found.sides[0].amount if found.sides else None
             amount = None if amount is None else kept(amount)
             episodes, says = [stream.episodes[k].name for k in own], change_says(stream, found)
-            changes.append(ChangeAnswer(stream.variables[j], number, found.kind, episodes, amount, says))
+            means = [kept(mean) or 0.0 for mean in found.means]
+            changes.append(ChangeAnswer(stream.variables[j], number, found.kind, episodes, amount, says, means))
     return changes
 
 
 def _breaks(stream: Stream) -> list[BreakAnswer]:
-    return [_break(stream, found) for found in placed(stream)]
+    return [_break(stream, found) for found in stream.derived(placed)]
 
 
 def _break(stream: Stream, around: Placed) -> BreakAnswer:
@@ -213,6 +217,7 @@ def _break(stream: Stream, around: Placed) -> BreakAnswer:
         moved={names[j]: [kept(mean) or 0.0 for mean in means] for j, means in around.levels.items()},
         compared_rows=around.rows,
         toss_ups=[names[j] for j in around.unsure],
+        held_rows=around.held,
     )
 
 

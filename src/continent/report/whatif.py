@@ -103,7 +103,7 @@ def _infirm(system: System, settings: Settings) -> str | None:
         return None
     directions = findings.all_directions() if system.context is None else findings.directions(system.context)
     toss_ups = [edge for edge in sorted(bearing) if edge in directions and not directions[edge].is_firm]
-    infirm = [f"{names[cause]} -> {names[effect]}" for cause, effect in toss_ups]
+    infirm = [f"{names[cause]} -- {names[effect]}" for cause, effect in toss_ups]
     if not infirm:
         return None
     others = [f"{len(infirm) - NAMED_EDGES} more"] if len(infirm) > NAMED_EDGES else []

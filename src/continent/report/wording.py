@@ -11,6 +11,7 @@ KEPT_DIGITS = 6  # in the answer's numbers; further ones depend on the order of 
 FEWEST_DIGITS, MOST_DIGITS = 2, 4  # in a sentence
 PLAIN = (1e-5, 1e12)  # numbers of other sizes are written with an exponent
 POINTS = 100  # shares are said in percentage points
+LEAST_RUN = 3  # episodes in a row are given by their ends; for two, that would be no shorter
 TIMES = {"2.0": "twice", "0.50": "half"}
 
 
@@ -28,6 +29,14 @@ def figure(number: float, digits: int = FEWEST_DIGITS, like: float | None = None
         return f"{number:.{digits}g}"
     decimals = max(digits - 1 - math.floor(math.log10(size)), 0)
     return f"{round(number, decimals) + 0.0:,.{decimals}f}"
+
+
+def apart(first: float, second: float, digits: int = 3) -> tuple[str, str]:
+    """Two levels, with the digits that it takes to show their difference."""
+    largest, gap = max(abs(first), abs(second)), abs(first - second)
+    needed = math.ceil(math.log10(largest / gap)) + 1 if gap else digits
+    digits = min(max(digits, needed), KEPT_DIGITS)
+    return figure(first, digits), figure(second, digits)
 
 
 def with_interval(size: float, low: float, high: float) -> str:
@@ -74,3 +83,19 @@ def listed(names: Sequence[Hashable]) -> str:
 def some(items: Sequence[object], most: int = 8) -> str:
     listed = ", ".join(map(str, items[:most]))
     return listed if len(items) <= most else f"{listed} and {len(items) - most:,} more"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def in_runs(runs: Sequence[Sequence[str]], most: int = 4) -> str:
+    """About so many names or runs, as in "2011-03, 2012-01 to 2012-06 and 2 more"."""
+    parts: list[Sequence[str]] = []
+    for run in runs:
+        parts += [run] if len(run) >= LEAST_RUN else [[name] for name in run]
+    if len(parts) == most + 1:  # to name the last takes no more room than to count it
+        most += 1
+    listed = ", ".join(part[0] if len(part) == 1 else f"{part[0]} to {part[-1]}" for part in parts[:most])
+    rest = sum(map(len, parts[most:]))
+    return f"{listed} and {rest:,} more" if rest else listed
