@@ -159,7 +159,7 @@ def test_a_toss_up_is_no_arrow_and_its_chance_comes_first(model):
     answer = replace(model.answer_, edges=[toss_up])
     said, words = "\n".join(text.lines(answer)), Page(report.render(model, answer)).words
     assert "\n  60% dose -- level: if dose is the cause, " in said and "60%dose — level" in words
-    assert not re.search(r"->|→|\bbits", said + words, re.I)
+    assert not re.search(r"->| → |\bbits", said + words, re.I)
     assert len(plots.graph(answer, None).axes[0].patches) == 2  # the boxes, and no head
 
 

@@ -145,6 +145,7 @@ def test_the_dots_of_a_curve_are_recorded_values_or_are_called_partial_residuals
         causes, effects = np.transpose(panel["dots"])
         rows = np.abs(causes[:, None] - usual[cause].to_numpy()).argmin(axis=1)
         assert len(set(rows)) > 480 and causes == pytest.approx(usual[cause][rows].to_numpy(), abs=0.001)
-        assert effects == pytest.approx(values[rows].to_numpy(), abs=slack)
+        misses = effects - values[rows].to_numpy()
+        assert misses.std() < slack / 4 and abs(misses.mean()) < 2 * slack  # the other causes' mean is of a sample
         assert ("(partial residuals)" in panel["words"]) == (effect == "search")
     assert not expected

@@ -54,6 +54,15 @@ def test_the_verdict_says_where_to_look_and_from_when(model, rng, rows, faulty, 
     assert model.assign(new).says.startswith(said)
 
 
+def test_rows_with_a_clock_are_named_by_their_time_too(rng):
+    def hours(table, start):
+        return table.assign(time=pd.date_range(start, periods=len(table), freq="h"))
+
+    model = Continent(tiers=[["load"], ["database"], ["page"]]).fit(hours(shop(rng, 500), "2024-01-01"))
+    new = hours(shop(rng, 20, slower=20.0 * (np.arange(20) >= 15)), "2024-03-01")
+    assert "from row 15 (2024-03-01 15:00:00)" in model.assign(new[::-1]).says
+
+
 def test_a_fault_inside_the_usual_range_is_told_against_its_causes(model, rng):
     new = shop(rng, 200, slower=0.5)
     said = re.search(

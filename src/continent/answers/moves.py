@@ -27,12 +27,15 @@ class Move(NamedTuple):
 
 
 def moves(stream: Stream) -> list[Move]:
-    """The largest first, in standard deviations of their variables. The brief ones come last."""
+    """The largest first, in standard deviations of their variables. A switch always moves far, so it comes later.
+
+    The brief ones come last.
+    """
     rows = stream.findings.panel.rows
 
-    def rank(move: Move) -> tuple[bool, float]:
-        before, after = means(stream, move)
-        return is_brief(len(move.after), len(rows)), -abs(after - before) / np.nanstd(rows[:, move.variable])
+    def rank(move: Move) -> tuple[bool, bool, float]:
+        (before, after), values = means(stream, move), pd.Series(rows[:, move.variable])
+        return is_brief(len(move.after), len(rows)), values.nunique() == 2, -abs(after - before) / values.std()
 
     distinct: dict[int, list[Move]] = {}
     for move in sorted([*_between_episodes(stream), *_at_breaks(stream)], key=rank):

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
-from continent.answers.answer import Answer, ChangeAnswer, EdgeAnswer, EpisodeAnswer
+from continent.answers.answer import Answer, BreakAnswer, ChangeAnswer, EdgeAnswer, EpisodeAnswer
 from continent.answers.moves import is_brief
 from continent.report import phrases
 from continent.report.escaping import visible
@@ -18,9 +18,9 @@ def findings(answer: Answer) -> list[str]:
 
 
 def sections(answer: Answer) -> list[tuple[str, list[str]]]:
-    """Each has its heading. If something changed, that comes first."""
+    """Each has its heading. What changed comes first, if an episode differs or a level moved."""
     both = [("What drives what", drivers(answer)), ("What changed when", events(answer))]
-    return [section for section in (both[::-1] if answer.changes or answer.breaks else both) if section[1]]
+    return [section for section in (both[::-1] if answer.changes or answer.moves else both) if section[1]]
 
 
 def drivers(answer: Answer) -> list[str]:
@@ -124,25 +124,34 @@ def _largest_first(answer: Answer) -> list[tuple[Hashable, str]]:
     told = [(is_brief(move.rows[1], searched), move.variable, move.says) for move in answer.moves]
 
     stepped = {move.variable for move in answer.moves if not move.is_break}
-    by_variable = defaultdict(list)
+    changes = defaultdict(list)
     for change in _ranked(answer):
-        by_variable[change.variable].append(change)
-    told += [(False, name, _of_variable(answer, own)) for name, own in by_variable.items() if name not in stepped]
+        changes[change.variable].append(change)
+    told += [(False, name, _of_changes(answer, own)) for name, own in changes.items() if name not in stepped]
 
     stepped = {move.variable for move in answer.moves if move.is_break}
-    for found in sorted(answer.breaks, key=lambda found: -found.held_rows):
+    breaks = defaultdict(list)
+    for found in answer.breaks:
         if not (found.kind == "offset" and found.variable in stepped and found.variable in found.moved):
-            says = f"{phrases.dated_break(answer, found)}, {found.says}"
-            told.append((is_brief(found.held_rows, total), found.variable, says))
+            breaks[found.variable].append(found)
+    for name, own in breaks.items():
+        told.append((is_brief(max(found.held_rows for found in own), total), name, _of_breaks(answer, own)))
     return [(variable, says) for _, variable, says in sorted(told, key=lambda own: own[0])]
 
 
-def _of_variable(answer: Answer, changes: list[ChangeAnswer]) -> str:
+def _of_changes(answer: Answer, changes: list[ChangeAnswer]) -> str:
     if len(changes) == 1:
         return phrases.compared(answer, changes[0])
     changed = sum(len(change.episodes) for change in changes)
     where = f"in {changed:,} of {len(answer.episodes):,} episodes"
     return f"{changes[0].variable} is not as usual {where}, with {len(changes):,} different changes"
+
+
+def _of_breaks(answer: Answer, breaks: list[BreakAnswer]) -> str:
+    first = breaks[0]
+    if len(breaks) == 1:
+        return f"{phrases.dated_break(answer, first)}, {first.says}"
+    return f"{first.variable} has {len(breaks):,} breaks in how it behaves, the first at {phrases.when(answer, first)}"
 
 
 def _about_episodes(answer: Answer) -> Iterator[str]:

@@ -6,10 +6,11 @@ from typing import Any, Protocol
 
 from continent.answers.graphs import Fitted
 from continent.data.options import Reading
-from continent.report.wording import in_runs, some
+from continent.report.wording import some
 
 FILES, READING = "files", "reading"  # the keys in `metadata_` under which the commands leave these
 FILES_SHOWN = 100  # the table of episodes names the others
+IN_THE_TITLE = 3  # names; more are given by their ends
 VARIABLES_SHOWN = 100  # more are a wall of names, and result.json has them all
 BATCHING = ("by", "per")
 ONLY_FOR_THE_LOOP = ("test", "gain", "period", "relearn")
@@ -26,7 +27,7 @@ def data_name(model: Reported) -> str:
     """For the title: the files, or else the episodes."""
     files = model.metadata_.get(FILES)
     names = files if isinstance(files, list) and files else [episode.name for episode in model.stream_.episodes]
-    return in_runs([list(map(str, names))])
+    return some(names) if len(names) <= IN_THE_TITLE else f"{names[0]} to {names[-1]}"
 
 
 def provenance(model: Reported) -> dict[str, str]:
