@@ -136,6 +136,20 @@ def test_a_sample_of_a_long_series_is_called_one(rng):
     assert answer.breaks[0].held_rows > 600
 
 
+@pytest.mark.filterwarnings("ignore::continent.InputWarning")
+@pytest.mark.parametrize("series", [None, False])
+def test_rows_are_drawn_in_the_order_of_their_tables_though_that_is_not_time(series):
+    tables = [month(k, offset=3 * (k == 2)).sort_values("dose", ascending=False) for k in range(3)]
+    places, values = plots.breaks(Continent(series=series).fit(tables)).axes[0].lines[0].get_data()
+    assert values[np.argsort(places)].tolist() == pd.concat(tables).level.tolist()
+
+
+def test_the_papers_loop_has_lost_that_order_so_its_levels_are_only_listed():
+    loop = Continent(test=lambda model, episode: False).fit([month(1), month(2), month(3, offset=3)])
+    html = report.render(loop, loop)
+    assert "Earlier rows" in html and 'id="level"' not in html
+
+
 def test_the_findings_name_a_cause_only_where_the_direction_is_settled():
     def edge(cause, direction, sign, low, chance=0.909):
         return EdgeAnswer(

@@ -38,7 +38,9 @@ def draw_series(stream: Stream, most: int, width: float) -> Figure:
 
 
 def drawn_variables(stream: Stream) -> list[int]:
-    """Those with the largest moves come first."""
+    """Those with the largest moves come first. The paper's loop does not keep the order of the rows, so has none."""
+    if not stream.settings.is_joint:
+        return []
     moved = [move.variable for move in stream.derived(moves)]
     return list(dict.fromkeys(moved + [found.variable for found in stream.findings.breaks]))
 
