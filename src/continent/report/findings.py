@@ -72,7 +72,7 @@ def _about_edges(answer: Answer) -> Iterator[str]:
         yield _about_causes(answer, [edge for edge in settled if edge.effect == effect])
     if others := effects[IN_THE_FINDINGS:]:
         yield f"Causes were also found for {some(others, IN_THE_FINDINGS)}."
-    if clear := [edge for edge in settled if phrases.is_sure(edge)]:
+    if clear := [edge for edge in settled if edge.says and phrases.is_sure(edge)]:
         yield f"The clearest effect: {clear[0].says}."
     yield from _about_toss_ups(answer)
 
