@@ -1,4 +1,6 @@
 # Real episodes that the paper did not try. A seed draws the order of the episodes, and any selection.
+# On a log scale, with the consensus graph of 17 edges and the reagents' targets. Raf and Mek are gaps in the seventh
+# condition, whose file repeats their values from the third.
 sachs:
   title: Sachs's nine conditions
   source: sachs
@@ -7,6 +9,8 @@ sachs:
   seeds: 5
   seeds_per_job: 5
   watched_seeds: 0
+# The tunnel's experiments use the 20 variables that vary in its reference run. With interventions, the truth also has
+# the changed variables.
 chamber:
   title: Light tunnel, reference run under selection bias
   source: chamber
@@ -30,6 +34,8 @@ chamber_all:
   seeds: 1
   watched_seeds: 0
 # A seed is one pair; 51 seeds take them all.
+# They count by their published weights. Figure 1 shows pair 49, daily ozone and temperature in Switzerland. The paper
+# does not say which of pairs 49 to 51 it used.
 tuebingen:
   title: Tübingen pairs
   source: tuebingen

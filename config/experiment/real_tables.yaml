@@ -1,4 +1,5 @@
 # Real tables with no true graph, but with tiers. `<<` brings in the keys that they share.
+# The tiers are the collection's judgement, and no edge should run against them.
 airfoil:
   <<: &shared
     figure: real_tables
@@ -13,6 +14,7 @@ auto_mpg:
   <<: *shared
   title: Fuel use of cars
   dataset: auto-mpg
+# An impossible zero is a gap.
 diabetes:
   <<: *shared
   title: Diabetes
@@ -21,6 +23,7 @@ students:
   <<: *shared
   title: Students' grades
   dataset: student-performance
+# The episodes are red and white.
 wine:
   <<: *shared
   title: Wine quality
@@ -30,6 +33,7 @@ watches:
   <<: *shared
   title: Fitness watches
   dataset: apple-watch-fitbit
+# The months come in order. The tiers are ours: the calendar, the weather and the rentals.
 bikes:
   <<: *shared
   title: Bikes by month

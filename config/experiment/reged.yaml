@@ -1,3 +1,5 @@
+# REGED5 and REGED15 are sub-networks with no parent outside themselves. Their rows are split into ten disjoint parts.
+# Each run pools five parts, sorts them by a random gene, and cuts five episodes.
 reged5:
   title: REGED5
   figure: appendix_reged5

@@ -1,3 +1,8 @@
+# The truth says which mechanism holds for each episode and variable. A gain of 0 cuts an effect's edges. Under
+# `moving`, one root has a new mean in each episode, and under `seasons` every root's mean follows a sine of 12
+# episodes. A window is placed at random, and rejects `selection_strength` of the rows. `window_each` draws its variable
+# anew in each episode.
+
 # One network behind all episodes, each of which is drawn afresh. `<<` brings in the keys that they share.
 sparse_changes:
   <<: &shared

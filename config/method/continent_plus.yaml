@@ -7,6 +7,7 @@ continent_targets:
   label: CONTINENT+, told the targets
   contexts: true
   gaps: true
+# It gets the rows both shuffled and stacked in order, and the better order is scored.
 continent_pooled:
   label: CONTINENT+, pooled
   everywhere: true

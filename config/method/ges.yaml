@@ -1,3 +1,4 @@
+# With BIC.
 ges:
   label: GES
   in_paper: true
