@@ -33,6 +33,7 @@ nav:
       - how-to/did-it-work.md
       - how-to/what-broke.md
       - how-to/when.md
+      - how-to/dowhy.md
   - Reference:
       - reference/commands.md
       - reference/python.md
