@@ -4,6 +4,7 @@ import json
 import os
 import re
 import runpy
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,14 @@ def test_the_page_has_its_pictures_and_its_output():
     pictures = re.findall(r"!\[.*?\]\((.*?)\)", PAGE)
     assert pictures and all((DOCS / picture).is_file() for picture in pictures)
     assert "```text\n```" not in PAGE
+
+
+@pytest.mark.skipif(not os.environ.get("CONTINENT_DATA"), reason="needs the public data")
+def test_the_tutorial_finds_its_file(tmp_path):
+    """By the last step of its setup. The others make the environment in which this test runs."""
+    copying = re.findall(r"```console\n(.*?)```", PAGE, re.S)[0].splitlines()[-1]
+    subprocess.run(["bash", "-c", copying], cwd=tmp_path, check=True)
+    assert (tmp_path / "bikes.csv").is_file()
 
 
 @pytest.mark.skipif(not os.environ.get("CONTINENT_DATA"), reason="needs the public data")
