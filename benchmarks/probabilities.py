@@ -32,6 +32,7 @@ FAMILIES = {  # by experiment: the most seeds
     "reged": {"reged5": 5, "reged15": 20},
     "simulations": dict.fromkeys([*KINDS, "hidden_cause", "autocorrelated"], 1),
 }
+MEASURED = {"danube", "servers", "pairs", "tables with tiers", "sachs", "tunnel"}
 ABSENT_PAIRS = 400  # of each stream, at most
 
 
@@ -96,6 +97,10 @@ def scored(family, own_weights):
     return scores, edges
 
 
+def kind(family):
+    return "simulated" if family == "simulations" else "measured" if family in MEASURED else "sampled"
+
+
 def counts(edges):
     firm = edges[edges.firm]
     numbers = len(edges), edges.right.count(), edges.right.sum(), len(firm), firm.right.count(), firm.right.sum()
@@ -112,7 +117,7 @@ def main():
     scores = pd.DataFrame([own for lines, _ in results for own in lines], columns=["Experiment", "F1"])
     columns = ["family", "experiment", "probability", "firm", "right"]
     edges = pd.DataFrame([own for _, lines in results for own in lines], columns=columns)
-    records = [{"data": family} | counts(own) for family, own in edges.groupby("family", sort=False)]
+    records = [{"data": name, "kind": kind(name)} | counts(own) for name, own in edges.groupby("family", sort=False)]
     record.FILE.write_text(json.dumps(records, indent=1) + "\n")
 
     means, seven = scores.groupby("Experiment", sort=False).F1.mean(), edges[edges.experiment.isin(SEVEN)]

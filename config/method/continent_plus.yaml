@@ -12,3 +12,8 @@ continent_pooled:
   label: CONTINENT+, pooled
   everywhere: true
   gaps: true
+# Any field of `Tuning` is a setting, as in method.continent_tuned.sweep.slack=[0.05,0.1,0.2]
+continent_tuned:
+  label: CONTINENT+, retuned
+  settings: {categorical: true}
+  gaps: true

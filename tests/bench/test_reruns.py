@@ -81,7 +81,7 @@ def append(text):
         ({"src/continent/answers/effects.py": lambda old: old.replace("expected", "wanted")}, {"continent_plus"}),
         (
             {
-                "src/continent/model/constants.py": lambda old: old.replace("BINS = 256", "BINS = 128"),
+                "src/continent/core/tuning.py": lambda old: old.replace("bins: int = 256", "bins: int = 128"),
                 "workflow/methods/example.awk": lambda old: old.replace("0.09", "0.1"),
             },
             {"continent_plus", "example"},

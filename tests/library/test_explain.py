@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 from continent import Continent
+from continent.core.tuning import TUNING
 from continent.explain import differences, direction_bits, selected_on, summary
-from continent.model.constants import TOSS_UP
 
 
 def test_a_linear_gaussian_chain_is_a_toss_up_and_a_collider_is_not(rng):
     noise = rng.normal(size=(3000, 7))
     rows = np.column_stack([noise[:, :4].cumsum(axis=1), noise[:, 4:6], noise[:, 4:].sum(axis=1)])
     margins = direction_bits(Continent().fit([rows]), 0)
-    assert {edge for edge, bits in margins.items() if bits >= TOSS_UP} == {(4, 6), (5, 6)}
+    assert {edge for edge, bits in margins.items() if bits >= TUNING.toss_up} == {(4, 6), (5, 6)}
     assert len(margins) == 5
 
 

@@ -1,5 +1,6 @@
 """The search, against brute force, and each of its moves on a problem that is not solved without it."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import combinations, permutations
 
@@ -8,6 +9,7 @@ import pytest
 
 from continent import Continent, Splines
 from continent.core.knowledge import Constraints
+from continent.core.tuning import TUNING
 from continent.data.panel import Panel
 from continent.data.sample import Sample
 from continent.model.parents import Account, Chooser, members
@@ -77,7 +79,7 @@ def test_moving_nodes_finds_the_best_of_all_orders(rng):
 def test_starts_and_kicks_leave_the_poor_orders_of_dense_linear_networks(monkeypatch):
     scores = [score_of(*linear(seed, 10)) for seed in range(6)]
     with_them = sum(map(bits_found, scores))
-    monkeypatch.setattr(graph, "RESTARTED", 0)
+    monkeypatch.setattr(graph, "TUNING", replace(TUNING, restarted=0))
     assert with_them < sum(map(bits_found, scores)) - scores[0].edge_prices[0]
 
 
@@ -103,7 +105,7 @@ def test_the_screen_spares_passes_over_the_rows_and_changes_nothing(make_stream,
         return graph.find_graph(score, Constraints()).parents, score._bits.cache_info().currsize
 
     screened, few = search()
-    monkeypatch.setattr(graph, "SLACK", np.inf)
+    monkeypatch.setattr(graph, "TUNING", replace(TUNING, slack=np.inf))
     unscreened, many = search()
     assert screened == unscreened
     assert few < 0.8 * many

@@ -11,21 +11,15 @@ import networkx as nx
 import numpy as np
 from scipy.special import chdtrc
 
-from continent.answers.groups import FEWEST_CLUSTERS, grouped
+from continent.answers.groups import grouped
 from continent.core.findings import Delays, Edge
 from continent.core.knowledge import Constraints
 from continent.core.network import Array, Indices, Mask, thinned
+from continent.core.tuning import TUNING
 from continent.data.episodes import MIN_ROWS
 from continent.data.panel import Panel
-from continent.model.constants import RIDGE, ROWS_PER_NUMBER
+from continent.model.constants import RIDGE
 from continent.stream.stream import Stream
-
-MOST_HELD = 60  # variables; it bounds the time
-MOST_DELAYS = 10  # of one variable, along all its paths; likewise
-CHOSEN_ON = 20_000  # rows show a tie of 0.02
-COMPLETE = 0.8  # of the rows must be left by the gaps of variables that the graph does not call for
-DETERMINED = 0.005  # of a cause's variance: with less left, to hold something equal is to hold the cause equal
-IMBALANCE = 0.05  # a tie that chance gives less often speaks against a cause having been drawn by lot
 
 
 class Adjustment(NamedTuple):
@@ -78,7 +72,7 @@ def adjustment(stream: Stream, panel: Panel, keep: Mask, cause: int, outcome: in
 def as_named(stream: Stream, panel: Panel, keep: Mask, cause: int, outcome: int, named: list[int]) -> Adjustment:
     """Just the named columns. A category of many levels still counts, if whole levels of it were treated."""
     levels = {j: panel.rows[:, j] for j in np.flatnonzero(panel.categories).tolist() if j not in (cause, outcome)}
-    many = {j: codes for j, codes in levels.items() if len(np.unique(codes[keep])) >= FEWEST_CLUSTERS}
+    many = {j: codes for j, codes in levels.items() if len(np.unique(codes[keep])) >= TUNING.fewest_clusters}
     counted = grouped(many, [panel.rows[:, cause]], keep).counted
     determining = [j for j in many if j in counted]
     after = _known_sides(stream, panel, cause, outcome)[1]
@@ -112,13 +106,13 @@ def affordable(
     causes: list[int],
     outcome: int,
     pool: Collection[int],
-    most: int = MOST_HELD,
+    most: int = TUNING.most_held,
 ) -> tuple[list[int], list[int]]:
     """As many of the pool as the rows allow: the neighbours in the graph, and then the most closely tied.
 
     Also those that were passed over, as they would determine a cause.
     """
-    places = thinned(np.flatnonzero(keep), CHOSEN_ON)
+    places = thinned(np.flatnonzero(keep), TUNING.adjustment_rows)
     lines, ends = _standardised(panel.rows[places]), [*causes, outcome]
     correlations = np.abs(lines[:, ends].T @ lines)
     ties = correlations.prod(axis=0) + correlations[-1] / len(places)  # among equals, the outcome decides
@@ -132,10 +126,10 @@ def affordable(
         wider = _extended(basis, _block(panel, places, j))
         explained = np.sum((wider.T @ lines[:, causes]) ** 2, axis=0)
         is_left = is_complete & panel.observed[places, j]
-        fewest_rows = MIN_ROWS if j in neighbours else COMPLETE * is_complete.sum()
-        if (explained > 1 - DETERMINED).any():
+        fewest_rows = MIN_ROWS if j in neighbours else TUNING.complete_share * is_complete.sum()
+        if (explained > 1 - TUNING.determined).any():
             determining.append(j)
-        elif is_left.sum() >= max(fewest_rows, ROWS_PER_NUMBER * (wider.shape[1] + 1)):
+        elif is_left.sum() >= max(fewest_rows, TUNING.rows_per_number * (wider.shape[1] + 1)):
             chosen.append(j)
             basis, is_complete = wider, is_left
         if len(chosen) == most:
@@ -153,7 +147,7 @@ def delays_towards(
     for effect in nx.bfs_tree(graph.subgraph(on_the_way).reverse(), outcome):
         for parent in set(graph.pred[effect]) - {effect, outcome}:
             totals = [first + rest for first in graph[parent][effect]["lags"] for rest in lags[effect]]
-            lags[parent] = tuple(dict.fromkeys([*lags.get(parent, ()), *totals]))[:MOST_DELAYS]
+            lags[parent] = tuple(dict.fromkeys([*lags.get(parent, ()), *totals]))[: TUNING.most_delays]
     delays = {j: found for j, found in lags.items() if j in (cause, *held) and found != (0,)}
     return delays, _own_lags(graph, outcome, on_the_way)
 
@@ -176,7 +170,7 @@ def _ties(panel: Panel, keep: Mask, cause: int, outcome: int, others: list[int])
     """
     if not others:
         return set(), set()
-    places = thinned(np.flatnonzero(keep & panel.complete(others)), CHOSEN_ON)
+    places = thinned(np.flatnonzero(keep & panel.complete(others)), TUNING.adjustment_rows)
     arms, outcomes = _block(panel, places, cause), _block(panel, places, outcome)
     blocks = [_block(panel, places, j) for j in others]
     covariates = np.column_stack(blocks)
@@ -187,7 +181,7 @@ def _ties(panel: Panel, keep: Mask, cause: int, outcome: int, others: list[int])
     def is_tied(columns: Array) -> bool:
         basis = _extended(columns[:, :0], columns)
         chi_square = len(places) * np.sum((basis.T @ arms) ** 2)
-        return bool(chdtrc(basis.shape[1] * arms.shape[1], chi_square) < IMBALANCE)
+        return bool(chdtrc(basis.shape[1] * arms.shape[1], chi_square) < TUNING.imbalance)
 
     alone = {j for j, block in zip(others, blocks) if is_tied(block)}
     partial = {j for j in others if is_tied(beside_the_rest[:, owners == j])}

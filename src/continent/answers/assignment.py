@@ -10,17 +10,15 @@ import numpy as np
 
 from continent.answers.adjustment import descendants
 from continent.answers.mechanisms import FittedMechanism, Mechanisms, unseen
-from continent.answers.surprise import CHANCE_BITS, EXACT, Reference, Surprise
+from continent.answers.surprise import Reference, Surprise
 from continent.core.findings import Verdict
 from continent.core.network import Array, Indices, Mask
+from continent.core.tuning import TUNING
 from continent.core.work import watched
 from continent.data.episodes import MIN_ROWS, Read
 from continent.data.panel import Panel
 from continent.data.sample import Sample
-from continent.model.constants import LEAST_SURE, MISFIT
 from continent.stream.stream import Stream
-
-FAR = 0.5  # of the known range: a value further out is no mere shift
 
 
 class Examined:
@@ -72,7 +70,8 @@ class Examined:
         """Are most of its values unlike any in the model, or are several very much so?"""
         is_far = self.is_new
         if not self.known.levels and is_far.any() and len(self.seen):
-            is_far = np.abs(self.values - self.values.clip(self.seen.min(), self.seen.max())) > FAR * np.ptp(self.seen)
+            beyond = np.abs(self.values - self.values.clip(self.seen.min(), self.seen.max()))
+            is_far = beyond > TUNING.far_shift * np.ptp(self.seen)
         return bool(2 * self.is_new.sum() > len(self.values) or is_far.sum() > 1)
 
     @cached_property
@@ -82,12 +81,12 @@ class Examined:
         Either alone misleads. Under a wrong edge, a variable that stayed put looks broken; and what only follows the
         origin may move further than it.
         """
-        given = self.given_parents.bits**2 / (self.given_parents.bits + CHANCE_BITS)  # a few bits may be chance
+        given = self.given_parents.bits**2 / (self.given_parents.bits + TUNING.chance_bits)  # a few bits may be chance
         if self.known.levels or not given:
-            return float(np.sqrt(given * min(given, self.alone.bits + CHANCE_BITS)))
+            return float(np.sqrt(given * min(given, self.alone.bits + TUNING.chance_bits)))
         values, known = self.values[self.given_parents.stretch], self.known.values
         unit = np.abs(np.append(values, known)).max() or 1.0
-        spread = np.hypot(np.std(known / unit), EXACT * np.mean(known / unit)) or EXACT
+        spread = np.hypot(np.std(known / unit), TUNING.least_noise * np.mean(known / unit)) or TUNING.least_noise
         moved = np.sum(((values - known.mean()) / unit / spread) ** 2) / np.log(4)
         return float(np.sqrt(given * moved))
 
@@ -117,7 +116,7 @@ def judged(stream: Stream, episode: Read, sensitivity: float) -> Judged:
         examined = [examine(mechanisms.of(j, context)) for j in range(d)]
         marginals = stream.derived(_marginals)
         differs, shifted = _differences(examined, lambda j: examine(marginals(j, context)), sensitivity)
-        is_sure = len(new.rows) - max(own.is_new.sum() for own in examined) >= LEAST_SURE
+        is_sure = len(new.rows) - max(own.is_new.sum() for own in examined) >= TUNING.least_sure
         verdict: Verdict = "differs" if differs else "fits" if is_sure else "too few rows"
         return Judged(verdict, context, differs, shifted, bits, examined)
 
@@ -162,7 +161,7 @@ def _selected_on(
         alone, lineage = marginal(j).alone, {j, *nx.ancestors(graph, j)}
         explained = sum(examined[k].given_parents.whole for k in lineage & departing)
         has_moved = sensitivity * alone.excess > 1 and not examined[j].is_unseen
-        if has_moved and (1 + MISFIT) * alone.whole > explained:
+        if has_moved and (1 + TUNING.misfit) * alone.whole > explained:
             candidates.append(j)
     return {max(candidates, key=lambda j: marginal(j).divergence)} if candidates else set()
 

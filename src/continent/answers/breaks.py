@@ -6,10 +6,8 @@ import numpy as np
 
 from continent.core.findings import Break, Edge, Firmness
 from continent.core.network import Array, Mask
-from continent.model.constants import CHANCE
+from continent.core.tuning import TUNING
 from continent.stream.stream import Stream
-
-UNDONE = 0.5  # of a break's amount: the next break ends it if no more is left
 
 
 class Placed(NamedTuple):
@@ -66,8 +64,8 @@ def _undoes(later: Break, found: Break) -> bool:
     if later.kind != found.kind:
         return False
     if found.kind in ("offset", "trend"):
-        return abs(found.amount + later.amount) < UNDONE * abs(found.amount)
-    return abs(found.amount * later.amount - 1) < UNDONE * abs(found.amount - 1)
+        return abs(found.amount + later.amount) < TUNING.undone * abs(found.amount)
+    return abs(found.amount * later.amount - 1) < TUNING.undone * abs(found.amount - 1)
 
 
 def has_moved(before: Array, after: Array) -> bool:
@@ -77,4 +75,4 @@ def has_moved(before: Array, after: Array) -> bool:
     noise = np.append(before - before.mean(), after - after.mean()) / unit
     carried = max(noise[1:] @ noise[:-1] / (noise @ noise or 1.0), 0)
     variance = noise.var() * (1 + carried) / (1 - carried) * (1 / len(before) + 1 / len(after))
-    return bool(((after.mean() - before.mean()) / unit) ** 2 > (CHANCE - 2) ** 2 * variance)
+    return bool(((after.mean() - before.mean()) / unit) ** 2 > (TUNING.chance - 2) ** 2 * variance)

@@ -11,13 +11,11 @@ from continent.answers.departures import Departure, departures
 from continent.answers.groups import are_touching
 from continent.answers.mechanisms import FittedMechanism, Mechanisms
 from continent.core.findings import Change
+from continent.core.tuning import TUNING
 from continent.data.sample import Sample
-from continent.model.constants import CHANGE_BITS, Splines
+from continent.model.constants import Splines
 from continent.stream.stream import Stream
 
-MAX_CUTS = 50  # the places at which a gap is looked for
-NOTABLE = 0.5  # in standard deviations of the noise: a further side of a change is given if it is as large as this
-SURE = 4.0  # and if it is so many standard errors, as a few rows differ by chance
 POWER = 0.84  # standard errors above a threshold, from which four cases in five pass it
 
 
@@ -56,7 +54,8 @@ def changed(stream: Stream, column: int, part: int) -> Changed:
     sides = departures(usual, values, causes[rows], fitted, baseline)
     if other_parents:
         sides = other_parents + [side for side in sides if side.kind == "offset" and not own.levels]
-    notable = [side for side in sides[1:] if side.weight > max(NOTABLE, SURE / np.sqrt(len(values)))]
+    least = max(TUNING.notable_side, TUNING.sure_side / np.sqrt(len(values)))
+    notable = [side for side in sides[1:] if side.weight > least]
     beyond = [j for j, share in zip(usual.parents, usual.is_outside(causes[rows]).mean(axis=0)) if 2 * share > 1]
     return Changed(named or sides[0].kind, own, usual, [sides[0], *notable[:1]], beyond)
 
@@ -75,7 +74,7 @@ def least_seen(stream: Stream) -> tuple[float, float]:
     n, typical = int(sizes.sum()), float(np.median(sizes))
     edge_price = settings.min_bits + np.log2(len(stream.variables) * np.sqrt(n))
     slope = least(n, edge_price, settings.min_effect)
-    change_price = (2 * CHANGE_BITS + np.log2(typical * len(sizes))) / stream.settings.sensitivity
+    change_price = (2 * TUNING.change_bits + np.log2(typical * len(sizes))) / stream.settings.sensitivity
     compared_rows = typical * max(1 - typical / n, 0.5)  # the usual mean has an error too
     shift = least(compared_rows, change_price, settings.min_change / 2)
     return slope / np.sqrt(1 + slope**2), shift
@@ -108,7 +107,7 @@ def has_gap(sample: Sample, variable: int) -> bool:
     is_recorded = ~np.isnan(sample.rows[:, variable])
     column, origins = sample.rows[is_recorded, variable], sample.origins[is_recorded]
     ascending = pd.Series(column).groupby(origins).median().sort_values().index
-    for cut in range(1, len(ascending), max(math.ceil(len(ascending) / MAX_CUTS), 1)):
+    for cut in range(1, len(ascending), max(math.ceil(len(ascending) / TUNING.gap_cuts), 1)):
         is_lower = np.isin(origins, ascending[:cut])
         lower, upper = column[is_lower], column[~is_lower]
         if min(len(lower), len(upper)) > 1 and not are_touching(lower, upper):

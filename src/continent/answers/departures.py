@@ -7,9 +7,7 @@ import numpy as np
 from continent.answers.answer import Kind
 from continent.answers.mechanisms import FittedMechanism
 from continent.core.network import SMALLEST, Array, Mask
-
-ONE_GAIN = 0.8  # all effects are said to change together, if that explains this share of what separate gains do
-DRAWS = 5000  # of the usual noise, which give its size to about 1%
+from continent.core.tuning import TUNING
 
 
 class Departure(NamedTuple):
@@ -41,8 +39,8 @@ def departures(
     # Under a logarithm, an offset multiplies the effects and the noise by this too. That is no further change.
     in_step = values.mean() / means.mean() if min(values.min(), means.mean()) > 0 else 1.0
 
-    picks = np.random.default_rng(0).integers(len(values), size=DRAWS)
-    drawn = usual.draw(causes[picks], (np.arange(DRAWS) + 0.5) / DRAWS) / unit
+    picks = np.random.default_rng(0).integers(len(values), size=TUNING.noise_draws)
+    drawn = usual.draw(causes[picks], (np.arange(TUNING.noise_draws) + 0.5) / TUNING.noise_draws) / unit
     ratio = noise / max(float(np.std(drawn - means[picks])), SMALLEST)
     as_a_shift = np.sqrt(2) * min(abs(np.log(ratio)), abs(np.log(ratio / in_step)))  # that is as easy to see
     found = [
@@ -77,7 +75,7 @@ def _gain(left: Array, signal: Array, parts: Array) -> tuple[float, Array, list[
     """The gain, what it adds to each row, and the parents that it is on: all, or else the one that it moves most."""
     extras = np.linalg.lstsq(parts, left, rcond=None)[0]
     whole = np.linalg.lstsq(signal[:, None], left, rcond=None)[0][0]
-    if np.var(whole * signal) >= ONE_GAIN * np.var(parts @ extras):
+    if np.var(whole * signal) >= TUNING.one_gain * np.var(parts @ extras):
         return 1 + whole, whole * signal, list(range(parts.shape[1]))
     most = int((parts * extras).std(axis=0).argmax())
     return 1 + extras[most], extras[most] * parts[:, most], [most]

@@ -8,17 +8,11 @@ import numpy as np
 import pandas as pd
 
 from continent.core.network import Array, Indices, Mask
+from continent.core.tuning import TUNING
 from continent.data.columns import Columns
 from continent.data.panel import Panel, Timeline
 from continent.data.stamps import crossed
 from continent.stream.stream import Stream
-
-FEWEST_COUNTED = 4  # groups in which the cause is fixed; fewer show nothing of how such groups differ
-FEWEST_CLUSTERS = 8  # groups that are held equal; from so many on, their rows may be alike in other ways too
-AT_ONCE = 4  # rows at each time; with fewer, to hold the time equal would leave little to compare
-NEIGHBOURS = 8  # values on each side of a border, whose span says how dense the rows are there
-SPARSE = 5  # times the usual span is a gap
-COHORTS, DURATIONS = 8, 20  # the most that a staggered treatment's effect may differ by; it bounds the time
 
 EPISODES, UNITS, TIMES = "the episode", "the unit", "the time"  # for those that no column names
 
@@ -33,7 +27,7 @@ class Grouped(NamedTuple):
     @property
     def clusters(self) -> list[Indices]:
         kinds = [labels for name, labels in self.held.items() if name != EPISODES]
-        many = [labels for labels in kinds if _count(labels) >= FEWEST_CLUSTERS]
+        many = [labels for labels in kinds if _count(labels) >= TUNING.fewest_clusters]
         return [*self.counted.values(), *many[:1]]
 
 
@@ -57,7 +51,7 @@ def groups_of(panel: Panel, columns: Columns) -> dict[Hashable, Indices]:
 
 def _shared_times(times: Array, columns: Columns) -> dict[Hashable, Indices]:
     moments = pd.factorize(times, use_na_sentinel=False)[0]
-    return {columns.time or TIMES: moments} if 0 < moments.max() < len(moments) / AT_ONCE else {}
+    return {columns.time or TIMES: moments} if 0 < moments.max() < len(moments) / TUNING.rows_at_once else {}
 
 
 def of_effect(
@@ -89,7 +83,7 @@ def _run_side_by_side(timeline: Timeline, stream: Stream) -> bool:
     times = timeline.stamps.times
     if stream.columns.time in stream.variables or np.isnan(times).any():
         return False
-    return _count(crossed(timeline.episodes, times)) >= AT_ONCE * _count(times)
+    return _count(crossed(timeline.episodes, times)) >= TUNING.rows_at_once * _count(times)
 
 
 def _count(labels: np.ndarray) -> int:
@@ -112,7 +106,7 @@ def grouped(groups: Mapping[Any, np.ndarray], causes: Iterable[Array], keep: Mas
         varies_inside = (by_group.max() > by_group.min()).any()
         if varies_inside.all():
             found.held[name] = labels
-        elif by_group.ngroups >= FEWEST_COUNTED:
+        elif by_group.ngroups >= TUNING.fewest_counted:
             found.counted[name] = labels
         else:
             found.unheld.append(name)
@@ -127,7 +121,7 @@ def are_slices(column: Array, episode: Indices) -> bool:
         return False
     reached = np.maximum.accumulate(highest)[:-1]
     cuts = reached[reached <= lowest[1:]]
-    return any(are_touching(column[column <= cut], column[column > cut]) for cut in cuts[:NEIGHBOURS])
+    return any(are_touching(column[column <= cut], column[column > cut]) for cut in cuts[: TUNING.border_values])
 
 
 def are_touching(a: Array, b: Array) -> bool:
@@ -137,9 +131,10 @@ def are_touching(a: Array, b: Array) -> bool:
     both = np.concatenate([a, b])
     order = np.argsort(both, kind="stable")
     values, borders = both[order], np.flatnonzero(np.diff(order < len(a)))
-    spans = values[np.minimum(borders + NEIGHBOURS, len(both) - 1)] - values[np.maximum(borders - NEIGHBOURS, 0)]
-    usual = max(np.median(np.diff(np.sort(side)[:: min(2 * NEIGHBOURS, len(side) - 1)])) for side in (a, b))
-    return bool(spans.min() <= SPARSE * usual)
+    below, above = borders - TUNING.border_values, borders + TUNING.border_values
+    spans = values[np.minimum(above, len(both) - 1)] - values[np.maximum(below, 0)]
+    usual = max(np.median(np.diff(np.sort(side)[:: min(2 * TUNING.border_values, len(side) - 1)])) for side in (a, b))
+    return bool(spans.min() <= TUNING.border_gap * usual)
 
 
 def stretches(stream: Stream, panel: Panel, variable: int) -> list[Indices]:
@@ -182,8 +177,8 @@ def _cells(is_on: Mask, is_off: Mask, units: Indices, times: Array) -> Array | N
     is_treated = is_on & is_comparable
     if (last_off > start).any() or not is_treated.any():
         return None
-    cohorts = int(np.clip(_count(units[is_treated]) // FEWEST_COUNTED, 1, COHORTS))
-    durations = DURATIONS if start.nunique() > 1 else 1  # after a common start, one cell gives the same mean
+    cohorts = int(np.clip(_count(units[is_treated]) // TUNING.fewest_counted, 1, TUNING.cohorts))
+    durations = TUNING.durations if start.nunique() > 1 else 1  # after a common start, one cell gives the same mean
     cohort = _binned(start[is_treated], cohorts)
     duration = _binned((tick - start)[is_treated], durations)
     cells = np.where(is_off & is_comparable, 0.0, np.nan)

@@ -12,11 +12,11 @@ from scipy.sparse import csr_array
 from scipy.special import stdtrit
 
 from continent.core.network import Array, Indices, Mask
+from continent.core.tuning import TUNING
 
 COVERAGE = 0.95
 COLLINEAR = 1e-9  # a mix of standardised columns with less variance is only rounding
 ESTIMABLE = 0.01  # of a contrast may lie along such mixes
-MATERIAL = 0.15  # of an interval's width: a smaller bias leaves a coverage of 91%
 SWEEPS = 200  # over crossed groups, at most; a balanced panel needs one
 
 
@@ -35,7 +35,7 @@ class Estimate(NamedTuple):
         return self.low <= value <= self.high
 
     def is_near(self, size: float) -> bool:
-        return not abs(size - self.size) > MATERIAL * (self.high - self.low)
+        return not abs(size - self.size) > TUNING.material_bias * (self.high - self.low)
 
     def spanning(self, *others: "Estimate") -> "Estimate":
         return Estimate(self.size, min(own.low for own in (self, *others)), max(own.high for own in (self, *others)))

@@ -8,15 +8,10 @@ from scipy.special import ndtri
 
 from continent.core.findings import Delays
 from continent.core.network import Additive, Array, Conditional, GaussianNoise, Indices, Mask, Mechanism
+from continent.core.tuning import TUNING
 from continent.data.panel import Panel
-from continent.model.constants import CENSORED
 from continent.model.mechanisms import Fitted, OfNumber
 from continent.stream.stream import Stream
-
-FEW_VALUES = 12  # a number with no more, such as a month or a rating, has no values between or beyond them
-CURVE_ROWS = 200  # over which a curve is averaged: enough to show its shape, and a bound on the time
-OUTER = 0.025  # a curve goes on along its line from the median to this quantile; its very ends are least sure
-STEEPEST = 2.0  # in a new episode, a curve may go on as anything from flat to so many times as steep as that
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +49,7 @@ class FittedMechanism:
     @cached_property
     def some_causes(self) -> Array:
         """At random: in a series with a cycle, every k-th row may be from the same hour."""
-        return self.causes[np.random.default_rng(0).permutation(len(self.causes))[:CURVE_ROWS]]
+        return self.causes[np.random.default_rng(0).permutation(len(self.causes))[: TUNING.curve_rows]]
 
     def outcomes(self, values: Array) -> Array:
         """By row: the value, or for a category a column for each level that is 1 where it holds."""
@@ -80,7 +75,8 @@ class FittedMechanism:
 
     def curve(self, k: int, values: Array) -> Array:
         """The mean at these values of the k-th parent, or the chance of the last level."""
-        points = np.unique(np.quantile(self.causes[:, k], np.linspace(0, 1, CURVE_ROWS // 4 + 1), method="nearest"))
+        shares = np.linspace(0, 1, TUNING.curve_rows // 4 + 1)
+        points = np.unique(np.quantile(self.causes[:, k], shares, method="nearest"))
         return np.interp(values, points, self.along(k, points)[:, :, -1].mean(axis=1))
 
     def draw(self, causes: Array, ranks: Array) -> Array:
@@ -105,7 +101,8 @@ class FittedMechanism:
         inside, beyond = self._split(causes)
         if beyond.any():
             left = values - self._mean_inside(inside)[:, 0]
-            values = values - np.clip(left, STEEPEST * np.minimum(beyond, 0), STEEPEST * np.maximum(beyond, 0))
+            furthest = TUNING.steepest * beyond
+            values = values - np.clip(left, np.minimum(furthest, 0), np.maximum(furthest, 0))
         own = self.conditional
         return own.deviations(values, inside) if isinstance(own, OfNumber) else values - self._mean_inside(inside)[:, 0]
 
@@ -133,7 +130,8 @@ class FittedMechanism:
             return causes, added
         nearest = np.clip(causes, lowest, highest)
         for k in np.flatnonzero(is_beyond & (not self.is_stepped)).tolist():
-            points = np.unique(np.quantile(self.causes[:, k], [OUTER, 0.5, 1 - OUTER], method="nearest"))
+            shares = [TUNING.outer_quantile, 0.5, 1 - TUNING.outer_quantile]
+            points = np.unique(np.quantile(self.causes[:, k], shares, method="nearest"))
             slopes = np.diff(self.along(k, points).mean(axis=(1, 2))) / np.diff(points) if len(points) > 1 else [0.0]
             distances = np.nan_to_num(causes[:, k] - nearest[:, k])
             added += distances * np.where(distances < 0, slopes[0], slopes[-1])
@@ -149,7 +147,7 @@ class FittedMechanism:
 
     @property
     def is_stepped(self) -> bool:
-        return bool(self.levels) or len(self._distinct[0]) <= FEW_VALUES
+        return bool(self.levels) or len(self._distinct[0]) <= TUNING.few_values
 
     @cached_property
     def limits(self) -> tuple[float, float]:
@@ -157,9 +155,10 @@ class FittedMechanism:
         if not isinstance(self.conditional, Fitted):  # its noise knows of no limits, so they would shift its mean
             return -np.inf, np.inf
         (distinct, counts), recorded = self._distinct, self.panel.rows[self.panel.observed[:, self.column], self.column]
-        is_piled = counts >= max(CENSORED * counts.sum(), 2)
+        is_piled = counts >= max(TUNING.censored * counts.sum(), 2)
         is_share = recorded.min() >= 0 and recorded.max() in (1, 100)
-        is_amount = recorded.min() >= 0 and np.quantile(recorded, CENSORED) < 2 * CENSORED * recorded.max()
+        is_crowded_low = np.quantile(recorded, TUNING.censored) < 2 * TUNING.censored * recorded.max()
+        is_amount = recorded.min() >= 0 and is_crowded_low
         floor = distinct[0] if is_piled[0] else 0.0 if is_share or is_amount else -np.inf
         return floor, distinct[-1] if is_piled[-1] else recorded.max() if is_share else np.inf
 

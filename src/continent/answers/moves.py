@@ -10,12 +10,9 @@ import pandas as pd
 from continent.answers.breaks import has_moved, placed
 from continent.answers.mechanisms import Mechanisms
 from continent.core.network import Array, Indices
+from continent.core.tuning import TUNING
 from continent.data.panel import Timeline
 from continent.stream.stream import Stream
-
-ONE_STEP = 0.5  # of the variance between episodes: if one run of them explains less, the level goes back and forth
-OWN = 0.5  # of a move between episodes must remain at the same causes, or it is theirs
-BRIEF = 0.05  # of all rows: what is seen in fewer is told after all else
 
 
 class Move(NamedTuple):
@@ -51,7 +48,7 @@ def means(stream: Stream, move: Move) -> tuple[float, float]:
 
 
 def is_brief(rows: int, total: int) -> bool:
-    return rows < BRIEF * total
+    return rows < TUNING.brief_move * total
 
 
 def are_in_turn(timeline: Timeline) -> bool:
@@ -114,7 +111,7 @@ def _run(values: Array, episodes: Indices, numbers: Indices) -> slice | None:
     explained = (sums[stops] - sums[starts]) ** 2 / (lengths * (1 - lengths / len(values)))
     between = np.sum(pd.Series(centred).groupby(episodes).transform("mean") ** 2)
     best = explained.argmax()
-    return slice(starts[best], stops[best]) if explained[best] > ONE_STEP * between else None
+    return slice(starts[best], stops[best]) if explained[best] > TUNING.one_step * between else None
 
 
 def _is_own(stream: Stream, move: Move) -> bool:
@@ -126,4 +123,4 @@ def _is_own(stream: Stream, move: Move) -> bool:
             return False
         residuals.append(np.mean(panel.rows[complete, move.variable] - usual.mean(causes[complete])[:, 0]))
     before, after = means(stream, move)
-    return bool((residuals[1] - residuals[0]) / (after - before) > OWN)
+    return bool((residuals[1] - residuals[0]) / (after - before) > TUNING.own_move)

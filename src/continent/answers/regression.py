@@ -18,13 +18,8 @@ from continent.answers.mechanisms import FittedMechanism
 from continent.answers.terms import Move, Term, Values
 from continent.core.findings import Delays
 from continent.core.network import Array, Indices, Mask
+from continent.core.tuning import TUNING
 from continent.data.panel import Panel
-from continent.model.constants import CHANCE, ROWS_PER_NUMBER, SERIES
-
-BLOCKS = 20  # of a series: fewer would widen the interval by over 7%, and more be too short to hold its dependence
-FURTHER_LAGS = 3  # after a cause's last delay: a tail too weak for the graph still adds to the size
-FADES = 0.9  # noise that keeps more from row to row is a drift, and shows nothing of where an effect would settle
-ROUNDS = 4  # of fitting again with a better autocorrelation; each leaves less than a third of the error
 
 Timing = Literal["at once", "settled", "builds up"]
 
@@ -52,7 +47,7 @@ class Regression:
             return at_once, "at once"
         settled, carried = self._dynamic.settled(move, without)
         may_settle = self.own_lags and self.panel.units is None and (carried.high < 1 or settled.is_sure)
-        if carried.size < 1 and (carried.high < FADES or may_settle) and np.isfinite(settled).all():
+        if carried.size < 1 and (carried.high < TUNING.fades or may_settle) and np.isfinite(settled).all():
             if self.own_lags or not settled.holds(at_once.size):
                 return settled, "settled"
             return at_once.spanning(settled), "at once"
@@ -118,7 +113,7 @@ class Regression:
         for j in self.variables:
             column, (first, *others) = self.panel.rows[self.keep, j], self._lags(j)
             seen, last = np.sort(column[~np.isnan(column)]), max(self._lags(j))
-            others += range(last + 1, last + 1 + FURTHER_LAGS) if last else []
+            others += range(last + 1, last + 1 + TUNING.further_lags) if last else []
             for lag in dict.fromkeys([first, *others, *(first + lag for lag in own_lags[:1])]) if len(seen) else []:
                 own = (count if lag == first else min(count, 2)) if self.is_bent is None or j in self.is_bent else 1
                 knots = self.knots.get(j, ()) if own > 1 or self.is_bent is None else ()
@@ -147,7 +142,7 @@ class _Fit:
         self.rows: Mask = regression.keep & ~np.isnan([regression.outcome, *pasts, *read.values()]).any(axis=0)
         self._contrasts: dict[Move, Array] = {}
         self.autocorrelation, self.n = 0.0, int(self.rows.sum())
-        self.is_possible = bool(found) and self.n > ROWS_PER_NUMBER + len(regression.variables) + len(own_lags)
+        self.is_possible = bool(found) and self.n > TUNING.rows_per_number + len(regression.variables) + len(own_lags)
         if not self.is_possible:
             return
         self.values = {j: read[j, lag][self.rows] for term in reversed(found) for j, lag in term.lags.items()}
@@ -167,15 +162,15 @@ class _Fit:
         follows = (panel.follows & np.roll(self.rows, 1))[self.rows]
         self.autocorrelation = _autocorrelation(self.squares.residuals(self.coefficients(self.used(()))), follows)
         carried = self.autocorrelation if regression.delays is not None and not own_lags and self.units is None else 0.0
-        for _ in range(ROUNDS if carried else 0):
+        for _ in range(TUNING.refits if carried else 0):
             stepped, first = lines - carried * np.roll(lines, 1, axis=0), np.sqrt(1 - carried**2) * lines
             new = within(np.where(follows[:, None], stepped, first), [])
             self.squares = LeastSquares(new[:, :-1], new[:, -1], spent)
             carried = _autocorrelation(lines[:, -1] - lines[:, :-1] @ self.coefficients(self.used(())), follows)
 
         self.clusterings = [pd.factorize(groups[self.rows])[0] for groups in regression.clusters]
-        if (self.autocorrelation or own_lags) and (self.units is None or self.units.max() < BLOCKS // 2):
-            self.clusterings.append(np.arange(self.n) * min(BLOCKS, self.n) // self.n)
+        if (self.autocorrelation or own_lags) and (self.units is None or self.units.max() < TUNING.series_blocks // 2):
+            self.clusterings.append(np.arange(self.n) * min(TUNING.series_blocks, self.n) // self.n)
 
     def used(self, without: Collection[int]) -> Mask:
         used = self.own_past.copy()
@@ -196,9 +191,10 @@ class _Fit:
         """Inside units, an own past goes against the noise, so a short panel would seem to settle sooner (Nickell)."""
         found = self.squares.coefficients(used)
         is_inside = self.units is not None and any(np.array_equal(self.units, own) for own in self.fixed)
-        for _ in range(ROUNDS if is_inside and self.own_past.any() else 0):
+        for _ in range(TUNING.refits if is_inside and self.own_past.any() else 0):
             assert self.units is not None
-            lengths, carried = np.bincount(self.units), np.clip(found @ self.own_past, -FADES, (1 + FADES) / 2)
+            lengths = np.bincount(self.units)
+            carried = np.clip(found @ self.own_past, -TUNING.fades, (1 + TUNING.fades) / 2)
             variance = np.sum(self.squares.residuals(found) ** 2) / max(self.n - len(lengths), 1)
             against = variance * np.sum(1 - (1 - carried**lengths) / (lengths * (1 - carried))) / (1 - carried)
             found = self.squares.coefficients(used, -against * (np.cumsum(self.own_past) == 1))
@@ -236,4 +232,4 @@ def _autocorrelation(residuals: Array, follows: Mask) -> float:
     """0 unless it is beyond chance."""
     now, before = residuals[follows], np.roll(residuals, 1)[follows]
     found = 2 * now @ before / (now @ now + before @ before or 1.0)
-    return float(found) if abs(found) > max(SERIES, (CHANCE - 2) / np.sqrt(max(len(now), 1))) else 0.0
+    return float(found) if abs(found) > max(TUNING.series, (TUNING.chance - 2) / np.sqrt(max(len(now), 1))) else 0.0

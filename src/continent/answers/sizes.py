@@ -15,12 +15,11 @@ from continent.answers.least_squares import UNKNOWN, Estimate
 from continent.answers.mechanisms import FittedMechanism
 from continent.answers.regression import Regression, Timing, of_mechanism
 from continent.core.network import Array
+from continent.core.tuning import TUNING
 from continent.data.wild import without_slips
 from continent.stream.stream import Stream
 
 BULK = np.linspace(0.025, 0.975, 20)  # the quantiles of a cause at which its curve is read; its ends are least sure
-MONOTONE = 0.8  # a curve has a sign if this share of its movement goes one way
-SHARED = 0.5  # if less of the largest contrast survives the mean over the rows, its direction depends on the row
 
 
 class Size(NamedTuple):
@@ -134,7 +133,7 @@ class _Curve:
         first, second, level = (int(place) for place in np.unravel_index(gaps.argmax(), gaps.shape))
         level = level if self._has_levels else -1
         steps = self.means[second, :, level] - self.means[first, :, level]
-        either_way = bool(abs(steps.mean()) < SHARED * np.abs(steps).mean())
+        either_way = bool(abs(steps.mean()) < TUNING.shared_sign * np.abs(steps).mean())
         return Size(UNKNOWN, 0, level, (self.points[first], self.points[second]), either_way)
 
 
@@ -179,4 +178,4 @@ def sign_of(means: Array) -> int:
     """Of a curve, or of one for each row. The means are by point first."""
     steps = np.diff(means, axis=0)
     rise, fall = steps[steps > 0].sum(), -steps[steps < 0].sum()
-    return int(np.sign(rise - fall)) if max(rise, fall) > MONOTONE * (rise + fall) else 0
+    return int(np.sign(rise - fall)) if max(rise, fall) > TUNING.monotone * (rise + fall) else 0

@@ -12,17 +12,9 @@ from scipy.special import ndtr, ndtri, xlogy
 
 from continent.answers.mechanisms import FittedMechanism
 from continent.core.network import SMALLEST, Array, Indices
+from continent.core.tuning import TUNING
 from continent.model.constants import TINY, Splines
 from continent.model.mechanisms import OfNumber
-
-LEAST_VARIANCE = 0.25  # of new noise over the old: quiet stretches are common, so no less counts
-SHORTEST = 4  # rows: each length of stretch is so many times the last, as one wild row is a slip
-STRETCHES = 4  # the known rows must hold so many of a length, to show how far such stretches stray
-MARGIN = 2.5  # times the bits of the worst known stretch, or 1.6 times as far: a record is soon broken
-SHORT = 64  # rows: a shorter stretch needs twice that margin, as it can be made of one heavy tail
-EXACT = 0.01  # of a variable's spread: less noise is rounding or misfit, and is drowned in so much
-RANGES = 20  # of equal chance, in which two distributions are compared: a cut shows to 5% of the rows
-CHANCE_BITS = 10.0  # what independent noise passes once in a thousand times
 
 
 class Surprise(NamedTuple):
@@ -49,7 +41,7 @@ class Reference:
     def surprise(self, values: Array, causes: Array, is_in_order: bool) -> Surprise:
         """Of the new rows as a whole, and of each stretch of them if they are in order."""
         scores, n = self._scored(self._deviations(values, causes, 1)), len(values)
-        lengths = [SHORTEST**power for power in range(1, n.bit_length())] if is_in_order else []
+        lengths = [TUNING.stretch_factor**power for power in range(1, n.bit_length())] if is_in_order else []
         found = [self._of_length(scores, n)] + [self._of_length(scores, rows) for rows in lengths if 2 * rows <= n]
         stretches = [surprise.stretch for surprise in found]
         return Surprise(
@@ -62,18 +54,20 @@ class Reference:
     def divergence(self, values: Array, causes: Array) -> float:
         """Kullback and Leibler's, of the new rows from the known ones. Unlike a mean and a variance, it sees a cut."""
         ranks = ndtr(self._scored(self._deviations(values, causes, 1)))
-        shares = np.histogram(ranks, RANGES, range=(0, 1))[0] / len(values)
-        return float(xlogy(shares, RANGES * shares).sum() / np.log(2))
+        shares = np.histogram(ranks, TUNING.compared_ranges, range=(0, 1))[0] / len(values)
+        return float(xlogy(shares, TUNING.compared_ranges * shares).sum() / np.log(2))
 
     def _of_length(self, scores: Array, length: int) -> Surprise:
-        shown = min(length, max(len(self._usual) // STRETCHES, 1))
+        shown = min(length, max(len(self._usual) // TUNING.known_stretches, 1))
         new, known = _bits(scores, length), _bits(self._usual, shown).max()
-        known *= length / shown if known > CHANCE_BITS else 1  # rows that wander gain nothing by their number
-        tries = self.mechanism.panel.rows.shape[1] * (1 + SHORTEST**2 * (len(scores) / length - 1))  # stretches overlap
-        margin = 2 * MARGIN if length < SHORT else MARGIN
-        limit = max(margin * known, CHANCE_BITS + np.log2(tries)) + Splines().min_change * length
+        known *= length / shown if known > TUNING.chance_bits else 1  # rows that wander gain nothing by their number
+        places = 1 + TUNING.stretch_factor**2 * (len(scores) / length - 1)  # stretches overlap
+        tries = self.mechanism.panel.rows.shape[1] * places
+        margin = 2 * TUNING.stretch_margin if length < TUNING.short_stretch else TUNING.stretch_margin
+        limit = max(margin * known, TUNING.chance_bits + np.log2(tries)) + Splines().min_change * length
         start = int(new.argmax())
-        return Surprise(new[start] / max(known / CHANCE_BITS, 1), new[start] / limit, slice(start, start + length))
+        bits = new[start] / max(known / TUNING.chance_bits, 1)
+        return Surprise(bits, new[start] / limit, slice(start, start + length))
 
     def _deviations(self, values: Array, causes: Array, seed: int) -> Array:
         """Each row's noise. A level stands for a place in its share of the chances. Ties are broken at random."""
@@ -103,9 +97,9 @@ class Reference:
     @cached_property
     def _rounding(self) -> float:
         """The noise that is added to the deviations, on their scale."""
-        spread = np.std(self.mechanism.values / self._unit) or EXACT
+        spread = np.std(self.mechanism.values / self._unit) or TUNING.least_noise
         scale = 1.0 if self.alone else max(np.abs(self.mechanism.residuals).mean() / self._unit, TINY)
-        return float(EXACT * spread / scale)
+        return float(TUNING.least_noise * spread / scale)
 
     def _scored(self, deviations: Array) -> Array:
         """Normal scores among the known rows. Beyond those, they go on as steeply as in the known tail."""
@@ -127,11 +121,11 @@ def _as_they_came(mechanism: FittedMechanism) -> Indices:
     return np.lexsort([np.random.default_rng(0).permutation(n), units, panel.episode[mechanism.keep]])
 
 
-def _bits(scores: Array, length: int, least_variance: float = LEAST_VARIANCE) -> Array:
+def _bits(scores: Array, length: int, least_variance: float = TUNING.quietest_stretch) -> Array:
     """By stretch: under a mean of 0 and a variance of 1, less those under its own mean and variance."""
     means, squares = _running_means(scores, length), _running_means(scores**2, length)
     spreads = np.maximum(squares - means**2, 0)
-    variances = np.maximum(spreads, least_variance if length >= SHORTEST else 1)
+    variances = np.maximum(spreads, least_variance if length >= TUNING.stretch_factor else 1)
     return length * np.maximum(squares - spreads / variances - np.log(variances), 0) / np.log(4)
 
 

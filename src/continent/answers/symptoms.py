@@ -6,9 +6,7 @@ import numpy as np
 
 from continent.answers.assignment import Examined
 from continent.core.network import SMALLEST, Array, Indices
-
-OUTSIDE = 3.0  # standard deviations of the noise: a row so far off is part of the fault, however large that is
-BORDER = 5.0  # nats for a start or an end inside the rows, so that chance does not trim a fault that spans them all
+from continent.core.tuning import TUNING
 
 
 class Symptom(NamedTuple):
@@ -47,9 +45,9 @@ def symptom(own: Examined, places: Indices) -> Symptom:
 
 def _stretch(scores: Array, shift: float) -> slice:
     """The run of rows that is likeliest to have moved up by about so much."""
-    threshold = np.clip(shift / 2, SMALLEST, OUTSIDE)
+    threshold = np.clip(shift / 2, SMALLEST, TUNING.faulty_row)
     gains = np.append(0, np.cumsum(2 * threshold * (scores - threshold)))
-    gains[0] -= BORDER
-    gains[-1] += BORDER
+    gains[0] -= TUNING.fault_border
+    gains[-1] += TUNING.fault_border
     stop = 1 + int(np.argmax(gains[1:] - np.minimum.accumulate(gains[:-1])))
     return slice(int(gains[:stop].argmin()), stop)

@@ -10,13 +10,8 @@ import numpy as np
 
 from continent.answers.mechanisms import FittedMechanism
 from continent.core.network import Array
+from continent.core.tuning import TUNING
 from continent.data.wild import tamed
-
-MOST_PIECES = 5  # of a broken line; the mechanism's mean holds the finer bends
-ROWS_PER_PIECE = 20  # with fewer, a bend would add more noise than it takes bias away
-GROUPS_PER_PIECE = 5  # likewise, where a group's rows share their values
-MOST_CELLS = 60_000_000  # rows times pieces of all variables, which then take 500 MB
-STEPS = 100  # a row's slope is read across its percentile of the cause, or between its neighbouring values
 
 Values = Mapping[int, Array]  # by variable
 # From the rows' values: those that some variables go from and to, and each row's weight in the mean of what follows.
@@ -31,8 +26,9 @@ class Term(NamedTuple):
 
 def pieces(rows: int, variables: int, groups: float = np.inf) -> int:
     """So many can be afforded. `groups` are the observations that there really are, if the rows share values."""
-    affordable = min(rows // (ROWS_PER_PIECE * variables), MOST_CELLS // (rows * variables), groups // GROUPS_PER_PIECE)
-    return int(np.clip(affordable, 1, MOST_PIECES))
+    by_rows, by_memory = rows // (TUNING.rows_per_piece * variables), TUNING.most_cells // (rows * variables)
+    affordable = min(by_rows, by_memory, groups // TUNING.groups_per_piece)
+    return int(np.clip(affordable, 1, TUNING.most_pieces))
 
 
 def of_category(variable: int, seen: Array, lag: int = 0) -> list[Term]:
@@ -93,7 +89,7 @@ def on_the_treated(cause: int, sign: float) -> Move:
 def _neighbours(values: Array) -> tuple[Array, Array]:
     """By row: the nearest points of a grid below and above its value. At either end, one is the value itself."""
     ordered = np.sort(values)
-    is_fine = np.count_nonzero(np.diff(ordered)) >= STEPS
-    grid = np.unique(quantiles(ordered, np.linspace(0, 1, STEPS + 1)) if is_fine else ordered)
+    is_fine = np.count_nonzero(np.diff(ordered)) >= TUNING.slope_steps
+    grid = np.unique(quantiles(ordered, np.linspace(0, 1, TUNING.slope_steps + 1)) if is_fine else ordered)
     places = np.searchsorted(grid, values)
     return grid[np.maximum(places - 1, 0)], grid[np.minimum(places + (grid[places] == values), len(grid) - 1)]

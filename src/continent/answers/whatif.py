@@ -17,15 +17,12 @@ from continent.answers.regression import Regression, of_mechanism
 from continent.answers.sizes import sizes_of
 from continent.core.errors import InputError
 from continent.core.network import Array
+from continent.core.tuning import TUNING
 from continent.core.work import watched
 from continent.data.episodes import MIN_ROWS
 from continent.stream.stream import Stream
 
 EDGE = 1e-12  # keeps a rank off 0 and 1
-MOST_ROUNDS = 100  # of feedback: a loop that passes on 0.9 of a move has then settled to 0.6%
-SETTLED = 1e-3  # standard deviations by which a round may still move a mean
-MOST_MOVES = 40  # the variables that get an interval; each takes a regression of its own
-MOST_HELD = 20  # in each of those
 
 
 class Moved(NamedTuple):
@@ -81,14 +78,14 @@ class System:
         """Draw these columns. Feedback goes round halfway each time, or a loop that pushes back hard would swing."""
         fed_back = self.fed_back.intersection(columns)
         rows = {j: np.full(n, np.median(self.mechanisms[j].values).round()) for j in fed_back} | rows
-        for round_ in range(MOST_ROUNDS):
+        for round_ in range(TUNING.feedback_rounds):
             means = {j: rows[j].mean() for j in fed_back}
             for j in watched(columns, "Simulating", len(columns)):
                 own, ranks = self.mechanisms[j], np.random.default_rng([seed, j]).uniform(EDGE, 1 - EDGE, n)
                 drawn = self._draw(own, rows, before, ranks)
                 is_halved = round_ and before and j in fed_back and not own.is_stepped
                 rows[j] = own.as_recorded((rows[j] + drawn) / 2) if is_halved else drawn
-            has_moved = any(abs(rows[j].mean() - mean) > SETTLED * rows[j].std() for j, mean in means.items())
+            has_moved = any(abs(rows[j].mean() - mean) > TUNING.settled * rows[j].std() for j, mean in means.items())
             if not fed_back or (round_ and not has_moved):
                 return rows
         self.is_restless = True
@@ -133,7 +130,7 @@ class System:
     def moves(self, settings: Settings) -> list[Moved]:
         """How far each candidate moves, by the rows: an absent edge is no evidence that a variable stays."""
         affected, columns = set(self.affected(settings)), self.candidates(settings)
-        steps = watched(columns[:MOST_MOVES], "Estimating", len(columns[:MOST_MOVES]))
+        steps = watched(columns[: TUNING.whatif_intervals], "Estimating", len(columns[: TUNING.whatif_intervals]))
         estimates = {j: self._estimates(settings, affected, j) for j in steps}
         return [Moved(j, j in affected, estimates.get(j)) for j in columns]
 
@@ -148,7 +145,7 @@ class System:
         if not causes:
             return None
         pool = set(self.graph) - {outcome, *settings, *affected, *nx.descendants(self.graph, outcome)}
-        held, _ = affordable(panel, keep, self.graph, causes, outcome, pool, MOST_HELD)
+        held, _ = affordable(panel, keep, self.graph, causes, outcome, pool, TUNING.whatif_held)
         grouped = groups.of_effect(self.stream, panel, keep, causes, later={outcome, *affected})
         is_timed = panel.is_in_time and outcome in affected and not panel.cycles[causes].all()
         delays, own_lags = delays_towards(graph, causes[0], outcome, [*causes[1:], *held]) if is_timed else (None, ())

@@ -118,7 +118,7 @@ def _summary(values: Array, levels: list[Level] | None) -> Facts:
 
 
 def _table(affected: list[Facts]) -> list[str]:
-    lines = [["", "before", "after", "change", "95% interval"]]
+    lines = [["", "before", "simulated after", "change by the rows", "95% interval"]]
     for facts in affected:
         lines += _level_lines(facts) if "levels" in facts["before"] else [_number_line(facts)]
     lines = [[visible(cell) for cell in line] for line in lines]

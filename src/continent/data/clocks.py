@@ -9,6 +9,7 @@ import pandas as pd
 
 from continent.core.errors import InputError
 from continent.core.network import Array, Indices
+from continent.core.tuning import TUNING
 from continent.data.columns import Columns, Kinds, find
 from continent.data.dates import DATE_FORMAT, ORDERED
 from continent.data.kinds import kind_of
@@ -27,11 +28,7 @@ from continent.data.stamps import (
 )
 
 TIME_NAMES = {"year", "yr", "quarter", "month", "week", "day", "hour", "hr", "time", "t", "period", "wave", "visit"}
-FULL = 0.6  # of the cells of a grid of units by times: units may come late or leave early
-TWICE = 0.02  # of its rows may share their cell with another
-FEWEST_UNITS = 8  # beside a time that is no date, fewer labels are more likely the settings of an experiment
 NO_LABELS = ("dates", "empty", "neither numbers nor text")
-LONGEST_COURSE = 96  # ticks. A longer clock that starts again in each episode times a series, and is no exposure
 INDEX, CALENDAR = "the index", "the year and the month"
 THE_TIME, THE_UNITS = "it is the time", "it names the units"
 
@@ -122,7 +119,7 @@ class Clocks:
         times = self.times(time)
         if not times or times.are_dates or plain(time) in ("year", "yr"):
             return False
-        return len(pd.unique(times.values)) <= min(LONGEST_COURSE, len(times.values) / 2)
+        return len(pd.unique(times.values)) <= min(TUNING.longest_course, len(times.values) / 2)
 
 
 def _with_index(table: pd.DataFrame) -> pd.DataFrame:
@@ -172,9 +169,9 @@ def _unit_beside(frame: pd.DataFrame, names: list[str], time: Hashable, times: T
         if plain(name) in TIME_NAMES or column.isna().any() or (is_number and (column % 1 != 0).any()):
             continue
         units, labels = pd.factorize(column, sort=is_number)
-        if len(frame) < FULL * len(labels) * ticks or not _is_once_each(units, times.values):
+        if len(frame) < TUNING.full_grid * len(labels) * ticks or not _is_once_each(units, times.values):
             continue
-        is_setting = len(labels) < FEWEST_UNITS or (is_number and _are_doses(labels.to_numpy(float)))
+        is_setting = len(labels) < TUNING.fewest_labelled_units or (is_number and _are_doses(labels.to_numpy(float)))
         if is_setting and not (times.are_dates or plain(time) == "year"):
             continue
         if not (is_number and _is_finer_time(frame, name, times.values)):
@@ -183,7 +180,7 @@ def _unit_beside(frame: pd.DataFrame, names: list[str], time: Hashable, times: T
 
 
 def _is_once_each(units: Indices, times: Array) -> bool:
-    return bool(pd.DataFrame({"unit": units, "time": times}).duplicated().mean() <= TWICE)
+    return bool(pd.DataFrame({"unit": units, "time": times}).duplicated().mean() <= TUNING.twice_in_grid)
 
 
 def _are_doses(labels: Array) -> bool:
@@ -197,4 +194,4 @@ def _is_finer_time(frame: pd.DataFrame, name: str, times: Array) -> bool:
     numbers = numbers.loc[:, (numbers.groupby(times).nunique().max() > 1).to_numpy()].to_numpy(float, na_value=np.nan)
     labels = frame[name].to_numpy(float)
     by_time, by_unit = (roughness(numbers[np.lexsort(keys)]).sum() for keys in ([labels, times], [times, labels]))
-    return bool(by_time < FULL * by_unit)
+    return bool(by_time < TUNING.full_grid * by_unit)

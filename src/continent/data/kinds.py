@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from pandas.api import types
 
+from continent.core.tuning import TUNING
 from continent.data.dates import DATE_FORMAT, is_date, months, seconds_per_tick
 from continent.data.levels import count_levels, spellings
 from continent.data.numbers import NEARLY_A_NUMBER, plain
@@ -15,9 +16,6 @@ Kind = Literal[
     "numbers", "truths", "levels", "labels", "dates", "a row index", "text", "empty", "neither numbers nor text"
 ]
 
-FEW_LEVELS = 20  # text with more names groups, such as stores, unless it is declared categorical
-ROWS_PER_LEVEL = 4  # on average; with fewer, a category could not be learned
-ROWS_PER_LABEL = 2  # on average; with fewer, the values name rows and do not group them
 TELLING = 2000  # distinct values show the kind; to match millions would take seconds
 
 DATE = r"\d{1,4}([-./]|\. )\d{1,2}\1\d{1,4}\.?([ T].*)?"
@@ -67,12 +65,12 @@ def _of_text(values: pd.Series) -> Kind:
         return "numbers"
     are_dates = all(re.fullmatch(CALENDAR, plain(own)) for own in text)
     distinct = len(counts) if len(counts) > TELLING else count_levels(counts)
-    if not are_dates and 2 <= distinct <= min(FEW_LEVELS, counts.total() // ROWS_PER_LEVEL):
+    if not are_dates and 2 <= distinct <= min(TUNING.text_levels, counts.total() // TUNING.rows_per_level):
         return "levels"
     is_day = is_date(text[0], None) or is_date(text[0], values.attrs.get(DATE_FORMAT))
     if is_day or months(pd.Series(text[:1])) is not None:
         return "dates"
-    if not are_dates and 2 <= distinct <= counts.total() // ROWS_PER_LABEL:
+    if not are_dates and 2 <= distinct <= counts.total() // TUNING.rows_per_label:
         return "labels"
     return "numbers" if _are_mostly_numbers(some) else "text"
 
@@ -97,7 +95,8 @@ def _of_numbers(values: pd.Series) -> Kind:
     is_id, is_index = re.fullmatch(ID_NAME, str(values.name).strip()), re.fullmatch(INDEX_NAME, name)
     if counted == 1 or (is_index and 2 * counted > 1) or ((is_id or is_index) and values.is_unique):
         return "a row index"
-    return "labels" if is_id and FEW_LEVELS < values.nunique() <= len(values) // ROWS_PER_LABEL else "numbers"
+    is_label = is_id and TUNING.text_levels < values.nunique() <= len(values) // TUNING.rows_per_label
+    return "labels" if is_label else "numbers"
 
 
 def _counted(values: pd.Series) -> float:

@@ -10,14 +10,11 @@ import pandas as pd
 
 from continent.core.findings import Delays
 from continent.core.network import Array, Indices, Mask, varies
+from continent.core.tuning import TUNING
 from continent.data.repeats import constant_within, repeated_units
 from continent.data.sample import RUN, Sample
 from continent.data.sorting import INDEPENDENT
 from continent.data.stamps import Stamps
-
-MOST_PHASES = 96  # of a cycle: the quarters of an hour in a day
-CYCLIC = 0.9  # of its moves go to the next value; the others skip rows that are missing
-UNITS_AT_ONCE = 16  # the mean of fewer, at one time, is mostly the noise of the largest
 
 # The rows are in order of time by a clock, by the user's word, or by assumption. Or they are sorted, or in no order.
 Order = Literal["clock", "told", "assumed", "sorted", "none"]
@@ -184,17 +181,17 @@ class Panel:
 
 
 def _is_cycle(column: Array, follows: Mask) -> bool:
-    if len(pd.unique(column[: 2 * MOST_PHASES])) > MOST_PHASES:
+    if len(pd.unique(column[: 2 * TUNING.most_phases])) > TUNING.most_phases:
         return False
     codes, phases = pd.factorize(column, use_na_sentinel=False)
     moves = np.flatnonzero(follows & (codes != np.roll(codes, 1)))
-    if not 2 < len(phases) <= MOST_PHASES:
+    if not 2 < len(phases) <= TUNING.most_phases:
         return False
     if len(moves) <= 2 * len(phases):  # too few rounds to show an order, unless it is one round in even steps
         is_even = len(set(np.diff([0, *moves]))) == 1 and (moves[0] > 1 or len(set(np.diff(phases))) == 1)
         return len(moves) == len(phases) - 1 and is_even
     counts = np.bincount(codes[moves - 1] * len(phases) + codes[moves], minlength=len(phases) ** 2)
-    return bool(counts.reshape(len(phases), -1).max(axis=1).sum() > CYCLIC * len(moves))
+    return bool(counts.reshape(len(phases), -1).max(axis=1).sum() > TUNING.cyclic * len(moves))
 
 
 def _order(stamps: Stamps, follows: Mask, series: bool | None) -> Order:
@@ -218,7 +215,7 @@ def _shared(times: Array, episode: Indices) -> Indices | None:
     """Where each episode is one time, its level is a change, and is not to be taken out."""
     distinct, moments = np.unique(times, return_inverse=True)
     ticks_inside = (np.diff(moments) != 0) & (np.diff(episode) == 0)
-    return moments if ticks_inside.any() and len(distinct) <= len(times) / UNITS_AT_ONCE else None
+    return moments if ticks_inside.any() and len(distinct) <= len(times) / TUNING.units_at_once else None
 
 
 def fair_share(sizes: Indices, total: int) -> int:

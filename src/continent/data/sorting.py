@@ -12,20 +12,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from continent.core.network import Array, Indices, Mask
+from continent.core.tuning import TUNING
 from continent.data.digests import row_hashes
 from continent.data.stamps import Stamps
 
 # By episode. A sorted one is either of independent rows, or of rows that resemble their neighbours all the same.
 UNSORTED, ALIKE, INDEPENDENT = 0, 1, 2
-
-HARDLY = 0.1  # of the steps back that shuffled rows take: a key starts again inside each group of another key
-FEWEST_STEPS = 8  # back, in shuffled rows; with fewer, a column may be in order by chance
-SMOOTH = 0.6  # the autocorrelation of a trend's steps. The gaps in a sorted sample are much rougher
-NEAR = 4  # rows: over so many, a series moves further than over one, and noise about a sorted key does not
-WANDERING = 0.3  # by so large a share, as with an autocorrelation of 0.5. Weaker likeness makes no false edge
-PLAINLY_A_SERIES = 0.95  # the autocorrelation of such a column. Beside it, a key is a switch or a total
-TELLING = 30  # moves of a column, to show any of this
-MOST_ROWS = 50_000  # of a table are looked at closely; it bounds the time
 
 
 class Sorting(NamedTuple):
@@ -51,7 +43,7 @@ def sorting_of(rows: Array, episode: Indices, stamps: Stamps) -> Sorting:
     if not keys.any():
         return Sorting(np.full(count, UNSORTED, dtype=np.int8))
 
-    some = np.flatnonzero(is_sorted[episode])[:MOST_ROWS]
+    some = np.flatnonzero(is_sorted[episode])[: TUNING.sorting_rows]
     verdict = _verdict(rows[some], episode[some], keys, never_back=keys & (backs.sum(axis=0) == 0))
     plainness = keys * by_chance.sum(axis=0) / (backs.sum(axis=0) + 1)
     return Sorting(np.where(is_sorted, verdict, UNSORTED).astype(np.int8), int(plainness.argmax()))
@@ -62,7 +54,7 @@ def _verdict(rows: Array, episode: Indices, keys: Mask, never_back: Mask) -> int
     growth = np.abs(np.diff(rows[:, never_back], axis=0))
     are_totals = any(_grow_apart(first, second) for first, second in combinations(growth.T, 2))
     likeness = max(map(_likeness, rows[:, ~keys].T), default=0.0)
-    if are_totals or likeness > PLAINLY_A_SERIES:
+    if are_totals or likeness > TUNING.plainly_a_series:
         return UNSORTED
     return ALIKE if likeness or _linger(rows[:, keys], episode) else INDEPENDENT
 
@@ -86,26 +78,26 @@ def _may_be_key(backs: Indices, moves: Indices, steps: Indices) -> bool:
 
 
 def _hardly(backs: Indices, by_chance: Array) -> Mask:
-    return (by_chance >= FEWEST_STEPS) & (backs <= HARDLY * by_chance)
+    return (by_chance >= TUNING.fewest_steps_back) & (backs <= TUNING.sorted_share * by_chance)
 
 
 def _is_trend(steps: Array) -> bool:
     """A counter rises by the same amount in nearly every row, and a smooth curve by nearly the last amount."""
-    sizes = np.abs(steps[np.abs(steps) > 0][:MOST_ROWS])
-    if len(sizes) < FEWEST_STEPS:
+    sizes = np.abs(steps[np.abs(steps) > 0][: TUNING.sorting_rows])
+    if len(sizes) < TUNING.fewest_steps_back:
         return False
-    if np.isclose(sizes, np.median(sizes)).mean() > SMOOTH:
-        return bool(np.mean(np.abs(steps) > 0) > 1 - HARDLY)
+    if np.isclose(sizes, np.median(sizes)).mean() > TUNING.smooth_steps:
+        return bool(np.mean(np.abs(steps) > 0) > 1 - TUNING.sorted_share)
     ranks = pd.Series(sizes).rank()
-    return len(sizes) >= TELLING and ranks.autocorr() > SMOOTH
+    return len(sizes) >= TUNING.telling_moves and ranks.autocorr() > TUNING.smooth_steps
 
 
 def _grow_apart(first: Array, second: Array) -> bool:
     """Are these the steps of two running totals, and not of one key on two scales?"""
     fewer, more = sorted(np.count_nonzero(own > 0) for own in (first, second))
-    if fewer < max(TELLING, more / 2):
+    if fewer < max(TUNING.telling_moves, more / 2):
         return False
-    return not pd.Series(first).rank().corr(pd.Series(second).rank()) > SMOOTH / 2
+    return not pd.Series(first).rank().corr(pd.Series(second).rank()) > TUNING.smooth_steps / 2
 
 
 def _linger(keys: Array, episode: Indices) -> bool:
@@ -118,7 +110,7 @@ def _linger(keys: Array, episode: Indices) -> bool:
     changes = np.abs(np.diff(keys, axis=0)[np.diff(episode) == 0]) > 0
     at_the_slowest = changes[changes[:, changes.sum(axis=0).argmin()]]
     alone = np.count_nonzero(at_the_slowest.sum(axis=1) == 1)
-    change_apart = keys.shape[1] > 1 and alone > max(len(at_the_slowest) / 2, FEWEST_STEPS / 2)
+    change_apart = keys.shape[1] > 1 and alone > max(len(at_the_slowest) / 2, TUNING.fewest_steps_back / 2)
     return bool(come_back or change_apart)
 
 
@@ -126,5 +118,6 @@ def _likeness(column: Array) -> float:
     """Its autocorrelation if it wanders, or else 0. Ties are left out: rows that repeat a value are a group."""
     values = column[~np.isnan(column)]
     ranks = pd.Series(values[np.diff(values, prepend=np.nan) != 0]).rank()
-    near, far = (ranks.diff(lag).abs().mean() for lag in (1, NEAR))
-    return max(ranks.autocorr(), 0.0) if len(ranks) >= TELLING and near < (1 - WANDERING) * far else 0.0
+    near, far = (ranks.diff(lag).abs().mean() for lag in (1, TUNING.wandering_rows))
+    wanders = len(ranks) >= TUNING.telling_moves and near < (1 - TUNING.wandering) * far
+    return max(ranks.autocorr(), 0.0) if wanders else 0.0

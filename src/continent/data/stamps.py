@@ -9,13 +9,10 @@ from numpy.typing import NDArray
 
 from continent.core.errors import InputError
 from continent.core.network import Array, Indices, Mask
+from continent.core.tuning import TUNING
 from continent.data.dates import DATE_FORMAT, is_date, moments, months, seconds_per_tick
 from continent.data.numbers import plain
 
-EVEN = 0.15  # steps that differ by less are alike, as months are
-REGULAR = 0.5  # in a clock, at least this share of the steps are alike
-HOLE = 1.5  # of a clock's usual steps: at least one row is missing
-LONG_HOLE = 10.0  # of the median step between events that come at random, which pass it once in 1,000 times
 SPELT_AS_NUMBER = r"(19|20)\d\d(0[1-9]|1[012])([0-3]\d)?"  # 202401, or 20240131
 DAY = 86_400.0  # seconds
 
@@ -96,24 +93,24 @@ def is_clock(values: Array, units: Indices) -> bool:
     """Do they tick evenly, and seldom twice for one unit? The hour that repeats in autumn is such a case."""
     order = np.lexsort([values, units])
     steps = steps_within(values[order], units[order])
-    return is_even(steps[~np.isnan(steps)]) and np.mean(steps == 0) < EVEN / 2
+    return is_even(steps[~np.isnan(steps)]) and np.mean(steps == 0) < TUNING.even_steps / 2
 
 
 def is_even(steps: Array) -> bool:
     usual = np.median(steps) if len(steps) else 0
-    return bool(usual > 0 and np.mean(np.abs(steps - usual) <= EVEN * usual) > REGULAR)
+    return bool(usual > 0 and np.mean(np.abs(steps - usual) <= TUNING.even_steps * usual) > TUNING.regular_clock)
 
 
 def _after_holes(steps: Array) -> Mask:
     ticks = steps[steps > 0]
     if not len(ticks):
         return np.zeros(len(steps), dtype=bool)
-    return ~(steps <= (HOLE if is_even(ticks) else LONG_HOLE) * np.median(ticks))
+    return ~(steps <= (TUNING.hole if is_even(ticks) else TUNING.long_hole) * np.median(ticks))
 
 
 def _is_daily(seconds: Array, units: Indices) -> bool:
     steps = steps_within(seconds, units)
-    return bool((steps > 0).any() and abs(np.median(steps[steps > 0]) / DAY - 1) < EVEN)
+    return bool((steps > 0).any() and abs(np.median(steps[steps > 0]) / DAY - 1) < TUNING.even_steps)
 
 
 def _working_days(seconds: Array) -> Array:
@@ -121,7 +118,7 @@ def _working_days(seconds: Array) -> Array:
     is_known, counts = ~np.isnan(seconds), np.full(len(seconds), np.nan)
     days = np.rint((seconds[is_known] - seconds[is_known][0] % DAY) / DAY).astype(np.int64)
     by_weekday = np.bincount(days % 7, minlength=7)
-    is_worked = by_weekday > EVEN * by_weekday.max()
+    is_worked = by_weekday > TUNING.even_steps * by_weekday.max()
     counts[is_known] = days // 7 * is_worked.sum() + np.cumsum(is_worked)[days % 7]
     return counts
 

@@ -5,17 +5,10 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 
 from continent.core.network import Array, Mask, thinned
+from continent.core.tuning import TUNING
 
-FEW_SHARE = 0.03  # more values than this in one far place are a part of the distribution
-FEW = 3  # in a short column, so many still count as few ...
-VALUES_PER_WILD = 8  # ... if there are so many values for each, as a smaller bulk does not show its range
-FAR = 8  # the empty stretch is at least so many times the bulk's range; 99 is wild on a scale from 1 to 10
-TELLING = 200  # values that show the weight of their tails
 NORMAL_TAIL = 2.8  # a bell curve's bulk reaches so many times as far as its quartiles
-NORMAL_REACH = 3.0  # so many times as far again is 7.5 standard deviations out
 HEAVIEST = 1000.0  # beyond this, no value is out of reach anyway
-TAIL_POWER = 4  # so that Student's t with three degrees of freedom passes its reach once in about 20,000 values
-RARE_SHARE = 0.015  # more values than this, which are not far from all, are a part of the distribution
 QUARTILE_ROWS = 20_000  # give the quartiles to 1%
 SHOWN = 5  # rows that a notice lists
 
@@ -26,8 +19,8 @@ def may_be_wild(rows: Array) -> Mask:
     """By column. A quick sign that spares most columns a closer look: the ends lie far beyond the quartiles."""
     some = np.sort(thinned(rows, QUARTILE_ROWS), axis=0)
     first, middle, third = some[[len(some) // 4, len(some) // 2, -1 - len(some) // 4]]
-    is_near_below = first - rows.min(axis=0) <= FAR * (middle - first)
-    is_near_above = rows.max(axis=0) - third <= FAR * (third - middle)
+    is_near_below = first - rows.min(axis=0) <= TUNING.far_wild * (middle - first)
+    is_near_above = rows.max(axis=0) - third <= TUNING.far_wild * (third - middle)
     return ~(is_near_below & is_near_above)
 
 
@@ -44,7 +37,7 @@ def tamed(rows: Array, is_number: Mask) -> Array:
 def without_slips(column: Array) -> Array:
     """With its wild values drawn in, if they are so few that they show nothing of how often such values come."""
     drawn_in = tamed(column[:, None], np.ones(1, dtype=bool))[:, 0]
-    return drawn_in if np.count_nonzero(np.abs(drawn_in - column) > 0) <= FEW else column
+    return drawn_in if np.count_nonzero(np.abs(drawn_in - column) > 0) <= TUNING.few_wild else column
 
 
 def wild(column: Array) -> Mask:
@@ -55,29 +48,30 @@ def _beyond_the_tails(column: Array) -> Mask:
     """Many values show how fast their tails thin out. If that is fast, a value need not lie so far to be wild."""
     values = column[~np.isnan(column)]
     none = np.zeros(len(column), dtype=bool)
-    if len(values) < TELLING:
+    if len(values) < TUNING.telling_values:
         return none
-    low, first, middle, third, high = np.quantile(values, [FEW_SHARE, 0.25, 0.5, 0.75, 1 - FEW_SHARE])
+    low, first, middle, third, high = np.quantile(values, [TUNING.few_share, 0.25, 0.5, 0.75, 1 - TUNING.few_share])
     if not first < middle < third:
         return none
     lowest = low - _reach(middle - low, middle - first)
     highest = high + _reach(high - middle, third - middle)
     outside = (column < lowest) | (column > highest)
-    return outside if outside.sum() <= max(FEW, RARE_SHARE * len(values)) else none
+    return outside if outside.sum() <= max(TUNING.few_wild, TUNING.rare_share * len(values)) else none
 
 
 def _reach(to_end: float, to_quartile: float) -> float:
     """Beyond one end of the bulk, given the distances from its median."""
     heaviness = np.clip(to_end / to_quartile / NORMAL_TAIL, 1, HEAVIEST)
-    return NORMAL_REACH * max(to_end, NORMAL_TAIL * to_quartile) * heaviness**TAIL_POWER
+    return TUNING.normal_reach * max(to_end, NORMAL_TAIL * to_quartile) * heaviness**TUNING.tail_power
 
 
 def _far_from_all(column: Array) -> Mask:
     """The bulk begins as all but the outermost few values, and takes in whatever lies within its reach."""
     values = np.sort(column[~np.isnan(column)])
     none = np.zeros(len(column), dtype=bool)
-    most = max(FEW, int(FEW_SHARE * len(values)))
-    if len(values) > 2 * most and np.ptp(values) <= FAR * (values[-1 - most] - values[most]):  # all is within reach
+    most = max(TUNING.few_wild, int(TUNING.few_share * len(values)))
+    bulk_range = values[-1 - most] - values[most] if len(values) > 2 * most else np.nan
+    if len(values) and np.ptp(values) <= TUNING.far_wild * bulk_range:  # all is within reach
         return none
     distinct, counts = np.unique(values, return_counts=True)
     few = _few(counts)
@@ -96,8 +90,8 @@ def _far_from_all(column: Array) -> Mask:
 def _few(counts: np.ndarray) -> int:
     """How many values may be wild. The commonest one does not count: the zeros of a column say nothing of its range."""
     others = int(counts.sum() - counts.max(initial=0))
-    few = max(FEW, int(FEW_SHARE * others))
-    return min(few, others // VALUES_PER_WILD)
+    few = max(TUNING.few_wild, int(TUNING.few_share * others))
+    return min(few, others // TUNING.values_per_wild)
 
 
 def _within_reach(bulk: Array, distinct: Array) -> Array:
@@ -105,8 +99,8 @@ def _within_reach(bulk: Array, distinct: Array) -> Array:
     low, middle, high = bulk[0], np.median(bulk), bulk[-1]
     width = high - low
     with np.errstate(divide="ignore", over="ignore"):  # the halves may differ by any factor
-        below = width * max(FAR, width / (high - middle))
-        above = width * max(FAR, width / (middle - low))
+        below = width * max(TUNING.far_wild, width / (high - middle))
+        above = width * max(TUNING.far_wild, width / (middle - low))
     return distinct[(distinct >= low - below) & (distinct <= high + above)]
 
 
@@ -121,7 +115,7 @@ def wild_note(name: Hashable, advice: str | None, found: Array, rows: Iterable[H
 def far_notes(name: Hashable, advice: str | None, values: Array) -> list[str]:
     """Of a value that lies as far out as a wild one, but in too many rows to be a slip."""
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    is_common = (counts > FEW) & (distinct != 0)  # many zeros are usual
+    is_common = (counts > TUNING.few_wild) & (distinct != 0)  # many zeros are usual
     notes = []
     for k in np.flatnonzero(is_common & wild(distinct)) if is_common.any() else []:
         far = f"{distinct[k]:g} lies far from all other values, in {counts[k]:,} rows, and is taken as it is"

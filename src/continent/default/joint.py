@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
+from continent.core.tuning import TUNING
 from continent.data.episodes import MIN_ROWS
 from continent.data.panel import fair_share
 from continent.data.sample import Part
 from continent.default.findings import JointFindings, Options, Searched
-from continent.model.constants import EPISODE_ROWS, FEWEST_POOLED
 
 BYTES_PER_ROW = 16_000  # the budget, for each of `max_rows`: twice what a row of the most variables takes
 STAMP_BYTES = 49  # of a row, beside its values: its key, episode, place, time, unit, run and sorting
@@ -63,9 +63,9 @@ class Joint:
 
     def _is_crowded(self, sizes: list[int]) -> bool:
         """Do the parts need more rows than the search has? If pooling did not help, it waits for twice as many."""
-        if not self.max_rows or len(sizes) < max(2 * self.pooled_to, FEWEST_POOLED):
+        if not self.max_rows or len(sizes) < max(2 * self.pooled_to, TUNING.fewest_pooled):
             return False
-        return bool(np.minimum(sizes, EPISODE_ROWS).sum() > self.max_rows)
+        return bool(np.minimum(sizes, TUNING.episode_rows).sum() > self.max_rows)
 
     def _pooled(self) -> "Joint":
         """Parts that share every mechanism, and what they were selected on, become one for good."""
@@ -80,8 +80,8 @@ class Joint:
         sizes = np.array([len(part.sample.rows) for part in parts])
         if not self.max_rows:
             return int(sizes.max())
-        room = fair_share(sizes, self.max_rows * self.max_models) if self.max_models else EPISODE_ROWS
-        return min(max(fair_share(sizes, self.max_rows), min(EPISODE_ROWS, room), MIN_ROWS), self.max_rows)
+        room = fair_share(sizes, self.max_rows * self.max_models) if self.max_models else TUNING.episode_rows
+        return min(max(fair_share(sizes, self.max_rows), min(TUNING.episode_rows, room), MIN_ROWS), self.max_rows)
 
 
 def _thinned(parts: Sequence[Part], share: int) -> tuple[Part, ...]:

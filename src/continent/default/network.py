@@ -11,11 +11,12 @@ import numpy as np
 from continent.core.findings import Break, Delays, Edge, Firmness
 from continent.core.knowledge import Constraints
 from continent.core.network import Array, Conditional, Indices, Mask, varies
+from continent.core.tuning import TUNING
 from continent.core.work import each
 from continent.data.panel import Panel, Past
 from continent.model.breaks import Stretches, find_breaks
 from continent.model.changes import Changes, find_changes
-from continent.model.constants import FIRM, PRESENT, Splines
+from continent.model.constants import Splines
 from continent.model.cuts import acting_causes
 from continent.model.mechanisms import mechanism_in
 from continent.model.pasts import likely_pasts
@@ -135,7 +136,7 @@ class Network:
 
     def _without_improbable_edges(self) -> Graph:
         def stays(cause: int, effect: int) -> bool:
-            return self.presence.get((self.columns[cause], self.columns[effect]), 1.0) > PRESENT
+            return self.presence.get((self.columns[cause], self.columns[effect]), 1.0) > TUNING.present
 
         parents = {j: tuple(i for i in own if stays(i, j)) for j, own in self.searched.parents.items()}
         return replace(self.searched, parents=parents)
@@ -189,7 +190,7 @@ class Network:
         is_given = bool(np.isinf(lead.bits))
         this_way = 1.0 if is_given else probability.runs_this_way(lead.bits, lead.is_lone, self.tidiness)
         both = round(self.presence[edge] * this_way, 3)
-        return Firmness(lead.margin, is_given or both >= FIRM, lead.doubts, both)
+        return Firmness(lead.margin, is_given or both >= TUNING.firm, lead.doubts, both)
 
     def probabilities(self) -> Array:
         """By cause and effect. A pair without an edge may have one either way, unless prior knowledge says which."""
@@ -199,7 +200,7 @@ class Network:
         for cause, effect in self.known.forbidden_edges:
             is_allowed[self.columns[cause], self.columns[effect]] &= cause >= len(columns)
         if columns:
-            there[np.ix_(columns, columns)] = np.minimum(probability.was_missed(self.score.table), PRESENT)
+            there[np.ix_(columns, columns)] = np.minimum(probability.was_missed(self.score.table), TUNING.present)
         for (cause, effect), present in self.presence.items():
             there[cause, effect] = there[effect, cause] = present
         chances = there * is_allowed / np.maximum(is_allowed * 1 + is_allowed.T, 1)

@@ -10,7 +10,8 @@ import numpy as np
 
 from continent.core.kernels import fast_kernel
 from continent.core.network import Array, Floats, Mask
-from continent.model.constants import FADINGS, RIDGE, TINY
+from continent.core.tuning import TUNING
+from continent.model.constants import RIDGE, TINY
 
 
 class Autoregression(NamedTuple):
@@ -26,7 +27,7 @@ class Autoregression(NamedTuple):
     def richer(self, noise: Floats, follows: Mask) -> "Autoregression":
         """With the best average, if that pays for its two numbers. The noise has a mean of 0."""
         n = np.count_nonzero(follows)
-        grams = _grams(noise, follows, np.array(FADINGS))
+        grams = _grams(noise, follows, np.array(TUNING.fadings))
         grams[:, 1, 1] *= 1 + RIDGE
         grams[:, :2, :2] += TINY * np.eye(2)
         weights = np.linalg.solve(grams[:, :2, :2], grams[:, :2, 2:])[:, :, 0]
@@ -36,7 +37,7 @@ class Autoregression(NamedTuple):
         best = int(left.argmin())
         if n / 2 * np.log2(first_order / left[best]) <= np.log2(n + 2):
             return self
-        return Autoregression(weights[best, 0], weights[best, 1], FADINGS[best], left[best] / squares)
+        return Autoregression(weights[best, 0], weights[best, 1], TUNING.fadings[best], left[best] / squares)
 
     def innovations(self, columns: Floats, follows: Mask, is_conditional: bool) -> float:
         """Leaves what is new in each row, in place (after Prais and Winsten, 1954). Returns the bits of that change.

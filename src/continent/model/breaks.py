@@ -11,16 +11,8 @@ import pandas as pd
 
 from continent.core.findings import Break
 from continent.core.network import Array, Floats, Indices, Mask
-from continent.model.constants import (
-    CHANGE_BITS,
-    CLIPPED,
-    OWN_LAGS,
-    PROMISING,
-    RESTARTED,
-    ROWS_PER_NUMBER,
-    SHORTEST,
-    TINY,
-)
+from continent.core.tuning import TUNING
+from continent.model.constants import TINY
 from continent.model.links import is_slow
 from continent.model.mean import Mean, fit_mean
 from continent.model.score import Nodes, Score
@@ -39,19 +31,19 @@ def find_breaks(
     """By row: the `series` that it belongs to, or -1 if there is none. The `earlier` variables may be its causes."""
     table, gappy, typical = score.table, score.gappy(node, *parents), np.ones(score.table.n, dtype=bool)
     rows = np.flatnonzero(score.complete(gappy))
-    if table.traits[node] or table.cycles[node] or len(rows) < 2 * SHORTEST:
+    if table.traits[node] or table.cycles[node] or len(rows) < 2 * TUNING.shortest:
         return Stretches([], typical)
     mean = _mean(score, node, parents, may_depart)
     sources = [table.sources[parent] for parent in parents] + [table.sources[parents[a]] for a, _ in mean.pairs]
-    seasons = [table.lags[own] for own in parents if table.sources[own] == node and table.lags[own] > OWN_LAGS]
+    seasons = [table.lags[own] for own in parents if table.sources[own] == node and table.lags[own] > TUNING.own_lags]
     follows = table.panel.follows[rows] & (np.diff(rows, prepend=-2) == 1)
-    price = CHANGE_BITS + np.log2(table.d * len(table.layout.sizes))
+    price = TUNING.change_bits + np.log2(table.d * len(table.layout.sizes))
 
     breaks = []
     for own in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(series[rows])) + 1):
-        if series[rows[own[0]]] >= 0 and len(own) >= 2 * SHORTEST + OWN_LAGS:
+        if series[rows[own[0]]] >= 0 and len(own) >= 2 * TUNING.shortest + TUNING.own_lags:
             regression = _Regression(mean, own, follows[own], node, sources, seasons)
-            others = [other for other in earlier if other not in regression.causes and table.d <= RESTARTED]
+            others = [other for other in earlier if other not in regression.causes and table.d <= TUNING.restarted]
             lines = table.columns[np.ix_(table.first[others], rows[own])]
             regression.take_turning(others, lines, price + score.term_prices[node])
             found = regression.breaks(price, score.settings.min_change, bool(table.variables[node].links))
@@ -118,11 +110,11 @@ class _Regression:
         n = len(self.values)
         price += 1.5 * np.log2(n)  # for its row, and for its size
         lines = np.array([self.noise, *(self.effects * self.noise), np.sqrt(np.abs(self.noise))])
-        if not self.follows.any() or _saved(lines).max() < PROMISING * price:
+        if not self.follows.any() or _saved(lines).max() < TUNING.promising * price:
             return []
         places = np.arange(n)
         depth = places - np.maximum.accumulate(np.where(self.follows, 0, places))
-        lags = range(1, min(OWN_LAGS, int(np.median(depth))) + 1)
+        lags = range(1, min(TUNING.own_lags, int(np.median(depth))) + 1)
         rows = np.flatnonzero(depth >= len(lags))
         prices = price + min_effect * np.minimum(rows, n - rows) / 2
 
@@ -136,7 +128,7 @@ class _Regression:
             Break(int(rows[row]), self.node, "trend" if k else "offset", size) for row, k, size in steps if k <= 0
         ]
         found += [Break(int(rows[row]), self.node, "scale", sizes[row] / sizes[row - 1]) for row, *_ in scales]
-        return _apart(found, max(SHORTEST, n // 100))
+        return _apart(found, max(TUNING.shortest, n // 100))
 
     def _of_mean(self, rows: Indices, lags: range, prices: Array, weights: Array) -> tuple[list[Step], Array]:
         """The last rows come in as values and as noise, so that they can stand for either kind of dependence.
@@ -146,7 +138,7 @@ class _Regression:
         lines = [self.noise, self.values] if self.causes else [self.noise]
         pasts = [(line[rows - lag], 1.0) for line in lines for lag in lags]
         pasts += [(part[rows], weight) for part, weight in self.own_pasts]
-        long_enough = [season for season in self.seasons if len(rows) > ROWS_PER_NUMBER * season]
+        long_enough = [season for season in self.seasons if len(rows) > TUNING.rows_per_number * season]
         pasts += [(rows % season == np.arange(1, season)[:, None], 0.0) for season in long_enough]
         fixed = np.vstack([np.ones(len(rows)), self.effects[:, rows]])
         columns = np.vstack([fixed, *(own for own, _ in pasts)]) * weights
@@ -178,7 +170,7 @@ def _saved(lines: Array) -> Array:
     """By line: by one step in its mean, if the rows were independent. It spares most episodes a closer look."""
     n = lines.shape[1]
     standard = (lines - lines.mean(axis=1, keepdims=True)) / (lines.std(axis=1, keepdims=True) + TINY)
-    before = np.arange(SHORTEST, n - SHORTEST + 1)
+    before = np.arange(TUNING.shortest, n - TUNING.shortest + 1)
     explained = (np.cumsum(standard, axis=1)[:, before - 1] ** 2 / (before * (n - before))).max(axis=1)
     return -n / 2 * np.log2(np.maximum(1 - explained, TINY))
 
@@ -187,9 +179,9 @@ def _are_tame(values: Array, columns: Array, noise: Array) -> Mask:
     """A lone spike is no lasting change, and would hide those that are. A row at which the level jumps is none."""
     weights = np.linalg.lstsq(columns @ columns.T, columns @ values, rcond=TINY**2)[0]
     sizes = np.abs(values - weights @ columns)
-    around = pd.Series(noise).rolling(OWN_LAGS).median()
-    is_jump = (noise - around.shift(-OWN_LAGS)).abs() < (noise - around.shift(1)).abs() / 2
-    is_tame = (sizes <= CLIPPED * sizes.mean()) | is_jump.to_numpy()
+    around = pd.Series(noise).rolling(TUNING.own_lags).median()
+    is_jump = (noise - around.shift(-TUNING.own_lags)).abs() < (noise - around.shift(1)).abs() / 2
+    is_tame = (sizes <= TUNING.clipped * sizes.mean()) | is_jump.to_numpy()
     return is_tame if np.ptp(values[is_tame]) > 0 else np.ones_like(is_tame)
 
 

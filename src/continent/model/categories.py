@@ -7,17 +7,8 @@ from scipy.optimize import minimize
 from scipy.special import gammaln, softmax
 
 from continent.core.network import Array, Floats, Indices
-from continent.model.constants import (
-    CHANGE_BITS,
-    LEAST_SHARE,
-    LOGIT_NATS,
-    LOGIT_RIDGE,
-    PRIOR_ROWS,
-    PROMISING,
-    RIDGE,
-    TINY,
-    Splines,
-)
+from continent.core.tuning import TUNING
+from continent.model.constants import RIDGE, TINY, Splines
 from continent.model.departures import Departures
 from continent.model.design import Design
 from continent.model.fit import Fit
@@ -45,7 +36,7 @@ def by_table(codes: Indices, levels: int, cells: Indices, possible: float, layou
 
 def _table(codes: Indices, levels: int, cells: Indices, possible: float) -> Chances:
     counts = np.bincount(cells * levels + codes, minlength=(cells.max() + 1) * levels).reshape(-1, levels)
-    in_cell, in_level = PRIOR_ROWS / possible, PRIOR_ROWS / possible / levels
+    in_cell, in_level = TUNING.prior_rows / possible, TUNING.prior_rows / possible / levels
     totals = counts.sum(axis=1) + in_cell
     nats = (gammaln(totals) - gammaln(in_cell)).sum() - (gammaln(counts + in_level) - gammaln(in_level)).sum()
     return Chances(nats / np.log(2), ((counts.T + in_level) / totals).astype(np.float32).take(cells, axis=1))
@@ -59,7 +50,7 @@ def by_logit(codes: Indices, levels: int, design: Design, least: Indices, fitted
         if option not in fitted:
             columns = _columns(codes, levels, design, option)
             price = (levels - 1) * len(columns) * np.log2(len(codes) / levels) / 2
-            if option != best and price > PROMISING * fitted[best][0]:  # more curves seldom save so much of all bits
+            if option != best and price > TUNING.promising * fitted[best][0]:  # curves seldom save so much
                 break
             weights, nats = logit(columns, codes, levels)
             fitted[option] = nats / np.log(2) + price, weights.astype(np.float32)
@@ -89,12 +80,13 @@ def logit(columns: Floats, codes: Indices, levels: int) -> tuple[Array, float]:
         top = scores.max(axis=0)
         odds = np.exp(np.maximum(scores - top, LEAST_ODDS))
         totals = odds.sum(axis=0)
-        nats = (np.log(totals) + top).sum(dtype=float) - (weights * observed).sum() + LOGIT_RIDGE * (flat @ flat) / 2
-        gradient = (odds / totals) @ by_row - observed + LOGIT_RIDGE * weights
+        nats = (np.log(totals) + top).sum(dtype=float) - (weights * observed).sum()
+        nats += TUNING.logit_ridge * (flat @ flat) / 2
+        gradient = (odds / totals) @ by_row - observed + TUNING.logit_ridge * weights
         return nats / n, gradient.ravel() / n
 
     start = levels * (observed - observed.mean(axis=0)).ravel() / n
-    found = minimize(nats_by_row, start, jac=True, method="L-BFGS-B", options={"ftol": LOGIT_NATS / n})
+    found = minimize(nats_by_row, start, jac=True, method="L-BFGS-B", options={"ftol": TUNING.logit_nats / n})
     return found.x.reshape(levels, -1) @ whitening, found.fun * n
 
 
@@ -104,7 +96,7 @@ def fit_category(codes: Indices, chances: Chances, layout: Layout, may_depart: b
     def departures() -> Departures:
         levels = len(chances.by_row)
         residuals = (codes == np.arange(levels)[:, None]) - chances.by_row
-        variances = np.maximum((residuals**2).mean(axis=1), LEAST_SHARE)
+        variances = np.maximum((residuals**2).mean(axis=1), TUNING.least_share)
         residuals *= np.sqrt((levels - 1) / levels / variances)[:, None]  # their squares add up to Pearson's statistic
         varying = [own for own in chances.by_row[1:] if np.ptp(own) > 0]
         features = np.array([np.ones(len(codes)), *varying], dtype=np.float32)
@@ -131,7 +123,7 @@ def _saved_by_shares(codes: Indices, chances: Chances, found: Departures) -> flo
     ratios = ((observed + 0.5) / (expected + 0.5)).take(group, axis=1)
     saved = np.log2(ratios[codes, np.arange(len(codes))] / (chances.by_row * ratios).sum(axis=0)).sum()
     rows = found.layout.sizes[found.labels > 0]
-    prices = CHANGE_BITS + np.log2(len(found.labels)) + (levels - 1) * np.log2(rows) / 2
+    prices = TUNING.change_bits + np.log2(len(found.labels)) + (levels - 1) * np.log2(rows) / 2
     return float(found.terms.evidence * saved - prices.sum())
 
 

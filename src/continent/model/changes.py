@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from continent.core.network import Array, Indices, Mask
+from continent.core.tuning import TUNING
 from continent.core.work import each
-from continent.model.constants import CHANGE_BITS, MISFIT, MOST_MISFIT, OVERLAP_POWER
 from continent.model.score import Nodes, Score, View
 from continent.model.selection import Selection
 
@@ -32,7 +32,7 @@ def find_changes(score: Score, graph: dict[int, Nodes], sensitivity: float) -> C
     best, selection_bits = _best_causes(score.selection, distorted, savings)
     is_selected = selection_bits > 0
     are_moves = np.array([len(causes[k]) == 1 and not graph[causes[k][0]] for k in best])  # a root's looks the same
-    misfits = MOST_MISFIT * _given_away(score, selection_bits) * selection_bits
+    misfits = TUNING.most_misfit * _given_away(score, selection_bits) * selection_bits
 
     def grouped(node: int) -> Indices:
         parents, gappy = graph[node], score.gappy(node, *graph[node])
@@ -74,7 +74,7 @@ def _best_causes(selection: Selection, distorted: Mask, departures: Array) -> tu
     for k in np.flatnonzero(selection.savings.any(axis=1)):
         saved, rivals = selection.savings[k], departures[distorted[k]]
         if len(selection.causes[k]) == 1:
-            leads = saved - np.maximum(rivals - MISFIT * saved, 0).sum(axis=0)
+            leads = saved - np.maximum(rivals - TUNING.misfit * saved, 0).sum(axis=0)
         else:
             leads = saved - rivals.sum(axis=0)
         is_top = selection.savings.argmax(axis=0) == k
@@ -84,14 +84,14 @@ def _best_causes(selection: Selection, distorted: Mask, departures: Array) -> tu
 
 def _bits(score: Score, view: View, node: int, parents: Nodes) -> float:
     """A change that is too slight to have a say in the graph may still be worth reporting, so it costs less here."""
-    return score.bits_in(view, node, parents) - view.may_depart * (score.term_prices[node] - CHANGE_BITS)
+    return score.bits_in(view, node, parents) - view.may_depart * (score.term_prices[node] - TUNING.change_bits)
 
 
 def _overlap(score: Score, parents: Nodes) -> Array:
     """By episode. It falls from 1 to 0 as one parent's values give it away, for then a change is just a bend."""
     causes = [score.table.sources[parent] for parent in parents]
     share = _given_away(score, score.selection.savings[causes].max(axis=0, initial=0))
-    return np.maximum(1 - share**2, 0) ** OVERLAP_POWER
+    return np.maximum(1 - share**2, 0) ** TUNING.overlap_power
 
 
 def _given_away(score: Score, selection_bits: Array) -> Array:
@@ -110,7 +110,7 @@ def _savings(score: Score, node: int, parents: Nodes) -> Array:
     by_row = score.by_row(node, parents, departing) - score.by_row(node, parents, pooled)
     evidence = score.fit(node, parents, departing, score.gappy(node, *parents)).departures().terms.evidence
     evidence = max(evidence, 1 / score.selection.further_inflation[node])  # no less than it is for selection
-    prices = CHANGE_BITS + np.log2(layout.sizes) + evidence * score.settings.min_change * layout.sizes
+    prices = TUNING.change_bits + np.log2(layout.sizes) + evidence * score.settings.min_change * layout.sizes
     counted = np.add.reduceat(score.counted[node], layout.starts[:-1]) if node in score.counted else layout.sizes
     saved = np.add.reduceat(by_row, layout.starts[:-1]) * layout.sizes / np.maximum(counted, 1)
     return np.maximum(evidence * saved - prices, 0)

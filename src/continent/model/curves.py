@@ -7,7 +7,8 @@ from scipy.linalg import eigh
 
 from continent.core.kernels import fast_kernel, kernel
 from continent.core.network import Array, Curve, Floats, Indices
-from continent.model.constants import LOG_KNOTS, TINY
+from continent.core.tuning import TUNING
+from continent.model.constants import TINY
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def of_number(ordered: Array, count: int, most: int) -> Curves:
 
 def with_logarithm(curves: Curves, ordered: Array) -> Curves:
     """It comes second, after the line. Knots for a few curves would be too few to follow it."""
-    knots = np.union1d(curves.knots, np.geomspace(ordered[0], ordered[-1], LOG_KNOTS)[1:-1])
+    knots = np.union1d(curves.knots, np.geomspace(ordered[0], ordered[-1], TUNING.log_knots)[1:-1])
     line, *bends = (np.interp(knots, curves.knots, own) for own in curves.values)
     functions = np.column_stack([np.ones(len(knots)), line, np.log(knots), *bends[:-1]])
     return Curves(

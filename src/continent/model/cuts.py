@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from continent.core.network import Array, Mask, varies
-from continent.model.constants import ROWS_PER_NUMBER, SURE_BITS
+from continent.core.tuning import TUNING
 from continent.model.score import Nodes, Score
 
 
@@ -15,7 +15,7 @@ def acting_causes(score: Score, node: int, parents: Nodes, groups: list[Mask]) -
     rows = np.array([own.sum() for own in groups])[:, None]
     savings = np.array([_savings(score, node, parents, causes.tolist(), own) for own in groups])  # by group and cause
     at_half_strength = np.fmax.reduce(savings / rows) / 4 * rows
-    least = SURE_BITS
+    least = TUNING.sure_bits
     is_cut = (savings < least) & (at_half_strength > least + np.log2(rows))
     is_held = [not varies(score.table.panel.rows[own, node, None])[0] for own in groups]
     if all(is_held):
@@ -26,7 +26,7 @@ def acting_causes(score: Score, node: int, parents: Nodes, groups: list[Mask]) -
 def _savings(score: Score, node: int, parents: Nodes, causes: list[int], keep: Mask) -> Array:
     """By cause: the Gaussian bits that it saves in these rows, or NaN if they cannot tell."""
     keep = keep & score.complete(score.gappy(node, *parents))
-    if keep.sum() < ROWS_PER_NUMBER * len(parents):
+    if keep.sum() < TUNING.rows_per_number * len(parents):
         return np.full(len(causes), np.nan)
     whole = score.design(node, parents, score.best_view(node, parents, False)._replace(weighting="pooled"), ())
     design = whole.rebuilt(whole.terms(), whole.columns[whole.targets], keep)

@@ -11,9 +11,16 @@ import numpy as np
 
 from continent.core.kernels import fast_kernel
 from continent.core.network import Array, Floats, Indices
-from continent.model.constants import CHANGE_BITS, CLIPPED, LEAST_VARIANCE, RIDGE, ROWS_PER_NUMBER
+from continent.core.tuning import TUNING
+from continent.model.constants import RIDGE
 from continent.model.layout import dot, total
 from continent.model.regression import eliminate
+
+# A kernel can read only plain numbers.
+CHANGE_BITS = TUNING.change_bits
+CLIPPED = TUNING.clipped
+LEAST_VARIANCE = TUNING.least_variance
+ROWS_PER_NUMBER = TUNING.rows_per_number
 
 TIE = 1e-3  # bits; less is only rounding
 

@@ -8,10 +8,14 @@ import numpy as np
 
 from continent.core.kernels import fast_kernel
 from continent.core.network import Floats, Indices, Mask
+from continent.core.tuning import TUNING
 from continent.data.episodes import MIN_ROWS
 from continent.model.autoregression import Autoregression
-from continent.model.constants import BLOCK, TINY
+from continent.model.constants import TINY
 from continent.model.units import Levels
+
+# A kernel can read only plain numbers.
+BLOCK = TUNING.block
 
 # What curves are fitted to: all rows as one, the rows less their episode's mean or also their unit's, or the steps
 # from row to row.

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import log_ndtr, ndtri_exp
 
 from continent.core.network import Array, Floats, Indices, Mask
-from continent.model.constants import CENSORED, PILED, ROWS_PER_NUMBER, SKEWED, SLOW, TINY, WILD_SHARE
+from continent.core.tuning import TUNING
+from continent.model.constants import TINY
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def tamed(column: Array, starts: Indices) -> Array:
     lowest, highest = np.inf, -np.inf
     for part in np.split(column, starts[1:-1]):
         if len(distinct := _distinct(part)):
-            outer = round(WILD_SHARE * len(distinct))
+            outer = round(TUNING.wild_share * len(distinct))
             low, high = distinct[outer], distinct[-1 - outer]
             lowest, highest = min(lowest, 2 * low - high), max(highest, 2 * high - low)
     inside = column[(column >= lowest) & (column <= highest)]
@@ -86,8 +87,8 @@ def links(
     value common.
     """
     distinct, counts = np.unique(column[~np.isnan(column) & is_free], return_counts=True)
-    is_common = counts > max(CENSORED * counts.sum(), ROWS_PER_NUMBER)
-    is_piled = is_common & (counts > PILED * counts[1:-1].max(initial=0))
+    is_common = counts > max(TUNING.censored * counts.sum(), TUNING.rows_per_number)
+    is_piled = is_common & (counts > TUNING.piled * counts[1:-1].max(initial=0))
     as_it_is = _link(_standardised(spread), column, distinct[is_piled], shares)
     if not _is_skewed(spread) and not is_piled.any():
         return [as_it_is]
@@ -108,12 +109,12 @@ def _standardised(values: Array) -> Array:
 
 def _is_skewed(values: Array) -> bool:
     standard = _standardised(values)
-    return bool(abs(standard**2 @ standard) > SKEWED * np.count_nonzero(~np.isnan(values)))
+    return bool(abs(standard**2 @ standard) > TUNING.skewed * np.count_nonzero(~np.isnan(values)))
 
 
 def is_slow(scores: Array | Floats) -> bool:
     """Its values then show where it has been, and not the scale on which it moves."""
-    return bool(scores[1:] @ scores[:-1] > SLOW * (scores @ scores))
+    return bool(scores[1:] @ scores[:-1] > TUNING.slow * (scores @ scores))
 
 
 def _link(scale: Array, column: Array, ranges: Array, shares: Floats) -> Link:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from continent.core.network import Floats
+from continent.core.tuning import TUNING
 from continent.model import products
-from continent.model.constants import CENSORED_ROUNDS, DEPARTURE_CURVES, PRODUCT_CURVES, TINY
+from continent.model.constants import TINY
 from continent.model.design import Design, Solution
 from continent.model.links import Censoring
 
@@ -36,7 +37,7 @@ class Mean:
         acting = np.flatnonzero(self.solution.kept)
         gains = [self.values, *self.parts[acting[:-1]]] if len(acting) else []
         terms = [self.design.term(k) for k in self.parents]
-        curves = [term[k] for k in range(DEPARTURE_CURVES) for term in terms if k < len(term)]
+        curves = [term[k] for k in range(TUNING.departure_curves) for term in terms if k < len(term)]
         return np.array([np.ones_like(self.values), *gains, *curves])
 
 
@@ -61,7 +62,7 @@ def _with_products(mean: Mean, price: float, alone: list[int]) -> Mean:
     pairs = products.promising(mean.design, mean.design.centred(mean.residuals), price, alone)
     if not pairs:
         return mean
-    sizes = np.minimum(np.maximum(mean.solution.kept, PRODUCT_CURVES), mean.design.sizes)
+    sizes = np.minimum(np.maximum(mean.solution.kept, TUNING.product_curves), mean.design.sizes)
     design = replace(mean.design, sizes=sizes)
     terms = [products.term(mean.design.term(a)[:count], design.term(b)[0]) for (a, b), count in pairs.items()]
     return _regressed(design.extended(terms, design.columns[design.targets]), list(pairs), price)
@@ -70,7 +71,7 @@ def _with_products(mean: Mean, price: float, alone: list[int]) -> Mean:
 def _uncensored(mean: Mean, censoring: Censoring, product_price: float) -> Mean:
     """Stochastic EM. With the bits of its draws given back, the total is a variational bound on the true one."""
     recorded = mean.design.columns[mean.design.targets[0]]
-    for _ in range(CENSORED_ROUNDS):
+    for _ in range(TUNING.censored_rounds):
         sd = float(np.sqrt(mean.residuals.var() + TINY))
         completed, given_back = censoring.completed(recorded, mean.values + mean.residuals.mean(), sd)
         mean = _regressed(mean.design.extended([], completed[None]), mean.pairs, product_price)

@@ -10,10 +10,11 @@ from scipy.special import softmax
 
 from continent.core.findings import Delays
 from continent.core.network import RAW_BITS, Array, Conditional, Floats, Mechanism, varies
+from continent.core.tuning import TUNING
 from continent.data.panel import Panel
 from continent.data.wild import tamed
 from continent.model import categories, noise, products
-from continent.model.constants import LINK_KNOTS, SCALE_BINS, SHAPE_BINS, STRATA, TINY, Splines
+from continent.model.constants import TINY, Splines
 from continent.model.score import PLAIN, Score
 from continent.model.table import Table
 
@@ -102,7 +103,7 @@ class OfNumber(Fitted):
         self._centre, self._spread = float(mean.values.mean()), float(mean.values.std()) + TINY
 
         order = np.argsort(link.values)
-        wanted = np.linspace(link.values[order[0]], link.values[order[-1]], LINK_KNOTS if view.link else 2)
+        wanted = np.linspace(link.values[order[0]], link.values[order[-1]], TUNING.link_knots if view.link else 2)
         knots = order[np.unique(np.searchsorted(link.values[order], wanted).clip(None, len(order) - 1))]
         self._linked, self._values = link.values[knots].astype(float), own.spread[knots]
         floor, cap = link.censoring.bounds() if link.censoring else (-np.inf, np.inf)
@@ -118,7 +119,7 @@ class OfNumber(Fitted):
         rows = score.table.panel.rows[:, 1:]
         self._ratios, mean = {}, self._mean(rows)
         for k in range(-1, len(self.parents)) if score.settings.scaled else []:
-            bins = noise.bins_of(self._driver(k, rows, mean), SCALE_BINS)
+            bins = noise.bins_of(self._driver(k, rows, mean), TUNING.scale_bins)
             ratios, saved = noise.scales(residuals, bins)
             if saved > 0:
                 self._ratios[k] = ratios
@@ -126,7 +127,7 @@ class OfNumber(Fitted):
         self._sd = float(np.sqrt(np.mean(residuals**2) + TINY))
         standard = residuals / np.float32(self._sd)
         self._shape, self._ordered = noise.shape(standard)[1], np.sort(standard).astype(float)
-        strata = np.array_split(self._ordered, min(STRATA, len(standard)))
+        strata = np.array_split(self._ordered, min(TUNING.strata, len(standard)))
         self._strata = np.array([[own.mean(), len(own) / len(standard)] for own in strata]).T[:, :, None]
 
     def outcomes(self, rows: Array) -> tuple[Array, Array]:
@@ -146,7 +147,7 @@ class OfNumber(Fitted):
 
     def _bits(self, values: Array, rows: Array, precision: float) -> Array:
         standard, unit = self._standardised(values, rows)
-        return self._shape[noise.bins_of(standard.astype(np.float32), SHAPE_BINS)] + np.log2(unit / precision)
+        return self._shape[noise.bins_of(standard.astype(np.float32), TUNING.shape_bins)] + np.log2(unit / precision)
 
     def _standardised(self, values: Array, rows: Array) -> tuple[Array, Array]:
         """Also what 1 stands for there. A value on a floor or a cap stands for the likeliest one beyond it."""
@@ -171,7 +172,7 @@ class OfNumber(Fitted):
 
     def _mean_and_scale(self, rows: Array) -> tuple[Array, Array]:
         mean, scale = self._mean(rows), np.full(len(rows), self._sd)
-        centres = noise.borders(2 * SCALE_BINS)[1::2]
+        centres = noise.borders(2 * TUNING.scale_bins)[1::2]
         for k, ratios in self._ratios.items():
             scale *= np.interp(self._driver(k, rows, mean), centres, ratios)  # smooth, so that it has slopes
         return mean + self._intercept, scale

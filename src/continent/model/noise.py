@@ -5,8 +5,18 @@ from numpy.typing import NDArray
 
 from continent.core.kernels import fast_kernel, kernel
 from continent.core.network import Array, Floats
-from continent.model.constants import BANDWIDTHS, CLIPPED, HALF_WAY, ROWS_PER_NUMBER, SCALE_BINS, SHAPE_BINS, TAIL, TINY
+from continent.core.tuning import TUNING
+from continent.model.constants import TINY
 from continent.model.layout import dot, total
+
+# A kernel can read only plain numbers.
+BANDWIDTHS = TUNING.bandwidths
+CLIPPED = TUNING.clipped
+HALF_WAY = TUNING.half_way
+ROWS_PER_NUMBER = TUNING.rows_per_number
+SCALE_BINS = TUNING.scale_bins
+SHAPE_BINS = TUNING.shape_bins
+TAIL = TUNING.tail
 
 Bins = NDArray[np.uint8]
 

@@ -3,8 +3,9 @@
 import numpy as np
 
 from continent.core.network import Array, Floats
+from continent.core.tuning import TUNING
 from continent.model import noise, units
-from continent.model.constants import INSIDE, SCALE_BINS, SHAPE_BINS, Splines
+from continent.model.constants import Splines
 from continent.model.departures import Departures
 from continent.model.fit import Fit
 from continent.model.layout import less_means
@@ -19,7 +20,7 @@ def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
         layout.units is not None and layout.has_units
     ):  # only traits may explain the units' levels: all else may just go along with them
         inside = [less_means(part, layout.units) for part in mean.parts]
-        residuals += sum(part - own for part, own in zip(mean.parts, inside) if own.std() > INSIDE * part.std())
+        residuals += sum(part - own for part, own in zip(mean.parts, inside) if own.std() > TUNING.inside * part.std())
     size_bits = noise.standardise(residuals)  # all that the residuals' size stood for
     bits, by_skew = mean.bits, noise.saved_by_skew(residuals) if settings.shaped and layout.is_series else 0.0
 
@@ -46,7 +47,7 @@ def fit_number(mean: Mean, may_depart: bool, settings: Splines) -> Fit:
         size_bits += noise.standardise(residuals)
 
     for driver in drivers(mean) if settings.scaled else []:
-        bins = noise.bins_of(driver, SCALE_BINS)
+        bins = noise.bins_of(driver, TUNING.scale_bins)
         ratios, saved = noise.scales(residuals, bins)
         if saved > 0:
             noise.rescale(residuals, bins, ratios)
@@ -98,7 +99,7 @@ def _by_row(residuals: Floats, departures: Departures | None, scales: list[Scale
     if shape is None:
         bits = noise.GAUSSIAN_BITS + (residuals.astype(float) ** 2 - 1) / np.log(4)
     else:
-        bits = shape[noise.bins_of(residuals, SHAPE_BINS)]
+        bits = shape[noise.bins_of(residuals, TUNING.shape_bins)]
     for bins, ratios in scales:
         bits += np.log2(ratios)[bins]
     return bits + departures.scale_bits() if departures else bits

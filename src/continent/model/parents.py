@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from continent.core.knowledge import Constraints
+from continent.core.tuning import TUNING
 from continent.data.episodes import MIN_ROWS
 from continent.model import regression
-from continent.model.constants import PROMISING
 from continent.model.noise import GAUSSIAN_BITS
 from continent.model.score import PLAIN, Nodes, Score, View
 from continent.model.table import Table
@@ -145,7 +145,7 @@ class Chooser:
             gains = [
                 found[other] if other in found else self._gains(node, known, (other,), view)[0] for other in others
             ]
-        offers = [(gain - PROMISING * price, other) for gain, price, other in zip(gains, prices, others)]
+        offers = [(gain - TUNING.promising * price, other) for gain, price, other in zip(gains, prices, others)]
         return [1 << other for saved, other in sorted(offers, reverse=True) if saved > 0]
 
     def _gains(self, node: int, known: Nodes, others: Nodes, view: View) -> list[float]:

@@ -4,9 +4,14 @@ import numpy as np
 
 from continent.core.kernels import fast_kernel
 from continent.core.network import Array, Floats, Indices
-from continent.model.constants import FACTOR_BOUND, MOST_PRODUCTS, PRODUCT_CURVES, PROMISING, TINY
+from continent.core.tuning import TUNING
+from continent.model.constants import TINY
 from continent.model.design import Design
 from continent.model.layout import dot
+
+# A kernel can read only plain numbers.
+FACTOR_BOUND = TUNING.factor_bound
+PRODUCT_CURVES = TUNING.product_curves
 
 Pair = tuple[int, int]  # the term that gives the curves, and the one that gives the factor
 
@@ -18,11 +23,11 @@ def promising(design: Design, residuals: Floats, price: float, alone: list[int])
     """
     savings, counts, bends = _savings(design.columns, design.first, design.sizes, residuals)
     savings[alone], savings[:, alone] = 0, 0
-    if savings.max() <= PROMISING * price:
+    if savings.max() <= TUNING.promising * price:
         return {}
     savings = np.where(bends > bends.T, np.maximum(savings, savings.T), 0)  # the one that bends more gives the curves
-    pairs = [(a, b) for a, b in np.argwhere(savings > PROMISING * price).tolist()]
-    best = sorted(pairs, key=lambda pair: -savings[pair])[:MOST_PRODUCTS]
+    pairs = [(a, b) for a, b in np.argwhere(savings > TUNING.promising * price).tolist()]
+    best = sorted(pairs, key=lambda pair: -savings[pair])[: TUNING.most_products]
     return {pair: 2 * counts[pair] for pair in best}  # the refit shows more than the test
 
 

@@ -8,7 +8,11 @@ import numpy as np
 
 from continent.core.kernels import fast_kernel
 from continent.core.network import Array, Floats, Indices
-from continent.model.constants import RIDGE, ROWS_PER_NUMBER, TINY
+from continent.core.tuning import TUNING
+from continent.model.constants import RIDGE, TINY
+
+# A kernel can read only plain numbers.
+ROWS_PER_NUMBER = TUNING.rows_per_number
 
 
 @fast_kernel

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from continent.core.network import Array, Indices, Mask
+from continent.core.tuning import TUNING
 from continent.data.episodes import MIN_ROWS
 from continent.model import categories
-from continent.model.constants import DOUBLING_LAG, ROWS_PER_NUMBER, SLACK, SURE_BITS, Splines
+from continent.model.constants import Splines
 from continent.model.design import Design
 from continent.model.fit import Fit
 from continent.model.layout import Layout, Weighting
@@ -54,7 +55,7 @@ class Score:
         self._saved_apart = cache(self._saved_where_targeted)
         self.rows = [int(self.complete(self.gappy(node)).sum()) for node in range(table.d)]
         self.edge_prices = [math.log2(table.d) + settings.min_bits + settings.min_effect * n for n in self.rows]
-        least = math.log2(table.d) + max(settings.min_bits, SURE_BITS)
+        least = math.log2(table.d) + max(settings.min_bits, TUNING.sure_bits)
         self.term_prices = [least + settings.min_change * n for n in self.rows]  # of a delay, a product or a change
         self.has_episodes = len(table.layout.sizes) > 1
         self._sizes = np.where(table.panel.categories, table.sizes, np.minimum(table.sizes, settings.size))
@@ -83,7 +84,7 @@ class Score:
         is_own_last = lag == 1 and self.table.sources[parent] == node
         if not lag:
             return self.edge_prices[node]
-        return 0.0 if is_own_last else self.term_prices[node] * (1 + lag / DOUBLING_LAG)
+        return 0.0 if is_own_last else self.term_prices[node] * (1 + lag / TUNING.doubling_lag)
 
     def bits(self, node: int, parents: Nodes, may_depart: bool, rivals: Nodes = ()) -> float:
         """Where there are gaps, it goes by the rows that have the `rivals` too, so that two sets can be compared."""
@@ -139,7 +140,7 @@ class Score:
             keep = is_usable & (self.table.panel.episode == episode)
             own = whole.rebuilt(whole.terms(), whole.columns[whole.targets], keep)
             alone = replace(own, first=own.first[:0], sizes=own.sizes[:0]).solve(np.zeros(0))
-            saved += max(alone.bits - own.solve(np.zeros(len(parents))).bits - SURE_BITS, 0.0)
+            saved += max(alone.bits - own.solve(np.zeros(len(parents))).bits - TUNING.sure_bits, 0.0)
         return saved
 
     def _hopeless(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> float | None:
@@ -149,7 +150,7 @@ class Score:
         designs = (self.design(node, parents, own, gappy, rough=True) for own in (view._replace(link=0), view))
         as_it_is, linked = (design.solve(np.zeros(len(parents))).bits for design in designs)
         linked += self._marginal_bits(node, 0, gappy)
-        return linked if linked > as_it_is + (GAUSSIAN_BITS + SLACK) * self.rows[node] else None
+        return linked if linked > as_it_is + (GAUSSIAN_BITS + TUNING.slack) * self.rows[node] else None
 
     def _in_units(self, node: int, parents: Nodes, view: View, gappy: Nodes) -> float:
         """A link's Jacobian is what makes the values alone cost the same with it as without."""
@@ -213,7 +214,7 @@ class Score:
         return np.all(masks, axis=0) if masks else np.ones(self.table.n, dtype=bool)
 
     def _can_fit(self, parents: Nodes, keep: Mask) -> bool:
-        return bool(keep.sum() >= min(MIN_ROWS + ROWS_PER_NUMBER * len(parents), len(keep)))
+        return bool(keep.sum() >= min(MIN_ROWS + TUNING.rows_per_number * len(parents), len(keep)))
 
     def _cells(self, parents: Nodes) -> tuple[Indices, float]:
         """Each row's combination of the parents' levels, and how many are possible."""

@@ -11,7 +11,8 @@ from scipy.linalg import eigh
 
 from continent.core.kernels import fast_kernel
 from continent.core.network import Array, Floats, Indices, Mask
-from continent.model.constants import CHANGE_BITS, RIDGE, SCORED_SHARE, SCORED_VARIABLES, TINY
+from continent.core.tuning import TUNING
+from continent.model.constants import RIDGE, TINY
 from continent.model.table import Table, normal_scores
 
 
@@ -22,7 +23,7 @@ class Selection:
         starts = table.layout.starts
         self.causes: list[tuple[int, ...]] = [(j,) for j in range(table.d)]
         savings = [_savings(own.ranks, starts) - np.log2(table.d) for own in table.variables[: table.d]]
-        most_selected = np.argsort([-own.sum() for own in savings], kind="stable")[:SCORED_VARIABLES]
+        most_selected = np.argsort([-own.sum() for own in savings], kind="stable")[: TUNING.scored_variables]
         variables, weights = _linear_score(table, most_selected)
         if len(variables) > 1:
             ranks = _ranks(weights.astype(np.float32) @ table.columns[table.first[variables]])
@@ -32,7 +33,7 @@ class Selection:
             savings[-1] -= (len(variables) - 1) * 2 * np.log2(table.layout.sizes)  # or it would undercut their moves
         by_autocorrelation, self.further_inflation = np.array([_inflations(table, j) for j in range(table.d)]).T
         inflations = [max(by_autocorrelation[j] * self.further_inflation[j] for j in own) for own in self.causes]
-        prices = CHANGE_BITS + min_effect * table.layout.sizes  # as for a departure
+        prices = TUNING.change_bits + min_effect * table.layout.sizes  # as for a departure
         self.savings = np.maximum(np.array(savings) / np.array(inflations)[:, None] - prices, 0) * ~experiments
 
         self._masks = {k: sum(1 << j for j in own) for k, own in enumerate(self.causes) if self.savings[k].any()}
@@ -66,7 +67,7 @@ def _linear_score(table: Table, variables: Indices) -> tuple[Indices, Array]:
         own = np.ix_(kept, kept)
         weights = eigh(between[own], pooled[own], check_finite=False)[1][:, -1]
         shares = weights**2 / np.diag(np.linalg.inv(pooled[own]))
-        if len(kept) == 1 or shares.min() > SCORED_SHARE:
+        if len(kept) == 1 or shares.min() > TUNING.scored_share:
             return variables[kept], weights
         kept = np.delete(kept, shares.argmin())
 

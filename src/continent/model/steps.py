@@ -15,19 +15,8 @@ from scipy.fft import next_fast_len, rfft
 
 from continent.core.kernels import fast_kernel
 from continent.core.network import Array, Mask
-from continent.model.constants import (
-    BEND_PRICE,
-    CHANGE_BITS,
-    DRIFTS,
-    FIRST_STEPS,
-    MOST_TERMS,
-    PROMISING,
-    RIDGE,
-    ROWS_PER_NUMBER,
-    SHORTEST,
-    TINY,
-    TREND_DEGREE,
-)
+from continent.core.tuning import TUNING
+from continent.model.constants import RIDGE, TINY
 
 
 class Step(NamedTuple):
@@ -101,21 +90,22 @@ class Stepping:
         noise = target - np.linalg.lstsq(fixed @ fixed.T, fixed @ target, rcond=None)[0] @ fixed
         self._drifts = []
         self._breaks: list[Offer] = []
-        for fading in DRIFTS:
+        for fading in TUNING.drifts:
             level = pd.Series(noise).ewm(alpha=1 - fading).mean().shift().bfill().to_numpy() * (features[0] != 0)
-            self._drifts.append(_Term(level[None], CHANGE_BITS + 2 * self._number_bits, fading=fading, carried=1.0))
+            price = TUNING.change_bits + 2 * self._number_bits
+            self._drifts.append(_Term(level[None], price, fading=fading, carried=1.0))
 
     def best(self, may_bend: bool) -> tuple[list[Step], Array]:
         """The steps, and the residuals. Steps can pass for slow moves and those for steps, so each gets a start."""
         stepped = self._fit([])
-        for _ in range(FIRST_STEPS):
+        for _ in range(TUNING.first_steps):
             saved, term = self._step(stepped)
-            if saved < -PROMISING * term.price:
+            if saved < -TUNING.promising * term.price:
                 break
             stepped = self._fit([*stepped.terms, term])
         starts = [self._grown(self._fit([*stepped.terms, *self._pasts]), [self._step, self._wave])]
         if may_bend:
-            line = self._fit([_Term(_polynomials(self.n)[:1], CHANGE_BITS + self._number_bits)])
+            line = self._fit([_Term(_polynomials(self.n)[:1], TUNING.change_bits + self._number_bits)])
             bent = self._bend(line)[1]
             starts.append(self._grown(self._fit([*line.terms, bent]), [self._past]))
         promising = [fit for fit in starts if self._has_a_promising_break(fit)]
@@ -131,7 +121,9 @@ class Stepping:
         return self._sized(fit), fit.residuals
 
     def _has_a_promising_break(self, fit: _Fit) -> bool:
-        return any(term.step and saved > -PROMISING * term.price for term, saved in zip(fit.terms, fit.savings()))
+        return any(
+            term.step and saved > -TUNING.promising * term.price for term, saved in zip(fit.terms, fit.savings())
+        )
 
     def _sized(self, fit: _Fit) -> list[Step]:
         """Where the pasts hand on nearly all of a step, it never settles: it is the trend that turns."""
@@ -147,7 +139,7 @@ class Stepping:
                 gains[step.feature] += own[0]
             elif len(own) > 1:
                 steps.append(step._replace(size=own.sum()))
-            elif not step.feature and kept * min(step.row, self.n - step.row) < ROWS_PER_NUMBER:
+            elif not step.feature and kept * min(step.row, self.n - step.row) < TUNING.rows_per_number:
                 steps.append(Step(step.row, BEND, own[0]))
             else:
                 steps.append(step._replace(size=own[0] / kept))
@@ -157,7 +149,7 @@ class Stepping:
         return _Fit(self.target, self.fixed, terms)
 
     def _grown(self, fit: _Fit, offers: list[Offer]) -> _Fit:
-        while len(fit.terms) < MOST_TERMS and len(fit.basis) < self.n / ROWS_PER_NUMBER:
+        while len(fit.terms) < TUNING.most_terms and len(fit.basis) < self.n / TUNING.rows_per_number:
             found = [own for offer in offers if (own := offer(fit)) and own[0] > 0]
             if not found:
                 break
@@ -200,7 +192,7 @@ class Stepping:
         explained = along**2 / (
             np.maximum(squares - np.sum(np.square(known), axis=0), 0) + RIDGE * TINY**0.5 * squares + TINY
         )
-        prices = BEND_PRICE * self.prices
+        prices = TUNING.bend_price * self.prices
         saved = -fit.freedom / 2 * np.log2(np.maximum(1 - explained / fit.rss, TINY)) - prices
         row = int(np.where(self._is_free(fit)[0], saved, -np.inf).argmax())
         ramp = np.maximum(np.arange(self.n) - row + 1, 0) * self.features[0]
@@ -219,7 +211,7 @@ class Stepping:
 
     def _is_free(self, fit: _Fit) -> Mask:
         """By feature and row: would a step there last, and leave room for those that there are?"""
-        shortest, is_free = max(SHORTEST, self.n // 100), np.ones(self.features.shape, dtype=bool)
+        shortest, is_free = max(TUNING.shortest, self.n // 100), np.ones(self.features.shape, dtype=bool)
         is_free[:, :shortest] = is_free[:, self.n - shortest + 1 :] = False
         for row, feature, _ in (term.step for term in fit.terms if term.step):
             is_free[max(feature, 0), max(row - shortest + 1, 0) : row + shortest] = False
@@ -231,7 +223,7 @@ class Stepping:
 
     def _wave(self, fit: _Fit) -> tuple[float, _Term]:
         """The strongest in the residuals. It pays for its height, its phase, and its frequency, which is sharp."""
-        length = next_fast_len(2 * ROWS_PER_NUMBER * self.n)
+        length = next_fast_len(2 * TUNING.rows_per_number * self.n)
         frequency = 2 * np.pi * np.abs(rfft(fit.residuals.astype(np.float32), length)).argmax() / length
         angles = frequency * np.arange(self.n)
         return self._offered(
@@ -242,7 +234,7 @@ class Stepping:
         curves = _polynomials(self.n)
         left = curves - curves @ fit.basis.T @ fit.basis
         best = int(np.argmax((left @ fit.residuals) ** 2 / ((left**2).sum(axis=1) + RIDGE * self.n)))
-        return self._offered(fit, _Term(curves[best][None], CHANGE_BITS + self._number_bits + np.log2(1 + best)))
+        return self._offered(fit, _Term(curves[best][None], TUNING.change_bits + self._number_bits + np.log2(1 + best)))
 
     def _offered(self, fit: _Fit, term: _Term) -> tuple[float, _Term]:
         left = term.columns - term.columns @ fit.basis.T @ fit.basis
@@ -253,7 +245,7 @@ class Stepping:
 
 @lru_cache(maxsize=1)
 def _polynomials(n: int) -> Array:
-    return np.ascontiguousarray(legvander(np.linspace(-1, 1, n), TREND_DEGREE).T[1:])
+    return np.ascontiguousarray(legvander(np.linspace(-1, 1, n), TUNING.trend_degree).T[1:])
 
 
 @fast_kernel

@@ -9,22 +9,12 @@ import numpy as np
 from scipy.special import ndtri
 
 from continent.core.network import Array, Floats, Indices, Mask
+from continent.core.tuning import TUNING
 from continent.core.work import each
 from continent.data.panel import Panel
 from continent.data.wild import wild
 from continent.model import curves, links
 from continent.model.categories import Logits
-from continent.model.constants import (
-    ALL_CURVES,
-    BENT,
-    CHANCE,
-    CURVES_BY_ROWS,
-    FEW_LEVELS,
-    FEWEST_CURVES,
-    MOST_CURVES,
-    ROUGH_CURVES,
-    SERIES,
-)
 from continent.model.layout import Layout, Weighting
 from continent.model.trends import is_trend
 
@@ -59,12 +49,12 @@ class Table:
         self.lags = [0] * self.d + [lag for _, lag in panel.pasts]
         self.observed: Mask = np.ascontiguousarray(panel.observed.T)
         self.with_gaps = frozenset(np.flatnonzero(~self.observed.all(axis=1)).tolist())
-        most = min(most_curves, ALL_CURVES // self.width)
+        most = min(most_curves, TUNING.all_curves // self.width)
         self.variables = list(variables) or each("Making curves", lambda j: _variable(panel, j, most), range(self.d))
         self.variables += each("Making curves", self._past, range(self.d, self.width))
 
         self.sizes = np.array([len(own.curves) for own in self.variables])
-        self.rough_sizes = np.where(panel.categories, self.sizes, np.minimum(self.sizes, ROUGH_CURVES))
+        self.rough_sizes = np.where(panel.categories, self.sizes, np.minimum(self.sizes, TUNING.rough_curves))
         ends = np.cumsum([*self.sizes, *(len(own.links) for own in self.variables)])
         self.first = ends[: self.width] - self.sizes
         self.first_link = ends[self.width - 1 : -1]
@@ -110,7 +100,7 @@ class Table:
         own, column = self.variables[self.sources[node]], self.panel.rows[:, node]
         knots = own.curves.knots
         values = column if self.panel.categories[node] else np.clip(column, knots[0], knots[-1])
-        count = len(own.curves) if self.panel.categories[node] else ROUGH_CURVES
+        count = len(own.curves) if self.panel.categories[node] else TUNING.rough_curves
         ranks = np.roll(own.ranks, self.lags[node])  # near enough for a test of fit
         recorded = own.values[own.ranks >= 0]
         points, places = np.unique(recorded, return_inverse=True)
@@ -134,7 +124,7 @@ class Table:
     def _is_series(self, layout: Layout) -> bool:
         """Does some variable resemble its value in the row before, beyond what its episode explains?"""
         strongest = max(abs(layout.autocorrelation(self.columns[first])) for first in self.first[: self.d])
-        return strongest > max(SERIES, CHANCE / np.sqrt(self.n))
+        return strongest > max(TUNING.series, TUNING.chance / np.sqrt(self.n))
 
 
 def _variable(panel: Panel, j: int, most: int) -> Variable:
@@ -149,23 +139,19 @@ def _variable(panel: Panel, j: int, most: int) -> Variable:
 
     ordered = np.sort(values)[:n]
     if is_category:
-        return Variable(values, spread, ranks, curves.of_category(ordered, ALL_CURVES // panel.rows.shape[1]), [], True)
-    is_trait = panel.traits[j] and len(np.unique(ordered)) > FEW_LEVELS  # it has only as many values as units
-    count = int(
-        np.clip(CURVES_BY_ROWS * (len(np.unique(ordered)) if is_trait else n) ** (1 / 3), FEWEST_CURVES, MOST_CURVES)
-    )
+        contrasts = curves.of_category(ordered, TUNING.all_curves // panel.rows.shape[1])
+        return Variable(values, spread, ranks, contrasts, [], True)
+    is_trait = panel.traits[j] and len(np.unique(ordered)) > TUNING.few_levels  # it has only as many values as units
+    independent = len(np.unique(ordered)) if is_trait else n
+    count = int(np.clip(TUNING.curves_by_rows * independent ** (1 / 3), TUNING.fewest_curves, TUNING.most_curves))
     most = min(count, most) if is_trait else most
     own = curves.of_number(ordered, min(count, most), most)
-    if np.count_nonzero(np.diff(ordered)) < min(FEW_LEVELS, len(own.knots)):
+    if np.count_nonzero(np.diff(ordered)) < min(TUNING.few_levels, len(own.knots)):
         return Variable(values, spread, ranks, own, [])
     is_free = np.repeat(panel.varied[:, j], panel.sizes)
     scales = links.links(values, is_free, spread, normal_scores(n)[ranks], shares, panel.follows)
-    is_logarithmic = (
-        len(scales) > 2
-        and ordered[-1] > BENT * ordered[0] > 0
-        and len(own) > 1
-        and not np.isin(ordered, own.knots).all()
-    )
+    is_bent = len(scales) > 2 and ordered[-1] > TUNING.bent * ordered[0] > 0
+    is_logarithmic = is_bent and len(own) > 1 and not np.isin(ordered, own.knots).all()
     return Variable(values, spread, ranks, curves.with_logarithm(own, ordered) if is_logarithmic else own, scales)
 
 

@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import gammaln
 
 from continent.core.network import Array, Floats, Indices
-from continent.model.constants import SCALE_PRIORS, TINY
+from continent.core.tuning import TUNING
+from continent.model.constants import TINY
 
 
 class Levels(NamedTuple):
@@ -40,10 +41,10 @@ class Levels(NamedTuple):
 def scales(noise: Floats, units: Indices) -> tuple[Floats, float]:
     """By row: its unit's size of this standardised noise. Also what those save, under an inverse gamma prior."""
     counts, squares = np.bincount(units), np.bincount(units, noise**2)
-    priors = np.array(SCALE_PRIORS)[:, None]
+    priors = np.array(TUNING.scale_priors)[:, None]
     by_unit = gammaln((priors + counts) / 2) - gammaln(priors / 2) - counts / 2 * np.log(priors / 2)
     typical = np.exp(counts @ np.log(squares / np.maximum(counts, 1) + TINY) / len(noise))
     nats = by_unit - (priors + counts) / 2 * np.log1p(squares / typical / priors) - counts / 2 * np.log(typical)
     saved = (nats.sum(axis=1) + len(noise) / 2) / np.log(2) - np.log2(len(counts)) / 2
-    prior = SCALE_PRIORS[int(saved.argmax())]
+    prior = TUNING.scale_priors[int(saved.argmax())]
     return np.sqrt((prior * typical + squares) / (prior + counts)).astype(np.float32)[units], float(saved.max())

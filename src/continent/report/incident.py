@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from continent.answers.assignment import Examined, Judged
-from continent.answers.surprise import CHANCE_BITS
+from continent.core.tuning import TUNING
 from continent.data.episodes import Read
 from continent.report import suspects
 from continent.report.report import filled
@@ -61,7 +61,7 @@ class Incident:
         if not self.suspects:
             return ""
         linked = suspects.neighbours(self.suspects[0].column, suspects.toss_ups(self.stream, self.found))
-        return self._names([j for j in linked if self.found.examined[j].alone.bits >= CHANCE_BITS])
+        return self._names([j for j in linked if self.found.examined[j].alone.bits >= TUNING.chance_bits])
 
     def plainly(self, own: Examined) -> str:
         return suspects.plainly(self.stream, own, self.read)

@@ -10,9 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, LogLocator, MaxNLocator, NullFormatter, StrMethodFormatter
 
 from continent.answers.answer import Answer, EdgeAnswer
-from continent.answers.mechanisms import CURVE_ROWS, FittedMechanism, Mechanisms
+from continent.answers.mechanisms import FittedMechanism, Mechanisms
 from continent.answers.sizes import sizes_of
 from continent.core.network import SMALLEST, Array, Mask
+from continent.core.tuning import TUNING
 from continent.report.style import (
     DOTS,
     FONT,
@@ -162,7 +163,7 @@ def _curve(
 ) -> Array:
     """By point and level: the mean with the cause set there, and the other causes as in the rows of `among`."""
     causes = mechanism.causes_in(among.panel)[among.keep]
-    causes = np.random.default_rng(0).permutation(causes[~np.isnan(causes).any(axis=1)])[:CURVE_ROWS]
+    causes = np.random.default_rng(0).permutation(causes[~np.isnan(causes).any(axis=1)])[: TUNING.curve_rows]
     causes = causes if len(causes) else mechanism.some_causes.copy()
     if cause not in mechanism.parents:
         return np.tile(mechanism.mean(causes).mean(axis=0), (len(grid), 1))

@@ -13,7 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from continent.model.constants import FIRM
+from continent.core.tuning import TUNING
 from continent.paper.findings import FIRM_BITS
 from continent.report import export, findings, lookup, mechanisms, phrases, plots, record, text, wording
 from continent.report.change_map import mapped_variables
@@ -83,7 +83,7 @@ def filled(template: str, **values: object) -> str:
     templates.globals.update(svg=lambda figure: Markup(_svg(figure, next(numbers))), image=_image)
     templates.globals.update(DRAWN_EDGES=DRAWN_EDGES, PANELS=PANELS, OPEN_ROWS=OPEN_ROWS, WIDTH=WIDTH, NARROW=NARROW)
     templates.globals.update(OPEN_CHANGES=OPEN_CHANGES, SERIES=SERIES, LISTED_ROWS=LISTED_ROWS)
-    templates.globals.update(OPEN_VARIABLES=OPEN_VARIABLES, LEAD_LETTERS=LEAD_LETTERS, FIRM=FIRM)
+    templates.globals.update(OPEN_VARIABLES=OPEN_VARIABLES, LEAD_LETTERS=LEAD_LETTERS, FIRM=TUNING.firm)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         return templates.get_template(template).render(**values)

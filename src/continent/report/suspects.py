@@ -5,10 +5,10 @@ import numpy as np
 from continent.answers.answer import Assignment, Suspect
 from continent.answers.assignment import Examined, Judged
 from continent.answers.departures import Departure, departures
-from continent.answers.surprise import CHANCE_BITS
 from continent.answers.symptoms import symptom
 from continent.core.findings import Edge
 from continent.core.network import Indices
+from continent.core.tuning import TUNING
 from continent.data.episodes import Read
 from continent.report.departures import NAMED, toss_up
 from continent.report.wording import apart, count, figure, some, times, value_of
@@ -42,7 +42,9 @@ def suspects(found: Judged) -> list[Examined]:
     if found.verdict != "differs":
         return []
     compared = [own for own in _ranked(found) if _is_compared(own)]
-    return [own for own in compared if own is compared[0] or min(own.blame, own.given_parents.bits) >= CHANCE_BITS]
+    return [
+        own for own in compared if own is compared[0] or min(own.blame, own.given_parents.bits) >= TUNING.chance_bits
+    ]
 
 
 def verdict(found: Judged, episode: Read) -> str:
@@ -87,7 +89,7 @@ def plainly(stream: Stream, own: Examined, episode: Read) -> str:
 
 def toss_ups(stream: Stream, found: Judged) -> list[Edge]:
     """The directions take long to work out, and matter only if there is a suspect."""
-    has_suspects = any(variable.given_parents.bits >= CHANCE_BITS for variable in found.examined)
+    has_suspects = any(variable.given_parents.bits >= TUNING.chance_bits for variable in found.examined)
     directions = stream.findings.directions(found.nearest) if has_suspects else {}
     return [edge for edge, firmness in directions.items() if not firmness.is_firm]
 
@@ -121,7 +123,7 @@ def _suspect(stream: Stream, own: Examined, edges: list[Edge], places: Indices) 
     if not _is_compared(own):
         return f"{name} is not recorded"
     held = f" at the same {some([stream.variables[j] for j in known.parents], NAMED)}" if known.parents else ""
-    if own.given_parents.bits < CHANCE_BITS:
+    if own.given_parents.bits < TUNING.chance_bits:
         return f"{name} is as usual{held}"
     where = _worst_rows(own, places) + toss_up(stream, "the origin may be", neighbours(own.column, edges))
     if known.levels:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from continent.answers.answer import Answer, Assignment
-from continent.answers.surprise import CHANCE_BITS
+from continent.core.tuning import TUNING
 from continent.report import phrases
 from continent.report.escaping import visible
 from continent.report.findings import chief_changes, findings
@@ -62,7 +62,7 @@ def lines(answer: Answered, edges: int = 10, contexts: int = 10, changes: int = 
 
 def assignment_lines(name: str, found: Assignment) -> Iterator[str]:
     """The verdict, the first suspects if it differs, and the values that are new."""
-    suspects = [own for own in found.ranking[:SUSPECTS] if own.bits >= CHANCE_BITS or own is found.ranking[0]]
+    suspects = [own for own in found.ranking[:SUSPECTS] if own.bits >= TUNING.chance_bits or own is found.ranking[0]]
     details = [f"suspect {k}: {own.says}" for k, own in enumerate(suspects, 1)]
     details = details if found.verdict == "differs" else []
     details += [f"new values of {variable}: {values}" for variable, values in list(found.unseen.items())[:SUSPECTS]]

@@ -11,9 +11,9 @@ from scipy.special import xlogy
 from continent.core.findings import Doubt, Edge
 from continent.core.knowledge import Constraints
 from continent.core.network import Array, Floats, Indices, Mask
+from continent.core.tuning import TUNING
 from continent.core.work import each
 from continent.model import curves, regression
-from continent.model.constants import DISSENTERS, POOR_FIT, ROUGH_CURVES, ROWS_PER_NUMBER, SAMPLE_ROWS, SLACK, TOSS_UP
 from continent.model.score import PLAIN, Nodes, Score, without_cause
 from continent.search.graph import Graph
 from continent.search.probability import edge_bits
@@ -41,7 +41,7 @@ class _Judge:
     def __init__(self, score: Score, graph: Graph, known: Constraints, noise: Callable[[int], Floats]) -> None:
         self.score, self.graph, self.parents, self.known, self.noise = score, graph, graph.parents, known, noise
         self.rivals = Rivals(nx.DiGraph({node: list(own) for node, own in graph.parents.items()}).reverse())
-        self.sample = slice(None, None, -(-score.table.n // SAMPLE_ROWS))
+        self.sample = slice(None, None, -(-score.table.n // TUNING.sample_rows))
         self._misfit, self._rough_bits = cache(self._information_left), cache(self._gaussian_bits)
         self._noise_curves = cache(self._curves_of_noise)
 
@@ -53,12 +53,12 @@ class _Judge:
             return Lead(np.inf, np.inf, False, (*self._poor_fit(effect, 0.0), *hidden))
 
         as_sparse = [rival for rival in rivals if self._further_rows(rival) <= 0] or rivals
-        reach = self._rough_loss(as_sparse[0]) + SLACK * score.table.n
+        reach = self._rough_loss(as_sparse[0]) + TUNING.slack * score.table.n
         lead = min(self._loss(rival) for rival in as_sparse if self._rough_loss(rival) <= reach)
         best = min((rival for rival in rivals if self._rough_loss(rival) <= reach), key=self._loss)
         rows = min(score.rows[node] for node in best)
         margin = min(self._loss(best), edge_bits(score, effect, parents, effect in self.graph.departing, cause))
-        disputed: list[Doubt] = ["episodes disagree"] if margin > TOSS_UP and self._is_disputed(best) else []
+        disputed: list[Doubt] = ["episodes disagree"] if margin > TUNING.toss_up and self._is_disputed(best) else []
         doubts = *self._poor_fit(effect, self._loss(best) / rows), *hidden, *disputed
         return Lead(lead, max(margin, 0.0), self._is_lone(cause, effect), doubts)
 
@@ -104,7 +104,7 @@ class _Judge:
     def _is_disputed(self, rival: Rival) -> bool:
         """Do many episodes clearly favour the rival? Under a very large lead, they cannot."""
         score, layout, lead = self.score, self.score.table.layout, self._loss(rival)
-        if not score.has_episodes or lead > DISSENTERS * score.table.n:
+        if not score.has_episodes or lead > TUNING.dissenters * score.table.n:
             return False
 
         def saved(node: int, parents: Nodes) -> Array:
@@ -113,11 +113,11 @@ class _Judge:
 
         by_row = np.sum([saved(node, self.parents[node]) - saved(node, own) for node, own in rival.items()], axis=0)
         by_episode = np.add.reduceat(by_row - by_row.mean() + lead / score.table.n, layout.starts[:-1])
-        return bool(np.mean(by_episode < -TOSS_UP - POOR_FIT * layout.sizes) >= DISSENTERS)
+        return bool(np.mean(by_episode < -TUNING.toss_up - TUNING.poor_fit * layout.sizes) >= TUNING.dissenters)
 
     def _poor_fit(self, node: int, lead: float) -> list[Doubt]:
         """The lead is in bits a row. A misfit matters if it could account for a good part of it."""
-        return ["poor fit"] if self._misfit(node) > max(POOR_FIT, lead / 2) else []
+        return ["poor fit"] if self._misfit(node) > max(TUNING.poor_fit, lead / 2) else []
 
     def _information_left(self, node: int) -> float:
         """The most bits a row that a number's noise still says of a parent, beyond chance."""
@@ -135,7 +135,8 @@ class _Judge:
         """
         score, keep = self.score, self._complete(cause) & self._complete(effect)
         are_numbers = score.table.variables[cause].links and score.table.variables[effect].links
-        if not are_numbers or not without_cause(score, self.parents[cause], cause) or keep.sum() < SAMPLE_ROWS // 100:
+        has_causes = bool(without_cause(score, self.parents[cause], cause))
+        if not are_numbers or not has_causes or keep.sum() < TUNING.sample_rows // 100:
             return False
         others = [other for other in self.parents[effect] if other != cause]
         design = score.design(effect, [*others, cause], self.graph.view(score, effect), ())
@@ -152,7 +153,7 @@ class _Judge:
             kept, _, misfit = regression.fitted(gram, *own, prices)
             return misfit + prices @ (kept > 0)
 
-        return bits(len(others) + 1) < bits(len(others)) - TOSS_UP
+        return bits(len(others) + 1) < bits(len(others)) - TUNING.toss_up
 
     def _curves_of_noise(self, node: int) -> Floats:
         score, parents = self.score, self.parents[node]
@@ -162,7 +163,7 @@ class _Judge:
         known = np.sort(noise[self.sample][self._complete(node)])
         if known[0] == known[-1]:
             return np.zeros((1, len(noise[self.sample])), dtype=np.float32)
-        return curves.of_number(known, ROUGH_CURVES, ROUGH_CURVES)(noise[self.sample])
+        return curves.of_number(known, TUNING.rough_curves, TUNING.rough_curves)(noise[self.sample])
 
     def _complete(self, node: int) -> Mask:
         return self.score.complete(self.score.gappy(node, *self.parents[node]))[self.sample]
@@ -171,7 +172,7 @@ class _Judge:
 def _information(first: Indices, second: Indices) -> float:
     """Between two ranked columns, in bits a row, from a grid of counts."""
     n = len(first)
-    bins = max(int(n ** (1 / 3) / np.sqrt(ROWS_PER_NUMBER)), 2)
+    bins = max(int(n ** (1 / 3) / np.sqrt(TUNING.rows_per_number)), 2)
     rows, columns = ((own - own.min()) * bins // (np.ptp(own) + 1) for own in (first, second))
     shares = np.bincount(rows * bins + columns, minlength=bins**2).reshape(bins, bins) / n
     nats = xlogy(shares, shares).sum() - sum(xlogy(own, own).sum() for own in (shares.sum(axis=0), shares.sum(axis=1)))

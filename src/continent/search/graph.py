@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 
 from continent.core.knowledge import Constraints
+from continent.core.tuning import TUNING
 from continent.core.work import each
-from continent.model.constants import REACH, RESTARTED, RESTARTED_VALUES, SAME_END, SLACK, STARTS
 from continent.model.parents import Chooser, mask_of, without
 from continent.model.score import Nodes, Score, View
 from continent.search.hints import hinted
@@ -63,7 +63,7 @@ class _Search:
         self.price = max(chooser.score.term_prices)
         self.table = chooser.score.table
         self.rough = Objective(chooser.rough, chooser.rough, np.inf, chooser.near)
-        slack = SLACK * self.table.n + self.price
+        slack = TUNING.slack * self.table.n + self.price
         self.full = Objective(chooser.full, chooser.rough, slack, chooser.near, cache(chooser.at_stake))
 
     def by_rough_score(self) -> Order:
@@ -99,20 +99,20 @@ class _Search:
 
     def _settled(self, order: Order) -> Order:
         descend(order)
-        return kicked(order, REACH * self.price, self.rng) if self._is_small(order) else order
+        return kicked(order, TUNING.reach * self.price, self.rng) if self._is_small(order) else order
 
     def _restarted(self, best: Order, start: Callable[[], Order]) -> Order:
-        for _ in range(STARTS if self._is_small(best) else 0):
+        for _ in range(TUNING.starts if self._is_small(best) else 0):
             other = start()
-            is_alike = abs(other.bits - best.bits) < SAME_END * self.price
+            is_alike = abs(other.bits - best.bits) < TUNING.same_end * self.price
             best = other if other.bits < best.bits else best
             if is_alike:
                 break
         return best
 
     def _is_small(self, order: Order) -> bool:
-        is_cheap = order.objective is not self.full or self.table.n * self.table.d <= RESTARTED_VALUES
-        return is_cheap and self.table.d <= RESTARTED
+        is_cheap = order.objective is not self.full or self.table.n * self.table.d <= TUNING.restarted_values
+        return is_cheap and self.table.d <= TUNING.restarted
 
     def _shuffled(self) -> list[int]:
         return self.known.allowed_order(self.rng.permutation(self.table.d).tolist())

@@ -7,9 +7,10 @@ import numpy as np
 
 from continent.core.knowledge import Constraints
 from continent.core.network import Array, Floats
+from continent.core.tuning import TUNING
 from continent.core.work import each
 from continent.model import products
-from continent.model.constants import EVEN, HINTS, PROMISING, SAMPLE_ROWS, TINY, TURNED_HINT
+from continent.model.constants import TINY
 from continent.model.noise import efficiency
 from continent.model.parents import Hints
 from continent.model.score import Nodes, Score, View, without_cause
@@ -24,7 +25,7 @@ class _Signs(NamedTuple):
 def hinted(score: Score, graph: dict[int, Nodes], views: dict[int, View], known: Constraints) -> Hints:
     """For the variables that have a view: the parents in its products, and further ones that pay."""
     table, nodes = score.table, list(views)
-    step = -(-table.n // SAMPLE_ROWS)
+    step = -(-table.n // TUNING.sample_rows)
     curves = np.ascontiguousarray(table.columns[: table.first_link[0], ::step])
     signs = dict(zip(nodes, each("Reading the residuals", lambda j: _signs(score, j, graph[j], views[j], step), nodes)))
     bits = np.vstack([own.rows for own in signs.values()]) @ curves.T
@@ -38,7 +39,7 @@ def hinted(score: Score, graph: dict[int, Nodes], views: dict[int, View], known:
     def paying(node: int) -> list[int]:
         parents, view, promise = graph[node], views[node], promises[node]
         promise[:, [node, *parents, *known.forbidden(node)]] = promise[:, table.d :] = 0
-        least = PROMISING * score.term_prices[node]
+        least = TUNING.promising * score.term_prices[node]
         tried = _promising(promise, nx.ancestors(digraph, node), signs[node].is_uneven, least)
         return [other for other in tried if _pays(score, node, parents, view, other)]
 
@@ -50,9 +51,9 @@ def _promising(promises: Array, descendants: set[int], is_uneven: bool, least: f
     """Nearly any descendant would pay, so one must go better with the other signs than with the noise itself."""
     best = promises.max(axis=0)
     ranked = [other for other in np.argsort(-best).tolist() if best[other] > least]
-    may_turn = is_uneven & (best > TURNED_HINT * promises[0])
+    may_turn = is_uneven & (best > TUNING.turned_hint * promises[0])
     turned = [other for other in ranked if other in descendants and may_turn[other]]
-    return turned[: HINTS - 1] + [other for other in ranked if other not in descendants][:HINTS]
+    return turned[: TUNING.hints - 1] + [other for other in ranked if other not in descendants][: TUNING.hints]
 
 
 def _pays(score: Score, node: int, parents: Nodes, view: View, other: int) -> bool:
@@ -83,5 +84,5 @@ def _signs(score: Score, node: int, parents: Nodes, view: View, step: int) -> _S
         rows = np.vstack([rows, left[::step]])
     rows = (rows - rows.mean(axis=1, keepdims=True) / max(keep.mean(), TINY)) * keep[::step]
     rows = (rows / (rows.std(axis=1, keepdims=True) + TINY)).astype(np.float32)
-    is_uneven = efficiency(rows[0]) < EVEN or bool(fit and fit.is_scaled)
+    is_uneven = efficiency(rows[0]) < TUNING.even or bool(fit and fit.is_scaled)
     return _Signs(rows, is_uneven, tuple(parents[k] for k in fit.in_products) if fit else ())

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from continent.core.knowledge import Constraints
+from continent.core.tuning import TUNING
 from continent.core.work import each
-from continent.model.constants import ALL_NEIGHBOURS, NEIGHBOURS, PROMISING, TINY
+from continent.model.constants import TINY
 from continent.model.parents import mask_of
 from continent.model.score import Score, View
 
@@ -14,8 +15,8 @@ from continent.model.score import Score, View
 def neighbours(score: Score, known: Constraints, pasts: Sequence[Sequence[int]] = ()) -> list[int]:
     """By variable, as a mask. Each is near those that are near it, and near its own `pasts` and theirs."""
     d, width = score.table.d, score.table.width
-    near = np.full((d, width), d <= ALL_NEIGHBOURS)
-    if d > ALL_NEIGHBOURS:
+    near = np.full((d, width), d <= TUNING.all_neighbours)
+    if d > TUNING.all_neighbours:
         for node, own in enumerate(each("Finding neighbours", lambda node: _likely(score, node), range(d))):
             near[node, [*own, *known.required(node)]] = True
     near[:, :d] |= near[:, :d].T
@@ -40,13 +41,13 @@ def _pursued(score: Score, node: int, view: View) -> set[int]:
     while True:
         ties = np.add.reduceat((left**2).sum(axis=0) * weights, table.first)
         ties[[node, *kept]] = -1
-        closest = np.argsort(-ties)[:NEIGHBOURS].tolist()
+        closest = np.argsort(-ties)[: TUNING.neighbours].tolist()
         if not kept:
             # A parent may hide behind a child that is a near copy. Of a category's, least squares misses more.
-            found.update(closest[: NEIGHBOURS // 2] if table.variables[node].links else closest)
+            found.update(closest[: TUNING.neighbours // 2] if table.variables[node].links else closest)
         tried = [*kept, *(other for other in closest if ties[other] >= 0)]
         design = score.design(node, tried, view, (), rough=True)
-        solution = design.solve(np.full(len(tried), PROMISING * price))
+        solution = design.solve(np.full(len(tried), TUNING.promising * price))
         paying = [other for other, count in zip(tried, solution.kept) if count]
         if (kept and found.issuperset(paying)) or not paying:
             return found

@@ -14,22 +14,10 @@ from scipy.spatial.distance import cdist
 
 from continent.core.knowledge import Constraints
 from continent.core.network import Array, varies
+from continent.core.tuning import TUNING
 from continent.core.work import each
 from continent.data.panel import Panel
-from continent.model.constants import (
-    ALIKE,
-    CLUSTERED_CURVES,
-    CLUSTERED_VARIABLES,
-    LUCK,
-    MISSED,
-    NEAREST,
-    RIDGE,
-    ROUGH_CURVES,
-    ROWS_PER_NUMBER,
-    SAMPLE_ROWS,
-    SURE_BITS,
-    Splines,
-)
+from continent.model.constants import RIDGE, Splines
 from continent.model.parents import Chooser, mask_of
 from continent.model.score import Score
 from continent.model.table import Table
@@ -51,9 +39,9 @@ def find_networks(table: Table, settings: Splines) -> tuple[list[list[int]], Arr
     skeletons = np.array([graph.skeleton for graph in graphs])
     networks: dict[int, list[int]] = {}  # by their largest clusters
     for k, (cluster, graph) in enumerate(zip(clusters, graphs)):
-        near = sorted(networks, key=lambda other: np.count_nonzero(skeletons[k] ^ skeletons[other]))[:NEAREST]
+        near = sorted(networks, key=lambda other: np.count_nonzero(skeletons[k] ^ skeletons[other]))[: TUNING.nearest]
         missed, home = min(((graph.apart_from(graphs[other]), other) for other in near), default=(1.0, k))
-        networks.setdefault(home if missed <= MISSED else k, []).extend(cluster.episodes)
+        networks.setdefault(home if missed <= TUNING.missed else k, []).extend(cluster.episodes)
     usual, *others = sorted(networks, key=lambda k: -sizes[networks[k]].sum())
     for k in others:
         bits[networks[k]] = graphs[k].missed_by(graphs[usual]) * graphs[k].saving / graphs[k].n * sizes[networks[k]]
@@ -63,12 +51,12 @@ def find_networks(table: Table, settings: Splines) -> tuple[list[list[int]], Arr
 def _closely_tied(table: Table) -> list[int]:
     """From the best connected variable on, add the one that goes best with those already chosen."""
     candidates = np.flatnonzero(table.panel.varied.any(axis=0))
-    if len(candidates) <= CLUSTERED_VARIABLES or len(table.layout.sizes) == 1:
+    if len(candidates) <= TUNING.clustered_variables or len(table.layout.sizes) == 1:
         return candidates.tolist()
     ties = table.gram("within")[np.ix_(table.first[candidates], table.first[candidates])].astype(float) ** 2
     np.fill_diagonal(ties, 0)
     chosen = [int(ties.sum(axis=0).argmax())]
-    while len(chosen) < CLUSTERED_VARIABLES:
+    while len(chosen) < TUNING.clustered_variables:
         pull = ties[chosen].sum(axis=0)
         pull[chosen] = -1
         chosen.append(int(pull.argmax()))
@@ -118,11 +106,11 @@ def _clusters(table: Table, variables: list[int]) -> list[_Cluster]:
     while len(clusters) > 1:
         looks = np.array([cluster.look for cluster in clusters])
         distances = cdist(looks, looks)
-        nearest = np.argsort(distances, axis=1, kind="stable")[:, : NEAREST + 1]
+        nearest = np.argsort(distances, axis=1, kind="stable")[:, : TUNING.nearest + 1]
         pairs = {(min(a, b), max(a, b)) for a, own in enumerate(nearest.tolist()) for b in own if a != b}
         joined, used = [], set[int]()
         for a, b in sorted(pairs, key=lambda pair: (distances[pair], pair)):
-            if used.isdisjoint((a, b)) and loss(clusters[a], clusters[b]) <= ALIKE:
+            if used.isdisjoint((a, b)) and loss(clusters[a], clusters[b]) <= TUNING.alike:
                 joined.append(clusters[a] + clusters[b])
                 used |= {a, b}
         if not joined:
@@ -133,8 +121,8 @@ def _clusters(table: Table, variables: list[int]) -> list[_Cluster]:
 
 def _one_for_each_episode(table: Table, variables: list[int]) -> list[_Cluster]:
     d, starts = len(variables), table.layout.starts
-    affordable = int(np.median(table.layout.sizes)) // (ROWS_PER_NUMBER * d)
-    size = max(min(affordable, ROUGH_CURVES, CLUSTERED_CURVES // d), 1)
+    affordable = int(np.median(table.layout.sizes)) // (TUNING.rows_per_number * d)
+    size = max(min(affordable, TUNING.rough_curves, TUNING.clustered_curves // d), 1)
     curves = np.arange(size)
     places = (table.first[variables, None] + np.minimum(curves, table.sizes[variables, None] - 1)).ravel()
     exists = (curves < table.sizes[variables, None]).ravel()
@@ -150,7 +138,7 @@ def _pooling_loss(a: _Cluster, b: _Cluster) -> float:
     """In bits a row, for the median variable."""
     n, numbers = a.n + b.n, (len(a.gram) - 1) * (a.d - 1) / a.d + 1
     if min(a.n, b.n) < 2 * numbers:  # too few rows to speak against any company
-        return ALIKE
+        return TUNING.alike
     floor = 10 * RIDGE
     together, apart = (a + b).rss / (n - numbers) + floor, (a.rss + b.rss) / (n - 2 * numbers) + floor
     shares = np.array([a.n, b.n]) / n
@@ -162,14 +150,15 @@ class _Rough:
     """A cluster's graph under the rough score."""
 
     def __init__(self, panel: Panel, settings: Splines) -> None:
-        sample = panel.where(panel.thinning(SAMPLE_ROWS))
+        sample = panel.where(panel.thinning(TUNING.sample_rows))
         self.n, d = sample.rows.shape
         self.columns = np.flatnonzero(varies(sample.rows))
         self.edges = np.zeros((d, d), dtype=bool)  # by effect and cause
         self.saving, self.is_evidence = 0.0, False
         if len(self.columns) > 1:
-            strict = replace(settings, min_bits=max(settings.min_bits, SURE_BITS), min_effect=settings.min_change)
-            score = Score(Table(sample.of_columns(self.columns.tolist()), ROUGH_CURVES), strict)
+            least = max(settings.min_bits, TUNING.sure_bits)
+            strict = replace(settings, min_bits=least, min_effect=settings.min_change)
+            score = Score(Table(sample.of_columns(self.columns.tolist()), TUNING.rough_curves), strict)
             everyone = [mask_of(range(score.table.d)) ^ 1 << node for node in range(score.table.d)]
             self.chooser = Chooser(score, Constraints(), everyone)
             for node, parents in rough_graph(self.chooser).parents.items():
@@ -183,7 +172,7 @@ class _Rough:
 
     def missed_by(self, other: "_Rough") -> float:
         """The share of what its own graph saves on its rows that the other's graph, refitted, does not."""
-        luck = LUCK * self.edges.sum()
+        luck = TUNING.luck * self.edges.sum()
         return 1 - (self._saved_by(other) + luck) / self.saving if self.is_evidence else 0.0
 
     def _saved_by(self, other: "_Rough") -> float:

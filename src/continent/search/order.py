@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from continent.core.tuning import TUNING
 from continent.core.work import watched
-from continent.model.constants import KICK, PATIENCE
 from continent.model.parents import Account, members
 
 Best = Callable[[int, int], Account]  # of a node, given the mask of those before it
@@ -163,9 +163,9 @@ def _turn_edges(order: Order) -> bool:
 def kicked(order: Order, reach: float, rng: np.random.Generator) -> Order:
     """Iterated local search. A kick turns a few edges that lose less than `reach` in all; with none, it is done."""
     idle = 0
-    while idle < PATIENCE:
+    while idle < TUNING.patience:
         trial, bits = Order(order.nodes, order.objective), order.bits
-        for _ in range(KICK):
+        for _ in range(TUNING.kick):
             moves = [move for edge in trial.edges() for move in trial.turns(*edge)]
             room = bits + reach - trial.bits
             if cheap := [move for move in moves if trial.loss(move) < room]:

@@ -13,7 +13,8 @@ from scipy.special import expit
 
 from continent.core.findings import Edge
 from continent.core.network import Array, Floats
-from continent.model.constants import CLEAN, LONE_BITS, SAMPLE_ROWS, TINY, Splines
+from continent.core.tuning import TUNING
+from continent.model.constants import TINY, Splines
 from continent.model.score import Nodes, Score, without_cause
 from continent.model.table import Table, normal_scores
 from continent.search import weights
@@ -34,7 +35,7 @@ def of_presence(strength: Strength, tidiness: float) -> dict[str, float]:
 
 def of_direction(lead: float, is_lone: bool, tidiness: float) -> dict[str, float]:
     """With no lead, both directions are as probable, so there is no constant."""
-    return {"lead": tidiness * np.log1p(np.clip(lead, 0, LONE_BITS if is_lone else np.inf))}
+    return {"lead": tidiness * np.log1p(np.clip(lead, 0, TUNING.lone_bits if is_lone else np.inf))}
 
 
 def of_absence(table: Table) -> dict[str, float | Array]:
@@ -96,12 +97,12 @@ def tidiness_of(table: Table, noises: list[Floats]) -> float:
     expected = is_other * (is_known @ is_known.T) / (rows * rows.T)  # of a squared correlation
     shared = np.bincount(owners, (is_other * (lines @ lines.T) ** 2 - expected).sum(axis=1))
     by_chance = np.sqrt(2 * np.bincount(owners, (expected**2).sum(axis=1)))
-    return float(np.exp(-np.log1p(np.maximum(shared - by_chance, 0) / CLEAN).mean()))
+    return float(np.exp(-np.log1p(np.maximum(shared - by_chance, 0) / TUNING.clean).mean()))
 
 
 def sampled_noise(score: Score, graph: Graph, node: int) -> Floats:
     """In a sample of the rows; a number's as normal scores. A gap gets 0."""
-    gappy, step = score.gappy(node, *graph.parents[node]), -(-score.table.n // SAMPLE_ROWS)
+    gappy, step = score.gappy(node, *graph.parents[node]), -(-score.table.n // TUNING.sample_rows)
     noise, keep = np.zeros(score.table.n, dtype=np.float32), score.complete(gappy)
     if keep.sum() > 1:
         noise[keep] = score.fit(node, graph.parents[node], graph.view(score, node), gappy).noise()

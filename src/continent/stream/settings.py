@@ -10,11 +10,12 @@ import numpy as np
 
 from continent.core.errors import InputError, check_number
 from continent.core.knowledge import Constraints, Edge, Knowledge
+from continent.core.tuning import TUNING
 from continent.data.batches import episode_name
 from continent.default.findings import Options
 from continent.default.joint import Joint
 from continent.default.learner import SplineLearner
-from continent.model.constants import MOST_PASTS, Splines
+from continent.model.constants import Splines
 from continent.paper.algorithms import Loop
 from continent.paper.plugins import Gain, Learner, Test
 from continent.paper.tests import ResidualTest, SelectionGain
@@ -87,8 +88,8 @@ class Settings:
             raise InputError(f"targets: {strangers[0]!r} is not among the variables {variables}")
         if self.is_joint:
             assert isinstance(self.learner, Splines)
-            if self.lags and self.lags * len(variables) > MOST_PASTS:
-                most = MOST_PASTS // len(variables)
+            if self.lags and self.lags * len(variables) > TUNING.most_pasts:
+                most = TUNING.most_pasts // len(variables)
                 raise InputError(f"lags: the limit for {len(variables):,} variables is {most:,}, got {self.lags:,}")
             options = Options(self.learner, known, categories, self.sensitivity, self.lags, self.series)
             return Joint(options, self.max_rows, self.max_models)

@@ -5,11 +5,13 @@ The library has no settings for this, so each switch patches a name. One that ha
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 
+from continent.core.tuning import TUNING
 from continent.model.links import links
 from continent.model.score import Score
 
@@ -26,16 +28,16 @@ SWITCHES: dict[str, dict[str, Any]] = {
     "noise_shape": {"model.numbers._shape": lambda residuals, is_root: (0.0, None)},
     "noise_scale": {"model.numbers.drivers": lambda mean: []},
     "links": {"model.links.links": lambda *arguments: links(*arguments)[:1]},
-    "caps": {"model.links.CENSORED": 1.0},
+    "caps": {"model.links.TUNING": replace(TUNING, censored=1.0)},
     "products": {"model.products.promising": lambda *_: {}},
-    "autocorrelation": {"model.table.SERIES": np.inf, "model.pasts.SERIES": np.inf},
+    "autocorrelation": dict.fromkeys(["model.table.TUNING", "model.pasts.TUNING"], replace(TUNING, series=np.inf)),
     "wild_values": {"model.links.tamed": lambda column, starts: column},
     "departures": {"model.score.Score._views": lambda score, node, may_depart: VIEWS(score, node, False)},
-    "new_curves": {"model.mean.DEPARTURE_CURVES": 0},
+    "new_curves": {"model.mean.TUNING": replace(TUNING, departure_curves=0)},
     "selection": {"model.selection._savings": lambda ranks, starts: np.zeros(len(starts) - 1)},
     "other_networks": {"default.findings.find_networks": _one_network},
     "hints": {"search.graph.hinted": lambda *_: {}},
-    "restarts": {"search.graph.RESTARTED": 0},
+    "restarts": {"search.graph.TUNING": replace(TUNING, restarted=0)},
 }
 
 
