@@ -68,11 +68,11 @@ def _undoes(later: Break, found: Break) -> bool:
     return abs(found.amount * later.amount - 1) < TUNING.undone * abs(found.amount - 1)
 
 
-def has_moved(before: Array, after: Array) -> bool:
-    """Has the mean moved by far more than rows with that autocorrelation would by chance?"""
+def has_moved(before: Array, after: Array, errors: float = TUNING.chance - 2) -> bool:
+    """Has the mean moved by so many standard errors of rows with that autocorrelation?"""
     before, after = before[~np.isnan(before)], after[~np.isnan(after)]
     unit = np.ptp(np.append(before, after)) or 1.0
     noise = np.append(before - before.mean(), after - after.mean()) / unit
     carried = max(noise[1:] @ noise[:-1] / (noise @ noise or 1.0), 0)
     variance = noise.var() * (1 + carried) / (1 - carried) * (1 / len(before) + 1 / len(after))
-    return bool(((after.mean() - before.mean()) / unit) ** 2 > (TUNING.chance - 2) ** 2 * variance)
+    return bool(((after.mean() - before.mean()) / unit) ** 2 > errors**2 * variance)

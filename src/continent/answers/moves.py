@@ -35,7 +35,7 @@ def moves(stream: Stream) -> list[Move]:
         return is_brief(len(move.after), len(rows)), values.nunique() == 2, -abs(after - before) / values.std()
 
     distinct: dict[int, list[Move]] = {}
-    for move in sorted([*_between_episodes(stream), *_at_breaks(stream)], key=rank):
+    for move in sorted([*_between_episodes(stream), *_drifts(stream), *_at_breaks(stream)], key=rank):
         known = distinct.setdefault(move.variable, [])
         if not any(_repeats(move, other) for other in known):
             known.append(move)
@@ -87,8 +87,7 @@ def _between_episodes(stream: Stream) -> Iterator[Move]:
     """For each changed number, the run of episodes that stands out most, against all before it."""
     findings, panel = stream.findings, stream.findings.panel
     assert panel.timeline
-    clock = panel.timeline.stamps.times if are_in_turn(panel.timeline) else panel.timeline.episodes
-    in_order = np.argsort(clock, kind="stable")
+    in_order = _in_order(panel.timeline)
     for variable in np.flatnonzero(findings.changes.any(axis=0) & ~panel.categories).tolist():
         rows = in_order[panel.observed[in_order, variable]]
         numbers = findings.changes[panel.episode[rows], variable]
@@ -98,6 +97,29 @@ def _between_episodes(stream: Stream) -> Iterator[Move]:
         move = Move(variable, rows[: run.start], rows[run], False)
         if has_moved(panel.rows[move.before, variable], panel.rows[move.after, variable]) and _is_own(stream, move):
             yield move
+
+
+def _drifts(stream: Stream) -> Iterator[Move]:
+    """A level may move too little in each episode for a change, and far over all. Under selection, that is no news."""
+    findings, panel = stream.findings, stream.findings.panel
+    evidence = map(findings.evidence, range(len(panel.sizes)))
+    if len(panel.sizes) == 1 or not all(own and not own.selected_on for own in evidence):
+        return
+    assert panel.timeline
+    in_order = _in_order(panel.timeline)
+    for variable in np.flatnonzero(~findings.changes.any(axis=0) & ~panel.categories).tolist():
+        rows = in_order[panel.observed[in_order, variable]]
+        values, cuts = panel.rows[rows, variable], np.flatnonzero(np.diff(panel.timeline.episodes[rows])) + 1
+        if len(cuts) and np.ptp(values):
+            sums = np.cumsum((values - values.mean()) / np.ptp(values))[cuts - 1]
+            cut = cuts[np.argmax(sums**2 / (cuts * (len(rows) - cuts)))]
+            move = Move(variable, rows[:cut], rows[cut:], False)
+            if has_moved(values[:cut], values[cut:], TUNING.chance) and _is_own(stream, move):
+                yield move
+
+
+def _in_order(timeline: Timeline) -> Indices:
+    return np.argsort(timeline.stamps.times if are_in_turn(timeline) else timeline.episodes, kind="stable")
 
 
 def _run(values: Array, episodes: Indices, numbers: Indices) -> slice | None:

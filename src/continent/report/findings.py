@@ -109,7 +109,9 @@ def _about_changes(answer: Answer) -> Iterator[str]:
     yield from (f"{sentence}." for _, sentence in told[:IN_THE_FINDINGS])
     if rest := list(dict.fromkeys(variable for variable, _ in told[IN_THE_FINDINGS:])):
         yield f"There are smaller or briefer changes in {some(rest, IN_THE_FINDINGS)}."
-    if len(answer.episodes) > 1 and not answer.changes:
+    if not answer.changes and not all(move.is_break for move in answer.moves):
+        yield "No episode stands out by itself, so that may be a slow drift."
+    elif len(answer.episodes) > 1 and not answer.changes:
         missed = _missed("shift", answer.least_change, " standard deviations")
         yield f"No change was found between the episodes.{missed}"
     elif not told and answer.rows and answer.rows.order in ("clock", "told"):
