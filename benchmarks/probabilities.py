@@ -63,7 +63,7 @@ def examples(made):
     for edge, lead in network.leads.items():
         is_there, is_right = judged(made.truth, *edge)
         if is_there != 0 and np.isfinite(lead.bits):
-            yield "DIRECTION", of_direction(lead.bits, lead.is_lone, network.tidiness), is_right
+            yield "DIRECTION", of_direction(lead.bits, lead.is_shaky, network.tidiness), is_right
     d, features = score.table.d, of_absence(score.table)
     for i, j in np.random.default_rng(0).permutation(np.column_stack(np.triu_indices(d, 1)))[:ABSENT_PAIRS]:
         if network.presence.keys().isdisjoint([(columns[i], columns[j]), (columns[j], columns[i])]):

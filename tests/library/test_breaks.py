@@ -108,7 +108,7 @@ def test_the_command_names_the_date_and_the_report_draws_the_series(rng, tmp_pat
     command = [sys.executable, "-c", "from continent.cli import main; main()", "fit", "a.csv", "--out", "out", "--json"]
     (found,) = json.loads(subprocess.check_output(command, cwd=tmp_path))["breaks"]
     assert (found["row"], found["time"]) == (1000, "2021-09-27")
-    assert "From 2021-09-27: level is" in (tmp_path / "out/report.html").read_text("utf-8")
+    assert "level rose from 2021-09-27" in (tmp_path / "out/report.html").read_text("utf-8")
 
     model = Continent.load(tmp_path / "out")
     (axes,) = plots.breaks(model).axes

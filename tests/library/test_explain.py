@@ -9,8 +9,10 @@ from continent.explain import differences, direction_bits, selected_on, summary
 def test_a_linear_gaussian_chain_is_a_toss_up_and_a_collider_is_not(rng):
     noise = rng.normal(size=(3000, 7))
     rows = np.column_stack([noise[:, :4].cumsum(axis=1), noise[:, 4:6], noise[:, 4:].sum(axis=1)])
-    margins = direction_bits(Continent().fit([rows]), 0)
-    assert {edge for edge, bits in margins.items() if bits >= TUNING.toss_up} == {(4, 6), (5, 6)}
+    model = Continent().fit([rows])
+    margins = direction_bits(model, 0)
+    assert {(edge.cause, edge.effect) for edge in model.answer_.edges if edge.direction == "firm"} == {(4, 6), (5, 6)}
+    assert max(bits for (cause, _), bits in margins.items() if cause < 4) < TUNING.toss_up
     assert len(margins) == 5
 
 

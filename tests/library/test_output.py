@@ -160,7 +160,7 @@ def test_the_findings_name_a_cause_only_where_the_direction_is_settled():
     back = replace(edge("sales", "toss-up", 1, 1), effect="price")
     edges += [edge("stock", "toss-up", 1, 1, 0.849), back]
     answer = replace(made_up(2, 1, 0), edges=edges, categories=["shop"])
-    assert findings.drivers(answer)[::2] == [
+    assert findings.drivers(answer) == [
         "sales falls with higher price (90% likely), and depends on shop (90% likely) and ads (90% likely).",
         "Links that may run either way, or not be there: stock with sales (84% likely).",
     ]

@@ -38,7 +38,8 @@ def test_the_nile_falls_after_1898():
 def test_a_firms_value_adds_about_a_tenth_to_its_investment():
     model = Continent().fit([table("plm", "Grunfeld")])
     assert model.variables_ == ["inv", "value", "capital"]
-    assert 0.07 < model.effect("value", "inv").size < 0.15
+    assert 0.07 < model.effect("value", "inv", adjust=["capital"]).size < 0.15
+    assert model.effect("value", "inv").low < 0.11 < model.effect("value", "inv").high
 
 
 def test_countries_share_one_graph():

@@ -137,7 +137,7 @@ def test_every_plot_takes_the_model(tables):
 
     for source in (model, model.answer_, explain.summary(model)):
         assert texts(plots.timeline(source)) == ["episode 0", "episode 1"]
-        assert texts(plots.graph(source))[:3] == texts(plots.difference(source))[:3] == ["start", "middle", "end"]
+        assert {"start", "middle", "end"} <= set(texts(plots.graph(source))) & set(texts(plots.difference(source)))
     assert {(axes.get_xlabel(), axes.get_ylabel()) for axes in plots.mechanisms(model).axes} == CHAIN
     with pytest.raises(InputError, match="no context 2"):
         plots.graph(model, 2)

@@ -22,7 +22,7 @@ class EdgeAnswer(Frozen):
     bits: float  # saved against the same graph without it
     direction: Direction
     direction_bits: float | None  # lost by the best nearby graph that turns or drops it; None if it is given
-    doubts: list[Doubt] = field(default_factory=list)  # what a reader should know beside the probability
+    doubts: list[Doubt] = field(default_factory=list)  # an edge with any of these is not firm
     sign: int | None = None  # 0 if it is not monotone; None if either end is a category of more than two levels
     size: float | None = None  # the effect's mean rise per unit of the cause; without a sign, the largest contrast
     low: float | None = None  # the ends of the size's 95% interval

@@ -135,8 +135,8 @@ class Tuning:
     present: float = 0.5  # an edge stays in the graph if it is more probably there than not
     firm: float = 0.85  # the probability from which an edge is called firm: nine in ten of those are then right
     clean: float = 0.02  # of a noise's variance, that all other noises explain: where dependence begins to count
-    # Of a lead count between two variables alone: there, a hidden switch buys any lead either way.
-    lone_bits: float = 4.0
+    shaky_bits: float = 4.0  # the most that a lead counts for where it may well come from misfit
+    lone_lead: float = 0.7  # bits a row that a hidden switch or a coarse scale can buy between two variables alone
     toss_up: float = 10.0  # bits: a smaller margin may be chance
     poor_fit: float = 0.05  # bits a row that the noise still says of a parent: as much as a correlation of a quarter
     dissenters: float = 0.25  # the share of the episodes that makes a disagreement

@@ -188,7 +188,7 @@ class Network:
     def _firmness(self, edge: Edge, lead: Lead) -> Firmness:
         """A direction that prior knowledge decides is settled, however probable the edge is."""
         is_given = bool(np.isinf(lead.bits))
-        this_way = 1.0 if is_given else probability.runs_this_way(lead.bits, lead.is_lone, self.tidiness)
+        this_way = 1.0 if is_given else probability.runs_this_way(lead.bits, lead.is_shaky, self.tidiness)
         both = round(self.presence[edge] * this_way, 3)
         return Firmness(lead.margin, is_given or both >= TUNING.firm, lead.doubts, both)
 

@@ -129,7 +129,9 @@ def _suspect(stream: Stream, own: Examined, edges: list[Edge], places: Indices) 
     if known.levels:
         return f"{name} has other levels than usual{held}{where}"
     sides = _sides(own)
-    offset, ratio = sides["offset"].amount or 0.0, sides["scale"].amount or 0.0
+    if sides["offset"].amount is None:
+        return f"{name} is not as usual, but its causes are not recorded{where}"
+    offset, ratio = sides["offset"].amount, sides["scale"].amount or 0.0
     if sides["offset"].weight < SHIFTED:
         return f"{name} strays {times(ratio)} as far as usual{held}{where}"
     return f"{name} is {figure(abs(offset))} {'higher' if offset > 0 else 'lower'} than usual{held}{where}"

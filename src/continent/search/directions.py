@@ -27,7 +27,7 @@ class Lead(NamedTuple):
 
     bits: float  # over the best rival that has no more edges
     margin: float  # over the best of all, and over the graph without the edge
-    is_lone: bool  # nothing speaks for the direction but the shapes of one curve and its noise
+    is_shaky: bool  # there is a doubt, or nothing speaks for the direction but the shape of some noise
     doubts: tuple[Doubt, ...]
 
 
@@ -60,7 +60,7 @@ class _Judge:
         margin = min(self._loss(best), edge_bits(score, effect, parents, effect in self.graph.departing, cause))
         disputed: list[Doubt] = ["episodes disagree"] if margin > TUNING.toss_up and self._is_disputed(best) else []
         doubts = *self._poor_fit(effect, self._loss(best) / rows), *hidden, *disputed
-        return Lead(lead, max(margin, 0.0), self._is_lone(cause, effect), doubts)
+        return Lead(lead, max(margin, 0.0), bool(doubts) or self._is_lone(cause, effect, lead), doubts)
 
     def _rivals(self, cause: int, effect: int) -> list[Rival]:
         """Time shows the direction of a delayed edge, so its only rival is the graph without it."""
@@ -96,10 +96,13 @@ class _Judge:
         """Summed over the edges that it has more."""
         return sum((len(own) - len(self.parents[node])) * self.score.rows[node] for node, own in rival.items())
 
-    def _is_lone(self, cause: int, effect: int) -> bool:
+    def _is_lone(self, cause: int, effect: int, lead: float) -> bool:
+        """Has it no help from other parents or episodes, nor a curve that explains most and leads by much?"""
         others = [other for j in (cause, effect) for other in without_cause(self.score, self.parents[j], j)]
         has_help = any(node in self.graph.departing or node in self.score.targets for node in (cause, effect))
-        return others == [cause] and not has_help
+        explained = self._rough_bits(effect, ()) - self._rough_bits(effect, self.parents[effect])
+        is_plain = min(explained, lead) > TUNING.lone_lead * self.score.rows[effect]
+        return others == [cause] and not has_help and not is_plain
 
     def _is_disputed(self, rival: Rival) -> bool:
         """Do many episodes clearly favour the rival? Under a very large lead, they cannot."""

@@ -128,9 +128,15 @@ def _pruned(score: Score, graph: Graph, node: int, known: Constraints) -> Nodes:
     """Drop parents, the most useless first, for as long as that saves bits."""
     parents, view = graph.parents[node], graph.view(score, node)
     while optional := [parent for parent in parents if parent not in known.required(node)]:
-        fewer = [without(parents, parent) for parent in optional]
-        bits, best = min((score.bits_in(view, node, own, parents), own) for own in fewer)
+        fewer = {without(parents, parent): _surcharge(score, node, parents, parent) for parent in optional}
+        bits, best = min((score.bits_in(view, node, own, parents) - spared, own) for own, spared in fewer.items())
         if bits >= score.bits_in(view, node, parents):
             break
         parents = best
     return parents
+
+
+def _surcharge(score: Score, node: int, parents: Nodes, parent: int) -> float:
+    """Beside its own delays, a cause in the same row is one more term and no edge, so no probability will judge it."""
+    has_delays = parent in (score.table.sources[other] for other in parents if other != parent)
+    return score.term_prices[node] - score.edge_prices[node] if has_delays else 0.0

@@ -14,6 +14,7 @@ from scipy.special import expit
 from continent.core.findings import Edge
 from continent.core.network import Array, Floats
 from continent.core.tuning import TUNING
+from continent.data.episodes import MIN_ROWS
 from continent.model.constants import TINY, Splines
 from continent.model.score import Nodes, Score, without_cause
 from continent.model.table import Table, normal_scores
@@ -22,8 +23,8 @@ from continent.search.graph import Graph
 
 
 class Strength(NamedTuple):
-    bits: float  # that the edge saves beyond its price
-    by_row: float  # before the least that it must
+    if_tidy: float  # how probably the edge is there, if the model is right
+    by_row: float  # the bits that it saves
     rank: int  # the stronger edges at one of its ends: that with fewer
 
 
@@ -33,9 +34,9 @@ def of_presence(strength: Strength, tidiness: float) -> dict[str, float]:
     return {"constant": 1.0, "strength": by_row, "rank": np.log1p(strength.rank), "tidiness": tidiness}
 
 
-def of_direction(lead: float, is_lone: bool, tidiness: float) -> dict[str, float]:
+def of_direction(lead: float, is_shaky: bool, tidiness: float) -> dict[str, float]:
     """With no lead, both directions are as probable, so there is no constant."""
-    return {"lead": tidiness * np.log1p(np.clip(lead, 0, TUNING.lone_bits if is_lone else np.inf))}
+    return {"lead": tidiness * np.log1p(np.clip(lead, 0, TUNING.shaky_bits if is_shaky else np.inf))}
 
 
 def of_absence(table: Table) -> dict[str, float | Array]:
@@ -47,12 +48,11 @@ def of_absence(table: Table) -> dict[str, float | Array]:
 
 
 def is_there(strength: Strength, tidiness: float) -> float:
-    """It is never surer than its bits would make it if the model were right."""
-    return float(min(_logistic(weights.PRESENCE, of_presence(strength, tidiness)), expit(strength.bits * np.log(2))))
+    return min(float(_logistic(weights.PRESENCE, of_presence(strength, tidiness))), strength.if_tidy)
 
 
-def runs_this_way(lead: float, is_lone: bool, tidiness: float) -> float:
-    return float(_logistic(weights.DIRECTION, of_direction(lead, is_lone, tidiness)))
+def runs_this_way(lead: float, is_shaky: bool, tidiness: float) -> float:
+    return float(_logistic(weights.DIRECTION, of_direction(lead, is_shaky, tidiness)))
 
 
 def was_missed(table: Table) -> Array:
@@ -64,18 +64,26 @@ def _logistic(by_name: Mapping[str, float], features: Mapping[str, float | Array
 
 
 def strengths(score: Score, graph: Graph) -> dict[Edge, Strength]:
-    """With gaps, an edge's bits are those of the rows that show it."""
+    """With gaps, an edge's bits are those of the rows that show it. In very few rows, chance earns more of them."""
     by_row, bits, at_node = {}, {}, defaultdict(list)
     for edge in graph.edges(score):
         cause, effect = edge
         parents, rows = graph.parents[effect], score.rows[effect]
         saved = max(edge_bits(score, effect, parents, effect in graph.departing, cause), 0.0)
         by_row[edge] = saved / rows + score.settings.min_effect
-        bits[edge] = by_row[edge] * score.complete(score.gappy(effect, *parents)).sum()
+        shown = max(score.complete(score.gappy(effect, *parents)).sum(), 1)
+        bits[edge] = by_row[edge] * shown - TUNING.sure_bits * MIN_ROWS / shown
         at_node[cause].append(by_row[edge])
         at_node[effect].append(by_row[edge])
     ranks = {edge: min(sum(other > own for other in at_node[end]) for end in edge) for edge, own in by_row.items()}
-    return {edge: Strength(bits[edge], by_row[edge], ranks[edge]) for edge in by_row}
+    chances = _if_tidy(np.array(list(bits.values())), score.table.d)
+    return {edge: Strength(chance, by_row[edge], ranks[edge]) for edge, chance in zip(by_row, chances.tolist())}
+
+
+def _if_tidy(bits: Array, d: int) -> Array:
+    """The prices allow for as many edges as variables. Where the others are fewer, an edge is more likely chance."""
+    alone = expit(bits * np.log(2) - np.log(d))
+    return expit(bits * np.log(2) + np.log((1 + alone.sum() - alone) / d))
 
 
 def edge_bits(score: Score, effect: int, parents: Nodes, may_depart: bool, cause: int) -> float:

@@ -1,5 +1,5 @@
 """The weights of the edges' probabilities. `python benchmarks/probabilities.py` fits them, and writes this file."""
 
-PRESENCE = {"constant": 1.04, "strength": 0.61, "rank": -1.11, "tidiness": 4.46}
-DIRECTION = {"lead": 0.76}
-ABSENCE = {"constant": 0.18, "tie": 0.48, "variables": -1.4}
+PRESENCE = {"constant": 1.01, "strength": 0.65, "rank": -1.27, "tidiness": 4.69}
+DIRECTION = {"lead": 0.67}
+ABSENCE = {"constant": 0.27, "tie": 0.54, "variables": -1.43}
