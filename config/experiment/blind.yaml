@@ -1,4 +1,4 @@
-# The third of families.yaml that is set aside. No preset has these: a look at them would spoil the blind test.
+# The third of families.yaml that is set aside. Only `extended` has these. Change no method with them in view.
 blind_categories:
   <<: &shared
     figure: blind_families

@@ -37,6 +37,10 @@ experiments:
   - families_bias
   - families_interventions
   - sockshop
+  - blind_families
+  - blind_families_bias
+  - blind_families_interventions
+  - blind_sockshop
 methods:
   [continent_plus, continent_pooled, continent, globe, ges, resit, jci_pc, lingam, globe_pooled, ges_pooled,
    resit_pooled, topic, cam, dagma, boss, flop, cdnod, cdnod_kernel, gnies, linc, continent_eq3, sort_variance,
@@ -46,7 +50,11 @@ method:
   # The paper's baselines keep out of the families. On the harder streams they are far behind, and have half the seeds.
   globe: &papers
     everywhere: true
-    seeds_in: &few {stream_kinds: 3, families: 0, families_bias: 0, families_interventions: 0}
+    seeds_in: &few
+      stream_kinds: 3
+      <<: &no_families
+        {families: 0, families_bias: 0, families_interventions: 0, blind_families: 0, blind_families_bias: 0,
+         blind_families_interventions: 0}
   ges: *papers
   resit: *papers
   lingam: *papers
@@ -55,7 +63,7 @@ method:
   topic: {rival: true}
   cam: {rival: true}
   flop: {rival: true}
-  boss: {rival: true, seeds_in: {families: 0, families_bias: 0, families_interventions: 0}} # FLOP does its job, faster
+  boss: {rival: true, seeds_in: *no_families} # FLOP does its job, faster
   ges_pooled: {rival: true, seeds_in: *few}
   cdnod: {rival: true, seeds_in: *few}
   # These take seconds a run, so they keep to the harder streams and the real data.
@@ -73,12 +81,19 @@ method:
   # These are made for the kinds of data in the families.
   flop_ranks: &families
     rival: true
-    experiments: [families, families_bias, families_interventions, sachs]
+    experiments:
+      [families, families_bias, families_interventions, blind_families, blind_families_bias,
+       blind_families_interventions, sachs]
   flop_bagged: *families
   direct_lingam: *families
-  tabu: {rival: true, experiments: [families, families_bias, families_interventions, sachs, mixed_networks]}
+  tabu:
+    rival: true
+    experiments:
+      [families, families_bias, families_interventions, blind_families, blind_families_bias,
+       blind_families_interventions, sachs, mixed_networks]
   gies: &targets
     rival: true
-    experiments: [families_interventions, interventions, sachs, chamber_interventions]
+    experiments: &with_targets
+      [families_interventions, blind_families_interventions, interventions, sachs, chamber_interventions]
   ut_igsp: *targets
-  continent_targets: {experiments: [families_interventions, interventions, sachs, chamber_interventions]}
+  continent_targets: {experiments: *with_targets}

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from continent.core.findings import Break
+from continent.core.kernels import fast_kernel
 from continent.core.network import Array, Floats, Indices, Mask
 from continent.core.tuning import TUNING
 from continent.model.constants import TINY
@@ -100,7 +101,7 @@ class _Regression:
     def take_turning(self, others: list[int], lines: Floats, price: float) -> None:
         """A cause whose slope turns round has none over all rows, and so no edge. The steps of both still show it."""
         products = np.diff(lines, axis=1) * np.diff(self.noise)
-        saved = _saved(products) if others else np.zeros(1)
+        saved = _saved(products, TUNING.shortest) if others else np.zeros(1)
         if saved.max() > 2 * price:
             line = lines[saved.argmax()].astype(float)
             self.causes.append(others[saved.argmax()])
@@ -110,7 +111,7 @@ class _Regression:
         n = len(self.values)
         price += 1.5 * np.log2(n)  # for its row, and for its size
         lines = np.array([self.noise, *(self.effects * self.noise), np.sqrt(np.abs(self.noise))])
-        if not self.follows.any() or _saved(lines).max() < TUNING.promising * price:
+        if not self.follows.any() or _saved(lines, TUNING.shortest).max() < TUNING.promising * price:
             return []
         places = np.arange(n)
         depth = places - np.maximum.accumulate(np.where(self.follows, 0, places))
@@ -166,12 +167,16 @@ def _typical(cuts: list[int], n: int) -> Mask:
     return (stretch == lengths.argmax()) | (2 * lengths.max() <= n)
 
 
-def _saved(lines: Array) -> Array:
+@fast_kernel
+def _saved(lines: Array, shortest: int) -> Array:
     """By line: by one step in its mean, if the rows were independent. It spares most episodes a closer look."""
-    n = lines.shape[1]
-    standard = (lines - lines.mean(axis=1, keepdims=True)) / (lines.std(axis=1, keepdims=True) + TINY)
-    before = np.arange(TUNING.shortest, n - TUNING.shortest + 1)
-    explained = (np.cumsum(standard, axis=1)[:, before - 1] ** 2 / (before * (n - before))).max(axis=1)
+    n, explained = lines.shape[1], np.zeros(len(lines))
+    for k in range(len(lines)):
+        line, mean, total, best = lines[k], lines[k].mean(), 0.0, 0.0
+        for before in range(1, n - shortest + 1):
+            total += line[before - 1] - mean
+            best = max(best, (before >= shortest) * total**2 / (before * (n - before)))
+        explained[k] = best / (line.std() + TINY) ** 2
     return -n / 2 * np.log2(np.maximum(1 - explained, TINY))
 
 
