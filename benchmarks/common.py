@@ -13,7 +13,6 @@ import warnings
 from functools import cache
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from continent import Continent, InputWarning
@@ -66,8 +65,8 @@ def edge_f1(made, edges):
 def measured(episodes, library=None, jobs=1, wanted="graph_"):
     """The seconds, memory and edges of a fit, up to one attribute. `library` is the folder of another version."""
     environment = os.environ | ({"PYTHONPATH": str(library)} if library else {})
-    with tempfile.NamedTemporaryFile(suffix=".npz") as file:
-        np.savez(file.name, *episodes)
+    with tempfile.NamedTemporaryFile(suffix=".pickle") as file:
+        pd.to_pickle(episodes, file.name)
         command = [sys.executable, Path(__file__).with_name("worker.py"), file.name, str(jobs), wanted]
         return json.loads(subprocess.check_output(command, env=environment))
 

@@ -4,16 +4,20 @@ It renews search/weights.py, and the record that the model's report quotes. The 
 """
 
 import json
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
-from common import f1, show, simulated, workflow_streams
+from common import edge_f1, show, simulated, workflow_streams
 
 import numpy as np
 import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
 from continent import Continent
+from continent.core.knowledge import Constraints
+from continent.default.network import Network
 from continent.report import record
 from continent.search import weights
 from continent.search.probability import of_absence, of_direction, of_presence, strengths
@@ -24,7 +28,7 @@ KINDS = ["iid", "selection_bias", "interventions", "delays", "skewed", "counted"
 FAMILIES = {  # by experiment: the most seeds
     "categories": {"categories": 14, "categories_bias": 4, "categories_interventions": 4, "insurance": 1},
     "gaussian": {"gaussian": 14, "gaussian_bias": 3, "gaussian_interventions": 3},
-    **{name: {name: 14} for name in SEVEN[2:]},
+    **{name: {name: 1 if name == "danube" else 14} for name in SEVEN[2:]},
     "pairs": {"tuebingen": 51},
     "tables with tiers": dict.fromkeys(TABLES, 1),
     "sachs": {"sachs": 1},
@@ -54,9 +58,16 @@ def judged(truth, cause, effect):
     return np.nan, float(tier[cause] < tier[effect]) if is_across else np.nan
 
 
-def examples(made):
+@cache
+def searched(family):
+    """The search knows nothing of the weights, so it need run only once."""
+    named = list(streams(family))
+    models = (Continent(categorical=made.categorical).fit(made.episodes) for _, made in named)
+    return [(*own, model.stream_.findings.usual_network) for own, model in zip(named, models)]
+
+
+def examples(made, network):
     """For each of the three regressions: features, and the truth about them."""
-    network = Continent(categorical=made.categorical).fit(made.episodes).stream_.findings.usual_network
     score, columns = network.score, network.columns
     for (i, j), strength in strengths(score, network.searched).items():
         yield "PRESENCE", of_presence(strength, network.tidiness), judged(made.truth, columns[i], columns[j])[0]
@@ -85,14 +96,14 @@ def all_weights(table):
 
 
 def scored(family, own_weights):
-    """The whole method, run anew under these weights. By stream, its F1; and by edge, how it was judged."""
+    """With the edges kept and weighed under these weights. By stream, its F1; and by edge, how it was judged."""
     scores, edges = [], []
     with patch.multiple(weights, **own_weights):
-        for name, made in streams(family):
-            model = Continent(categorical=made.categorical).fit(made.episodes)
+        for name, made, first in searched(family):
+            network = Network(first.arranged, Constraints(), None, replace(first.found, presence=None, directions=None))
             if made.truth.overall is not None:
-                scores.append((name, f1(made, model.graph_)))
-            for edge, found in model.stream_.findings.all_directions().items():
+                scores.append((name, edge_f1(made, network.edges)))
+            for edge, found in network.directions.items():
                 edges.append((family, name, found.probability, found.is_firm, judged(made.truth, *edge)[1]))
     return scores, edges
 
@@ -108,7 +119,7 @@ def counts(edges):
 
 
 def main():
-    lines = [(family, *own) for family in FAMILIES for _, made in streams(family) for own in examples(made)]
+    lines = [(family, *own) for family in FAMILIES for _, *run in searched(family) for own in examples(*run)]
     table = pd.DataFrame(lines, columns=["family", "regression", "features", "truth"])
     definitions = [f"{name} = {json.dumps(own)}\n" for name, own in all_weights(table).items()]
     Path(weights.__file__).write_text(f'"""{weights.__doc__}"""\n\n' + "".join(definitions))

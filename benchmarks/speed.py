@@ -1,4 +1,4 @@
-"""CPU seconds beside the last release, TOPIC, FLOP and one Gram product. The versions take turns: [CASE...]"""
+"""CPU seconds beside the last release, and beside TOPIC, CAM and FLOP. The versions take turns: [CASE or FILE...]"""
 
 import re
 import subprocess
@@ -6,31 +6,33 @@ import sys
 import tempfile
 from functools import cache, partial
 from pathlib import Path
+from types import SimpleNamespace
 
 from common import FIRST_SEED, edge_f1, measured, release, show, simulated, timed, workflow_streams
 
 import numpy as np
+import pandas as pd
 
-from continent_bench.methods import flop
+from continent_bench.methods import cam, flop
 from continent_bench.running import environments, external, status
 from continent_bench.running.isolation import isolated
 from continent_bench.settings.paths import ROOT
 
-PATIENCE = 120  # seconds for a rival's run, which is over twice our slowest
+PATIENCE = 30  # seconds for a rival's run: several times what our whole answer takes
 MEMORY_MB = 8000
 RULES = ROOT / "workflow/methods"
 SCRATCH = tempfile.TemporaryDirectory()
-CURVES = 15  # of each variable at 10,000 rows: the Gram product of so many is the least that a fit could take
 
 
-def side_by_side(streams, wanted="graph_"):
-    pairs = [[measured(made.episodes, own, wanted=wanted) for own in (None, release())] for made in streams]
-    now, then = np.mean([[run["cpu"] for run in pair] for pair in pairs], axis=0)
-    row = {"Seconds": now, "The release's": then, "Times as fast": then / now}
-    if streams[0].truth.overall is not None:
-        scores = [[edge_f1(made, run["edges"]) for run in pair] for made, pair in zip(streams, pairs)]
-        row |= dict(zip(["F1", "The release's F1"], np.mean(scores, axis=0)))
-    return row | {"Peak MB": max(pair[0]["megabytes"] for pair in pairs)}
+def side_by_side(streams):
+    pairs = [[measured(made.episodes, own, wanted="answer_") for own in (None, release())] for made in streams]
+    graphs, answers = (np.mean([[run[key] for run in pair] for pair in pairs], axis=0) for key in ("graph", "cpu"))
+    row = {"The graph": graphs[0], "The release's graph": graphs[1]}
+    row |= {"The whole answer": answers[0], "The release's answer": answers[1]}
+    row["Times as fast"] = answers[1] / answers[0]
+    if streams[0].truth and streams[0].truth.overall is not None:
+        row["F1"] = np.mean([edge_f1(made, now["edges"]) for made, (now, _) in zip(streams, pairs)])
+    return row
 
 
 @cache
@@ -48,8 +50,8 @@ def by_topic(python, episodes):
     return np.argwhere(external.read_graph(graph, names)).tolist(), seconds
 
 
-def by_flop(episodes):
-    graph, seconds = timed(flop.run, episodes, FIRST_SEED)
+def by_module(method, episodes):
+    graph, seconds = timed(method.run, episodes, FIRST_SEED)
     return np.argwhere(graph).tolist(), seconds
 
 
@@ -65,24 +67,23 @@ def rival(method, streams):
     return "{:.3g} (F1 {:.2f})".format(*np.mean(runs, axis=0))
 
 
-def biased(d, count, **settings):
-    streams = list(simulated(count, d, selection="hard", **settings))
-    columns = np.ones((CURVES * d, 10_000), dtype=np.float32)
-    yardsticks = {
-        "One Gram product": timed(lambda: columns @ columns.T)[1],
-        "TOPIC": rival(partial(by_topic, topic_python()), streams),
-        "FLOP": rival(by_flop, streams),
-    }
-    return {"Data": f"d = {d:,}"} | side_by_side(streams) | yardsticks
+def biased(d, count):
+    streams = list(simulated(count, d, selection="hard"))
+    rivals = {"TOPIC": partial(by_topic, topic_python())}
+    rivals |= {"CAM": partial(by_module, cam), "FLOP": partial(by_module, flop)}
+    return {"Data": f"d = {d}"} | side_by_side(streams) | {name: rival(own, streams) for name, own in rivals.items()}
+
+
+def own_table(file):
+    """Its first 10,000 rows."""
+    table = pd.read_csv(file, sep=None, engine="python", nrows=10_000)
+    return {"Data": Path(file).stem} | side_by_side([SimpleNamespace(episodes=[table], truth=None)])
 
 
 CASES = {
     "5": lambda: biased(5, 4),
-    "10": lambda: biased(10, 4),
     "15": lambda: biased(15, 4),
     "100": lambda: biased(100, 2),
-    "1000": lambda: biased(1000, 1, mechanisms=["osc"]),  # on poly, the release needs over 23 GB
-    "tunnel": lambda: {"Data": "The tunnel's 59 runs"} | side_by_side(workflow_streams("chamber_all", [0])),
-    "bikes": lambda: {"Data": "Bikes, the whole answer"} | side_by_side(workflow_streams("bikes", [0]), "answer_"),
+    "bikes": lambda: {"Data": "Bikes"} | side_by_side(workflow_streams("bikes", [0])),
 }
-show("Speed", [CASES[name]() for name in sys.argv[1:] or CASES])
+show("Speed", [CASES[name]() if name in CASES else own_table(name) for name in sys.argv[1:] or CASES])

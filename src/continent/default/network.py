@@ -1,7 +1,7 @@
 """One graph and the episodes that follow it, between the data's own numbering and the score's."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import chain
 
@@ -82,7 +82,7 @@ class Found:
     departing: frozenset[int]
     pasts: list[Past]
     tidiness: float = 1.0
-    presence: dict[Edge, float] = field(default_factory=dict)  # how probably each edge is there, the dropped ones too
+    presence: dict[Edge, float] | None = None  # how probably each edge is there, the dropped ones too
     directions: dict[Edge, Firmness] | None = None  # once they have been weighed
 
 
@@ -100,7 +100,8 @@ class Network:
 
         self.noise = cache(lambda node: probability.sampled_noise(self.score, self.searched, node))
         self.searched = self.graph = self._searched(likely) if found is None else self._restored(found)
-        self.tidiness, self.presence = (found.tidiness, found.presence) if found else self._presence()
+        weighed = (found.tidiness, found.presence) if found and found.presence else self._presence()
+        self.tidiness, self.presence = weighed
         self._directions = found.directions if found else None
         self.graph = self._without_improbable_edges()
         causes = {self.columns[j]: {self.columns[i] for i in own} for j, own in self.graph.parents.items()}
