@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
+from io import BytesIO
 from math import ceil
 from pathlib import Path
 from typing import Any, TypeVar
@@ -16,6 +17,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 from matplotlib.transforms import ScaledTranslation
+from PIL import Image
 
 from continent_bench.figures.looks import look
 from continent_bench.figures.means import Estimate, metric_named
@@ -76,11 +78,17 @@ class Plate:
     numbers: Sequence[pd.DataFrame] = ()
 
     def save(self, stem: Path) -> None:
-        self.figure.savefig(f"{stem}.png", dpi=DOTS / self.figure.get_figwidth())
+        self._save_png(f"{stem}.png")
         self.figure.set_layout_engine("none")  # once is enough
         self.figure.savefig(f"{stem}.pdf", metadata={"CreationDate": None})
         if self.numbers:
             pd.concat(self.numbers).to_csv(f"{stem}.csv", index=False, float_format="%.4g")
+
+    def _save_png(self, file: str) -> None:
+        """With a palette of 256 colours, which looks the same in a third of the bytes."""
+        drawn, dpi = BytesIO(), DOTS / self.figure.get_figwidth()
+        self.figure.savefig(drawn, format="tiff", dpi=dpi)
+        Image.open(drawn).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(file, dpi=(dpi, dpi))
 
 
 def panels(rows: int, columns: int, width: float, height: float, **options: Any) -> tuple[Figure, Any]:
