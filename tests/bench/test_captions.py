@@ -108,7 +108,11 @@ def test_each_edge_gets_one_verdict():
 
 
 def test_the_example_is_chosen_without_regard_to_its_score(invent):
-    studies = {"first": {"sizes": [5, 10, 15]}, "second": {"sizes": [10]}, "brains": {"source": "netsim"}}
+    studies = {
+        "first": {"sizes": [5, 10, 15]},
+        "second": {"sizes": [10]},
+        "brains": {"source": "netsim", "set_aside": True},
+    }
     results = invent(studies, METHODS)
     runs = results.runs.assign(true_edges="0>1 1>2", edges=np.where(results.runs.d == 10, "none", "0>1 1>2"))
     runs.loc[runs.seed > 0, ["true_edges", "edges"]] = np.nan

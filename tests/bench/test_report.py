@@ -23,8 +23,10 @@ STUDIES = {
     "seasons": {"figure": "my #1 streams?"},
     "network": {"source": "networks"},
     "floods": {"source": "danube"},
+    **{f"nets {k}": {"source": "fitted", "figure": "blind_families", "set_aside": True} for k in range(4)},
 }
 DRAWN = ("fig2_selection_bias", "fig5_model_count", "my__1_streams_", "table1_held_out", "network", "floods")
+WIDE = "blind_families"
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +42,7 @@ def folder(invent, ending, tmp_path_factory):
     results.runs.to_csv(folder / "runs.csv")
     results.steps.to_csv(folder / "steps.csv")
     (folder / "config.json").write_text(json.dumps(results.config))
-    for name in DRAWN:
+    for name in (*DRAWN, WIDE):
         draw(name, results, folder)
     for stem in ("summary", "comparison", "losses", "paper_leads", "coverage"):
         replication.table(stem, results).save(folder / "tables")
@@ -62,20 +64,38 @@ def test_the_page_can_be_read_at_any_width(folder, faults_of_page, width):
 
 
 @pytest.mark.parametrize("width", [1280, 390])
-def test_no_picture_is_shown_with_text_under_11_pixels(folder, browser, width):
+def test_every_picture_is_shown_with_text_of_at_least_11_pixels(folder, browser, width):
     page = browser.new_page(viewport={"width": width, "height": 800})
     page.goto((folder / "report.html").as_uri())
+    page.locator("details").evaluate_all("all => all.forEach(own => own.open = true)")
     shown = page.locator("figure img:visible").evaluate_all("all => all.map(own => [own.src, own.width])")
+    box = page.locator(f"#{WIDE} figure > a").first
+    scrolled = box.evaluate("box => (box.scrollLeft = box.scrollWidth, box.scrollLeft)")
+    assert (scrolled > 0) == page.locator(f"#{WIDE} .hint").first.is_visible() == (width == 390)
     page.close()
-    assert shown
+    assert len(shown) == len(list(folder.glob("figures/**/*.png")))
     for address, pixels in shown:
         with Image.open(url2pathname(urlparse(address).path)) as picture:
             points = 72 * picture.width / picture.info["dpi"][0]
         assert mpl.rcParams["font.size"] * pixels / points >= 11, address
 
 
-def test_the_claims_come_first_and_then_the_papers_figures_with_their_files(page):
-    assert page.locator("h2").all_inner_texts()[:3] == [
+def test_a_picture_has_a_palette_and_a_white_ground(folder):
+    with Image.open(folder / f"figures/{WIDE}.png") as picture:
+        assert picture.mode == "P" and picture.convert("RGB").getpixel((0, 0)) == (255, 255, 255)
+
+
+def test_the_page_opens_with_the_data_that_was_set_aside_and_has_the_losses_close_by(page):
+    *groups, table = page.locator("#part-opening h3").all_inner_texts()
+    assert "set aside" in groups[0] and groups[1:] == ["On data that shaped the default"]
+    assert table == "Where another method is ahead"
+    section = page.locator("section").filter(has=page.get_by_role("heading", name=report.SET_ASIDE, exact=True))
+    assert section.locator("article").evaluate_all("all => all.map(own => own.id)") == [WIDE]
+
+
+def test_the_claims_come_next_and_then_the_papers_figures_with_their_files(page):
+    assert page.locator("h2").all_inner_texts()[:4] == [
+        "Where continent_plus wins and loses",
         "The paper's claims, and what we found",
         "Contents",
         "The paper's figures and table",

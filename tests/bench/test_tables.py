@@ -164,7 +164,7 @@ def test_the_families_weigh_alike_and_a_rival_is_compared_on_its_own_runs(invent
     assert one_table.brains.ges == "skipped"
     assert one_table.Mean.tolist()[-4:] == ["12 of 24", "0.25", "0.70", 12]
     assert [cell.text for cell in table.grids[1][0]] == ["In episodes", "biased", "Mean"]
-    assert "None of this data shaped" in table.caption
+    assert "All this data shaped" in table.caption
 
 
 def test_a_family_has_no_row_per_size_and_a_skipped_run_is_not_unsupported(invent, ending):
@@ -188,6 +188,6 @@ def test_a_family_of_incidents_is_in_the_tables_of_root_causes(invent):
 
 def test_data_that_was_set_aside_is_called_blind(invent):
     results = invent(
-        {"drift": {}, "nets": FAMILIES["nets"], "blind": FAMILIES["nets"] | {"set_aside": True}}, {"ges": {}}
+        {"drift": {}, "mine": {"source": "files"}, "blind": FAMILIES["nets"] | {"set_aside": True}}, {"ges": {}}
     )
     assert tables.summary(results).cells.Shaped.tolist() == ["yes", "no", "no, blind"]

@@ -121,8 +121,12 @@ FIGURE_TITLES = {
     "families": "Other people's networks and systems",
     "families_bias": "Published networks under selection bias",
     "families_interventions": "Published networks under interventions",
+    "blind_families": "Other people's networks and systems, set aside",
+    "blind_families_bias": "Published networks under selection bias, set aside",
+    "blind_families_interventions": "Published networks under interventions, set aside",
     "example_graph": "A true graph beside an estimate",
     "calibration": "Claimed against observed probability",
+    "blind_calibration": "Claimed against observed probability, set aside",
 }
 MECHANISMS = {"linear": "Linear", "mild": "Mildly bent", "osc": "Oscillating", "poly": "Polynomial", "kinked": "Kinked"}
 SWEPT = {  # the keys that do not explain themselves

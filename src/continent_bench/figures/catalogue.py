@@ -14,7 +14,7 @@ from typing import Any
 
 from continent_bench.figures import captions
 from continent_bench.figures.data import data_of
-from continent_bench.figures.listing import table_stems
+from continent_bench.figures.listing import TOLD, table_stems
 from continent_bench.settings.schema import SERIES_TASKS, SUSPECTS
 
 Config = dict[str, Any]
@@ -191,8 +191,7 @@ def _settings_figures(config: Config) -> Iterator[Target]:
 def _fixed_figures(config: Config) -> Iterator[Target]:
     if config["ozone"]:
         yield Target(OZONE_STEM, Kind.OZONE, captions.OZONE, figures={OZONE_STEM: ""})
-    drawn = _drawn_methods(config)
-    finders = [method for method in drawn if config["method"][method]["contexts"]]
+    finders = _finders(config)
     for stem, caption, metric, studies in [
         ("fig4_shd_over_time", captions.ERROR_OVER_TIME, "model_shd_norm", OVER_TIME_STUDIES),
         ("fig5_model_count", captions.COUNT_OVER_TIME, "models", OVER_TIME_STUDIES),
@@ -234,15 +233,20 @@ def _figures_of_edges(config: Config) -> Iterator[Target]:
     stem, needs = "example_graph", tuple(product(one_graph, [config["focus"]]))
     yield Target(stem, Kind.EXAMPLE, captions.EXAMPLE, needs, {stem: "majority"})
 
-    groups = _by_stem(config, one_graph)
+    for stem, is_blind in (("calibration", False), ("blind_calibration", True)):
+        studies = [study for study in one_graph if designs[study].get("set_aside", False) == is_blind]
+        yield from _calibration(config, stem, _by_stem(config, studies))
+
+
+def _calibration(config: Config, stem: str, groups: dict[str, list[str]]) -> Iterator[Target]:
+    designs = config["experiment"]
     families = [stem for stem, studies in groups.items() if any(designs[study].get("is_family") for study in studies)]
     for rank, figure in enumerate(families or list(groups)[:1]):
         needs, left_out = _on_the_same_runs(config, groups[figure])
         titles = "; ".join(designs[study]["title"] for study in groups[figure])
-        stem = "calibration"
         target = Target(stem, Kind.CALIBRATION, f"{titles}. {captions.CALIBRATION}{left_out}", needs, {stem: ""})
         if rank:
-            name = f"{stem}_{figure}"
+            name = f"calibration_{figure}"
             target = replace(target, name=name, figures={f"{VARIANTS}/{name}": ""}, version_of=stem, version=titles)
         yield target
 
@@ -257,9 +261,6 @@ def _versions(config: Config, whole: Target) -> Iterator[Target]:
         yield whole
         return
 
-    def among(key: str) -> tuple[Pair, ...]:
-        return tuple((study, method) for study, method in whole.needs if config["method"][method][key])
-
     def variant(suffix: str, title: str, needs: tuple[Pair, ...], is_narrow: bool) -> Target:
         name = f"{whole.name}_{suffix}"
         figures = {f"{VARIANTS}/{name}": whole.figures[whole.name]}
@@ -267,9 +268,10 @@ def _versions(config: Config, whole: Target) -> Iterator[Target]:
         return replace(version, needs=needs, figures=figures, is_narrow=is_narrow)
 
     needs = tuple((study, method) for study, method in whole.needs if not _is_rival(config, method))
-    has_variant = whole.kind is not Kind.OVER_TIME and bool(among("rival"))
+    has_variant = whole.kind is not Kind.OVER_TIME and any(_is_rival(config, method) for _, method in whole.needs)
     yield replace(whole, needs=needs, caption=whole.caption + f" {captions.RIVALS_APART}" * has_variant)
-    yield variant("paper", captions.PAPER_ONLY, among("in_paper"), is_narrow=True)
+    papers = tuple((study, method) for study, method in whole.needs if config["method"][method]["in_paper"])
+    yield variant("paper", captions.PAPER_ONLY, papers, is_narrow=True)
     if has_variant:
         yield variant("rivals", captions.WITH_RIVALS, whole.needs, is_narrow=False)
 
@@ -277,8 +279,7 @@ def _versions(config: Config, whole: Target) -> Iterator[Target]:
 def _tables(config: Config) -> Iterator[Target]:
     studies = _studies(config)
     held_out = [study for study in studies if config["experiment"][study]["held_out"]]
-    finders = [method for method in _drawn_methods(config) if config["method"][method]["contexts"]]
-    needs = tuple(product(held_out, finders))
+    needs = tuple(product(held_out, _finders(config)))
     yield Target("table1_held_out", Kind.TABLES, captions.HELD_OUT, needs, tables=("table1_held_out",))
 
     everything = tuple(product(studies, config["method"]))
@@ -297,8 +298,20 @@ def _by_stem(config: Config, among: list[str] | None = None) -> dict[str, list[s
 
 
 def _is_rival(config: Config, method: str) -> bool:
-    """The focus belongs in every main figure."""
-    return config["method"][method]["rival"] and method != config["focus"]
+    """It stays out of the paper's figures. The focus belongs in every one."""
+    return (config["method"][method]["rival"] and method != config["focus"]) or _is_told(config, method)
+
+
+def _is_told(config: Config, method: str) -> bool:
+    """It is drawn where the rivals that are told the targets are."""
+    return config["method"][method]["module"] == TOLD and method != config["focus"]
+
+
+def _finders(config: Config) -> list[str]:
+    """The methods that have to find the contexts."""
+    return [
+        name for name in _drawn_methods(config) if config["method"][name]["contexts"] and not _is_told(config, name)
+    ]
 
 
 def _drawn_methods(config: Config) -> list[str]:

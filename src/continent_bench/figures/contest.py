@@ -91,7 +91,12 @@ def leads_of(focus: str, rows: pd.DataFrame, metric: str, protocol: str, sign: i
         if known.any():
             measured = _measured(pairs[known], weights[known], shared[known], metric, sign)
             found.append(Lead(other, protocol, int(known.sum()), *measured))
-    return [each._replace(p_holm=p) for each, p in zip(found, holm([each.p for each in found]))]
+    return corrected(found)
+
+
+def corrected(leads: list[Lead]) -> list[Lead]:
+    """As one family of tests."""
+    return [each._replace(p_holm=p) for each, p in zip(leads, holm([each.p for each in leads]))]
 
 
 def _measured(pairs: np.ndarray, weights: np.ndarray, shared: np.ndarray, metric: str, sign: int) -> list[float]:

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
+from continent_bench.figures.layout import shaping
 from continent_bench.figures.results import Results
 from continent_bench.figures.style import GREY, LINE, Plate, blank, legend, stack, wrapped
 
@@ -36,7 +37,7 @@ def chosen(results: Results, rows: pd.DataFrame) -> pd.DataFrame:
     keyed = recorded.assign(
         rank=recorded.study.map(ranks),
         distance=(recorded.d - USUAL_SIZE).abs(),
-        shaped=recorded.study.map(lambda study: results.data(study).shaped),
+        shaped=recorded.study.map(lambda study: shaping(results, study) == "yes"),
     )
     return keyed.sort_values(["rank", "distance", "d", "point", "mechanism", "noise"]).drop_duplicates("shaped")
 

@@ -13,10 +13,11 @@ Row = dict[str, Any]  # by heading
 Rows = Iterator[Row]
 
 SHAPED = "Shaped"
+BLIND = "no, blind"
 SHAPING = {
     "yes": "All this data shaped the default method, which was designed with it in view.",
     "no": "None of this data shaped the default method.",
-    "no, blind": "This data was set aside for a blind test, and did not shape the default method.",
+    BLIND: "This data was set aside for a blind test, and did not shape the default method.",
 }
 MIXED = "Shaped says whether the default method was designed with that data in view."
 ALL_SIZES = Cell("all", {})
@@ -24,7 +25,7 @@ ALL_SIZES = Cell("all", {})
 
 def shaping(results: Results, study: str) -> str:
     if results.design(study).get("set_aside"):  # a stored config may lack the key
-        return "no, blind"
+        return BLIND
     return "yes" if results.data(study).shaped else "no"
 
 

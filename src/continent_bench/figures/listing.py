@@ -5,6 +5,7 @@ from typing import Any
 from continent_bench.settings.schema import SERIES_TASKS, SUSPECTS
 
 BAR = "continent_pooled"  # the default with the episodes ignored: what knowing them must improve on
+TOLD = "continent_targets"  # the default, told the targets: it is shown beside GIES and UT-IGSP, and is no rival
 FAMILIES = "families"  # a table, and a word in the stems of its experiments' figures
 
 REPLICATION_TABLES = (
@@ -46,11 +47,15 @@ TABLE_TITLES = {
 }
 
 
+def is_of_families(design: dict[str, Any]) -> bool:
+    return FAMILIES in design["figure"].split("_")
+
+
 def table_stems(config: dict[str, Any]) -> tuple[str, ...]:
     """Of the tables that need every run."""
     tasks = {config["experiment"][study].get("task") for study in config["studies"]}
     stems = ["comparison", "summary", "metrics", "leads"]
-    if any(FAMILIES in config["experiment"][study]["figure"].split("_") for study in config["studies"]):
+    if any(is_of_families(config["experiment"][study]) for study in config["studies"]):
         stems.append(FAMILIES)
     if BAR in config["method"]:
         stems.append("against_pooled")

@@ -1,4 +1,4 @@
-"""report.html: the paper's claims, then its figures, then the rest. It draws nothing, and links the folder's files."""
+"""report.html: wins and losses, the paper's claims and figures, then the rest. It links the folder's files."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from continent_bench.figures import roster
+from continent_bench.figures import layout, opening, roster
 from continent_bench.figures.captions import FIGURE_TITLES, PROTOCOLS
 from continent_bench.figures.catalogue import OZONE_STEM, Kind, Target, targets
 from continent_bench.figures.cells import unbroken
@@ -21,6 +21,8 @@ from continent_bench.figures.table import Table
 from continent_bench.running import status
 
 PAPERS = "The paper's figures and table"
+OPENING = "Wins and losses"
+SET_ASIDE = "Data that was set aside"
 SIMULATED = "Further simulations"
 SWEEPS = "Sweeps"
 SAMPLED = "Samples from other people's models"
@@ -28,7 +30,7 @@ MEASURED = "Measured data"
 MIXED = "Several kinds of data"
 OTHER = "Further figures"
 TABLES = "Further tables"
-SECTIONS = (PAPERS, SIMULATED, SWEEPS, SAMPLED, MEASURED, MIXED, OTHER, TABLES)
+SECTIONS = (OPENING, PAPERS, SET_ASIDE, SIMULATED, SWEEPS, SAMPLED, MEASURED, MIXED, OTHER, TABLES)
 SECTION_OF_KIND = {"simulated": SIMULATED, "sampled": SAMPLED, "measured": MEASURED}
 
 # The paper's, as its text takes them up, with the published Table 1 after its replication.
@@ -36,6 +38,7 @@ IN_PAPER = (
     *(OZONE_STEM, "fig2_selection_bias", "fig3_interventions", "table1_held_out", "published_table1"),
     *("fig4_shd_over_time", "fig5_model_count", "fig6_reged15", "appendix_iid", "appendix_reged5"),
 )
+IN_OPENING = ("scoreboard", "losses")
 DATA_FILES = {
     "runs.csv": "the scores of every run",
     "steps.csv": "the scores after each episode",
@@ -60,7 +63,7 @@ class Exhibit(NamedTuple):
     title: str
     section: str
     pictures: list[Picture]
-    table: Table | None  # of a figure, if it is too wide to be read on a phone
+    table: Table | None  # of a figure, if it is a grid of numbers
 
     @property
     def anchor(self) -> str:
@@ -91,6 +94,10 @@ def render(results: Results, folder: Path) -> str:
         unsupported=(endings == status.UNSUPPORTED).sum(),
         skipped=(endings == status.SKIPPED).sum(),
         rule=RULE,
+        focus=results.focus_label,
+        groups=opening.groups(results),
+        folded=opening.FOLDED,
+        opening_tables=sections.pop(OPENING),
         claims=claims(results),
         by_stem=by_stem,
         papers=sections.pop(PAPERS),
@@ -120,12 +127,13 @@ def _figures(results: Results, known: list[Target], folder: Path) -> Iterator[Ex
 
 
 def _tables(known: list[Target], folder: Path) -> Iterator[Exhibit]:
+    sections = dict.fromkeys(IN_PAPER, PAPERS) | dict.fromkeys(IN_OPENING, OPENING)
     declared = {stem for target in known for stem in target.tables}
     for stem, title in TABLE_TITLES.items():
         if stem in declared and (folder / f"tables/{stem}.md").exists():
             table = Table.read(folder / "tables", stem)
             if len(table.cells):
-                yield Exhibit(stem, title, PAPERS if stem in IN_PAPER else TABLES, [], table)
+                yield Exhibit(stem, title, sections.get(stem, TABLES), [], table)
 
 
 def _numbers(results: Results, folder: Path, stem: str) -> Table:
@@ -152,6 +160,8 @@ def _title(results: Results, target: Target, stem: str) -> str:
 def _section(results: Results, target: Target, stem: str) -> str:
     if stem in IN_PAPER:
         return PAPERS
+    if {layout.shaping(results, study) for study, _ in target.needs} == {layout.BLIND}:
+        return SET_ASIDE
     if target.kind in (Kind.SWEEP, Kind.SETTINGS):
         return SWEEPS
     if target.kind not in (Kind.STUDY, Kind.OVERVIEW):

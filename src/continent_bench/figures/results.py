@@ -11,6 +11,7 @@ import pandas as pd
 from continent_bench.figures.captions import PROTOCOLS
 from continent_bench.figures.catalogue import is_incident, is_series
 from continent_bench.figures.data import Data, data_of
+from continent_bench.figures.listing import TOLD
 from continent_bench.figures.means import METRICS, SHARED, plus_minus
 from continent_bench.running import status
 from continent_bench.settings.schema import DEFAULT, Method
@@ -91,9 +92,14 @@ class Results:
         return sorted(listed, key=lambda method: method != self.config["focus"])
 
     def drawn(self, rows: pd.DataFrame) -> pd.DataFrame:
-        """Without the methods that are for the tables only."""
+        """Without the methods that are for the tables only. The focus is never one of those."""
         shown = [name for name, method in self.config["method"].items() if method["figures"]]
-        return rows[rows.method.isin(shown)]
+        return rows[rows.method.isin([*shown, self.config["focus"]])]
+
+    def competing(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The runs of the focus, and of the methods that it can lose to."""
+        told = [name for name, method in self.config["method"].items() if method["module"] == TOLD]
+        return self.drawn(rows[~rows.method.isin(told) | (rows.method == self.config["focus"])])
 
     def title(self, study: str, point: str = "") -> str:
         design = self.design(study)

@@ -6,13 +6,14 @@ from pathlib import Path
 import pandas as pd
 
 from continent_bench.figures.leads import PAPERS
-from continent_bench.figures.listing import BAR
+from continent_bench.figures.listing import BAR, TOLD
 from continent_bench.figures.results import Results
 from continent_bench.running import status
 from continent_bench.settings.schema import DEFAULT
 
 ABOUT = tomllib.loads(Path(__file__).with_name("methods.toml").read_text("utf-8"))
 BASELINES = {"globe": "GLOBE", "ges": "GES", "resit": "RESIT", "jci_pc": "JCI-PC", "lingam": "LiNGAM"}
+TUNED = "continent_tuned"
 ROLES = (
     "The paper's method",
     "The paper's baselines",
@@ -39,7 +40,7 @@ def methods(results: Results) -> dict[str, dict[str, str]]:
         settings = ", ".join(f"{key} = {value}" for key, value in entry["settings"].items())
         if module == PAPERS:
             group = papers
-        elif module in (DEFAULT, BAR):
+        elif module in (DEFAULT, BAR, TOLD, TUNED):
             group = ours
         else:
             group = baselines if entry["in_paper"] else others

@@ -10,9 +10,9 @@ import pandas as pd
 
 from continent_bench.figures import cells, layout
 from continent_bench.figures.cells import Cell
-from continent_bench.figures.comparison import absence, metrics_that_apply, scored
+from continent_bench.figures.comparison import absence, listed, metrics_that_apply, scored
 from continent_bench.figures.layout import SHAPED, Row, Rows
-from continent_bench.figures.listing import FAMILIES
+from continent_bench.figures.listing import FAMILIES, is_of_families
 from continent_bench.figures.means import deviation, metric_named, weighted, weights_of
 from continent_bench.figures.results import RUN, Results
 from continent_bench.figures.standings import MAIN_PROTOCOL
@@ -40,14 +40,13 @@ def comparison(results: Results) -> Table:
     for study in results.studies():
         for point, own in runs[runs.study == study].groupby("point", sort=False):
             rows += _compared(results, study, str(point), own)
-    return layout.table_of(
-        "comparison", results, rows, COMPARISON, lambda values: _turned(results, values, MOST_COLUMNS)
-    )
+    apart = results.methods(runs.drop(results.competing(runs).index))
+    caption = COMPARISON + f" Shown, but no rival, and so never in bold: {listed(results, apart)}." * bool(apart)
+    return layout.table_of("comparison", results, rows, caption, lambda values: _turned(results, values, MOST_COLUMNS))
 
 
 def _runs(results: Results) -> pd.DataFrame:
-    runs = results.under(MAIN_PROTOCOL)
-    runs = runs[runs.index.isin(results.drawn(runs).index) | (runs.method == results.config["focus"])]
+    runs = results.drawn(results.under(MAIN_PROTOCOL))
     return runs.assign(place=runs.study + "/" + runs.point)
 
 
@@ -57,7 +56,7 @@ def _compared(results: Results, study: str, point: str, runs: pd.DataFrame) -> R
     by_method = dict(iter(counted.groupby("method")))
     every = len(counted.drop_duplicates(RUN))
     means = {method: weighted(own, metric).value for method, own in by_method.items()}
-    best = _unbeaten(counted, metric, sign=-1 if results.lower_is_better(metric) else 1)
+    best = _unbeaten(results.competing(counted), metric, sign=-1 if results.lower_is_better(metric) else 1)
     block = Cell(f"{metric_named(metric).label}, {results.data(study).kind}", {"metric": metric})
     for method in results.methods(runs):
         row = layout.experiment(results, study, point) | {"Block": block, "Method": layout.method(results, method)}
@@ -94,10 +93,9 @@ def families(results: Results) -> Table:
     runs = _runs(results)
     blocks = defaultdict(list)
     for study in results.studies():
-        figure = results.design(study)["figure"]
-        if FAMILIES in figure.split("_"):
-            name = "One table" if figure.endswith(FAMILIES) else "In episodes"
-            blocks[f"{name}, blind" if results.design(study).get("set_aside") else name].append(study)
+        if is_of_families(design := results.design(study)):
+            name = "One table" if design["figure"].endswith(FAMILIES) else "In episodes"
+            blocks[f"{name}, blind" if design.get("set_aside") else name].append(study)
     rows = chain(*(_block(results, name, studies, runs[runs.study.isin(studies)]) for name, studies in blocks.items()))
     caption = OF_FAMILIES.format(focus=results.focus_label)
     return layout.table_of(FAMILIES, results, rows, caption, lambda values: _turned(results, values, len(values)))

@@ -121,10 +121,10 @@ class Contest:
         score = cells.counted(own, self.metric) if is_share else cells.number(weighted(own, self.metric).value)
         return score.remarked(f"{failed} failed" if failed else "", failed=failed)
 
-    def remark(self, found: Lead, part: str = WHOLE) -> str:
+    def remark(self, found: Lead, part: str = WHOLE, with_scores: bool = True) -> str:
         """Whatever is unusual about a comparison by the main metric, and both scores if that changes the focus's."""
         remarks = [PROTOCOLS[found.protocol].name] * (found.protocol != MAIN_PROTOCOL) + self.fewer_runs(found, part)
-        if remarks and f"{found.score:.2f}" != f"{weighted(self.own(part), self.metric).value:.2f}":
+        if with_scores and remarks and f"{found.score:.2f}" != f"{weighted(self.own(part), self.metric).value:.2f}":
             remarks.append(found.scores)
         return ", ".join(remarks)
 
@@ -175,10 +175,8 @@ class Standings:
         return self._counted[metric, protocol]
 
     def _under(self, protocol: str) -> pd.DataFrame:
-        """The runs of the focus, and of the methods that are drawn."""
         if protocol not in self._runs:
-            runs = self.results.under(protocol)
-            runs = runs[runs.index.isin(self.results.drawn(runs).index) | (runs.method == self.focus)]
+            runs = self.results.competing(self.results.under(protocol))
             if protocol == OTHER_PROTOCOL and len(self.results.steps):
                 runs = with_shares(runs, steps_by_view(self.results))
             self._runs[protocol] = runs.assign(place=runs.study + "/" + runs.point)
