@@ -89,7 +89,8 @@ def test_each_kind_writes_its_declared_files_whatever_failed(
     results, ending, catalogue, failing, tmp_path, monkeypatch
 ):
     """Rendering takes most of the time, and has a test of its own."""
-    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda _, path, **options: Path(path).touch())
+    for saver in ("matplotlib.figure.Figure.savefig", "continent_bench.figures.style.Plate._save_png"):
+        monkeypatch.setattr(saver, lambda _, path, **options: Path(path).touch())
     broken = ending(results, "error", failing)
     chosen = {(target.kind, target.metric, target.is_narrow): target for target in catalogue.values()}.values()
     for target in chosen:

@@ -85,10 +85,10 @@ class Plate:
             pd.concat(self.numbers).to_csv(f"{stem}.csv", index=False, float_format="%.4g")
 
     def _save_png(self, file: str) -> None:
-        """With a palette of 256 colours, which looks the same in a third of the bytes."""
+        """With a palette of 256 colours, which keeps the colours of areas, in a third of the bytes."""
         drawn, dpi = BytesIO(), DOTS / self.figure.get_figwidth()
         self.figure.savefig(drawn, format="tiff", dpi=dpi)
-        Image.open(drawn).convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE).save(file, dpi=(dpi, dpi))
+        Image.open(drawn).convert("RGB").quantize().save(file, dpi=(dpi, dpi))
 
 
 def panels(rows: int, columns: int, width: float, height: float, **options: Any) -> tuple[Figure, Any]:
