@@ -38,7 +38,6 @@ IN_PAPER = (
     *(OZONE_STEM, "fig2_selection_bias", "fig3_interventions", "table1_held_out", "published_table1"),
     *("fig4_shd_over_time", "fig5_model_count", "fig6_reged15", "appendix_iid", "appendix_reged5"),
 )
-IN_OPENING = ("scoreboard", "losses")
 DATA_FILES = {
     "runs.csv": "the scores of every run",
     "steps.csv": "the scores after each episode",
@@ -127,7 +126,7 @@ def _figures(results: Results, known: list[Target], folder: Path) -> Iterator[Ex
 
 
 def _tables(known: list[Target], folder: Path) -> Iterator[Exhibit]:
-    sections = dict.fromkeys(IN_PAPER, PAPERS) | dict.fromkeys(IN_OPENING, OPENING)
+    sections = dict.fromkeys(IN_PAPER, PAPERS) | {"losses": OPENING}
     declared = {stem for target in known for stem in target.tables}
     for stem, title in TABLE_TITLES.items():
         if stem in declared and (folder / f"tables/{stem}.md").exists():
