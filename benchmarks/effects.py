@@ -1,4 +1,4 @@
-"""Are the sizes' intervals honest, and do what-ifs come true? docs/effects.md gives the figures.
+"""Are the sizes' intervals honest, and do what-ifs come true? docs/benchmarks.md gives the figures.
 
 python benchmarks/effects.py [known|tunnel] [--runs N]
 """

@@ -53,7 +53,7 @@ def test_a_gaussian_network_has_its_moments_and_follows_an_intervention_in_its_r
     assert np.allclose(scaled.sample(50_000, rng, {0: np.array([2.0])}).mean(axis=0), [2, 13 / 5], rtol=0.05)
 
 
-def test_every_third_is_set_aside_and_no_preset_runs_it():
+def test_every_third_is_set_aside_and_only_the_last_preset_runs_it():
     plan = planned()
     for study, folder in {"categories": "fitted/categories/", "gaussian": "fitted/gaussian/"}.items():
         every = sorted(name for name in catalogue() if name.startswith(folder))
@@ -67,7 +67,8 @@ def test_every_third_is_set_aside_and_no_preset_runs_it():
         "user-cpu",
     }
     for preset in (ROOT / "config/preset").iterdir():
-        assert not any(design.set_aside for design in load_config(preset.stem).experiment.values())
+        has_them = any(design.set_aside for design in load_config(preset.stem).experiment.values())
+        assert has_them == (preset.stem == "extended")
     with pytest.raises(ConfigError, match="set_aside"):
         load_config("development", ["experiment.danube.set_aside=true"])
 

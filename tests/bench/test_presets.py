@@ -18,7 +18,7 @@ from continent_bench.settings.paths import ROOT
 PAPERS = {"continent", "globe", "ges", "resit", "jci_pc", "lingam"}
 OURS = {"continent_plus", "continent_pooled"}
 SERIES = {"delays", "breaks", "rivers", "pump"}
-INCIDENTS = {"incidents", "petshop", "chemical_plant", "sockshop"}
+INCIDENTS = {"incidents", "petshop", "chemical_plant", "sockshop", "blind_sockshop"}
 
 planned = cache(lambda *request: Plan(load_config(request[0], request[1:])))
 
@@ -50,7 +50,7 @@ def test_every_method_of_the_paper_and_ours_have_every_run_on_episodes():
         runs = [run for seeds in plan.batches(point, name) for run in plan.runs_of(Job(point, name, seeds))]
         figure = plan.points[point].design.figure
         is_baseline = name in PAPERS - {"continent"}
-        seeds = 0 if figure.startswith("families") else 3 if figure == "stream_kinds" else None
+        seeds = 0 if "families" in figure else 3 if figure == "stream_kinds" else None
         assert runs == [run for seed in plan.runs[point][: seeds if is_baseline else None] for run in seed], (
             point,
             name,

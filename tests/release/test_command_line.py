@@ -1,4 +1,4 @@
-"""`continent fit`, `update` and `assign`, as docs/usage.md describes them."""
+"""`continent fit`, `update` and `assign`, as the released manual describes them."""
 
 import contextlib
 import io

@@ -1,4 +1,4 @@
-"""Learners, tests and gains of one's own, as docs/usage.md describes them."""
+"""Learners, tests and gains of one's own, as the released manual describes them."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""The library, as docs/usage.md and the notebooks use it."""
+"""The library, as the released manual and the notebooks use it."""
 
 import copy
 import io

@@ -1,4 +1,4 @@
-"""The settings and names of docs/workflow.md, docs/data.md and docs/methods.md."""
+"""The settings and names of the released manual."""
 
 import json
 from importlib.util import find_spec

@@ -1,4 +1,4 @@
-"""The names of `continent_bench` that docs/methods.md and the notebooks use."""
+"""The names of `continent_bench` that the released manual and the notebooks use."""
 
 from pathlib import Path
 

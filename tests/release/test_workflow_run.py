@@ -92,7 +92,7 @@ assert [row[0] for row in rows] == ["0"] * 250 + ["1"] * 250
 assert isinstance(given["seed"], int)
 graph.write_text(f"cause,effect\\nX0,{given['effect']}\\n")
 """
-# The rule of docs/methods.md that has an environment of its own. It is planned, and never run.
+# The rule of the released manual that has an environment of its own. It is planned, and never run.
 RULE_WITH_ENVIRONMENT = """
 use rule external as apart with:
     wildcard_constraints:
