@@ -37,6 +37,16 @@ def growth():
         yield {"Episodes": episodes, "Rows in each": rows, "Seconds": seconds / 2, "Over the first": seconds / base}
 
 
+def all_differ():
+    """The whole answer, where half of 8 variables have another offset in each episode of 200 rows."""
+    rng = np.random.default_rng(0)
+    for episodes in (30, 300):
+        rows = rng.normal(size=(episodes, 200, 8))
+        for j in range(1, 8):
+            rows[..., j] += 2 * np.tanh(rows[..., j - 1]) + j % 2 * rng.normal(0, 2, (episodes, 1))
+        yield {"Episodes": episodes, "Seconds": measured(list(rows), wanted="answer_")["cpu"]}
+
+
 def long_stream():
     """Two contexts at d = 10 take turns, with 300 rows an episode. An update is one more episode, and the labels."""
     rng, model = np.random.default_rng(0), Continent()
@@ -57,6 +67,6 @@ def long_stream():
                 largest, slowest = 0, 0.0
 
 
-for case in (two_cores, all_genes, growth, long_stream):
+for case in (two_cores, all_genes, growth, all_differ, long_stream):
     if case.__name__ in sys.argv[1:] or not sys.argv[1:]:
         show(case.__name__, list(case()))
