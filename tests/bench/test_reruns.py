@@ -77,14 +77,14 @@ def append(text):
         ({"src/continent_bench/running/harness.py": append(NEW_CODE)}, METHODS),
         ({"src/continent_bench/sources/functions/osc.py": append(NEW_CODE)}, {"data"}),
         ({"src/continent/paper/mars.py": append(NEW_CODE)}, {"globe", "continent", "continent_plus"}),
-        ({"src/continent/data/clocks.py": lambda old: old.replace(" = 8", " = 10")}, {"continent_plus"}),
-        ({"src/continent/answers/effects.py": lambda old: old.replace("expected", "wanted")}, {"continent_plus"}),
+        ({"src/continent/data/clocks.py": lambda old: old.replace('"wave", ', "")}, {"continent_plus"}),
+        ({"src/continent/answers/effects.py": append(NEW_CODE)}, {"continent_plus"}),
         (
             {
                 "src/continent/core/tuning.py": lambda old: old.replace("bins: int = 256", "bins: int = 128"),
                 "workflow/methods/example.awk": lambda old: old.replace("0.09", "0.1"),
             },
-            {"continent_plus", "example"},
+            {"continent", "continent_plus", "example"},  # the paper's loop reads its rows as the default does
         ),
     ],
 )
