@@ -1,5 +1,7 @@
 """The committed results, and what is made from them."""
 
+import json
+import re
 from itertools import product
 from pathlib import Path
 
@@ -7,8 +9,9 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from continent.report import record
 from continent_bench.cli.snapshot import with_tables
-from continent_bench.figures import replication
+from continent_bench.figures import opening, replication
 from continent_bench.figures.listing import REPLICATION_TABLES
 from continent_bench.figures.results import Results
 from continent_bench.running import status
@@ -33,13 +36,26 @@ def test_the_tables_follow_from_the_snapshots_runs(tmp_path):
         assert (tmp_path / f"{stem}.md").read_bytes() == (SNAPSHOT / f"tables/{stem}.md").read_bytes()
 
 
+def test_the_pages_and_the_docs_quote_the_blind_test():
+    """`python benchmarks/blind.py` renews the record."""
+    blind = json.loads(record.BLIND.read_text("utf-8"))
+    found = " ".join(finding.text for finding in opening.groups(Results.read(SNAPSHOT))[0].findings)
+    readme = (ROOT / "README.md").read_text("utf-8")
+    for quoted in ("{f1} against {rival_f1}", "{firm_right} of {firm}", "{origins_first} of {incidents}"):
+        assert quoted.format(**blind) in found
+        assert quoted.format(**blind) in readme
+    section = (ROOT / "docs/replication.md").read_text("utf-8").split("## The blind test")[1].split("\n## ")[0]
+    leads = re.findall(r"[+-][\d.]+ \(.*?\)", section)
+    assert leads and all(lead in found for lead in leads)
+
+
 def test_every_planned_run_has_its_graph_or_a_named_failure():
     plan = Plan(load_config("extended"), published=SNAPSHOT)
     for point, name in product(plan.points, plan.config.method):
         planned = [run for job in plan.jobs_of(point, name) for run in plan.runs_of(job)]
         stored = read(plan.published.graphs(point, name)) if planned else []
         assert len(stored) == len(planned), (point, name)
-        assert all(record.get("answers") or record["status"] != status.OK for record in stored), (point, name)
+        assert all(own.get("answers") or own["status"] != status.OK for own in stored), (point, name)
 
 
 def test_no_rival_runs_again_and_no_score_is_made_again():

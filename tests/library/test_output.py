@@ -209,8 +209,8 @@ def test_the_report_lays_a_changed_mechanism_over_the_usual_one(page):
 
 def test_the_record_of_firm_directions_is_stated_only_for_the_rule_that_has_it(page):
     loop = Continent(test=lambda model, episode: True).fit([month(1)])
-    assert record.sentences() in page.words
-    assert record.sentences() not in Page(report.render(loop, loop)).words
+    assert record.of_edges() in page.words
+    assert record.of_edges() not in Page(report.render(loop, loop)).words
 
 
 @pytest.mark.parametrize("doubt", phrases.DOUBTS)

@@ -11,7 +11,7 @@ import pytest
 from continent import Continent, plots
 from continent.answers.answer import Answer, ChangeAnswer, EdgeAnswer
 from continent.cli import main
-from continent.report import report
+from continent.report import record, report
 from continent.report.style import NARROW, WIDTH, wrapped
 
 pytestmark = pytest.mark.filterwarnings("ignore::continent.InputWarning")
@@ -109,6 +109,12 @@ def test_each_variable_can_be_looked_up_with_or_without_edges(pages, browser):
     assert all(edge.cause in entries[edge.effect] and edge.effect in entries[edge.cause] for edge in edges)
     alone = entries.keys() - {end for edge in edges for end in (edge.cause, edge.effect)}
     assert alone and all("No edges" in entries[name] for name in alone)
+
+
+def test_a_page_with_suspects_says_how_often_the_first_was_right(pages, browser):
+    page = browser.new_page()
+    page.goto((pages / "both.html").as_uri())
+    assert record.of_suspects() in page.inner_text("body")
 
 
 def test_of_several_episodes_the_broken_come_first(pages, browser):

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 from continent.answers.assignment import Examined, Judged
 from continent.core.tuning import TUNING
 from continent.data.episodes import Read
-from continent.report import suspects
+from continent.report import record, suspects
 from continent.report.report import filled
 from continent.report.style import COLOURS, DOTS, LINE_LETTERS, NARROW, SHARP_DOTS, TEXT, short, size_numbers
 from continent.report.wording import some
@@ -75,7 +75,8 @@ def page(episodes: list[Incident]) -> str:
     broken = [own for own in episodes if own.found.verdict == "differs"]
     others = [own for own in episodes if own.found.verdict != "differs"]
     limits = {"DRAWN": DRAWN, "LISTED": LISTED, "MOST": DRAWN_EPISODES}
-    return filled("incident.html.j2", broken=broken, episodes=broken + others, draw=_draw, **limits)
+    trust = record.of_suspects() if all(own.stream.settings.is_joint for own in episodes) else ""
+    return filled("incident.html.j2", broken=broken, episodes=broken + others, draw=_draw, record=trust, **limits)
 
 
 def _draw(own: Examined, read: Read) -> Figure:

@@ -62,7 +62,7 @@ def write_results(model: Reported, answer: Answered, folder: Path) -> None:
 
 def render(model: Reported, answer: Answered) -> str:
     """One page that needs no other file, no script and no network."""
-    trust = record.sentences() if model.stream_.settings.is_joint else LOOP_RULE
+    trust = record.of_edges() if model.stream_.settings.is_joint else LOOP_RULE
     about = {"data": data_name(model), "provenance": provenance(model), "record": trust}
     return filled("report.html.j2", answer=answer_of(answer), model=model, **about)
 
