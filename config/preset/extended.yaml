@@ -2,7 +2,6 @@
 # The paper's evaluation, and our harder streams, the time series, the incidents, the real data and the other rivals.
 # A method has all runs of a figure or none, so its `experiments` and `seeds_in` name whole figures.
 download: true
-stored_only: [linc] # the snapshot lacks some of its runs, which take a minute or two each
 added_max_d: 100 # on the 999 genes, most methods would just run into the timeout
 experiments:
   - iid
