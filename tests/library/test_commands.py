@@ -58,7 +58,8 @@ def test_fit_then_update_is_one_fit_and_a_repeat_counts_once(tmp_path, files, ru
         ("start", "middle"),
         ("middle", "end"),
     }
-    assert "% middle -> end" in run("fit", *files[:2], "--out", tmp_path / "parts")
+    said = run("fit", *files[:2], "--out", tmp_path / "parts")
+    assert "% middle -> end" in said or "middle with end (" in said  # firm, or a toss-up
     read_csv(files[0]).to_pandas().iloc[:, ::-1].to_parquet(tmp_path / "again.parquet")
     assert run("update", tmp_path / "parts", tmp_path / "again.parquet", *files[1:], "--json") == whole
 

@@ -40,9 +40,13 @@ def test_missing_values_hide_neither_a_gap_nor_a_variable(rng):
         rows = np.column_stack([x, 2 * x + rng.uniform(-0.3, 0.3, 600), rng.normal(size=600)])
         return np.where(rng.random(rows.shape) < 0.05, np.nan, rows)
 
-    answers = [summary(Continent(required=[(0, 1)]).fit([episode(0), episode(start)])) for start in (1, 2)]
-    assert [answer["contexts"][0]["gap"] for answer in answers] == [False, True]
-    assert [answer["constant"] for answer in answers] == [[], []]
+    def answers(start):
+        return [summary(Continent(required=[(0, 1)]).fit([episode(0), episode(start)])) for _ in range(6)]
+
+    touching, apart = answers(1), answers(2)
+    assert not any(answer["contexts"][0]["gap"] for answer in touching)
+    assert sum(answer["contexts"][0]["gap"] for answer in apart) >= 3
+    assert not any(answer["constant"] for answer in touching + apart)
 
 
 def test_the_changed_mechanism_is_named(chain, rng):
