@@ -15,5 +15,5 @@ with open("pyproject.toml", "rb") as file:
 PY
 "$bin/uv" venv --quiet --python "$bin/python" "$work/env"
 "$bin/uv" pip install --quiet --python "$work/env/bin/python" --compile-bytecode --requirement "$work/bounds.txt" \
-    . pytest gadjid playwright polars scikit-learn
+    . pytest gadjid playwright polars scikit-learn statsmodels
 "$work/env/bin/pytest" -p no:cacheprovider tests/library tests/release --ignore-glob '*/test_workflow*' "${@:2}"
