@@ -6,7 +6,7 @@ ARGS ?=
 BIN := .venv/bin
 
 .PHONY: figures develop data redraw publish snapshot keep-runs costs test
-.PHONY: docs test-cluster test-install test-extras test-lowest lint setup lock
+.PHONY: docs test-slow test-cluster test-install test-extras test-lowest lint setup lock
 
 figures: setup
 	$(BIN)/continent reproduce $(if $(PRESET),--preset $(PRESET)) $(ARGS)
@@ -52,6 +52,9 @@ docs: setup
 test: setup
 	-command -v chromium || command -v chromium-browser || $(BIN)/playwright install --no-shell chromium
 	$(BIN)/pytest --numprocesses=logical --maxprocesses=8 --dist=loadfile --no-loadscope-reorder
+
+test-slow: setup
+	$(BIN)/pytest --numprocesses=logical --maxprocesses=8 --dist=loadfile -m slow
 
 test-cluster: setup
 	bash tests/cluster/run.sh $(BIN)

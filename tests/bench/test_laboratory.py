@@ -112,6 +112,7 @@ def test_the_config_is_honoured_and_all_goes_under_the_preset(home):
     assert not any((home / name).exists() for name in ("runs.csv", "graphs", "benchmarks", "logs"))
 
 
+@pytest.mark.slow
 def test_a_deleted_figure_comes_back_and_has_a_caption_in_snakemakes_report(home):
     before = calls(home)
     (home / FIGURE).unlink()
@@ -256,6 +257,7 @@ def test_a_sweep_is_a_column_and_a_figure(tmp_path):
     assert list((tmp_path / "results/mini/figures").glob("soft_selection*.png"))
 
 
+@pytest.mark.slow
 def test_a_sweep_of_a_methods_setting_is_a_column_and_a_figure(tmp_path):
     _, line = [block for block in blocks("regenerate.md", "sh") if "sweep." in block]
     reproduce(

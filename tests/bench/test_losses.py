@@ -10,6 +10,7 @@ from scipy import stats
 from continent_bench.figures import replication
 from continent_bench.figures.catalogue import Kind, targets
 from continent_bench.figures.drawing import plate
+from continent_bench.figures.listing import TOLD
 from continent_bench.figures.results import Results
 
 SNAPSHOT = Path(__file__).parents[2] / "results/snapshot"
@@ -67,10 +68,10 @@ def parts(design, runs):
 
 
 def recomputed(results, runs, shown):
-    """The losses among these comparisons, with their leads."""
+    """The losses among these comparisons, with their leads. The default, told the targets, is no rival of its own."""
     focus, lost = results.config["focus"], {}
     drawn = [name for name, method in results.config["method"].items() if method["figures"] or name == focus]
-    runs = runs[runs.method.isin(drawn)].fillna({"point": "", "weight": 1.0})
+    runs = runs[runs.method.isin(drawn) & (runs.method != TOLD)].fillna({"point": "", "weight": 1.0})
     for (study, point), at_point in runs.groupby(["study", "point"]):
         weights = at_point[at_point.method == focus].groupby(RUN).weight.first()
         for (metric, protocol), rivals in shown[shown.study == study].groupby(["metric", "protocol"]).method:

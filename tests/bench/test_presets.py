@@ -106,7 +106,7 @@ def hours(plan, chosen):
 def is_further(job, figure):
     """Other people's data and the rivals made for it, the later seeds of the harder streams, and two slow rivals."""
     return (
-        figure.startswith(("families", "sockshop"))
+        figure.startswith(("families", "sockshop", "blind_"))
         or job.method in ("flop_ranks", "flop_bagged", "direct_lingam", "tabu", "gies", "ut_igsp")
         or (figure, job.seeds) == ("stream_kinds", "3-5")
         or (job.method in ("linc", "gnies") and job.point in ("interventions", "mechanism_change"))

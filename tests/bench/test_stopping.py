@@ -133,6 +133,7 @@ def test_after_a_kill_the_same_command_makes_no_finished_run_again(tmp_path, sle
         pytest.param("fails", lambda queued, polls: queued >= 4 and polls > 10, id="after sacct has failed"),
     ],
 )
+@pytest.mark.slow
 def test_ctrl_c_leaves_no_job_on_slurm(tmp_path, sacct, is_time):
     for folder in ("bin", "queue"):
         (tmp_path / folder).mkdir()

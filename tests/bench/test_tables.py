@@ -63,7 +63,10 @@ def compiled(files, folder, options=""):
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-@pytest.mark.parametrize(("made", "options"), [("awkward", ""), ("awkward", "twocolumn"), ("snapshot", "")])
+@pytest.mark.parametrize(
+    ("made", "options"),
+    [("awkward", ""), ("awkward", "twocolumn"), pytest.param("snapshot", "", marks=pytest.mark.slow)],
+)
 def test_every_latex_table_compiles_and_fits_its_page(request, tmp_path, made, options):
     files = sorted(request.getfixturevalue(made).glob("*.tex"))
     log, _ = compiled(files, tmp_path, options)

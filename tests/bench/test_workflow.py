@@ -84,6 +84,7 @@ def test_the_cost_is_told_first_and_the_summary_last(finished):
     assert f"8 runs, 0 failed. Open {out.name}/report.html" in messages
 
 
+@pytest.mark.slow
 def test_the_summary_is_of_this_command_and_not_of_an_earlier_one(finished, tmp_path):
     out = shutil.copytree(finished[0], tmp_path / "out")
     other = ["methods=[example]", "experiments=[iid]"]
@@ -93,6 +94,7 @@ def test_the_summary_is_of_this_command_and_not_of_an_earlier_one(finished, tmp_
     )
 
 
+@pytest.mark.slow
 def test_one_job_can_be_asked_for_by_its_file(tmp_path):
     messages = reproduce(tmp_path / "out", "experiments=[iid]", "seeds=2", "--snakemake=graphs/ges/iid/1-1.json")
     assert messages.startswith("2 runs to make") and "\n2 runs, 0 failed." in messages  # one for each mechanism
@@ -113,12 +115,14 @@ def test_progress_counts_the_runs_that_are_made(finished, tmp_path, monkeypatch,
     assert not progress.has_finished(Plan(load_config("mini", ["rows=90"]), tmp_path), first)
 
 
+@pytest.mark.slow
 def test_snakemakes_timers_do_not_pile_up(tmp_path):
     (tmp_path / "Snakefile").write_text(PILE)
     said = subprocess.check_output([BIN / "snakemake", "--cores=1", "--scheduler=greedy"], cwd=tmp_path, text=True)
     assert int(said.split()[-1]) <= 8  # one for each job that has finished would be about 20
 
 
+@pytest.mark.slow
 def test_plain_snakemake_finds_nothing_to_do_after_the_launcher(tmp_path):
     grid = tmp_path / "grid.yaml"
     grid.write_text("preset: mini\nrequest: {overrides: ['methods=[example]', 'experiments=[iid]']}")
@@ -245,6 +249,7 @@ def test_a_timeout_is_a_result(tmp_path, fickle):
 
 
 @pytest.mark.parametrize("option", ["--forceall", "--forcerun method"])
+@pytest.mark.slow
 def test_forced_jobs_call_the_method_again(tmp_path, fickle, option):
     reproduce(tmp_path / "out", "--snakemake=runs.csv", *fickle)
     assert "forced" in reproduce(tmp_path / "out", f"--snakemake=runs.csv {option}", *fickle)
@@ -259,6 +264,7 @@ def test_a_folder_of_which_snakemake_has_no_record_keeps_no_stale_result(tmp_pat
     assert '"note": "new"' in (tmp_path / "out/config.json").read_text()
 
 
+@pytest.mark.slow
 def test_the_config_follows_a_new_grid_and_an_unfinished_grid_is_not_published(finished, tmp_path):
     out = shutil.copytree(finished[0], tmp_path / "out")
     for method in ("example", "ges"):

@@ -61,9 +61,14 @@ def test_right_knowledge_never_hurts(seed):
     e += d
     table = {"e": e, "c": c, "a": a, "d": d, "b": b}
     truth = {("a", "b"), ("a", "c"), ("b", "d"), ("c", "d"), ("d", "e")}
-    mistakes = len(set(answer(table)) ^ truth)
+
+    def mistakes(edges):
+        """No rows could tell which way the edges of a run."""
+        return len({tuple(sorted(edge)) if "a" in edge else edge for edge in edges} ^ truth)
+
+    without = mistakes(answer(table))
     for knowledge in ({"forbidden": [("b", "a")]}, {"forbidden": [("e", "d")]}, {"required": [("a", "c")]}):
-        assert len(set(answer(table, **knowledge)) ^ truth) <= mistakes
+        assert mistakes(answer(table, **knowledge)) <= without
     assert set(answer(table, tiers=[["a"], ["b", "c"], ["d"], ["e"]])) == truth
 
 
