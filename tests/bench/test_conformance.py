@@ -4,6 +4,7 @@ import json
 import runpy
 import subprocess
 import sys
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
@@ -80,7 +81,7 @@ def outcome(name, folders):
     params=[
         pytest.param(name, marks=[pytest.mark.extras] if "python_with(" in file.read_text() else [])
         for name, file in registry.methods().items()
-        if name not in FOR_OTHER_TASKS
+        if name not in {*FOR_OTHER_TASKS, "dagma"}
     ],
 )
 def given(request, tmp_path_factory):
@@ -112,6 +113,20 @@ def follows_its_columns(given):
 
 def test_edges_follow_their_columns(given):
     assert follows_its_columns(given)
+
+
+@pytest.mark.extras
+def test_dagmas_edges_run_along_the_order_with_the_least_squares(tmp_path_factory):
+    """That is its aim. On standardised rows it turns any collider round, so the truth cannot check its directions."""
+    given = outcome("dagma", tmp_path_factory)
+    for case in ("linear", "linear_moved"):
+        correlations = np.corrcoef(np.vstack(cases()[case]).T)
+        factors = {order: np.linalg.cholesky(correlations[np.ix_(order, order)]) for order in permutations(range(4))}
+        squares = {order: (factor.diagonal() ** 2).sum() for order, factor in factors.items()}
+        edges = majority(given[case])
+        along = [order for order in squares if all(order.index(i) < order.index(j) for i, j in edges)]
+        assert len(edges) >= 3 and min(map(squares.get, along)) == pytest.approx(min(squares.values()), abs=0.02)
+    assert majority(given["linear_constants"]) == majority(given["linear"])
 
 
 @pytest.mark.parametrize("edges", [TRUTH, set()], ids=["the same edges for any columns", "no edges"])
