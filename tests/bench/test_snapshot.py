@@ -2,6 +2,8 @@
 
 import json
 import re
+import subprocess
+import sys
 from itertools import product
 from pathlib import Path
 
@@ -64,6 +66,13 @@ def test_no_rival_runs_again_and_no_score_is_made_again():
     for point, name in product(plan.points, plan.config.method):
         is_ours = any(file.is_relative_to(LIBRARY) for file in plan.method_code(name).files)
         assert is_ours or not plan.jobs_of(point, name) or plan.is_scored(point, name), (point, name)
+
+
+def test_a_published_error_is_named_and_does_not_fail_the_command(tmp_path):
+    command = [Path(sys.executable).with_name("continent"), "reproduce", "--from", SNAPSHOT, "--snakemake=runs.csv"]
+    grid = ["experiments=[blind_categories_bias]", "methods=[cam]", "download=false"]
+    done = subprocess.run([*command, *grid], cwd=tmp_path, capture_output=True, text=True)
+    assert "cam, in 1 run: LinAlgError" in done.stdout + done.stderr and done.returncode == 0
 
 
 @pytest.mark.parametrize("name", ["results", "stream"])

@@ -27,7 +27,7 @@ FORCE_RUN = {"-R", "--forcerun"}
 FORCE = {"-f", "--force", "-F", "--forceall", *FORCE_RUN}
 
 OUTPUTS = {"figures", "captions", "tables", "graphs", "report.html", "runs.csv", "steps.csv", "config.json"}
-RUNS_FAILED = 1  # the exit code, if a method raised an error
+RUNS_FAILED = 1  # the exit code, if a method raised an error; a snapshot's stored errors do not count
 
 
 def reproduce(request: Request, profile: str, snakemake: Sequence[str]) -> int:
@@ -61,7 +61,7 @@ def reproduce(request: Request, profile: str, snakemake: Sequence[str]) -> int:
     say(summary(plan, results, is_whole and (plan.out / "report.html").exists()))
     if left_out:
         say(f"Left out for want of data (run `make data`): {', '.join(left_out)}")
-    return RUNS_FAILED if any(result["status"] == status.ERROR for result in results) else 0
+    return RUNS_FAILED if any(result["status"] == status.ERROR for result in results_of(plan, local)) else 0
 
 
 def _jobs_asked_for(plan: Plan, snakemake: Sequence[str]) -> list[Job]:
