@@ -201,6 +201,7 @@ def test_a_published_run_whose_method_or_rows_have_changed_is_made_again(home):
     assert notices.outdated(plan)[0].startswith("counted: the code or the settings are not")
 
 
+@pytest.mark.slow
 def test_a_trusted_method_keeps_its_published_runs_unless_their_rows_have_changed(home):
     before = calls(home)
     changes = ["methods=[counted]", "method.counted.settings.cause=1", "experiment.selection_bias.rows=90"]
@@ -223,6 +224,7 @@ def test_a_method_can_be_kept_to_its_stored_runs(home):
     assert "lacks some runs of counted." in notices.held_back(plan)[0]
 
 
+@pytest.mark.slow
 def test_storing_a_part_of_a_grid_loses_no_other_seed(home, tmp_path):
     shutil.copytree(home / "snapshot", tmp_path / "snapshot")
     reproduce(home, "--from=snapshot", "--out=part", "--snakemake=runs", "seeds=3", "methods=[counted]")
@@ -235,6 +237,7 @@ def test_storing_a_part_of_a_grid_loses_no_other_seed(home, tmp_path):
     assert kept[:4] == before and [record["answers"][-1]["graphs"] for record in kept[4:]] == [[[[0, 3]]]] * 2
 
 
+@pytest.mark.slow
 def test_switching_from_snakemake_to_reproduce_keeps_no_stale_result(home, tmp_path):
     shutil.copytree(home / "results/mini", tmp_path / "out")
     settings = [
@@ -248,6 +251,7 @@ def test_switching_from_snakemake_to_reproduce_keeps_no_stale_result(home, tmp_p
     assert [record["answers"][-1]["graphs"] for record in records] == [[[[1, 3]]]] * 2
 
 
+@pytest.mark.slow
 def test_a_sweep_is_a_column_and_a_figure(tmp_path):
     line, _ = [block for block in blocks("regenerate.md", "sh") if "sweep." in block]
     reproduce(tmp_path, "--preset=mini", "methods=[example]", *line.split('"')[1].split())
@@ -284,6 +288,7 @@ def test_a_mechanism_or_a_source_is_one_file(tmp_path, file, block, column):
 
 
 @pytest.mark.parametrize("environment", ["the PATH", pytest.param("conda", marks=pytest.mark.extras)])
+@pytest.mark.slow
 def test_a_rule_can_be_online_and_report_contexts_and_changes(tmp_path, environment):
     rule = blocks("baseline.md", "python")[1]
     if environment == "the PATH":

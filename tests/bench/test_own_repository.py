@@ -106,6 +106,7 @@ def test_an_edit_to_the_package_reruns_it_even_if_the_files_time_stays(home):
     assert scores(home).method_commit.str.endswith("-dirty").all()
 
 
+@pytest.mark.slow
 def test_a_plug_in_imports_the_file_beside_it_and_follows_its_edits(home):
     (home / "bench/near.py").write_text(PLUG_IN.replace("threshold)", "config.BAR)") + "\nimport config\n")
     edges = []

@@ -99,6 +99,7 @@ def sleeping(tmp_path):
 
 
 @pytest.mark.parametrize("sign", ["out/.lock", ".snakemake/log", "asleep"], ids=["starting", "planning", "running"])
+@pytest.mark.slow
 def test_ctrl_c_ends_the_workflow_without_a_traceback(tmp_path, sleeping, sign):
     process = started(tmp_path, *sleeping)
     wait_for((tmp_path / sign).exists, process)

@@ -131,6 +131,7 @@ def test_plain_snakemake_finds_nothing_to_do_after_the_launcher(tmp_path):
     assert "Nothing to be done" in subprocess.check_output(command, cwd=tmp_path, text=True, stderr=subprocess.STDOUT)
 
 
+@pytest.mark.slow
 def test_the_numbers_do_not_depend_on_the_core_count(finished, tmp_path):
     reproduce(tmp_path / "out", "--cores", "1", "--snakemake=runs.csv")
     pd.testing.assert_frame_equal(numbers(tmp_path / "out"), numbers(finished[0]))
@@ -242,6 +243,7 @@ def test_an_error_is_named_with_its_replay_counts_alike_everywhere_and_is_retrie
     assert calls(tmp_path) == before + len(failed)
 
 
+@pytest.mark.slow
 def test_a_timeout_is_a_result(tmp_path, fickle):
     (tmp_path / "hangs").touch()
     said = reproduce(tmp_path / "out", "--snakemake=runs.csv", *fickle, "sizes=[5]", "mechanisms=[osc]", "timeout=1")
@@ -256,6 +258,7 @@ def test_forced_jobs_call_the_method_again(tmp_path, fickle, option):
     assert calls(tmp_path) == 4
 
 
+@pytest.mark.slow
 def test_a_folder_of_which_snakemake_has_no_record_keeps_no_stale_result(tmp_path, fickle):
     reproduce(tmp_path / "out", "--snakemake=runs.csv", *fickle)
     shutil.rmtree(tmp_path / ".snakemake", ignore_errors=True)
