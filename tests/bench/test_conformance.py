@@ -127,6 +127,7 @@ def test_dagmas_edges_run_along_the_order_with_the_least_squares(tmp_path_factor
         along = [order for order in squares if all(order.index(i) < order.index(j) for i, j in edges)]
         assert len(edges) >= 3 and min(map(squares.get, along)) == pytest.approx(min(squares.values()), abs=0.02)
     assert majority(given["linear_constants"]) == majority(given["linear"])
+    assert given["nonlinear_again"] == given["nonlinear"]
 
 
 @pytest.mark.parametrize("edges", [TRUTH, set()], ids=["the same edges for any columns", "no edges"])

@@ -64,7 +64,8 @@ STEADY = {
 
 @pytest.mark.parametrize("kind", STEADY)
 def test_what_only_moves_slowly_has_no_break(rng, kind):
-    assert sum(Continent().fit([STEADY[kind](rng)[:, None]]).breaks_.empty for _ in range(10)) >= 7
+    least, draws = (7, 10) if kind == "counts" else (3, 3)  # a tenth of such slow counts get a false break
+    assert sum(Continent().fit([STEADY[kind](rng)[:, None]]).breaks_.empty for _ in range(draws)) >= least
 
 
 def test_a_break_shows_beside_a_trend_and_a_season(rng):

@@ -129,6 +129,7 @@ def test_a_floor_stands_for_any_value_below_it(rng):
         cause, noise = rng.normal(size=(2, N))
         effect = np.maximum(cause + noise, 0)
         residuals = score_of(cause, effect).mean(1, (0,), PLAIN, ()).residuals
+        assert effect[cause < -1].std() / (effect - cause)[cause > 1].std() < 0.3
         return residuals[cause < -1].std() / residuals[cause > 1].std()
 
     assert np.mean([ratio() for _ in range(20)]) > 0.7

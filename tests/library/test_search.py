@@ -134,13 +134,14 @@ def test_among_many_variables_few_are_neighbours_and_no_edge_is_lost(rng):
 
 @pytest.mark.parametrize(("mechanism", "noise"), [("osc", "gaussian"), ("poly", "uniform"), ("kinked", "student")])
 def test_nonlinear_graphs_are_recovered(make_stream, mechanism, noise):
-    wrong = true = 0
+    wrong, true = [], 0
     for k in range(6):
         stream = make_stream(k, d=8, mechanism=mechanism, noise=noise, rows=300)
         edges = set(zip(*np.nonzero(stream.truth.overall)))
-        wrong += len(set(Continent().fit(stream.episodes).graph_.edges) ^ edges)
+        wrong.append(len(set(Continent().fit(stream.episodes).graph_.edges) ^ edges))
         true += len(edges)
-    assert wrong <= true / 10
+    assert sum(wrong) <= true / 10
+    assert wrong[0] == 0 or noise == "student"  # heavy tails bring a stray edge in a fifth of the streams
 
 
 @pytest.mark.parametrize("design", [{"selection": "hard"}, {"change": "interventions", "episodes": [3, 2]}], ids=str)
